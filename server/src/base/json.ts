@@ -1,0 +1,83 @@
+import * as lossless from "lossless-json";
+
+/** JSON data. An integer that a double cannot hold is a `bigint`, since Kubernetes keeps 64 bits. */
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export type JsonPath = readonly (string | number)[];
+
+export function isObject(value: Json | undefined): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function valueAt(value: Json | undefined, ...path: JsonPath): Json | undefined {
+  for (const step of path) {
+    if (typeof step === "number") value = Array.isArray(value) ? value[step] : undefined;
+    else value = isObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+  }
+  return value;
+}
+
+export function stringAt(value: Json | undefined, ...path: JsonPath): string | undefined {
+  const found = valueAt(value, ...path);
+  return typeof found === "string" ? found : undefined;
+}
+
+export function objectAt(value: Json | undefined, ...path: JsonPath): JsonObject | undefined {
+  const found = valueAt(value, ...path);
+  return isObject(found) ? found : undefined;
+}
+
+/** The list at `path`, or an empty one. */
+export function listAt(value: Json | undefined, ...path: JsonPath): Json[] {
+  const found = valueAt(value, ...path);
+  return Array.isArray(found) ? found : [];
+}
+
+/** The strings in the list at `path`. */
+export function stringsAt(value: Json | undefined, ...path: JsonPath): string[] {
+  return listAt(value, ...path).filter((item) => typeof item === "string");
+}
+
+/** A copy of `root` with `value` at `path`. What is missing on the way is created. */
+export function withValueAt(root: Json | undefined, path: JsonPath, value: Json): Json {
+  const [step, ...rest] = path;
+  if (step === undefined) return value;
+  const child = withValueAt(valueAt(root, step), rest, value);
+  if (typeof step === "string") return { ...(isObject(root) ? root : {}), [step]: child };
+  const items = listAt(root);
+  const length = Math.max(items.length, step + 1);
+  return Array.from({ length }, (_, index) => (index === step ? child : (items[index] ?? null)));
+}
+
+/** `a.b[0]["c.d"]`, as people write a path. */
+export function formatPath(path: JsonPath): string {
+  const steps = path.map((step) =>
+    typeof step === "string" && /^[\w$#-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`,
+  );
+  return steps.join("").replace(/^\./, "");
+}
+
+export function parseJson(text: string): Json {
+  if (!/\d{16}/.test(text)) return JSON.parse(text) as Json;
+  return lossless.parse(text, null, (digits) =>
+    lossless.isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits),
+  ) as Json;
+}
+
+/** Like `JSON.stringify`, but able to write a `bigint`. */
+export function stringifyJson(value: unknown, indent?: number): string {
+  return lossless.stringify(value, undefined, indent) ?? "null";
+}
+
+/** Go's order of strings: by UTF-8 bytes. */
+export function compareBytes(a: string, b: string): number {
+  return Buffer.compare(Buffer.from(a), Buffer.from(b));
+}
+
+export function sortedEntries<T>(object: Readonly<Record<string, T>>): [string, T][] {
+  return Object.entries(object).sort(([a], [b]) => compareBytes(a, b));
+}

@@ -1,0 +1,46 @@
+import type { Location } from "./span";
+
+export type Severity = "error" | "warning" | "info" | "hint";
+
+/** A diagnostic, before a shell turns its offsets into lines and columns. */
+export interface Problem {
+  readonly location: Location;
+  readonly severity: Severity;
+  /** Stable; docs/diagnostics.md explains each. */
+  readonly code: string;
+  readonly message: string;
+  readonly related?: readonly RelatedLocation[];
+}
+
+export interface RelatedLocation {
+  readonly location: Location;
+  readonly message: string;
+}
+
+/** A result together with all that was noticed on the way. It has no value when there is nothing to give. */
+export interface Outcome<T> {
+  readonly value?: T;
+  readonly problems: readonly Problem[];
+}
+
+export function problem(severity: Severity, code: string, location: Location, message: string): Problem {
+  return { location, severity, code, message };
+}
+
+export function hasErrors(problems: readonly Problem[]): boolean {
+  return problems.some((each) => each.severity === "error");
+}
+
+/** Drops repeats, which arise when one piece of code is evaluated with several inputs. */
+export function distinct(problems: readonly Problem[]): Problem[] {
+  const seen = new Map<string, Problem>();
+  for (const each of problems) {
+    const key = JSON.stringify([each.location.uri, each.location.span.start, each.code, each.message]);
+    if (!seen.has(key)) seen.set(key, each);
+  }
+  return [...seen.values()];
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

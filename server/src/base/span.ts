@@ -1,0 +1,16 @@
+/** A half-open range of UTF-16 offsets. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A span of a file. */
+export interface Location {
+  readonly uri: string;
+  readonly span: Span;
+}
+
+/** True at both edges too, where a cursor still touches the span. */
+export function touches(span: Span, offset: number): boolean {
+  return span.start <= offset && offset <= span.end;
+}

@@ -1,0 +1,129 @@
+import type { Json, JsonPath } from "../../base/json";
+
+/** The real CUE evaluator, somewhere that a runaway cannot harm. */
+export interface Engine {
+  /**
+   * Runs `work` alone on the evaluator. Its values die with it. If it passes the deadline or the memory cap,
+   * or crashes the evaluator, the promise rejects with an `EngineFailure` and later work gets a new one.
+   */
+  run<T>(work: (cue: Cue) => Promise<T>): Promise<T>;
+}
+
+export class EngineFailure extends Error {}
+
+/** Calls one operation of server/cue-wasm. */
+export type Cue = <Name extends keyof Operations>(
+  name: Name,
+  args: Parameters<Operations[Name]>[0],
+) => Promise<ReturnType<Operations[Name]>>;
+
+/** A handle to a CUE value inside the evaluator. */
+export type Value = number & { readonly brand: "cue value" };
+
+export interface CueError {
+  /** Without the path. */
+  readonly message: string;
+  /** Labels as CUE writes them, so `"a-b"` keeps its quotes; list indexes are digits. */
+  readonly path: readonly string[];
+  readonly positions: readonly CuePosition[];
+}
+
+export interface CuePosition {
+  /** The `name` given to `compile`, or the import path of a package. */
+  readonly file: string;
+  /** In UTF-8 bytes. */
+  readonly offset: number;
+}
+
+export interface Failable {
+  readonly errors: readonly CueError[];
+}
+
+export interface Operations {
+  /** Syntax errors alone. */
+  parse(args: { name: string; text: string }): Failable;
+  /** As `cue fmt`, or `cue fmt -s`. */
+  format(args: { text: string; simplify?: boolean }): Failable & { text?: string };
+  /** Formats parts of a file, each as if it stood alone. A part is named by the offsets of its nodes. */
+  formatParts(args: { text: string; parts: readonly Part[] }): Failable & { texts?: string[] };
+  /** KubeVela's rewrite of older syntax. There is no `text` if nothing needed it. */
+  upgrade(args: { text: string }): { text?: string };
+  /** Gives no value if the text cannot be parsed. `errors` also has the value's own error. */
+  compile(args: { name: string; text: string; packages?: Readonly<Record<string, string>> }): Failable & {
+    value?: Value;
+  };
+  /** A label that starts with `#` names a definition. */
+  lookup(args: { value: Value; path: JsonPath }): { value?: Value };
+  /** The regular fields of a struct, in order. */
+  fields(args: { value: Value }): Failable & { fields: readonly FieldOf[] };
+  /** Every conflict; with `concrete`, also every incomplete value. */
+  validate(args: { value: Value; concrete?: boolean }): Failable;
+  marshal(args: { value: Value }): Failable & { json?: string };
+  /** JSON even of an incomplete value: `null` stands at the path of each hole. */
+  marshalPartly(args: { value: Value }): { json: string; holes: readonly Hole[] };
+  /** A value written as CUE. */
+  print(args: { value: Value }): Failable & { text?: string };
+  /** Unifies the CUE expression `text`, or the value `with`, into `value` at the place of its descendant `at`. */
+  fill(args: { value: Value; at: Value; text?: string; with?: Value }): { value: Value };
+  /** KubeVela's trait patch. `allowJson` heeds a JSON strategy tagged on `patch`. */
+  patch(args: { base: Value; patch: Value; allowJson?: boolean }): Failable & { value?: Value };
+  /** The provider calls in a value, in the order that KubeVela looks for them. */
+  calls(args: { value: Value }): { calls: readonly CallSite[] };
+  /** A value's constraints as a tree, down to `depth` levels of fields and elements. */
+  inspect(args: { value: Value; depth?: number }): Constraint;
+  /** The document that CUE's OpenAPI generator gives for `#parameter: value`. */
+  openApi(args: { value: Value }): Failable & { json?: string };
+}
+
+export interface Part {
+  /** Top-level declarations, the declarations inside struct literals, or one struct literal with its braces. */
+  readonly take: "decls" | "bodies" | "struct";
+  /** In UTF-8 bytes: where each declaration, or each opening brace, starts. */
+  readonly offsets: readonly number[];
+  readonly simplify?: boolean;
+}
+
+export interface FieldOf {
+  readonly name: string;
+  readonly value: Value;
+  /** Their names, without `@`. */
+  readonly attributes: readonly string[];
+}
+
+export interface Hole extends Failable {
+  readonly path: JsonPath;
+}
+
+export interface CallSite {
+  readonly value: Value;
+  /** As CUE writes it. */
+  readonly path: string;
+  readonly provider: string;
+  readonly action: string;
+  readonly position?: CuePosition;
+}
+
+export interface Constraint {
+  readonly value: Value;
+  /** CUE's name for the kinds that the value may take: `string`, `(null|int)`, `_`, `_|_`. */
+  readonly kind: string;
+  readonly doc?: string;
+  readonly error?: string;
+  readonly position?: CuePosition;
+  /** A concrete scalar. */
+  readonly constant?: Json;
+  /** A concrete default. */
+  readonly default?: Json;
+  /** The outermost operator once references are followed, such as `|`, `&`, `>=`, `=~` or `()`. */
+  readonly operator?: string;
+  readonly operands?: readonly Constraint[];
+  /** The function of a `()` operator. */
+  readonly callee?: string;
+  readonly fields?: readonly { name: string; marker?: "?" | "!"; constraint: Constraint }[];
+  /** The fixed elements of a list. */
+  readonly items?: readonly Constraint[];
+  /** What holds for any further field or element. */
+  readonly rest?: Constraint;
+  /** The value contains itself; its inside is left out. */
+  readonly recursive?: boolean;
+}
