@@ -11,6 +11,9 @@ export interface Engine {
 
 export class EngineFailure extends Error {}
 
+/** For one piece of work. The memory cap is built into the binary. */
+export const engineLimits = { milliseconds: 8000, memoryBytes: 1024 * 1024 * 1024 };
+
 /** Calls one operation of server/cue-wasm. */
 export type Cue = <Name extends keyof Operations>(
   name: Name,
@@ -45,7 +48,7 @@ export interface Operations {
   /** As `cue fmt`, or `cue fmt -s`. */
   format(args: { text: string; simplify?: boolean }): Failable & { text?: string };
   /** Formats parts of a file, each as if it stood alone. A part is named by the offsets of its nodes. */
-  formatParts(args: { text: string; parts: readonly Part[] }): Failable & { texts?: string[] };
+  formatParts(args: { name: string; text: string; parts: readonly Part[] }): Failable & { texts?: string[] };
   /** KubeVela's rewrite of older syntax. There is no `text` if nothing needed it. */
   upgrade(args: { text: string }): { text?: string };
   /** Gives no value if the text cannot be parsed. `errors` also has the value's own error. */
@@ -54,8 +57,8 @@ export interface Operations {
   };
   /** A label that starts with `#` names a definition. */
   lookup(args: { value: Value; path: JsonPath }): { value?: Value };
-  /** The regular fields of a struct, in order. */
-  fields(args: { value: Value }): Failable & { fields: readonly FieldOf[] };
+  /** The regular fields of a struct, in order. `lenient` lists them despite an undecided condition. */
+  fields(args: { value: Value; lenient?: boolean }): Failable & { fields: readonly FieldOf[] };
   /** Every conflict; with `concrete`, also every incomplete value. */
   validate(args: { value: Value; concrete?: boolean }): Failable;
   marshal(args: { value: Value }): Failable & { json?: string };
@@ -78,7 +81,7 @@ export interface Operations {
 export interface Part {
   /** Top-level declarations, the declarations inside struct literals, or one struct literal with its braces. */
   readonly take: "decls" | "bodies" | "struct";
-  /** In UTF-8 bytes: where each declaration, or each opening brace, starts. */
+  /** In UTF-8 bytes: where each declaration or struct starts. */
   readonly offsets: readonly number[];
   readonly simplify?: boolean;
 }

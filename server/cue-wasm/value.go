@@ -1,0 +1,177 @@
+package main
+
+import (
+	"path"
+	"strings"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/build"
+	"cuelang.org/go/cue/cuecontext"
+	"cuelang.org/go/cue/format"
+	"cuelang.org/go/cue/parser"
+	"github.com/kubevela/workflow/pkg/cue/model/sets"
+)
+
+// handle names a value for JavaScript until the next release. Zero names none.
+type handle int
+
+var held []cue.Value
+
+func hold(value cue.Value) handle {
+	held = append(held, value)
+	return handle(len(held))
+}
+
+func (h handle) get() cue.Value { return held[h-1] }
+
+type valueArgs struct{ Value handle }
+
+type valueResult struct {
+	failable
+	Value handle `json:"value,omitempty"`
+}
+
+func compile(args struct {
+	source
+	Packages map[string]string
+}) valueResult {
+	instance, err := instanceOf(args.Name, args.Text)
+	if err != nil {
+		return valueResult{failable: failed(err)}
+	}
+	for _, spec := range instance.Files[0].Imports {
+		importPath := strings.Trim(spec.Path.Value, `"`)
+		text, known := args.Packages[importPath]
+		if !known {
+			continue
+		}
+		imported, err := instanceOf(importPath, text)
+		if err != nil {
+			return valueResult{failable: failed(err)}
+		}
+		imported.ImportPath, imported.PkgName = importPath, path.Base(importPath)
+		instance.Imports = append(instance.Imports, imported)
+	}
+	// A context keeps all that it ever built, so each compilation gets its own.
+	value := cuecontext.New().BuildInstance(instance)
+	return valueResult{failed(value.Err()), hold(value)}
+}
+
+func instanceOf(name, text string) (*build.Instance, error) {
+	file, err := parser.ParseFile(name, text, parser.ParseComments)
+	if err != nil {
+		return nil, err
+	}
+	instance := build.NewContext().NewInstance("", nil)
+	if err := instance.AddSyntax(file); err != nil {
+		return nil, err
+	}
+	return instance, nil
+}
+
+func lookup(args struct {
+	Value handle
+	Path  []any
+}) (result struct {
+	Value handle `json:"value,omitempty"`
+}) {
+	selectors := make([]cue.Selector, len(args.Path))
+	for i, step := range args.Path {
+		if label, ok := step.(string); !ok {
+			selectors[i] = cue.Index(int(step.(float64)))
+		} else if strings.HasPrefix(label, "#") {
+			selectors[i] = cue.Def(label)
+		} else {
+			selectors[i] = cue.Str(label)
+		}
+	}
+	if found := args.Value.get().LookupPath(cue.MakePath(selectors...)); found.Exists() {
+		result.Value = hold(found)
+	}
+	return result
+}
+
+type field struct {
+	Name       string   `json:"name"`
+	Value      handle   `json:"value"`
+	Attributes []string `json:"attributes"`
+}
+
+type fieldsResult struct {
+	failable
+	Fields []field `json:"fields"`
+}
+
+func fields(args struct {
+	Value   handle
+	Lenient bool
+}) fieldsResult {
+	var options []cue.Option
+	if args.Lenient {
+		options = append(options, cue.All())
+	}
+	iterator, err := args.Value.get().Fields(options...)
+	result := fieldsResult{failed(err), []field{}}
+	for err == nil && iterator.Next() {
+		if iterator.Selector().LabelType() != cue.StringLabel || iterator.IsOptional() {
+			continue
+		}
+		found := field{iterator.Selector().Unquoted(), hold(iterator.Value()), []string{}}
+		for _, attribute := range iterator.Value().Attributes(cue.FieldAttr) {
+			found.Attributes = append(found.Attributes, attribute.Name())
+		}
+		result.Fields = append(result.Fields, found)
+	}
+	return result
+}
+
+func validate(args struct {
+	Value    handle
+	Concrete bool
+}) failable {
+	if args.Concrete {
+		return failed(args.Value.get().Validate(cue.Concrete(true), cue.Final()))
+	}
+	return failed(args.Value.get().Validate())
+}
+
+func printValue(args valueArgs) textResult {
+	return textOf(format.Node(args.Value.get().Syntax(cue.Final())))
+}
+
+func fill(args struct {
+	Value, At, With handle
+	Text            string
+}) (result struct {
+	Value handle `json:"value"`
+}) {
+	root := args.Value.get()
+	var addition any
+	if args.With != 0 {
+		addition = args.With.get()
+	} else {
+		addition = root.Context().CompileString(args.Text)
+	}
+	below := args.At.get().Path().Selectors()[len(root.Path().Selectors()):]
+	result.Value = hold(root.FillPath(cue.MakePath(below...), addition))
+	return result
+}
+
+func patch(args struct {
+	Base, Patch handle
+	AllowJSON   bool
+}) valueResult {
+	var options []sets.UnifyOption
+	if args.AllowJSON {
+		options = sets.CreateUnifyOptionsForPatcher(args.Patch.get())
+	}
+	patched, err := sets.StrategyUnify(args.Base.get(), args.Patch.get(), options...)
+	if err == nil {
+		return valueResult{failed(nil), hold(patched)}
+	}
+	// The library stops at the first conflict, but returns the value that has them all.
+	if patched.Exists() && patched.Validate() != nil {
+		err = patched.Validate()
+	}
+	return valueResult{failable: failed(err)}
+}

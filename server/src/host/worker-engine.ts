@@ -1,0 +1,119 @@
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Worker } from "node:worker_threads";
+import { parseJson } from "../base/json";
+import { messageOf } from "../base/problem";
+import { type Cue, type Engine, EngineFailure, engineLimits } from "../cue/engine/engine";
+import type { WorkerInput, WorkerReply, WorkerRequest } from "./engine-worker";
+
+/** Runs the engine in a worker thread, which starts on first use and is replaced after any failure. */
+export class WorkerEngine implements Engine {
+  private module?: Promise<WebAssembly.Module>;
+  private thread?: EngineThread;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  /** `folder` holds cue.wasm, its loader and the worker's script. */
+  constructor(
+    private readonly folder: string,
+    private readonly milliseconds: number = engineLimits.milliseconds,
+  ) {}
+
+  run<T>(work: (cue: Cue) => Promise<T>): Promise<T> {
+    const result = this.queue.then(() => this.runAlone(work));
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  dispose(): void {
+    this.thread?.stop("The CUE engine was shut down.");
+  }
+
+  private async runAlone<T>(work: (cue: Cue) => Promise<T>): Promise<T> {
+    const thread = await this.liveThread();
+    const deadline = setTimeout(
+      () => thread.stop(`Evaluation was stopped after ${this.milliseconds / 1000} seconds.`),
+      this.milliseconds,
+    );
+    try {
+      return await work((operation, args) => thread.call(operation, args) as Promise<never>);
+    } finally {
+      clearTimeout(deadline);
+      thread.release();
+    }
+  }
+
+  private async liveThread(): Promise<EngineThread> {
+    if (this.thread === undefined || this.thread.stopped) {
+      this.module ??= compileEngine(path.join(this.folder, "cue.wasm"));
+      const input = { module: await this.module, memoryBytes: engineLimits.memoryBytes };
+      this.thread = new EngineThread(path.join(this.folder, "engine-worker.js"), input);
+      await this.thread.ready;
+    }
+    return this.thread;
+  }
+}
+
+async function compileEngine(file: string): Promise<WebAssembly.Module> {
+  // By default V8 optimises so eagerly that its compiler starves the first evaluations.
+  setFlagsFromString("--wasm-tiering-budget=200000000");
+  try {
+    return await WebAssembly.compile(await readFile(file));
+  } catch (error) {
+    throw new EngineFailure(`The CUE engine could not be loaded: ${messageOf(error)}`);
+  }
+}
+
+/** One worker's life. It replies in order, so the oldest waiter gets each reply. */
+class EngineThread {
+  readonly ready: Promise<unknown>;
+  private readonly worker: Worker;
+  private readonly waiters: { resolve(result: string): void; reject(error: Error): void }[] = [];
+  private failure?: EngineFailure;
+
+  constructor(script: string, workerData: WorkerInput) {
+    // Taking the worker's streams keeps whatever it prints off ours. CUE recurses deeply on nested values.
+    const options = { stdout: true, stderr: true, execArgv: [], resourceLimits: { stackSizeMb: 16 } };
+    this.worker = new Worker(script, { workerData, ...options });
+    this.worker.on("message", (reply: WorkerReply) => this.receive(reply));
+    this.worker.on("error", (error) => this.stop(`The CUE engine crashed: ${messageOf(error)}`));
+    this.worker.on("exit", () => this.stop("The CUE engine stopped unexpectedly."));
+    this.ready = this.nextReply();
+  }
+
+  get stopped(): boolean {
+    return this.failure !== undefined;
+  }
+
+  async call(operation: string, args: unknown): Promise<unknown> {
+    if (this.failure) throw this.failure;
+    this.worker.postMessage({ operation, args: JSON.stringify(args) } satisfies WorkerRequest);
+    return parseJson(await this.nextReply());
+  }
+
+  /** Frees the values of the work just done. An idle worker does not keep the process alive. */
+  release(): void {
+    this.worker.postMessage("release" satisfies WorkerRequest);
+    this.worker.unref();
+  }
+
+  stop(reason: string): void {
+    this.failure ??= new EngineFailure(reason);
+    for (const waiter of this.waiters.splice(0)) waiter.reject(this.failure);
+    // Not awaited: a busy thread can take a third of a second to die.
+    void this.worker.terminate();
+  }
+
+  private nextReply(): Promise<string> {
+    return new Promise((resolve, reject) => this.waiters.push({ resolve, reject }));
+  }
+
+  private receive(reply: WorkerReply): void {
+    if (reply === "ready") this.waiters.shift()?.resolve("");
+    else if ("result" in reply) this.waiters.shift()?.resolve(reply.result);
+    else if (reply.failure === "stack")
+      this.stop("Evaluation was stopped because it nests or recurses too deeply.");
+    else if (reply.failure === "crash") this.stop(`The CUE engine crashed: ${reply.detail}`);
+    else this.stop(`Evaluation was stopped at ${engineLimits.memoryBytes / 2 ** 20} MB of memory.`);
+  }
+}
