@@ -1,0 +1,69 @@
+/** Bundles an entry point into CommonJS files in dist/. */
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { build, transform } from "esbuild";
+
+const root = path.resolve(__dirname, "..");
+const dist = path.join(root, "dist");
+
+/**
+ * Writes `dist/<name>.js`, and a `dist/<name>.*.js` for what each `import()` reaches, so that Node parses
+ * that code only when it is used. esbuild splits only ES modules, hence the second pass to CommonJS.
+ */
+export async function bundle(
+  entry: string,
+  name: string,
+  options: { executable?: boolean } = {},
+): Promise<void> {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: { [name]: entry },
+    outdir: dist,
+    chunkNames: `${name}.[name]-[hash]`,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    external: ["vscode"],
+    write: false,
+  });
+
+  mkdirSync(dist, { recursive: true });
+  for (const file of outputFiles) {
+    const code = await toCommonJs(file.text);
+    if (options.executable && path.basename(file.path) === `${name}.js`) {
+      replaceFile(file.path, `#!/usr/bin/env node\n${code.replace(/^#!.*\n/, "")}`, 0o755);
+    } else {
+      replaceFile(file.path, code, 0o644);
+    }
+  }
+
+  const current = new Set(outputFiles.map((file) => path.basename(file.path)));
+  for (const file of readdirSync(dist)) {
+    const outdated = file.startsWith(`${name}.`) && file.endsWith(".js") && !current.has(file);
+    if (outdated) rmSync(path.join(dist, file), { force: true });
+  }
+}
+
+async function toCommonJs(module: string): Promise<string> {
+  const { code } = await transform(module, {
+    format: "cjs",
+    target: "node20",
+    banner: '"use strict";',
+    supported: { "dynamic-import": false },
+    // Names stay, so that a stack trace in a bug report can be read.
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 500,
+  });
+  return code;
+}
+
+/** A program that starts during the build sees the old file or the new one, never half of it. */
+function replaceFile(file: string, text: string, mode: number): void {
+  if (existsSync(file) && readFileSync(file, "utf8") === text) return;
+  const unfinished = `${file}.${process.pid}`;
+  writeFileSync(unfinished, text, { mode });
+  renameSync(unfinished, file);
+}
