@@ -1,0 +1,25 @@
+import type * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { activateCluster } from "./cluster";
+import { FileContentsTracker } from "./contents";
+import { activatePreviews } from "./preview";
+import { createClient, startWhenNeeded } from "./server";
+import { activateTerraform } from "./terraform";
+
+let client: LanguageClient | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  client = createClient(context);
+  const contents = new FileContentsTracker(client);
+  context.subscriptions.push(contents);
+
+  activatePreviews(context, client);
+  activateTerraform(context, client);
+  activateCluster(context, client, contents);
+
+  context.subscriptions.push(startWhenNeeded(client));
+}
+
+export async function deactivate(): Promise<void> {
+  if (client?.isRunning()) await client.stop();
+}

@@ -1,0 +1,61 @@
+import type { Preview } from "../../../server/src/protocol";
+
+export interface Snapshot extends Preview {
+  /** Rises with every change; the editor rereads a file only when its time has moved on. */
+  modified: number;
+}
+
+/**
+ * The newest answer for one preview. One request is under way at a time, so answers cannot overtake each
+ * other, and a preview keeps moving during steady typing instead of being cancelled at every key.
+ */
+export class LivePreview {
+  private snapshot: Snapshot | undefined;
+  private outdated = true;
+  private updating: Promise<Snapshot> | undefined;
+
+  constructor(
+    private readonly request: () => Promise<Preview>,
+    private readonly onChange: () => void,
+  ) {}
+
+  get stale(): boolean {
+    return this.snapshot?.stale ?? false;
+  }
+
+  /** Waits only for the first answer; after that the text on show stays until there is a newer one. */
+  async read(): Promise<Snapshot> {
+    return this.snapshot ?? this.update();
+  }
+
+  invalidate(): void {
+    this.outdated = true;
+  }
+
+  /** Asks again if anything has changed since the last request. */
+  update(): Promise<Snapshot> {
+    this.updating ??= this.catchUp().finally(() => (this.updating = undefined));
+    return this.updating;
+  }
+
+  private async catchUp(): Promise<Snapshot> {
+    while (this.outdated || this.snapshot === undefined) {
+      this.outdated = false;
+      this.accept(await this.request().catch((error: unknown) => this.failure(error)));
+    }
+    return this.snapshot;
+  }
+
+  private accept({ text, stale }: Preview): void {
+    const previous = this.snapshot;
+    if (previous?.text === text && previous.stale === stale) return;
+    this.snapshot = { text, stale, modified: Math.max(Date.now(), (previous?.modified ?? 0) + 1) };
+    this.onChange();
+  }
+
+  /** The server is gone, or the source file is. */
+  private failure(error: unknown): Preview {
+    const reason = error instanceof Error ? error.message : String(error);
+    return { text: this.snapshot?.text ?? `No preview: ${reason}`.replace(/^/gm, "# "), stale: true };
+  }
+}

@@ -1,0 +1,35 @@
+import * as vscode from "vscode";
+import type { PreviewStore } from "./store";
+
+const tabMark = new vscode.FileDecoration(
+  "⚠",
+  "Stale: the last good result",
+  new vscode.ThemeColor("list.warningForeground"),
+);
+
+/** Marks a stale preview's tab and fades its text: the comment that says so may be scrolled out of sight. */
+export function markStalePreviews(store: PreviewStore): vscode.Disposable {
+  const faded = vscode.window.createTextEditorDecorationType({ opacity: "0.5" });
+
+  function fadeStale(): void {
+    for (const editor of vscode.window.visibleTextEditors) {
+      // The first line holds the explanation, and stays bright.
+      const body = new vscode.Range(1, 0, editor.document.lineCount, 0);
+      editor.setDecorations(faded, store.isStale(editor.document.uri) ? [body] : []);
+    }
+  }
+
+  return vscode.Disposable.from(
+    faded,
+    store.onDidChange(fadeStale),
+    vscode.window.onDidChangeVisibleTextEditors(fadeStale),
+    // The editor takes up a new text some time after the store announces it.
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (store.isStale(document.uri)) fadeStale();
+    }),
+    vscode.window.registerFileDecorationProvider({
+      onDidChangeFileDecorations: store.onDidChange,
+      provideFileDecoration: (uri) => (store.isStale(uri) ? tabMark : undefined),
+    }),
+  );
+}

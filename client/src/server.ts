@@ -1,0 +1,50 @@
+/** The connection to the language server, and when it starts. */
+import * as vscode from "vscode";
+import { LanguageClient, TransportKind } from "vscode-languageclient/node";
+import type { Settings } from "../../server/src/protocol";
+
+const section = "kubevela";
+
+// Naming the schemes keeps previews, and the old side of a diff, away from the server.
+const documentSelector = ["file", "untitled"].flatMap((scheme) => [
+  { scheme, language: "cue" },
+  { scheme, language: "yaml" },
+]);
+
+/** A client that is not started yet. Sending it a request starts it. */
+export function createClient(context: vscode.ExtensionContext): LanguageClient {
+  const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.{cue,yaml,yml,json}");
+  context.subscriptions.push(fileEvents);
+  return new LanguageClient(
+    section,
+    "KubeVela",
+    // The transport adds `--stdio`.
+    { module: context.asAbsolutePath("dist/vela-ls.js"), args: ["lsp"], transport: TransportKind.stdio },
+    {
+      documentSelector,
+      initializationOptions: () => vscode.workspace.getConfiguration().get<Settings>(section),
+      synchronize: { configurationSection: section, fileEvents },
+    },
+  );
+}
+
+/** Most YAML has nothing to do with KubeVela, so the server waits for a document that does. */
+export function startWhenNeeded(client: LanguageClient): vscode.Disposable {
+  const listeners = vscode.Disposable.from(
+    vscode.workspace.onDidOpenTextDocument(consider),
+    vscode.workspace.onDidChangeTextDocument((event) => consider(event.document)),
+  );
+  function consider(document: vscode.TextDocument): void {
+    if (!needsServer(document)) return;
+    listeners.dispose();
+    // The client itself tells the user why a start failed.
+    client.start().catch(() => {});
+  }
+  vscode.workspace.textDocuments.forEach(consider);
+  return listeners;
+}
+
+function needsServer(document: vscode.TextDocument): boolean {
+  if (vscode.languages.match(documentSelector, document) === 0) return false;
+  return document.languageId === "cue" || document.getText().includes("oam.dev");
+}

@@ -1,0 +1,35 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { fetchTerraformRequest } from "../../server/src/protocol";
+import { registerFileCommand } from "./commands";
+
+export function activateTerraform(context: vscode.ExtensionContext, client: LanguageClient): void {
+  context.subscriptions.push(
+    registerFileCommand("kubevela.fetchTerraformModules", (file) => fetchModules(client, file)),
+  );
+}
+
+async function fetchModules(client: LanguageClient, file: vscode.Uri): Promise<void> {
+  // The manifest's `enablement` hides the command, but does not stop another extension from running it.
+  if (!vscode.workspace.isTrusted) {
+    void vscode.window.showWarningMessage(
+      "Fetching Terraform modules runs git, so it needs a trusted workspace.",
+    );
+    return;
+  }
+  const { fetched, failures } = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title: "Fetching Terraform modules…" },
+    () =>
+      client.sendRequest(fetchTerraformRequest, {
+        textDocument: { uri: client.code2ProtocolConverter.asUri(file) },
+      }),
+  );
+  for (const failure of failures) void vscode.window.showErrorMessage(failure);
+  if (fetched > 0) {
+    void vscode.window.showInformationMessage(
+      `Fetched ${fetched} Terraform module${fetched > 1 ? "s" : ""}.`,
+    );
+  } else if (failures.length === 0) {
+    void vscode.window.showInformationMessage("This file names no remote Terraform module.");
+  }
+}
