@@ -1,0 +1,22 @@
+/** How deep maps and lists may nest, through aliases too. Whatever walks a value may then recurse freely. */
+export const maxDepth = 200;
+
+/** How many values the aliases of one document may add to it. */
+export const maxAliasValues = 200_000;
+
+/** How many characters of text they may add. */
+export const maxAliasCharacters = 20_000_000;
+
+/** Thrown to abandon a document that passes a limit. */
+export class TooComplex extends Error {
+  constructor(
+    message: string,
+    readonly offset: number,
+  ) {
+    super(message);
+  }
+}
+
+export function tooDeep(offset: number): TooComplex {
+  return new TooComplex(`This document is nested more than ${maxDepth} levels deep.`, offset);
+}

@@ -1,0 +1,50 @@
+import { type Pair, type Scalar, type ScalarTag, stringify } from "yaml";
+import { compareBytes, type Json } from "../base/json";
+import { resolveValue } from "./resolve";
+
+/** YAML in kubectl's style, which kubectl and `readYaml` read back as the same value. */
+export function writeYaml(value: Json, options: { sortKeys?: boolean } = {}): string {
+  return stringify(value, {
+    customTags: (tags) => [quotedString, ...tags],
+    aliasDuplicateObjects: false,
+    blockQuote: "literal",
+    indentSeq: false,
+    lineWidth: 0,
+    sortMapEntries: options.sortKeys && ((a, b) => compareBytes(keyOf(a), keyOf(b))),
+  });
+}
+
+function keyOf(pair: Pair): string {
+  return (pair.key as Scalar<string>).value;
+}
+
+/** Control characters, and those that YAML 1.1 takes for a line break or a byte-order mark. */
+// eslint-disable-next-line no-control-regex
+const needsEscape = /[\0-\x08\v-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+
+/** Times and dates are strings to kubectl, but it quotes them for the sake of other readers. */
+const timeOrDate = /^[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?$|^\d{4}-\d\d?-\d\d?($|[Tt ]\d)/;
+
+/** The library quotes what YAML 1.2 would misread. This adds what kubectl would. */
+const quotedString: ScalarTag = {
+  tag: "tag:yaml.org,2002:str",
+  default: true,
+  identify: (value) => typeof value === "string" && needsQuotes(value),
+  resolve: (text) => text,
+  stringify: ({ value }) =>
+    JSON.stringify(value).replace(
+      needsEscape,
+      (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    ),
+};
+
+function needsQuotes(text: string): boolean {
+  if (text.search(needsEscape) >= 0) return true;
+  // A block takes its indentation from its first line of text.
+  if (text.includes("\n")) return /^\n*([ \t]|$)/.test(text);
+  const { value, fault } = resolveValue(text);
+  // Outside quotes, braces would be taken for Helm's.
+  return (
+    value !== text || fault !== undefined || text === "<<" || text.includes("{{") || timeOrDate.test(text)
+  );
+}
