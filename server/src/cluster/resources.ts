@@ -1,0 +1,73 @@
+/** Where a resource belongs, and its path in the API. */
+import { type Json, listAt, stringAt, valueAt } from "../base/json";
+import type { ResourceName } from "../protocol";
+import type { Resource } from "../vela/model";
+import type { ClusterConnection } from "./connection";
+import { ClusterError, isFailure, noKubeVela } from "./failure";
+
+const velaGroup = "core.oam.dev";
+export const velaApiVersion = `${velaGroup}/v1beta1`;
+
+/** Definitions there serve the Applications of every namespace. */
+const systemNamespace = "vela-system";
+
+export function nameOf(manifest: Resource, contextNamespace: string): ResourceName {
+  const apiVersion = stringAt(manifest, "apiVersion") ?? "";
+  const kind = stringAt(manifest, "kind") ?? "";
+  const fallback = isVela(apiVersion) && kind.endsWith("Definition") ? systemNamespace : contextNamespace;
+  const namespace = stringAt(manifest, "metadata", "namespace") || fallback;
+  return { apiVersion, kind, name: stringAt(manifest, "metadata", "name") ?? "", namespace };
+}
+
+export function isApplication({ apiVersion, kind }: ResourceName): boolean {
+  return isVela(apiVersion) && kind === "Application";
+}
+
+export function collectionPath(apiVersion: string, plural: string, namespace?: string): string {
+  const scope = namespace === undefined ? "" : `/namespaces/${segment(namespace, "namespace")}`;
+  return `${groupPath(apiVersion)}${scope}/${segment(plural, "resource type")}`;
+}
+
+/** Asks the server what it calls the resource's kind, and whether that kind has namespaces. */
+export async function resourcePath(connection: ClusterConnection, resource: ResourceName): Promise<string> {
+  const { apiVersion, kind } = resource;
+  const name = segment(resource.name, "name");
+  const served = (await discover(connection, apiVersion)).find((type) => stringAt(type, "kind") === kind);
+  if (served !== undefined) {
+    const namespace = valueAt(served, "namespaced") === true ? resource.namespace : undefined;
+    return `${collectionPath(apiVersion, stringAt(served, "name") ?? "", namespace)}/${name}`;
+  }
+  const velaTypes = isVela(apiVersion) ? await discover(connection, velaApiVersion) : undefined;
+  if (velaTypes?.length === 0) throw noKubeVela(connection.target);
+  const advice = velaTypes?.some((type) => stringAt(type, "kind") === kind) ? ` Use ${velaApiVersion}.` : "";
+  throw new ClusterError("refused", `${connection.target.context} has no ${kind} in ${apiVersion}.${advice}`);
+}
+
+/** The resource types of an API version, without their subresources. */
+async function discover(connection: ClusterConnection, apiVersion: string): Promise<Json[]> {
+  try {
+    const { body } = await connection.send({ path: groupPath(apiVersion) });
+    return listAt(body, "resources").filter((type) => !stringAt(type, "name")?.includes("/"));
+  } catch (error) {
+    if (isFailure(error, "notFound")) return [];
+    throw error;
+  }
+}
+
+function isVela(apiVersion: string): boolean {
+  return apiVersion.startsWith(`${velaGroup}/`);
+}
+
+function groupPath(apiVersion: string): string {
+  const slash = apiVersion.indexOf("/");
+  if (slash < 0) return `/api/${segment(apiVersion, "apiVersion")}`;
+  const [group, version] = [apiVersion.slice(0, slash), apiVersion.slice(slash + 1)];
+  return `/apis/${segment(group, "API group")}/${segment(version, "API version")}`;
+}
+
+/** Escaping is not enough for dots and slashes, which servers and proxies resolve after unescaping. */
+function segment(text: string, what: string): string {
+  if (text === "") throw new ClusterError("refused", `The ${what} is missing.`);
+  if (/^\.\.?$|[/%]/.test(text)) throw new ClusterError("refused", `"${text}" is not a valid ${what}.`);
+  return encodeURIComponent(text);
+}

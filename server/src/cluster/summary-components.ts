@@ -1,0 +1,79 @@
+import { type Json, listAt, stringAt, valueAt } from "../base/json";
+import type { ComponentSummary, Health, TraitSummary } from "../protocol";
+
+/**
+ * The spec's components, once for each place they run in, then those that a policy added.
+ * `run` is the status, provided that it describes this spec.
+ */
+export function summarizeComponents(spec: Json | undefined, run: Json | undefined): ComponentSummary[] {
+  const declared = listAt(spec, "components");
+  const services = listAt(run, "services");
+  // While the workflow runs, what is not healthy yet is no cause for alarm.
+  const settled =
+    valueAt(run, "workflow", "finished") === true ||
+    ["running", "unhealthy"].includes(stringAt(run, "status") ?? "");
+  const notHealthy = settled ? "unhealthy" : "progressing";
+
+  return [...new Set([...declared, ...services].map(nameOf))].flatMap((name) => {
+    const component = declared.find((each) => nameOf(each) === name);
+    const places = services.filter((each) => nameOf(each) === name).sort(byPlace);
+    return (places.length > 0 ? places : [undefined]).map((service): ComponentSummary => {
+      const traits = summarizeTraits(component, service, notHealthy);
+      // Older controllers leave traits out of a component's health.
+      const ailing = traits.find((trait) => trait.health === "unhealthy");
+      return {
+        name,
+        type: stringAt(component, "type"),
+        cluster: service === undefined ? undefined : stringAt(service, "cluster") || "local",
+        namespace: stringAt(service, "namespace"),
+        environment: stringAt(service, "env") || undefined,
+        health: ailing ? "unhealthy" : healthOf(service, notHealthy),
+        message: stringAt(service, "message") || ailing?.message,
+        traits,
+      };
+    });
+  });
+}
+
+/** In the spec's order, because the controller's changes from one write to the next. */
+function summarizeTraits(
+  component: Json | undefined,
+  service: Json | undefined,
+  notHealthy: Health,
+): TraitSummary[] {
+  const reports = [...listAt(service, "traits")];
+  const summarize = (type: string, report: Json | undefined): TraitSummary => ({
+    type,
+    health: valueAt(report, "pending") === true ? "progressing" : healthOf(report, notHealthy),
+    message: stringAt(report, "message") || undefined,
+  });
+  const declared = listAt(component, "traits").map((trait) => {
+    const index = reports.findIndex((report) => unversioned(report) === unversioned(trait));
+    return summarize(typeOf(trait), index < 0 ? undefined : reports.splice(index, 1)[0]);
+  });
+  const added = reports.map((report) => summarize(typeOf(report), report));
+  return [...declared, ...added.sort((a, b) => a.type.localeCompare(b.type))];
+}
+
+function healthOf(report: Json | undefined, notHealthy: Health): Health {
+  if (report === undefined) return "unknown";
+  return valueAt(report, "healthy") === true ? "healthy" : notHealthy;
+}
+
+function byPlace(a: Json, b: Json): number {
+  const place = (service: Json): string =>
+    ["env", "cluster", "namespace"].map((key) => stringAt(service, key)).join();
+  return place(a).localeCompare(place(b));
+}
+
+function nameOf(entry: Json): string {
+  return stringAt(entry, "name") ?? "";
+}
+
+function typeOf(trait: Json): string {
+  return stringAt(trait, "type") ?? "";
+}
+
+function unversioned(trait: Json): string {
+  return typeOf(trait).replace(/@.*/, "");
+}

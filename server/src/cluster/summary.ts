@@ -1,0 +1,133 @@
+/**
+ * What an Application object says about its newest version. After an edit the controller keeps the previous
+ * `services` and `workflow` for a while, even under a current `observedGeneration`, so each part of the
+ * status must first prove whose it is.
+ */
+import { type Json, listAt, stringAt, valueAt } from "../base/json";
+import type { ApplicationSummary, ComponentSummary, Health, StepSummary } from "../protocol";
+import type { Resource } from "../vela/model";
+import { summarizeComponents } from "./summary-components";
+import { flatten, summarizeSteps } from "./summary-steps";
+
+export const publishVersionPath = ["metadata", "annotations", "app.oam.dev/publishVersion"];
+
+/** The conditions that, when false, keep a version from being deployed. */
+const stages = ["Parsed", "Revision", "Policy", "Render", "Workflow"];
+
+type Verdict = Pick<ApplicationSummary, "health" | "phase" | "revision" | "message" | "warning">;
+
+export function summarize(application: Resource): ApplicationSummary {
+  const { metadata, spec } = application;
+  const generation = Number(valueAt(metadata, "generation") ?? 0);
+  const observed = Number(valueAt(application.status, "observedGeneration") ?? 0) >= generation;
+  const status = observed ? application.status : undefined;
+  const deleting = stringAt(metadata, "deletionTimestamp") !== undefined;
+  const run = !deleting && runsNewestVersion(application, status) ? status : undefined;
+
+  const components = summarizeComponents(spec, run);
+  const steps = summarizeSteps(spec, run);
+  const verdict = deleting
+    ? deletion(status)
+    : (refusal(status) ?? (run ? outcome(run, components, steps) : waiting(application, status)));
+  return {
+    uid: stringAt(metadata, "uid") ?? "",
+    name: stringAt(metadata, "name") ?? "",
+    namespace: stringAt(metadata, "namespace") ?? "",
+    generation,
+    ...verdict,
+    components,
+    steps,
+  };
+}
+
+function runsNewestVersion(application: Resource, status: Json | undefined): boolean {
+  const wanted = stringAt(application, ...publishVersionPath) || stringAt(status, "latestRevision", "name");
+  const running = stringAt(status, "workflow", "appRevision");
+  if (!wanted || !running || isPreparing(status)) return false;
+  // Older controllers append a hash of the spec, and a Helm component one of its values.
+  return running === wanted || running.startsWith(`${wanted}:`) || running.startsWith(`${wanted}-vf-`);
+}
+
+function isPreparing(status: Json | undefined): boolean {
+  return ["starting", "rendering", "generatingPolicy"].includes(stringAt(status, "status") ?? "");
+}
+
+function deletion(status: Json | undefined): Verdict {
+  const message = stringAt(status, "status") === "deleting" ? complaint(status, "Ready") : undefined;
+  return { health: "deleting", phase: "deleting", message };
+}
+
+/** The controller has looked at this version and cannot start it. */
+function refusal(status: Json | undefined): Verdict | undefined {
+  const phase = stringAt(status, "status");
+  // A false `Ready` or `Synced` outlasts its cause, but nothing else tells of an error before parsing.
+  const types = phase === "starting" ? [...stages, "Ready", "Synced"] : stages;
+  const message = types.map((type) => complaint(status, type)).find((each) => each !== undefined);
+  return message === undefined ? undefined : { health: "failed", phase, message };
+}
+
+function waiting(application: Resource, status: Json | undefined): Verdict {
+  if (stringAt(application, "metadata", "labels", "controller.core.oam.dev/pause") === "true") {
+    return { health: "suspended", message: "Paused by the label controller.core.oam.dev/pause" };
+  }
+  const phase = isPreparing(status) ? stringAt(status, "status") : undefined;
+  return { health: "progressing", phase, message: `Waiting for the ${status ? "workflow" : "controller"}` };
+}
+
+function outcome(run: Json, components: ComponentSummary[], steps: StepSummary[]): Verdict {
+  const all = flatten(steps);
+  const step = (...healths: Health[]): StepSummary | undefined =>
+    all.find((each) => healths.includes(each.health) && each.subSteps.length === 0);
+  const lagging = components.find((each) => each.health === "unhealthy" || each.health === "progressing");
+  const phase = stringAt(run, "status");
+  const flag = (name: string): boolean => valueAt(run, "workflow", name) === true;
+  const verdict = (health: Health, message?: string, warning = cleanUpTrouble(run)): Verdict => {
+    message ??= stringAt(run, "workflow", "message") || undefined;
+    return { health, phase, revision: stringAt(run, "latestRevision", "name"), message, warning };
+  };
+
+  // The flags come before the phase, which follows them only on the controller's next pass.
+  if (phase === "workflowFailed" || (flag("terminated") && step("failed") && !step("terminated"))) {
+    return verdict("failed", quote(step("failed")));
+  }
+  if (flag("terminated")) return verdict("terminated");
+  if (flag("suspend")) {
+    const at = step("suspended");
+    return verdict("suspended", at && `Suspended at ${at.name}`);
+  }
+  if (phase !== "running" && phase !== "unhealthy") {
+    const retried = quote(step("unhealthy"));
+    return verdict(
+      "progressing",
+      quote(lagging ?? step("progressing")),
+      retried && `Retrying step ${retried}`,
+    );
+  }
+  const unhealthy = components.find((each) => each.health === "unhealthy");
+  if (unhealthy || phase === "unhealthy") return verdict("unhealthy", quote(unhealthy));
+  // After a rollback the phase is `running` whatever the health, and no component is reported.
+  if (components.length > 0 && components.every((each) => each.health === "unknown")) {
+    return verdict("unknown", "The controller reports no component's health");
+  }
+  return verdict("healthy");
+}
+
+/** A failed garbage collection leaves the phase alone. Its reason, `Deleting`, is not about the Application. */
+function cleanUpTrouble(run: Json): string | undefined {
+  const message = complaint(run, "Ready") ?? "";
+  const cause = message.replace(/^error encountered during garbage collection: /, "");
+  const failed = cause !== message || (/resourcetracker/i.test(cause) && !cause.startsWith("Waiting for"));
+  // A tracker that is gone already is harmless.
+  return failed && !cause.endsWith("not found") ? `Old resources could not be removed: ${cause}` : undefined;
+}
+
+/** The message of a condition that is false. */
+function complaint(status: Json | undefined, type: string): string | undefined {
+  const condition = listAt(status, "conditions").find((each) => stringAt(each, "type") === type);
+  if (stringAt(condition, "status") !== "False") return undefined;
+  return stringAt(condition, "message") ?? `The condition ${type} is false`;
+}
+
+function quote(part: { name: string; message?: string } | undefined): string | undefined {
+  return part && (part.message ? `${part.name}: ${part.message}` : part.name);
+}

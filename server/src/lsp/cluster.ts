@@ -1,0 +1,80 @@
+/** The requests about a cluster. Only applying and watching contact one. */
+import { isDeepStrictEqual } from "node:util";
+import type { Connection } from "vscode-languageserver";
+import type { Outcome } from "../base/problem";
+import { ApplicationFeed } from "../cluster/application-feed";
+import { applyAll } from "../cluster/apply";
+import { ClusterConnection } from "../cluster/connection";
+import { listContexts } from "../cluster/kubeconfig";
+import { nameOf } from "../cluster/resources";
+import {
+  applicationsNotification,
+  applyPlanRequest,
+  applyRequest,
+  type ClusterTarget,
+  contextsRequest,
+  unwatchRequest,
+  watchApplicationsRequest,
+} from "../protocol";
+import type { Resource } from "../vela/model";
+
+export interface ClusterHost {
+  /** The resources to apply for the newest text of a document, with the problems found locally. */
+  manifests(uri: string): Promise<Outcome<Resource[]>>;
+}
+
+export function registerCluster(connection: Connection, host: ClusterHost): { dispose(): void } {
+  const feeds = new Map<number, ApplicationFeed>();
+  let latest: ClusterConnection | undefined;
+
+  /** Requests for one target share a connection, and with it a login. */
+  function connect(target: ClusterTarget): ClusterConnection {
+    if (latest === undefined || !isDeepStrictEqual(latest.target, target)) {
+      latest = new ClusterConnection(target, process.env);
+    }
+    return latest;
+  }
+
+  function unwatch(id: number): void {
+    feeds.get(id)?.dispose();
+    feeds.delete(id);
+  }
+
+  const handlers = [
+    connection.onRequest(contextsRequest, ({ kubeconfig }) => listContexts(kubeconfig, process.env)),
+
+    connection.onRequest(applyPlanRequest, async ({ textDocument, target }) => {
+      const { value = [], problems } = await host.manifests(textDocument.uri);
+      return {
+        resources: value.map((manifest) => nameOf(manifest, target.namespace)),
+        errors: problems.filter((each) => each.severity === "error").map((each) => each.message),
+      };
+    }),
+
+    connection.onRequest(applyRequest, async ({ textDocument, target, takeOver }) => {
+      const { value = [] } = await host.manifests(textDocument.uri);
+      if (value.length > 0) return applyAll(connect(target), value, takeOver);
+      return {
+        applied: [],
+        failure: { kind: "refused" as const, message: "The file has nothing to apply." },
+      };
+    }),
+
+    connection.onRequest(watchApplicationsRequest, ({ id, target }) => {
+      unwatch(id);
+      const feed = new ApplicationFeed(connect(target), (changes) => {
+        void connection.sendNotification(applicationsNotification, { id, ...changes });
+      });
+      feeds.set(id, feed);
+    }),
+
+    connection.onRequest(unwatchRequest, ({ id }) => unwatch(id)),
+  ];
+
+  return {
+    dispose() {
+      for (const id of feeds.keys()) unwatch(id);
+      for (const handler of handlers) handler.dispose();
+    },
+  };
+}
