@@ -1,0 +1,85 @@
+import { isObject, type Json, parseJson, withValueAt } from "../../base/json";
+import type { CallSite, Cue, CuePosition, Value } from "../../cue/engine/engine";
+import { type Action, findAction, type PackageSet, packageSources, ProviderError } from "./index";
+
+/** Stands in a call's arguments for what has no value yet. */
+export const unknownArgument = "<unknown>";
+
+export interface Call {
+  /** As CUE writes it. */
+  readonly path: string;
+  /** Absent if there is no such function. */
+  readonly action?: Action;
+  readonly provider: string;
+  readonly position?: CuePosition;
+  readonly ran: boolean;
+  readonly arguments: Json;
+}
+
+export interface CallResults {
+  /** With the results of the calls that ran. */
+  readonly value: Value;
+  /** In KubeVela's order, up to and including one that failed. */
+  readonly calls: Call[];
+  readonly failure?: { readonly call: Call; readonly message: string };
+}
+
+/**
+ * KubeVela's resolve loop, without effects: pure calls run, and the results of all others stay incomplete.
+ * A result can make new calls appear, so the search starts again after each.
+ */
+export async function runCalls(cue: Cue, value: Value, set: PackageSet): Promise<CallResults> {
+  const calls = new Map<string, Call>();
+  const results = (): CallResults => ({ value, calls: [...calls.values()] });
+  const fail = (call: Call, message: string): CallResults => ({ ...results(), failure: { call, message } });
+
+  let { calls: sites } = await cue("calls", { value });
+  for (;;) {
+    const site = sites.find(({ path }) => !calls.has(path));
+    if (site === undefined) return results();
+    const { path, provider, position } = site;
+    const action = findAction(set, provider, site.action);
+    const inputs = await inputsOf(cue, site.value, action);
+    const call: Call = { path, action, provider, position, ran: false, arguments: inputs.json };
+    const mayAwaitResult = !inputs.complete && [...calls.values()].some(({ ran }) => !ran);
+    calls.set(path, call);
+
+    if (action === undefined) return fail(call, missingFunction(site, set));
+    if (action.run === undefined || mayAwaitResult) continue;
+    try {
+      ({ value } = await cue("fill", { value, ...(await action.run(cue, site.value)) }));
+    } catch (error) {
+      if (error instanceof ProviderError) return fail(call, `\`${action.name}\` fails: ${error.message}.`);
+      throw error;
+    }
+    calls.set(path, { ...call, ran: true });
+    ({ calls: sites } = await cue("calls", { value }));
+  }
+}
+
+async function inputsOf(
+  cue: Cue,
+  call: Value,
+  action: Action | undefined,
+): Promise<{ json: Json; complete: boolean }> {
+  const flat = action?.style === "flat";
+  const value = flat ? call : (await cue("lookup", { value: call, path: ["$params"] })).value;
+  if (value === undefined) return { json: {}, complete: true };
+
+  const outputs = flat ? action.outputs : [];
+  const partial = await cue("marshalPartly", { value });
+  const holes = partial.holes.filter(({ path }) => !outputs.some((name) => name === path[0]));
+  const json = holes.reduce(
+    (all, { path }) => withValueAt(all, path, unknownArgument),
+    parseJson(partial.json),
+  );
+  if (isObject(json)) for (const name of outputs) delete json[name];
+  return { json, complete: holes.length === 0 };
+}
+
+function missingFunction({ provider, action }: CallSite, set: PackageSet): string {
+  if (provider === "") return `This has \`#do: "${action}"\`, which makes it a call, but no \`#provider\`.`;
+  return `vela/${provider}` in packageSources(set)
+    ? `The provider "${provider}" has no function "${action}".`
+    : `There is no provider "${provider}" for this kind of definition.`;
+}
