@@ -1,0 +1,58 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { applyPlanRequest, type FileContents } from "../../../server/src/protocol";
+import type { FileContentsTracker } from "../contents";
+import type { TargetChoice } from "./target";
+import { abridge, describe, destination, withoutIcons } from "./text";
+
+const setting = "kubevela.cluster.codeLens";
+
+/** Internal. It takes the file, and the target that the lens named. */
+export const applyAsShownCommand = "_kubevela.applyAsShown";
+
+export function holdsResources(contents: FileContents | undefined): boolean {
+  return contents !== undefined && contents.definitions + contents.applications > 0;
+}
+
+/** One lens at the top of a file, since a click applies all of it. */
+export function registerApplyLens(
+  client: LanguageClient,
+  choice: TargetChoice,
+  contents: FileContentsTracker,
+): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+
+  async function provideCodeLenses({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+    const wanted = vscode.workspace.getConfiguration(undefined, uri).get(setting, true);
+    if (!wanted || !holdsResources(contents.get(uri))) return [];
+    await choice.load();
+    const { target } = choice;
+    if (target === undefined) return [];
+
+    const textDocument = { uri: client.code2ProtocolConverter.asUri(uri) };
+    const { resources } = await client.sendRequest(applyPlanRequest, { textDocument, target });
+    const verb = resources.length > 1 ? `Apply ${resources.length} resources` : "Apply";
+    return [
+      new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
+        title: withoutIcons(`${verb} to ${destination(target.context, resources)}`),
+        tooltip: abridge([target.server, ...resources.map(describe)]),
+        command: applyAsShownCommand,
+        arguments: [uri, target],
+      }),
+    ];
+  }
+
+  return vscode.Disposable.from(
+    changed,
+    vscode.languages.registerCodeLensProvider(["cue", "yaml"], {
+      provideCodeLenses,
+      onDidChangeCodeLenses: changed.event,
+    }),
+    choice.onDidChange(() => changed.fire()),
+    contents.onDidChange(() => changed.fire()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => changed.fire()),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => event.affectsConfiguration(setting) && changed.fire(),
+    ),
+  );
+}
