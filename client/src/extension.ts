@@ -8,7 +8,12 @@ import { activateTerraform } from "./terraform";
 
 let client: LanguageClient | undefined;
 
-export function activate(context: vscode.ExtensionContext): void {
+/** What the extension exports, for its tests. */
+export interface Api {
+  client: LanguageClient;
+}
+
+export function activate(context: vscode.ExtensionContext): Api {
   client = createClient(context);
   const contents = new FileContentsTracker(client);
   context.subscriptions.push(contents);
@@ -18,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
   activateCluster(context, client, contents);
 
   context.subscriptions.push(startWhenNeeded(client));
+  return { client };
 }
 
 export async function deactivate(): Promise<void> {

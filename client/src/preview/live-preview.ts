@@ -12,7 +12,7 @@ export interface Snapshot extends Preview {
 export class LivePreview {
   private snapshot: Snapshot | undefined;
   private outdated = true;
-  private updating: Promise<Snapshot> | undefined;
+  private underWay: Promise<Snapshot> | undefined;
 
   constructor(
     private readonly request: () => Promise<Preview>,
@@ -25,7 +25,7 @@ export class LivePreview {
 
   /** Waits only for the first answer; after that the text on show stays until there is a newer one. */
   async read(): Promise<Snapshot> {
-    return this.snapshot ?? this.update();
+    return this.snapshot ?? (this.underWay ??= this.ask());
   }
 
   invalidate(): void {
@@ -33,24 +33,20 @@ export class LivePreview {
   }
 
   /** Asks again if anything has changed since the last request. */
-  update(): Promise<Snapshot> {
-    this.updating ??= this.catchUp().finally(() => (this.updating = undefined));
-    return this.updating;
+  update(): void {
+    if (this.outdated) this.underWay ??= this.ask();
   }
 
-  private async catchUp(): Promise<Snapshot> {
-    while (this.outdated || this.snapshot === undefined) {
-      this.outdated = false;
-      this.accept(await this.request().catch((error: unknown) => this.failure(error)));
+  private async ask(): Promise<Snapshot> {
+    this.outdated = false;
+    const { text, stale } = await this.request().catch((error: unknown) => this.failure(error));
+    this.underWay = undefined;
+    if (this.snapshot?.text !== text || this.snapshot.stale !== stale) {
+      this.snapshot = { text, stale, modified: Math.max(Date.now(), (this.snapshot?.modified ?? 0) + 1) };
+      this.onChange();
     }
+    this.update();
     return this.snapshot;
-  }
-
-  private accept({ text, stale }: Preview): void {
-    const previous = this.snapshot;
-    if (previous?.text === text && previous.stale === stale) return;
-    this.snapshot = { text, stale, modified: Math.max(Date.now(), (previous?.modified ?? 0) + 1) };
-    this.onChange();
   }
 
   /** The server is gone, or the source file is. */

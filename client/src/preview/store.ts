@@ -54,7 +54,7 @@ export class PreviewStore implements vscode.Disposable {
   }
 
   private updateVisible(): void {
-    for (const { document } of vscode.window.visibleTextEditors) void this.open(document.uri)?.update();
+    for (const { document } of vscode.window.visibleTextEditors) this.open(document.uri)?.update();
   }
 
   private async request({ source, view }: PreviewAddress): Promise<Preview> {
