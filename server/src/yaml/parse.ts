@@ -1,8 +1,11 @@
 import { Composer, type CST, type Document, Lexer, Parser } from "yaml";
 import { maxDepth, tooDeep } from "./limits";
 
-/** Syntax trees only: the library's typing of scalars and its merging are not kubectl's, and stay off. */
-export function parse(text: string): Document.Parsed[] {
+/**
+ * The syntax tree of one document; like kubectl, it ignores what follows `...`. The library's typing of scalars
+ * and its merging are not kubectl's, and stay off.
+ */
+export function parse(text: string): Document.Parsed {
   const composer = new Composer({
     schema: "failsafe",
     resolveKnownTags: false,
@@ -11,7 +14,13 @@ export function parse(text: string): Document.Parsed[] {
     strict: false,
     keepSourceTokens: true,
   });
-  return [...composer.compose(concreteSyntax(text), true, text.length)];
+  const [document] = composer.compose(concreteSyntax(text), true, text.length);
+  if (!document) throw new Error("The YAML parser gave no document, although one was demanded.");
+  // kubectl knows one escape more than the specification.
+  document.errors = document.errors.filter(
+    ({ code, pos }) => code !== "BAD_DQ_ESCAPE" || text[pos[0] + 1] !== "'",
+  );
+  return document;
 }
 
 /** The parser is fed by hand, to stop it before nesting overflows the stack. */

@@ -22,7 +22,7 @@ export function joinParts(text: string, parts: readonly Part[]): string {
   return parts.map((part) => (typeof part === "string" ? part : text.slice(part.start, part.end))).join("");
 }
 
-export function isUnclosed({ type, source }: CST.FlowScalar): boolean {
+function isUnclosed({ type, source }: CST.FlowScalar): boolean {
   return type.endsWith("quoted-scalar") && (source.length === 1 || source.at(-1) !== source[0]);
 }
 

@@ -4,6 +4,8 @@ import { resolveValue } from "./resolve";
 
 /** YAML in kubectl's style, which kubectl and `readYaml` read back as the same value. */
 export function writeYaml(value: Json, options: { sortKeys?: boolean } = {}): string {
+  // At the root the library would not indent a block, which kubectl then cannot read.
+  if (typeof value === "string" && value.includes("\n")) return `${quote(value)}\n`;
   return stringify(value, {
     customTags: (tags) => [quotedString, ...tags],
     aliasDuplicateObjects: false,
@@ -31,12 +33,13 @@ const quotedString: ScalarTag = {
   default: true,
   identify: (value) => typeof value === "string" && needsQuotes(value),
   resolve: (text) => text,
-  stringify: ({ value }) =>
-    JSON.stringify(value).replace(
-      needsEscape,
-      (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    ),
+  stringify: ({ value }) => quote(value as string),
 };
+
+function quote(text: string): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(text).replace(needsEscape, escape);
+}
 
 function needsQuotes(text: string): boolean {
   if (text.search(needsEscape) >= 0) return true;
