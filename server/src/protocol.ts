@@ -135,10 +135,15 @@ export interface AppliedResource {
   warnings: string[];
 }
 
+export interface ApplyFailure extends ClusterFailure {
+  /** Absent when the document gave none. */
+  resource?: ResourceName;
+}
+
 export interface ApplyResult {
   applied: AppliedResource[];
-  /** Applying stops at the first failure. It has no resource when the document gave none. */
-  failure?: ClusterFailure & { resource?: ResourceName };
+  /** Applying stops at the first failure. */
+  failure?: ApplyFailure;
 }
 
 /** Applies the newest text, whatever errors the plan lists. */

@@ -59,7 +59,8 @@ export class TestCluster {
   async installKubeVela() {
     await this.kubectl(["apply", "--server-side", "-f", corpusPath("crds")]);
     await eventually(() => this.kubectl(["wait", "--for=condition=Established", "crd", "--all"]));
-    await this.kubectl(["create", "namespace", "vela-system"]);
+    const namespace = { apiVersion: "v1", kind: "Namespace", metadata: { name: "vela-system" } };
+    await this.kubectl(["apply", "--server-side", "-f", "-"], namespace);
   }
 
   async kubectl(args: string[], input?: object) {

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import {
   type AppliedResource,
+  type ApplyFailure,
   type ApplyParams,
   applyPlanRequest,
   applyRequest,
@@ -54,13 +55,7 @@ export class ApplyCommand {
 
     const { applied, failure } = await this.applySettlingConflicts(params);
     report(params.target.context, applied);
-    if (failure !== undefined) {
-      const subject = failure.resource ? describe(failure.resource) : "The file";
-      const rest = applied.length + 1 < plan.resources.length ? ", nor what follows it" : "";
-      void vscode.window.showErrorMessage(
-        withoutLinks(`${subject} was not applied${rest}. ${failure.message}`),
-      );
-    }
+    if (failure !== undefined) reportFailure(failure, plan.resources.length - applied.length - 1);
     const application = applied.findLast(({ resource }) => resource.kind === "Application");
     if (application !== undefined) await this.view.reveal(application);
   }
@@ -92,6 +87,14 @@ function report(context: string, applied: readonly AppliedResource[]): void {
   const text = `${changes} in ${place}.`;
   if (warnings.length > 0) warn([text, ...warnings].join(" "));
   else void vscode.window.showInformationMessage(withoutLinks(text));
+}
+
+function reportFailure({ kind, message, resource }: ApplyFailure, skipped: number): void {
+  const subject = resource ? describe(resource) : "The file";
+  // A write can succeed although its answer never comes.
+  const outcome = kind === "timeout" ? "may not have been applied" : "was not applied";
+  const rest = skipped > 0 ? `, and ${skipped} more ${skipped > 1 ? "were" : "was"} skipped` : "";
+  void vscode.window.showErrorMessage(withoutLinks(`${subject} ${outcome}${rest}. ${message}`));
 }
 
 function warn(text: string): void {

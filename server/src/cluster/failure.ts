@@ -48,6 +48,8 @@ export function networkError({ context, server }: ClusterTarget, error: unknown)
   return new ClusterError("unreachable", `Cannot reach ${context} at ${server}: ${reason}. ${advice}`);
 }
 
+const longestPauseSeconds = 300;
+
 /** Explains an HTTP error, or an `ERROR` event of a watch. */
 export function statusError(
   { context }: ClusterTarget,
@@ -58,7 +60,7 @@ export function statusError(
   const said = stringAt(status, "message") ?? `HTTP status ${code}`;
   const retryAfter = Number(retryAfterHeader ?? valueAt(status, "details", "retryAfterSeconds")) || 0;
   const error = (kind: ClusterFailureKind, message: string): ClusterError =>
-    new ClusterError(kind, message, status, retryAfter * 1000);
+    new ClusterError(kind, message, status, Math.min(retryAfter, longestPauseSeconds) * 1000);
 
   switch (code) {
     case 401:

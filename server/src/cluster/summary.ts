@@ -81,7 +81,7 @@ function outcome(run: Json, components: ComponentSummary[], steps: StepSummary[]
   const lagging = components.find((each) => each.health === "unhealthy" || each.health === "progressing");
   const phase = stringAt(run, "status");
   const flag = (name: string): boolean => valueAt(run, "workflow", name) === true;
-  const verdict = (health: Health, message?: string, warning = cleanUpTrouble(run)): Verdict => {
+  const verdict = (health: Health, message?: string, warning = trouble(run)): Verdict => {
     message ??= stringAt(run, "workflow", "message") || undefined;
     return { health, phase, revision: stringAt(run, "latestRevision", "name"), message, warning };
   };
@@ -112,13 +112,14 @@ function outcome(run: Json, components: ComponentSummary[], steps: StepSummary[]
   return verdict("healthy");
 }
 
-/** A failed garbage collection leaves the phase alone. Its reason, `Deleting`, is not about the Application. */
-function cleanUpTrouble(run: Json): string | undefined {
-  const message = complaint(run, "Ready") ?? "";
+/** An error that leaves the phase alone, most often in garbage collection. */
+function trouble(run: Json): string | undefined {
+  const message = complaint(run, "Ready");
+  // An ordinary clean-up waits for resources to go, and may find its tracker gone already.
+  if (message === undefined || /^Waiting for |resourcetracker.* not found$/is.test(message)) return undefined;
+  if (!/garbage collection|resourcetracker/i.test(message)) return message;
   const cause = message.replace(/^error encountered during garbage collection: /, "");
-  const failed = cause !== message || (/resourcetracker/i.test(cause) && !cause.startsWith("Waiting for"));
-  // A tracker that is gone already is harmless.
-  return failed && !cause.endsWith("not found") ? `Old resources could not be removed: ${cause}` : undefined;
+  return `Old resources could not be removed: ${cause}`;
 }
 
 /** The message of a condition that is false. */

@@ -1,0 +1,197 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { applyAll } from "../../server/src/cluster/apply";
+import { clusterSuite, statusOf, type TestCluster } from "../support/cluster";
+import { application, connect, connectAs, useCluster } from "./fixtures";
+
+clusterSuite("applying to a real API server", () => {
+  let cluster: TestCluster;
+  useCluster((started) => (cluster = started));
+
+  async function apply(manifest, { connection = connect(cluster), takeOver = [] } = {}) {
+    const { applied, failure } = await applyAll(connection, [manifest], takeOver);
+    assert.equal(failure, undefined);
+    return applied[0];
+  }
+
+  async function refusal(manifest, connection = connect(cluster)) {
+    const { failure } = await applyAll(connection, [manifest]);
+    assert.ok(failure);
+    return failure;
+  }
+
+  /** Writes as the `vela` command does: not server-side, and under its own name. */
+  const createAsVela = (manifest: object) =>
+    cluster.kubectl(["create", "--field-manager=vela", "-f", "-"], manifest);
+
+  test("tells created, unchanged and changed apart", async () => {
+    assert.equal((await apply(application("shop"))).change, "created");
+    await cluster.patchStatus("shop", statusOf("shop-v1", [{ name: "web", healthy: true }]));
+    const before = await cluster.get("application", "shop");
+    assert.equal((await apply(application("shop"))).change, "unchanged");
+    assert.deepEqual(await cluster.get("application", "shop"), before);
+
+    const { change, uid, generation } = await apply(application("shop", { image: "shop:2" }));
+    assert.deepEqual([change, uid, generation], ["changed", before.metadata.uid, 2]);
+    const labelled = application("shop", { image: "shop:2", metadata: { labels: { team: "a" } } });
+    assert.equal((await apply(labelled)).change, "changed");
+  });
+
+  test("puts a definition in vela-system, an Application in the context's namespace", async () => {
+    const team = { apiVersion: "v1", kind: "Namespace", metadata: { name: "team" } };
+    const trait = {
+      apiVersion: "core.oam.dev/v1beta1",
+      kind: "TraitDefinition",
+      metadata: { name: "owner" },
+    };
+    const manifests = [
+      team,
+      trait,
+      application("a"),
+      application("b", { metadata: { namespace: "default" } }),
+    ];
+    assert.equal((await applyAll(connect(cluster, "test", "team"), manifests)).failure, undefined);
+    await cluster.get("traitdefinition", "owner", "vela-system");
+    await cluster.get("application", "a", "team");
+    await cluster.get("application", "b", "default");
+  });
+
+  test("drops no field and rounds no number", async () => {
+    const spec = { podSelector: {}, ingress: [{ from: [{ podSelector: { matchLabels: { app: "a" } } }] }] };
+    await apply({ apiVersion: "networking.k8s.io/v1", kind: "NetworkPolicy", metadata: { name: "a" }, spec });
+    assert.deepEqual((await cluster.get("networkpolicy", "a")).spec.ingress, spec.ingress);
+
+    const components = [
+      { name: "web", type: "webservice", properties: { id: 9007199254740993n, on: "yes" } },
+    ];
+    await apply(application("exact", { spec: { components } }));
+    const stored = await cluster.kubectl(["get", "application", "exact", "-o=jsonpath={..properties}"]);
+    assert.match(stored, /{"id":9007199254740993,"on":"yes"}/);
+  });
+
+  test("removes a field that was removed from the file", async () => {
+    await apply(application("shrinks", { spec: { policies: [{ name: "debug", type: "debug" }] } }));
+    await apply(application("shrinks"));
+    assert.deepEqual((await cluster.get("application", "shrinks")).spec, application("shrinks").spec);
+  });
+
+  test("warns of an edit that an unchanged publishVersion swallows", async () => {
+    const published = (version: string, image: string) =>
+      application("pinned", { image, metadata: { annotations: { "app.oam.dev/publishVersion": version } } });
+    await apply(published("alpha", "shop:1"));
+    assert.match((await apply(published("alpha", "shop:2"))).warnings.join(), /not deployed.*"alpha"/);
+    assert.deepEqual((await apply(published("beta", "shop:3"))).warnings, []);
+  });
+
+  test("stops at the first failure", async () => {
+    const manifests = [application("first"), application("Bad_Name"), application("third")];
+    const { applied, failure } = await applyAll(connect(cluster), manifests);
+    assert.deepEqual([applied.length, failure?.resource?.name], [1, "Bad_Name"]);
+    await assert.rejects(cluster.get("application", "third"), /NotFound/);
+  });
+
+  suite("conflicts", () => {
+    const extras = {
+      spec: {
+        policies: [{ name: "debug", type: "debug" }],
+        workflow: { steps: [{ name: "wait", type: "suspend" }] },
+      },
+      metadata: { annotations: { "app.oam.dev/publishVersion": "alpha" }, finalizers: ["example.com/keep"] },
+    };
+
+    test("are explained, and nothing is written", async () => {
+      await createAsVela(application("theirs"));
+      const before = await cluster.get("application", "theirs");
+      const { kind, message } = await refusal(application("theirs", { image: "shop:2" }));
+      assert.deepEqual([kind, message], ["conflict", '"vela" has set spec.components to another value.']);
+      assert.deepEqual(await cluster.get("application", "theirs"), before);
+    });
+
+    test("include what the file omits and an apply would leave behind", async () => {
+      await createAsVela(application("left", extras));
+      const { kind, message } = await refusal(application("left"));
+      assert.equal(kind, "conflict");
+      assert.match(message, /"vela" has set spec.policies, which this file omits/);
+      assert.match(message, /publishVersion/);
+    });
+
+    test("are taken over on request, so that omitted fields go and finalizers stay", async () => {
+      await createAsVela(application("taken", extras));
+      await cluster.patchStatus("taken", { status: "running" });
+      await cluster.kubectl(["label", "application", "taken", "bystander=yes"]);
+      const mine = application("taken", { image: "shop:2" });
+      const { resource } = await refusal(mine);
+      assert.equal((await apply(mine, { takeOver: [resource] })).change, "changed");
+
+      const { metadata, spec, status } = await cluster.get("application", "taken");
+      assert.deepEqual(spec, mine.spec);
+      assert.equal(metadata.annotations, undefined);
+      assert.deepEqual([metadata.finalizers, metadata.labels], [["example.com/keep"], { bystander: "yes" }]);
+      assert.equal(status.status, "running");
+      assert.equal((await apply(application("taken", { image: "shop:3" }))).change, "changed");
+    });
+
+    test("are taken back after someone edits what we applied", async () => {
+      await apply(application("edited", { metadata: { labels: { dropped: "soon" } } }));
+      const patch = JSON.stringify({ spec: application("edited", { image: "hotfix" }).spec });
+      await cluster.kubectl(["patch", "application", "edited", "--type=merge", "-p", patch]);
+      const { resource } = await refusal(application("edited"));
+      await apply(application("edited"), { takeOver: [resource] });
+      const { metadata, spec } = await cluster.get("application", "edited");
+      assert.deepEqual([metadata.labels, spec], [undefined, application("edited").spec]);
+    });
+
+    test("are not taken over by consent for another resource", async () => {
+      await createAsVela(application("other"));
+      const mine = application("other", { image: "shop:2" });
+      const { resource } = await refusal(mine);
+      const { failure } = await applyAll(connect(cluster), [mine], [{ ...resource!, namespace: "team" }]);
+      assert.equal(failure?.kind, "conflict");
+    });
+  });
+
+  suite("refusals", () => {
+    test("name a misspelt field", async () =>
+      assert.equal(
+        (await refusal(application("typo", { spec: { polices: [] } }))).message,
+        "test refused: .spec.polices: field not declared in schema",
+      ));
+
+    test("name a missing namespace", async () =>
+      assert.equal(
+        (await refusal(application("lost", { metadata: { namespace: "nowhere" } }))).message,
+        'test has no namespace "nowhere". Create it, or name another.',
+      ));
+
+    test("suggest the API version that is served", async () =>
+      assert.equal(
+        (await refusal({ ...application("old"), apiVersion: "core.oam.dev/v1alpha2" })).message,
+        "test has no Application in core.oam.dev/v1alpha2. Use core.oam.dev/v1beta1.",
+      ));
+
+    test("say which right is lacking", async () => {
+      const { kind, message } = await refusal(application("shop"), connect(cluster, "guest"));
+      assert.equal(kind, "forbidden");
+      assert.match(message, /^guest does not allow this: .*User "guest" cannot get/);
+    });
+
+    test("ask for a new login, without quoting the token", async () =>
+      assert.equal(
+        (await refusal(application("shop"), connectAs(cluster, { token: "expired" }))).message,
+        "other does not accept your credentials. Log in to it again.",
+      ));
+  });
+
+  test("asks a login plugin again once its token is turned down", async () => {
+    const file = path.join(cluster.home, "issued");
+    const issue = (token: string) =>
+      writeFileSync(file, JSON.stringify({ status: { token, expirationTimestamp: "2999-01-01T00:00:00Z" } }));
+    const args = ["-p", "fs.readFileSync(process.argv[1], 'utf8')", file];
+    const connection = connectAs(cluster, { exec: { command: process.execPath, args } });
+    issue("revoked");
+    assert.equal((await refusal(application("plugin"), connection)).kind, "credentials");
+    issue(cluster.tokens.admin);
+    assert.equal((await apply(application("plugin"), { connection })).change, "created");
+  });
+});
