@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import type { PreviewStore } from "./store";
 
-const tabMark = new vscode.FileDecoration(
-  "⚠",
-  "Stale: the last good result",
-  new vscode.ThemeColor("list.warningForeground"),
-);
+// No badge: the lock of a read-only tab takes its place.
+const tabMark: vscode.FileDecoration = {
+  tooltip: "Stale: the last good result",
+  color: new vscode.ThemeColor("list.warningForeground"),
+};
 
 /** Marks a stale preview's tab and fades its text: the comment that says so may be scrolled out of sight. */
 export function markStalePreviews(store: PreviewStore): vscode.Disposable {

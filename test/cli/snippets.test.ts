@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import cueSnippets from "../../snippets/cue.json";
+import yamlSnippets from "../../snippets/yaml.json";
+
+const velaLs = path.resolve(__dirname, "../../dist/vela-ls.js");
+
+/** The text that a snippet leaves when each placeholder is accepted. */
+function fill({ body }: { body: string[] }) {
+  return body
+    .join("\n")
+    .replace(
+      /\\([$}\\])|\$\{\d+:([^}]*)\}|\$\d+/g,
+      (_, escaped, placeholder) => escaped ?? placeholder ?? "",
+    );
+}
+
+suite("snippets", () => {
+  let folder: string;
+  setup(() => (folder = mkdtempSync(path.join(os.tmpdir(), "vela-snippets-"))));
+  teardown(() => rmSync(folder, { recursive: true }));
+
+  const write = (file: string, text: string) => writeFileSync(path.join(folder, file), text);
+
+  /** The command's results, which must come without a single diagnostic. */
+  function run(...command: string[]) {
+    const args = [velaLs, ...command, "--json"];
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: "utf8" });
+    assert.equal(status, 0, stdout + stderr);
+    const lines = stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    assert.deepEqual(
+      lines.flatMap((line) => line.diagnostics),
+      [],
+    );
+    return lines;
+  }
+
+  const forms = [
+    {
+      extension: "cue",
+      snippets: cueSnippets,
+      indent: "\t",
+      statusAt: /^\}$/m,
+      status: (blocks: string) => `\tattributes: status: {\n${blocks}\n\t}\n}`,
+    },
+    {
+      extension: "yaml",
+      snippets: yamlSnippets,
+      indent: "    ",
+      statusAt: /^spec:$/m,
+      status: (blocks: string) => `spec:\n  status:\n${blocks}`,
+    },
+  ];
+
+  for (const { extension, snippets, indent, statusAt, status } of forms) {
+    test(`each whole file in ${extension} passes vela-ls check`, () => {
+      const whole = Object.values(snippets).filter((snippet) => "isFileTemplate" in snippet);
+      for (const snippet of whole) write(`${snippet.prefix}.${extension}`, fill(snippet));
+      assert.equal(run("check", ".").length, whole.length);
+    });
+
+    test(`the status blocks in ${extension} report on a Deployment`, () => {
+      const blocks = (["KubeVela healthPolicy", "KubeVela customStatus", "KubeVela details"] as const)
+        .map((name) => fill(snippets[name]).replace(/^/gm, indent))
+        .join("\n");
+      const file = `web.${extension}`;
+      write(file, fill(snippets["KubeVela ComponentDefinition"]).replace(statusAt, status(blocks)));
+      run("check", file);
+      const context = { output: { spec: { replicas: 2 }, status: { readyReplicas: 2 } } };
+      write("context.json", JSON.stringify(context));
+      const [{ result }] = run("status", file, "--context", "context.json");
+      assert.deepEqual(result, { healthy: true, message: "2 ready", details: { readyReplicas: "2" } });
+    });
+  }
+});

@@ -1,0 +1,20 @@
+import assert from "node:assert/strict";
+import { discardEverything, eventually, extension, open, replace } from "./editing";
+
+suite("activation", () => {
+  suiteTeardown(discardEverything);
+
+  test("unrelated YAML starts no server, until it mentions oam.dev", async () => {
+    const document = await open("unrelated.yaml");
+    await eventually(() => assert.ok(extension.isActive));
+    const { client } = extension.exports;
+    assert.ok(client.needsStart());
+
+    await replace(document, "bread", "core.oam.dev");
+    await eventually(() => assert.ok(client.isRunning()));
+  });
+
+  test("a .cue file is CUE", async () => {
+    assert.equal((await open("greeter.cue")).languageId, "cue");
+  });
+});

@@ -1,0 +1,3 @@
+test("kills its host", () => {
+  process.kill(process.pid, "SIGKILL");
+});
