@@ -68,13 +68,15 @@ export function children(node: Node): readonly Node[] {
   }
 }
 
-/** The nodes that a cursor touches, outermost first. Between two that meet, it is on the second. */
+/** The nodes that a cursor touches, outermost first. */
 export function pathTo(file: SourceFile, offset: number): Node[] {
   const path: Node[] = [];
   let node: Node | undefined = file;
   while (node) {
     path.push(node);
-    node = children(node).findLast((child) => touches(child, offset));
+    const touched: Node[] = children(node).filter((child) => touches(child, offset));
+    // Where two meet, the second wins, unless it is absent or the body of a clause that is still being typed.
+    node = touched.findLast((child) => child.start < child.end && child.kind !== "struct") ?? touched[0];
   }
   return path;
 }
