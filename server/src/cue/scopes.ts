@@ -1,0 +1,154 @@
+import type * as ast from "./syntax/ast";
+import { labelName, walk } from "./syntax/tree";
+
+/** What an identifier stands for. */
+export type Binding =
+  | { readonly kind: "field"; readonly field: ast.Field }
+  | { readonly kind: "let"; readonly clause: ast.LetClause }
+  | { readonly kind: "loopKey" | "loopValue"; readonly clause: ast.ForClause }
+  /** `X` in `[X=string]: …`, which names the label, and in `a: X={…}`, which names the value. */
+  | { readonly kind: "labelAlias" | "valueAlias"; readonly alias: ast.Alias }
+  | { readonly kind: "import"; readonly spec: ast.ImportSpec };
+
+type Body = ast.SourceFile | ast.StructLiteral;
+
+/** CUE's lexical scoping, for one file. */
+export class Scopes {
+  private readonly parents = new Map<ast.Node, ast.Node | undefined>();
+  private readonly bindings = new Map<Body, Map<string, Binding>>();
+  private readonly mergedFields = new Map<ast.Node, Map<string, ast.Field[]>>();
+
+  constructor(file: ast.SourceFile) {
+    walk(file, (node, parent) => this.parents.set(node, parent));
+  }
+
+  parentOf(node: ast.Node): ast.Node | undefined {
+    return this.parents.get(node);
+  }
+
+  /** The innermost binding of a reference. What is predeclared or supplied from outside has none. */
+  resolve(reference: ast.Identifier): Binding | undefined {
+    let child: ast.Node = reference;
+    for (let node = this.parentOf(child); node; child = node, node = this.parentOf(node)) {
+      const binding = this.boundBy(node, child, reference.name);
+      if (binding) return binding;
+    }
+    return undefined;
+  }
+
+  /**
+   * All the places that declare this field, itself among them: repeats beside it, in `if` bodies and embedded
+   * structs, and in repeats of the fields around it. A reference to one means them all.
+   */
+  declarationsOf(field: ast.Field): readonly ast.Field[] {
+    const name = labelName(field.label);
+    if (name === undefined) return [field];
+    let whole = this.parentOf(field) ?? field;
+    let outer = this.parentOf(whole);
+    while (outer && mergedParts(outer).includes(whole)) {
+      whole = outer;
+      outer = this.parentOf(whole);
+    }
+    const isValue = outer?.kind === "field" && outer.value === whole;
+    const values =
+      outer?.kind === "field" && isValue ? this.declarationsOf(outer).map((each) => each.value) : [whole];
+    return this.fieldsOf(values).get(name) ?? [field];
+  }
+
+  private fieldsOf(values: readonly ast.Node[]): Map<string, ast.Field[]> {
+    const [first] = values;
+    const known = first && this.mergedFields.get(first);
+    if (known) return known;
+    const fields = new Map<string, ast.Field[]>();
+    const collect = (node: ast.Node): void => {
+      const name = node.kind === "field" ? labelName(node.label) : undefined;
+      if (node.kind !== "field" || name === undefined) mergedParts(node).forEach(collect);
+      else if (fields.has(name)) fields.get(name)?.push(node);
+      else fields.set(name, [node]);
+    };
+    values.forEach(collect);
+    if (first) this.mergedFields.set(first, fields);
+    return fields;
+  }
+
+  /** The binding of `name` that `node` provides to its child. */
+  private boundBy(node: ast.Node, child: ast.Node, name: string): Binding | undefined {
+    switch (node.kind) {
+      case "file":
+      case "struct":
+        return this.bindingsOf(node).get(name);
+      case "comprehension": {
+        const earlier = node.clauses.filter((clause) => clause !== child && clause.end <= child.start);
+        return earlier.flatMap(declaredBy).findLast(([declared]) => declared === name)?.[1];
+      }
+      case "field": {
+        if (child !== node.value || node.label.kind !== "list") return undefined;
+        if (node.alias?.name === name) return { kind: "field", field: node };
+        const [alias] = node.label.elements;
+        return alias?.kind === "alias" && alias.name.name === name
+          ? { kind: "labelAlias", alias }
+          : undefined;
+      }
+      case "alias":
+        return node.name.name === name ? { kind: "valueAlias", alias: node } : undefined;
+      default:
+        return undefined;
+    }
+  }
+
+  private bindingsOf(body: Body): Map<string, Binding> {
+    let bindings = this.bindings.get(body);
+    if (!bindings) {
+      // Reversed, so that the first of several declarations stays.
+      bindings = new Map(body.decls.flatMap(declaredBy).reverse());
+      this.bindings.set(body, bindings);
+    }
+    return bindings;
+  }
+}
+
+/** The names that a declaration or clause brings into scope. A quoted label brings none. */
+function declaredBy(node: ast.Node): [string, Binding][] {
+  switch (node.kind) {
+    case "field":
+      if (node.label.kind === "list") return [];
+      return [node.alias, node.label].flatMap((name) =>
+        name?.kind === "identifier" && name.name !== "_" ? [[name.name, { kind: "field", field: node }]] : [],
+      );
+    case "let":
+      return [[node.name.name, { kind: "let", clause: node }]];
+    case "for": {
+      const value: [string, Binding] = [node.value.name, { kind: "loopValue", clause: node }];
+      return node.key ? [[node.key.name, { kind: "loopKey", clause: node }], value] : [value];
+    }
+    case "import":
+      return node.specs.map((spec) => [importedName(spec), { kind: "import", spec }]);
+    default:
+      return [];
+  }
+}
+
+function importedName({ alias, path }: ast.ImportSpec): string {
+  return alias?.name ?? (path.value.split(/[/:]/).at(-1) ?? "").replace(/@.*/, "");
+}
+
+/** The children of a node whose fields become fields of the node itself. */
+function mergedParts(node: ast.Node): readonly ast.Node[] {
+  switch (node.kind) {
+    case "file":
+    case "struct":
+      return node.decls;
+    case "comprehension":
+      return [node.body];
+    case "embedding":
+    case "parenthesised":
+    case "alias":
+      return [node.value];
+    case "binary":
+      return node.operator === "&" ? [node.left, node.right] : [];
+    case "call":
+      return node.target.kind === "identifier" && node.target.name === "close" ? node.args : [];
+    default:
+      return [];
+  }
+}
