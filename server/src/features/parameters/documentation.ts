@@ -1,0 +1,132 @@
+import { URI } from "vscode-uri";
+import { stringAt } from "../../base/json";
+import { constraintTexts, typeText } from "../../cue/shapes/describe";
+import { dataMembersOf, elementOf } from "../../cue/shapes/members";
+import {
+  defaultOf,
+  isConditional,
+  isEnum,
+  isRequired,
+  literalsOf,
+  type Member,
+  type Shape,
+} from "../../cue/shapes/shape";
+import { descriptionKey } from "../../vela/definition/attributes";
+import type { Definition } from "../../vela/model";
+import { fieldAt, metadataFields } from "../../vela/read/cue-form";
+import { escapeMarkdown, inlineCode, link, paragraphs } from "../markdown";
+import { parameterOf } from "./definition-code";
+
+const maxListed = 20;
+
+/** In Markdown, as is all that is called documentation here. */
+export function documentMember(member: Member): string {
+  const conditions = isConditional(member)
+    ? member.declarations.flatMap((each) => each.conditions.map(({ text }) => text).join(" && ") || [])
+    : [];
+  return paragraphs(
+    heading(member.name, member.shape, isRequired(member) ? "required" : "optional"),
+    escapeMarkdown(usageOf(member)),
+    bullets([...facts(member.shape), listing("Only if", conditions, " or ")]),
+  );
+}
+
+/** For what has a value but is no field, such as a loop variable. */
+export function documentValue(name: string, shape: Shape, role: string): string {
+  return paragraphs(heading(name, shape, role), bullets(facts(shape)));
+}
+
+export function documentDefinition(definition: Definition): string {
+  const { name, kind, location } = definition;
+  const { shape } = parameterOf(definition);
+  const required = dataMembersOf(shape).filter((member) => isAlwaysRequired(member, shape));
+  const lines = required.map((member) =>
+    [`${inlineCode(member.name)}: ${inlineCode(typeText(member.shape))}`, escapeMarkdown(usageOf(member))]
+      .filter(Boolean)
+      .join(" — "),
+  );
+  return paragraphs(
+    `${inlineCode(name)} · ${kind.replace("-", " ")}`,
+    escapeMarkdown(descriptionOf(definition) ?? ""),
+    lines.length > 0 ? paragraphs("Required properties:", bullets(lines)) : undefined,
+    `Defined in ${link(URI.parse(location.uri).path, location.uri)}`,
+  );
+}
+
+/** The type and what matters most beside it, as plain text. */
+export function summaryOf(member: Member): string {
+  const type = typeText(member.shape);
+  const fallback = defaultOf(member.shape);
+  if (fallback !== undefined) return `${type} = ${fallback}`;
+  return isRequired(member) && !isConditional(member) ? `${type} (required)` : type;
+}
+
+export function descriptionOf({ form }: Definition): string | undefined {
+  if (form.language === "yaml") return stringAt(form.node.value, "metadata", "annotations", descriptionKey);
+  const value = fieldAt(metadataFields(form.syntax), "description")?.value;
+  return value?.kind === "string" ? value.value : undefined;
+}
+
+/** Whether its author hides it from users with `+ignore`. */
+export function isIgnored({ declarations }: Member): boolean {
+  return declarations.some(({ doc }) => doc.some((line) => /^\+ignore\b/.test(line)));
+}
+
+/** Whether it is required whichever alternative of its parent is meant. */
+export function isAlwaysRequired(member: Member, parent: Shape): boolean {
+  const structs = parent.filter((variant) => variant.kind === "struct");
+  return (
+    isRequired(member) && !isConditional(member) && structs.every(({ fields }) => fields?.has(member.name))
+  );
+}
+
+/** The text from `+usage=` on, or else the whole comment; without other tags. */
+function usageOf({ declarations }: Member): string {
+  const usageTag = /^\+usage[=:]/;
+  const texts = declarations.map(({ doc }) =>
+    doc
+      .slice(
+        Math.max(
+          0,
+          doc.findIndex((line) => usageTag.test(line)),
+        ),
+      )
+      .filter((line) => usageTag.test(line) || !/^\+[a-zA-Z]/.test(line))
+      .map((line) => line.replace(usageTag, ""))
+      .join(" "),
+  );
+  return texts.find(Boolean) ?? "";
+}
+
+function heading(name: string, shape: Shape, note: string): string {
+  return `${inlineCode(`${name}: ${typeText(shape)}`)} · ${note}`;
+}
+
+function facts(shape: Shape): (string | undefined)[] {
+  const fallback = defaultOf(shape);
+  const element = elementOf(shape);
+  const fields = [...dataMembersOf(shape), ...dataMembersOf(element)].map(({ name }) => name);
+  return [
+    fallback === undefined ? undefined : `Default: ${inlineCode(fallback)}`,
+    listing("One of", choicesOf(shape)),
+    listing("Each one of", choicesOf(element)),
+    listing("Constraints", constraintTexts(shape), " or "),
+    listing("Constraints on each", constraintTexts(element), " or "),
+    listing("Fields", fields),
+  ];
+}
+
+function choicesOf(shape: Shape): string[] {
+  return isEnum(shape) ? literalsOf(shape).map((literal) => JSON.stringify(literal)) : [];
+}
+
+function listing(title: string, texts: readonly string[], separator = ", "): string | undefined {
+  const distinct = [...new Set(texts)];
+  if (distinct.length === 0) return undefined;
+  const rest = distinct.length > maxListed ? ` and ${distinct.length - maxListed} more` : "";
+  return `${title}: ${distinct.slice(0, maxListed).map(inlineCode).join(separator)}${rest}`;
+}
+
+function bullets(lines: readonly (string | undefined)[]): string {
+  return lines.flatMap((line) => (line ? `- ${line}` : [])).join("\n");
+}
