@@ -34,7 +34,7 @@ export function registerApplyLens(
     const verb = resources.length > 1 ? `Apply ${resources.length} resources` : "Apply";
     return [
       new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
-        title: withoutIcons(`${verb} to ${destination(target.context, resources)}`),
+        title: `$(cloud-upload) ${verb} to ${withoutIcons(destination(target.context, resources))}`,
         tooltip: abridge([target.server, ...resources.map(describe)]),
         command: applyAsShownCommand,
         arguments: [uri, target],

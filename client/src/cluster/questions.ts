@@ -33,7 +33,7 @@ export async function confirmContext(
 
 export function confirmTakeOver(resource: ResourceName, conflicts: string): Promise<boolean> {
   const effect =
-    "Taking over makes the cluster match this file, and removes what they set and the file omits. " +
+    "Taking over makes the cluster match this file, and removes the fields that the file omits. " +
     "A tool that keeps the resource in sync may change it back.";
   const question = `${describe(resource)} was changed by another tool. Take it over?`;
   return ask(question, `${abridge(conflicts.split("\n"))}\n\n${effect}`, "Take Over");

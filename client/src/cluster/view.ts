@@ -82,7 +82,8 @@ export class ApplicationsView implements vscode.Disposable {
     }
     const context = this.choice.target?.context;
     const namespace = this.applications.state?.namespace;
-    this.view.description = namespace === undefined ? context : `${context} / ${namespace} only`;
+    // A container's only view has no header of its own, so a description would not show.
+    this.view.title = namespace === undefined ? (context ?? "Applications") : `${context} / ${namespace}`;
     this.view.message = state === "stale" ? this.staleMessage() : undefined;
     this.revealAwaited();
   }
@@ -109,7 +110,9 @@ export class ApplicationsView implements vscode.Disposable {
     const found = this.applications.all.find((each) => each.uid === uid && each.generation >= generation);
     if (found === undefined) return;
     this.awaited = undefined;
+    // Selecting the row would take the colour from its icon.
+    const options = { expand: 2, select: false };
     // It fails if the Application goes in the meantime, and then there is nothing to show.
-    this.view.reveal(nodeOf(applicationRow(found)), { expand: 2 }).then(undefined, () => {});
+    this.view.reveal(nodeOf(applicationRow(found)), options).then(undefined, () => {});
   }
 }
