@@ -136,7 +136,7 @@ function insertedLines(text: string, expression: Expression): Span | undefined {
   const { line, start, end } = expression;
   if (!line && !/\bnindent\b/.test(expression.text)) return undefined;
   const key = /^( *(?:- +)*)\S.*:\s*$/.exec(lastLineBefore(text, start));
-  const nextLine = /(?:\s*#.*)*\s*\n( *)(- )?\S/y;
+  const nextLine = /(?:\s*\n *#.*)*\s*\n( *)(- )?[^\s#]/y;
   nextLine.lastIndex = lineEnd(text, end);
   const [, nextIndent, dash] = nextLine.exec(text) ?? [];
   const hasSiblings = (nextIndent?.length ?? 0) + (dash ? 1 : 0) > (key?.[1]?.length ?? 0);

@@ -9,7 +9,7 @@ import { tokensOf } from "./tokens";
 
 /** Each repair costs a parse, so a long document gets fewer. */
 const maxRepairs = 40;
-const maxReparsedCharacters = 2_000_000;
+const maxReparsedCharacters = 500_000;
 
 export interface Repaired {
   readonly draft: Draft;

@@ -9,6 +9,8 @@ import { tokensOf } from "./tokens";
 // eslint-disable-next-line no-control-regex
 export const unprintable = /[\0-\x08\v\f\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/g;
 
+const maxErrors = 100;
+
 const misaligned = "This line is not indented like the lines that it belongs with.";
 const tabAsIndent = "YAML is indented with spaces, not tabs.";
 
@@ -25,6 +27,7 @@ export function describeErrors(source: MappedText, errors: readonly YAMLError[])
   const problems: Problem[] = [];
   let fault: { indent: number; lastError: number } | undefined;
   for (const error of errors.toSorted((a, b) => a.pos[0] - b.pos[0])) {
+    if (problems.length === maxErrors) break;
     const [offset] = error.pos;
     const isFollowUp =
       fault && !hasOutdentedLine(text, { start: fault.lastError, end: offset }, fault.indent);

@@ -1,89 +1,79 @@
-import type { SyntaxNode } from "@lezer/common";
 import { isDeepStrictEqual } from "node:util";
-import { isObject, type Json, valueAt } from "../../base/json";
-import { childrenOf, textOf } from "./syntax";
+import type { Json } from "../../base/json";
+import { childOf, childrenOf, type HclNode } from "./parse";
 import { templatePieces } from "./template";
 
 /** KubeVela evaluates with no variables and no functions, so it would fail on this expression. */
 export class NotConstant extends Error {}
 
-/** A `for` expression or a template directive. KubeVela can evaluate those, and this module does not. */
+/** A `for` expression, a template directive or a lookup in a literal. KubeVela can evaluate those, and this module does not. */
 export class NotEvaluated extends Error {}
 
 /** The value of an expression that depends on nothing. Throws `NotConstant` or `NotEvaluated`. */
-export function constantOf(text: string, node: SyntaxNode | null | undefined): Json {
+export function constantOf(node: HclNode | undefined): Json {
   if (!node) throw new NotConstant("is incomplete");
-  const children = childrenOf(node);
-  switch (node.name) {
+  const { kind, text, children } = node;
+  switch (kind) {
     case "NumericLit":
-      return Number(textOf(text, node));
+      return toNumber(text);
     case "BoolLit":
-      return textOf(text, node) === "true";
+      return text === "true";
     case "NullLit":
       return null;
     case "StringLit":
     case "QuotedTemplate":
     case "HeredocTemplate":
-      return templateValue(text, node);
+      return templateValue(node);
     case "Tuple":
-      return node.getChildren("Expression").map((item) => constantOf(text, item));
+      return childrenOf(node, "Expression").map(constantOf);
     case "Object":
-      return Object.fromEntries(node.getChildren("ObjectElem").map((entry) => objectEntry(text, entry)));
+      return Object.fromEntries(childrenOf(node, "ObjectElem").map(objectEntry));
     case "UnaryOperation": {
-      const operand = termValue(text, children.slice(1));
-      return textOf(text, children[0]) === "!" ? !toBoolean(operand) : -toNumber(operand);
+      const operand = termValue(children.slice(1));
+      return text.startsWith("!") ? !toBoolean(operand) : -toNumber(operand);
     }
     case "BinaryOperation": {
-      const at = children.findIndex(({ name }) => /^(Arith|Compare|Logic)Op$/.test(name));
-      const [left, right] = [children.slice(0, at), children.slice(at + 1)];
-      return operate(textOf(text, children[at]), termValue(text, left), termValue(text, right));
+      const at = children.findIndex((child) => /^(Arith|Compare|Logic)Op$/.test(child.kind));
+      return operate(
+        children[at]?.text ?? "",
+        termValue(children.slice(0, at)),
+        termValue(children.slice(at + 1)),
+      );
     }
     case "Conditional": {
-      const [condition, whenTrue, whenFalse] = node.getChildren("Expression");
-      return constantOf(text, toBoolean(constantOf(text, condition)) ? whenTrue : whenFalse);
+      const [condition, whenTrue, whenFalse] = childrenOf(node, "Expression");
+      return constantOf(toBoolean(constantOf(condition)) ? whenTrue : whenFalse);
     }
     case "VariableExpr":
-      throw new NotConstant(`refers to \`${textOf(text, node)}\``);
+      throw new NotConstant(`refers to \`${text}\``);
     case "FunctionCall":
-      throw new NotConstant(`calls \`${textOf(text, node.getChild("FunctionName"))}\``);
+      throw new NotConstant(`calls \`${text.split("(")[0]}\``);
     case "ForExpr":
     case "TemplateDirective":
       throw new NotEvaluated();
     default:
-      return termValue(text, children);
+      return termValue(children);
   }
 }
 
-/** An operand, perhaps in parentheses, then any number of `[index]` and `.name`. */
-function termValue(text: string, nodes: readonly SyntaxNode[]): Json {
-  const [operand, ...steps] = nodes.filter(({ name }) => name !== "(" && name !== ")");
-  return steps.reduce(
-    (value, step) => {
-      if (step.name === "Splat") throw new NotEvaluated();
-      const index = step.firstChild?.getChild("Expression");
-      const key = index ? constantOf(text, index) : textOf(text, step).slice(1).trim();
-      const found = valueAt(value, isObject(value) ? toText(key) : toNumber(key));
-      if (found === undefined) throw new NotConstant(`has no element \`${toText(key)}\``);
-      return found;
-    },
-    constantOf(text, operand),
-  );
+/** An operand, perhaps in parentheses. Lookups such as `.name` follow it as siblings. */
+function termValue(nodes: readonly HclNode[]): Json {
+  const [operand, ...lookups] = nodes.filter(({ kind }) => kind !== "(" && kind !== ")");
+  const value = constantOf(operand);
+  if (lookups.length > 0) throw new NotEvaluated();
+  return value;
 }
 
-function objectEntry(text: string, entry: SyntaxNode): [string, Json] {
-  const key = entry.getChild("ObjectKey");
-  const written = textOf(text, key);
-  const isBareName = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(written);
-  return [
-    isBareName ? written : toText(constantOf(text, key)),
-    constantOf(text, entry.getChild("Expression")),
-  ];
+function objectEntry(entry: HclNode): [string, Json] {
+  const key = childOf(entry, "ObjectKey");
+  const isBareName = key && /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(key.text);
+  return [isBareName ? key.text : toText(constantOf(key)), constantOf(childOf(entry, "Expression"))];
 }
 
-function templateValue(text: string, template: SyntaxNode): Json {
-  const values = templatePieces(text, template).map((piece) => {
+function templateValue(template: HclNode): Json {
+  const values = templatePieces(template).map((piece) => {
     if (typeof piece === "string") return piece.normalize();
-    return constantOf(text, piece.name === "TemplateInterpolation" ? piece.getChild("Expression") : piece);
+    return constantOf(piece.kind === "TemplateInterpolation" ? childOf(piece, "Expression") : piece);
   });
   // A string that is one interpolation and nothing else has that value, of whatever type.
   return values.length === 1 ? (values[0] ?? null) : values.map(toText).join("");
@@ -105,7 +95,9 @@ function operate(operator: string, left: Json, right: Json): Json {
   if (operator === "==" || operator === "!=") return isDeepStrictEqual(left, right) === (operator === "==");
   if (operator === "&&") return [left, right].map(toBoolean).every(Boolean);
   if (operator === "||") return [left, right].map(toBoolean).some(Boolean);
-  const result = numericOperators[operator]?.(toNumber(left), toNumber(right)) ?? NaN;
+  const calculate = numericOperators[operator];
+  if (!calculate) throw new NotEvaluated();
+  const result = calculate(toNumber(left), toNumber(right));
   if (typeof result === "number" && !Number.isFinite(result)) throw new NotConstant("is not a finite number");
   return result;
 }
@@ -117,7 +109,7 @@ export function toText(value: Json): string {
 
 function toNumber(value: Json): number {
   const number = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
-  if (typeof number !== "number" || Number.isNaN(number)) throw new NotConstant("needs a number");
+  if (typeof number !== "number" || !Number.isFinite(number)) throw new NotConstant("needs a number");
   return number;
 }
 

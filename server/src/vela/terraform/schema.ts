@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from "../../base/json";
 import type { MappedText } from "../../base/mapped-text";
 import { type Outcome, problem } from "../../base/problem";
-import type { HclFault } from "./syntax";
+import type { HclFault } from "./syntax-errors";
 import { readVariables, type TerraformVariable } from "./variables";
 
 /** The OpenAPI schema that KubeVela stores for a Terraform module, or the nearest where it stores none. */

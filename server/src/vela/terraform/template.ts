@@ -1,20 +1,20 @@
-import type { SyntaxNode } from "@lezer/common";
-import { childrenOf, textOf } from "./syntax";
+import type { HclNode } from "./parse";
 
 /** A string's literal text, with escapes and indentation resolved, and the `${…}` and `%{…}` between it. */
-export function templatePieces(text: string, template: SyntaxNode): (string | SyntaxNode)[] {
-  const isHeredoc = template.name === "HeredocTemplate";
-  const inserts = childrenOf(template).filter(({ name }) => /^Template(Interpolation|Directive)$/.test(name));
-  const start = isHeredoc ? text.indexOf("\n", template.from) + 1 : template.from + 1;
-  const end = isHeredoc ? text.lastIndexOf("\n", template.to - 1) + 1 : template.to - 1;
+export function templatePieces({ kind, text, children, start: offset }: HclNode): (string | HclNode)[] {
+  const isHeredoc = kind === "HeredocTemplate";
+  const inserts = children.filter((child) => /^Template(Interpolation|Directive)$/.test(child.kind));
+  const start = isHeredoc ? text.indexOf("\n") + 1 : 1;
+  const end = isHeredoc ? text.lastIndexOf("\n") + 1 : text.length - 1;
 
   let literals = [...inserts, undefined].map((next, index) => {
     const previous = inserts[index - 1];
-    let literal = unescape(text.slice(previous?.to ?? start, next?.from ?? end), isHeredoc);
-    if (textOf(text, previous).endsWith("~}")) literal = literal.trimStart();
-    return /^.\{~/.test(textOf(text, next)) ? literal.trimEnd() : literal;
+    const written = text.slice(previous ? previous.end - offset : start, next ? next.start - offset : end);
+    let literal = unescape(written, isHeredoc);
+    if (previous?.text.endsWith("~}")) literal = literal.trimStart();
+    return next?.text[2] === "~" ? literal.trimEnd() : literal;
   });
-  if (text.startsWith("<<-", template.from)) literals = dedent(literals);
+  if (text.startsWith("<<-")) literals = dedent(literals);
   return literals
     .flatMap((literal, index) => [literal, inserts[index] ?? ""])
     .filter((piece) => piece !== "");

@@ -1,8 +1,8 @@
-import type { SyntaxNode } from "@lezer/common";
 import type { Json } from "../../base/json";
 import type { Span } from "../../base/span";
 import { constantOf, NotConstant, NotEvaluated, toBoolean, toText } from "./constant";
-import { type HclFault, parseHcl, spanOf, textOf } from "./syntax";
+import { childOf, childrenOf, type HclNode, parseHcl, spanOf } from "./parse";
+import { faultAt, firstSyntaxError, type HclFault } from "./syntax-errors";
 
 export interface TerraformVariable {
   readonly name: string;
@@ -30,11 +30,12 @@ const labelCounts = new Map(
 
 /** The input variables of a Terraform module, as KubeVela reads them. */
 export function readVariables(hcl: string): TerraformVariables {
-  const { items, error } = parseHcl(hcl);
+  const root = parseHcl(hcl);
+  const error = firstSyntaxError(hcl, root);
   const variables = new Map<string, TerraformVariable>();
   const refusals: HclFault[] = [];
-  for (const node of items.filter(({ name }) => name === "Block")) {
-    const block = new Block(hcl, node, refusals);
+  for (const node of childrenOf(childOf(root, "Body"), "Block")) {
+    const block = new Block(node, refusals);
     if (!block.checkLabels()) continue;
     if (block.type === "variable") {
       const variable = readVariable(block);
@@ -53,9 +54,10 @@ export function readVariables(hcl: string): TerraformVariables {
 }
 
 function readVariable(block: Block): TerraformVariable {
+  const type = block.argument("type");
   return {
     ...block.label(),
-    type: block.readStringOrSource("type"),
+    type: type && stringOrSource(type),
     description: block.read("description", toText),
     default: block.read("default", (value) => value),
     required: block.argument("default") === undefined,
@@ -67,59 +69,54 @@ class Block {
   readonly type: string;
 
   constructor(
-    private readonly hcl: string,
-    private readonly node: SyntaxNode,
+    private readonly node: HclNode,
     private readonly refusals: HclFault[],
   ) {
-    this.type = textOf(hcl, node.firstChild);
+    this.type = node.children[0]?.text ?? "";
   }
 
   checkLabels(): boolean {
-    const found = this.node.getChildren("BlockLabel").length;
+    const found = childrenOf(this.node, "BlockLabel").length;
     const expected = labelCounts.get(this.type) ?? found;
     if (found === expected) return true;
     const labels = ["no label", "one label", "two labels"][expected];
-    const span = spanOf(this.node.firstChild ?? this.node);
-    this.refusals.push({ span, message: `A \`${this.type}\` block takes ${labels}.` });
+    this.refusals.push(
+      faultAt(this.node.children[0] ?? this.node, `A \`${this.type}\` block takes ${labels}.`),
+    );
     return false;
   }
 
   label(): { name: string; span: Span } {
-    const label = this.node.getChild("BlockLabel") ?? this.node;
-    return { name: this.stringOrSource(label), span: spanOf(label) };
+    const label = childOf(this.node, "BlockLabel") ?? this.node;
+    return { name: stringOrSource(label), span: spanOf(label) };
   }
 
-  argument(name: string): SyntaxNode | undefined {
-    const attributes = this.node.getChild("Body")?.getChildren("Attribute");
-    const attribute = attributes?.find(({ firstChild }) => textOf(this.hcl, firstChild) === name);
-    return attribute?.getChild("Expression") ?? undefined;
+  argument(name: string): HclNode | undefined {
+    const attributes = childrenOf(childOf(this.node, "Body"), "Attribute");
+    const attribute = attributes.find(({ children }) => children[0]?.text === name);
+    return childOf(attribute, "Expression");
   }
 
   read<T>(name: string, convert: (value: Json) => T): T | undefined {
     const expression = this.argument(name);
     if (!expression) return undefined;
     try {
-      return convert(constantOf(this.hcl, expression));
+      return convert(constantOf(expression));
     } catch (error) {
       if (error instanceof NotEvaluated) return undefined;
       if (!(error instanceof NotConstant)) throw error;
       const message = `The \`${name}\` of \`${this.label().name}\` must be a constant, but it ${error.message}.`;
-      this.refusals.push({ span: spanOf(expression), message });
+      this.refusals.push(faultAt(expression, message));
       return undefined;
     }
   }
+}
 
-  readStringOrSource(name: string): string | undefined {
-    const expression = this.argument(name);
-    return expression && this.stringOrSource(expression);
-  }
-
-  private stringOrSource(node: SyntaxNode): string {
-    try {
-      return toText(constantOf(this.hcl, node));
-    } catch (error) {
-      if (error instanceof NotConstant || error instanceof NotEvaluated) return textOf(this.hcl, node);
-      throw error;
-    }
+function stringOrSource(node: HclNode): string {
+  try {
+    return toText(constantOf(node));
+  } catch (error) {
+    if (error instanceof NotConstant || error instanceof NotEvaluated) return node.text;
+    throw error;
   }
 }
