@@ -34,7 +34,8 @@ export function registerApplyLens(
     const verb = resources.length > 1 ? `Apply ${resources.length} resources` : "Apply";
     return [
       new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
-        title: `$(cloud-upload) ${verb} to ${withoutIcons(destination(target.context, resources))}`,
+        // An ordinary space after the icon would be trimmed.
+        title: `$(cloud-upload)\u00a0${verb} to ${withoutIcons(destination(target.context, resources))}`,
         tooltip: abridge([target.server, ...resources.map(describe)]),
         command: applyAsShownCommand,
         arguments: [uri, target],

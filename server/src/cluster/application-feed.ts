@@ -11,6 +11,9 @@ import { Watch, type WatchListener, type WatchTiming } from "./watch";
 /** The controller writes several times for each step. Changes this close together are sent as one. */
 const batchMs = 50;
 
+/** VS Code redraws a tree only after 200 ms without a change, so a busy cluster must leave it such gaps. */
+const gapMs = 300;
+
 /** Watches Applications, and publishes the summaries that have changed. It keeps no whole object. */
 export class ApplicationFeed implements WatchListener {
   private readonly summaries = new Map<string, ApplicationSummary>();
@@ -19,6 +22,7 @@ export class ApplicationFeed implements WatchListener {
   /** Absent until the watch has either started or failed. */
   private watchState?: WatchState;
   private batch?: NodeJS.Timeout;
+  private lastSent = -Infinity;
   private disposed = false;
 
   constructor(
@@ -65,14 +69,16 @@ export class ApplicationFeed implements WatchListener {
   }
 
   private schedule(): void {
-    if (this.watchState !== undefined && !this.disposed)
-      this.batch ??= setTimeout(() => this.flush(), batchMs);
+    if (this.watchState === undefined || this.disposed) return;
+    const delay = Math.max(batchMs, this.lastSent + gapMs - performance.now());
+    this.batch ??= setTimeout(() => this.flush(), delay);
   }
 
   private flush(): void {
     const uids = [...this.unsent];
     this.unsent.clear();
     this.batch = undefined;
+    this.lastSent = performance.now();
     this.publish({
       ...this.watchState,
       changed: uids.flatMap((uid) => this.summaries.get(uid) ?? []),
