@@ -14,16 +14,19 @@ type constraint struct {
 	Value     handle            `json:"value"`
 	Kind      string            `json:"kind"`
 	Doc       string            `json:"doc,omitempty"`
-	Error     string            `json:"error,omitempty"`
+	Error     *cueError         `json:"error,omitempty"`
 	Position  *position         `json:"position,omitempty"`
 	Constant  json.RawMessage   `json:"constant,omitempty"`
 	Default   json.RawMessage   `json:"default,omitempty"`
+	Preferred handle            `json:"preferred,omitempty"`
+	Reference string            `json:"reference,omitempty"`
 	Operator  string            `json:"operator,omitempty"`
 	Operands  []constraint      `json:"operands,omitempty"`
 	Callee    string            `json:"callee,omitempty"`
 	Fields    []fieldConstraint `json:"fields,omitempty"`
 	Items     []constraint      `json:"items,omitempty"`
 	Rest      *constraint       `json:"rest,omitempty"`
+	Undecided bool              `json:"undecided,omitempty"`
 	Recursive bool              `json:"recursive,omitempty"`
 }
 
@@ -35,53 +38,102 @@ type fieldConstraint struct {
 
 const deepest = 32
 
+// CUE unrolls a recursion through alternatives three times before it ends it.
+const mostRepeats = 4
+
 func inspect(args struct {
-	Value handle
-	Depth *int
+	Value        handle
+	Depth        *int
+	AsDefinition bool
 }) constraint {
 	depth := deepest
 	if args.Depth != nil {
 		depth = min(*args.Depth, deepest)
 	}
-	return describe(args.Value.get(), depth, nil)
+	value := args.Value.get()
+	if args.AsDefinition {
+		path := cue.MakePath(cue.Def("parameter"))
+		value = value.Context().CompileString("{}").FillPath(path, value).LookupPath(path)
+	}
+	return describe(value, depth, nil)
 }
 
-// describe stops at a field whose declaration is among those that lead to it.
+// describe is told the declarations that lead to the value, in case CUE misses a recursion among them.
 func describe(value cue.Value, depth int, within []token.Pos) constraint {
 	kind := value.IncompleteKind()
 	found := constraint{Value: hold(value), Kind: kind.String(), Doc: docOf(value), Position: positionOf(value.Pos())}
-	if err := value.Err(); err != nil {
-		found.Error = message(promote(err))
-	}
-	if chosen, ok := value.Default(); ok && chosen.IsConcrete() {
-		found.Default, _ = chosen.MarshalJSON()
-	}
-	if value.IsConcrete() && kind&(cue.StructKind|cue.ListKind) == 0 {
-		found.Constant, _ = value.MarshalJSON()
-		return found
-	}
-	operator, operands := cue.Dereference(value).Expr()
-	if operator == cue.CallOp {
-		found.Callee, operands = fmt.Sprint(operands[0]), operands[1:]
-	}
-	if operator != cue.NoOp && operator != cue.SelectorOp {
-		found.Operator = operator.String()
-		for _, operand := range operands {
-			found.Operands = append(found.Operands, describe(operand, depth-1, within))
+	if errs := failed(value.Err()).Errors; len(errs) > 0 {
+		found.Error = &errs[0]
+		fields, err := value.Fields(cue.All())
+		found.Undecided = err == nil && fields.Next()
+		if found.Recursive = found.Error.Message == "structural cycle"; found.Recursive {
+			return found
 		}
 	}
+	if chosen, ok := value.Default(); ok {
+		found.Default, _ = chosen.MarshalJSON()
+		found.Preferred = hold(chosen)
+	}
+	if value.IsConcrete() && kind&(cue.StructKind|cue.ListKind) == 0 {
+		if found.Constant, _ = value.MarshalJSON(); found.Constant != nil {
+			return found
+		}
+	}
+	target := cue.Dereference(value)
+	if target != value && kind&cue.StructKind != 0 {
+		found.Reference = "expression"
+		if operator, _ := operationOf(target); operator == cue.NoOp {
+			found.Reference = "literal"
+		}
+	}
+	operator, operands := operationOf(value.Eval())
+	if operator == cue.NoOp && kind == cue.BottomKind {
+		// An unmet validator hides what it was unified with.
+		if written, parts := target.Expr(); written == cue.AndOp {
+			operator, operands = written, parts
+		}
+	}
+	found.describeOperation(operator, operands, depth, within)
 	if depth > 0 && operator != cue.OrOp {
 		found.describeInside(value, depth-1, within)
 	}
 	return found
 }
 
+// operationOf is Expr, but for `*1 | int`, where Expr drops both the default and the operator.
+func operationOf(value cue.Value) (cue.Op, []cue.Value) {
+	operator, operands := value.Expr()
+	if operator == cue.NoOp && len(operands) == 1 && operands[0] != value {
+		if _, hasDefault := value.Default(); hasDefault {
+			return cue.OrOp, operands
+		}
+	}
+	return operator, operands
+}
+
+func (c *constraint) describeOperation(operator cue.Op, operands []cue.Value, depth int, within []token.Pos) {
+	if operator == cue.NoOp {
+		return
+	}
+	if operator == cue.CallOp {
+		c.Callee, operands = fmt.Sprint(operands[0]), operands[1:]
+	}
+	c.Operator = operator.String()
+	for _, operand := range operands {
+		c.Operands = append(c.Operands, describe(operand, depth, within))
+	}
+}
+
 func (c *constraint) describeInside(value cue.Value, depth int, within []token.Pos) {
 	child := func(inner cue.Value) constraint {
-		if inner.Pos().IsValid() && slices.Contains(within, inner.Pos()) {
-			return constraint{Value: hold(inner), Kind: inner.IncompleteKind().String(), Recursive: true}
+		declared := cue.Dereference(inner).Pos()
+		repeats := slices.DeleteFunc(slices.Clone(within), func(each token.Pos) bool { return each != declared })
+		if declared.IsValid() && len(repeats) >= mostRepeats {
+			stub := describe(inner, 0, nil)
+			stub.Recursive = true
+			return stub
 		}
-		return describe(inner, depth, append(within, inner.Pos()))
+		return describe(inner, depth, append(within, declared))
 	}
 	anyOther := cue.AnyString
 	if value.IncompleteKind() == cue.ListKind {
@@ -89,11 +141,15 @@ func (c *constraint) describeInside(value cue.Value, depth int, within []token.P
 		for items, err := value.List(); err == nil && items.Next(); {
 			c.Items = append(c.Items, child(items.Value()))
 		}
-	} else if fields, err := value.Fields(cue.Optional(true)); err == nil {
-		for fields.Next() {
-			marker := map[cue.SelectorType]string{cue.OptionalConstraint: "?", cue.RequiredConstraint: "!"}
-			selector := fields.Selector()
-			c.Fields = append(c.Fields, fieldConstraint{selector.Unquoted(), marker[selector.ConstraintType()], child(fields.Value())})
+	} else {
+		// With All, a struct that waits on an undecided condition still lists its other fields.
+		for fields, err := value.Fields(cue.All()); err == nil && fields.Next(); {
+			switch selector := fields.Selector(); selector.LabelType() {
+			case cue.StringLabel:
+				c.Fields = append(c.Fields, fieldConstraint{selector.Unquoted(), markers[selector.ConstraintType()], child(fields.Value())})
+			case cue.DefinitionLabel:
+				c.Fields = append(c.Fields, fieldConstraint{selector.String(), "#", child(fields.Value())})
+			}
 		}
 	}
 	if rest := value.LookupPath(cue.MakePath(anyOther)); rest.Exists() && value.IncompleteKind() != cue.TopKind {
@@ -101,6 +157,8 @@ func (c *constraint) describeInside(value cue.Value, depth int, within []token.P
 		c.Rest = &described
 	}
 }
+
+var markers = map[cue.SelectorType]string{cue.OptionalConstraint: "?", cue.RequiredConstraint: "!"}
 
 func docOf(value cue.Value) string {
 	var groups []string

@@ -72,8 +72,11 @@ export interface Operations {
   patch(args: { base: Value; patch: Value; allowJson?: boolean }): Failable & { value?: Value };
   /** The provider calls in a value, in the order that KubeVela looks for them. */
   calls(args: { value: Value }): { calls: readonly CallSite[] };
-  /** A value's constraints as a tree, down to `depth` levels of fields and elements. */
-  inspect(args: { value: Value; depth?: number }): Constraint;
+  /**
+   * A value's constraints as a tree, down to `depth` levels of fields and elements. `asDefinition` closes it
+   * first, as `openApi` does.
+   */
+  inspect(args: { value: Value; depth?: number; asDefinition?: boolean }): Constraint;
   /** The document that CUE's OpenAPI generator gives for `#parameter: value`. */
   openApi(args: { value: Value }): Failable & { json?: string };
 }
@@ -111,22 +114,37 @@ export interface Constraint {
   /** CUE's name for the kinds that the value may take: `string`, `(null|int)`, `_`, `_|_`. */
   readonly kind: string;
   readonly doc?: string;
-  readonly error?: string;
+  /** The first. It may only say that the value is incomplete. */
+  readonly error?: CueError;
+  /** Despite its error it is a struct with fields, such as one that waits on a condition. */
+  readonly undecided?: boolean;
   readonly position?: CuePosition;
   /** A concrete scalar. */
   readonly constant?: Json;
-  /** A concrete default. */
+  /** The default, concrete or not. An open list has one: its fixed elements. */
+  readonly preferred?: Value;
+  /** The default, if it is concrete. */
   readonly default?: Json;
-  /** The outermost operator once references are followed, such as `|`, `&`, `>=`, `=~` or `()`. */
+  /** The value may be a struct and is just a reference: to a struct literal, or to anything else. */
+  readonly reference?: "literal" | "expression";
+  /** The outermost operator of the evaluated value, such as `|`, `&`, `>=`, `=~` or `()`. */
   readonly operator?: string;
+  /** Those of `|` lack a default that another covers, so `*1 | int` has one. */
   readonly operands?: readonly Constraint[];
   /** The function of a `()` operator. */
   readonly callee?: string;
-  readonly fields?: readonly { name: string; marker?: "?" | "!"; constraint: Constraint }[];
+  readonly fields?: readonly FieldConstraint[];
   /** The fixed elements of a list. */
   readonly items?: readonly Constraint[];
   /** What holds for any further field or element. */
   readonly rest?: Constraint;
   /** The value contains itself; its inside is left out. */
   readonly recursive?: boolean;
+}
+
+export interface FieldConstraint {
+  readonly name: string;
+  /** Optional, required, or a definition. */
+  readonly marker?: "?" | "!" | "#";
+  readonly constraint: Constraint;
 }
