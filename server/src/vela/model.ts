@@ -20,6 +20,14 @@ export interface VelaFile {
 export const definitionKinds = ["component", "trait", "policy", "workflow-step", "workload"] as const;
 export type DefinitionKind = (typeof definitionKinds)[number];
 
+export const resourceKinds: Readonly<Record<DefinitionKind, string>> = {
+  component: "ComponentDefinition",
+  trait: "TraitDefinition",
+  policy: "PolicyDefinition",
+  "workflow-step": "WorkflowStepDefinition",
+  workload: "WorkloadDefinition",
+};
+
 /** In the order of evaluation. */
 export const statusBlocks = ["details", "healthPolicy", "customStatus"] as const;
 export type StatusBlock = (typeof statusBlocks)[number];

@@ -1,0 +1,99 @@
+/** Boils CUE's errors down to one fault for each cause, in plainer words. */
+import { formatPath, type JsonPath } from "../../base/json";
+import { type Problem, problem } from "../../base/problem";
+import type { Location } from "../../base/span";
+import type { Code } from "./code";
+import type { CueError } from "./engine";
+
+export interface Fault {
+  readonly path: JsonPath;
+  /** One error; or, where no alternative fitted, the error of each. */
+  readonly errors: readonly CueError[];
+  /** Byte offsets in the compiled file, the most telling first. */
+  readonly offsets: readonly number[];
+}
+
+/** `file` is the name under which the text was compiled. */
+export function faultsOf(errors: readonly CueError[], file: string): Fault[] {
+  const headings = errors.filter(isDisjunctionHeading).map((error) => error.path);
+  const groups = new Map<string, { path: readonly string[]; errors: CueError[] }>();
+  for (const error of errors.filter((each) => !isDisjunctionHeading(each))) {
+    const heading = headings
+      .filter((path) => startsWith(error.path, path))
+      .sort((a, b) => a.length - b.length)[0];
+    const key = JSON.stringify(
+      heading ?? [error.message, error.positions, error.positions.length > 0 || error.path],
+    );
+    const group = groups.get(key) ?? { path: heading ?? error.path, errors: [] };
+    if (heading !== undefined || group.errors.length === 0) group.errors.push(error);
+    groups.set(key, group);
+  }
+  return [...groups.values()].map((group) => {
+    const nearest = nearestMisses(group.errors);
+    const paths = new Set(nearest.map((error) => error.path.join(".")));
+    const positions = nearest
+      .flatMap((error) => error.positions)
+      .filter((position) => position.file === file);
+    return {
+      path: readPath((paths.size === 1 && nearest[0]?.path) || group.path),
+      errors: nearest,
+      offsets: [...new Set(positions.map((position) => position.offset))],
+    };
+  });
+}
+
+function isDisjunctionHeading(error: CueError): boolean {
+  return /^\d+ errors in empty disjunction:?$/.test(error.message);
+}
+
+/** Of the alternatives that failed, the one that got furthest is the one that was meant. */
+function nearestMisses(errors: readonly CueError[]): readonly CueError[] {
+  const specific = errors.filter((error) => error.message !== "field not allowed");
+  const depth = Math.max(...specific.map((error) => error.path.length));
+  const deepest = specific.find((error) => error.path.length === depth);
+  if (deepest === undefined || errors.some((error) => error.path.length > depth + 1)) return errors;
+  return specific.filter((error) => error.path.join(".") === deepest.path.join("."));
+}
+
+export function startsWith(path: JsonPath, prefix: JsonPath): boolean {
+  return prefix.every((step, index) => path[index] === step);
+}
+
+export function readPath(labels: readonly string[]): JsonPath {
+  return labels.map((label) => {
+    if (/^\d+$/.test(label)) return Number(label);
+    return label.startsWith('"') ? label.slice(1, -1).replace(/\\(["\\])/g, "$1") : label;
+  });
+}
+
+/** CUE's own words, with the path and without the struct literals that it loves to quote whole. */
+export function describeFault(fault: Fault): string {
+  const messages = [...new Set(fault.errors.map((error) => plain(error.message)))];
+  const text =
+    messages.length > 1 ? `no alternative fits (${messages.slice(0, 4).join("; ")})` : messages.join("");
+  return fault.path.length > 0 ? `${formatPath(fault.path)}: ${text}` : text;
+}
+
+function plain(message: string): string {
+  const text = message
+    .replace(/^(invalid interpolation: )+/, "")
+    .replace(/^cannot convert incomplete value "(.*)" to JSON$/s, "incomplete value $1")
+    .replace(
+      /^conflicting values (?=.{80}).* \(mismatched types (\w+) and (\w+)\)$/s,
+      "conflicting types $1 and $2",
+    )
+    .replace(/\s+/g, " ");
+  return text.length > 240 ? `${text.slice(0, 240)}…` : text;
+}
+
+/** The places of a fault that lie in `code` itself, not in the input appended to it. */
+export function locationsOf(fault: Fault, code: Code): Location[] {
+  return fault.offsets.filter((offset) => code.contains(offset)).map((offset) => code.locate(offset));
+}
+
+/** An error at the fault's first place in `code`, linked to its others. */
+export function faultProblem(ruleCode: string, fault: Fault, code: Code, fallback: Location): Problem {
+  const [location = fallback, ...others] = locationsOf(fault, code);
+  const related = others.slice(0, 5).map((other) => ({ location: other, message: "Also involved" }));
+  return { ...problem("error", ruleCode, location, describeFault(fault)), related };
+}

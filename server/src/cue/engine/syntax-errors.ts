@@ -1,0 +1,32 @@
+import { type Problem, problem } from "../../base/problem";
+import type { Code } from "./code";
+import type { Cue, CueError, Failable } from "./engine";
+import type { Evaluator } from "./evaluator";
+
+/** What CUE's own parser refuses. Ours is tolerant, and no judge. */
+export async function syntaxErrors(evaluator: Evaluator, code: Code): Promise<Problem[]> {
+  return syntaxProblems((await evaluator.run(parse, code.text)).errors, code);
+}
+
+function parse(cue: Cue, text: string): Promise<Failable> {
+  return cue("parse", { name: "source", text });
+}
+
+/**
+ * After its first error CUE's parser is often lost, and it notices an unclosed bracket only at the end
+ * of the text. So where our parser, which recovers, also finds errors, its places are the better ones.
+ */
+export function syntaxProblems(errors: readonly CueError[], code: Code): Problem[] {
+  if (errors.length === 0) return [];
+  const ours = code.syntax.errors.map((error) => ({
+    location: code.source.locate(error),
+    message: error.message,
+  }));
+  const theirs = errors.map((error) => ({
+    location: code.locate(error.positions[0]?.offset ?? 0),
+    message: error.message,
+  }));
+  return (ours.length > 0 ? ours : theirs)
+    .slice(0, 20)
+    .map(({ location, message }) => problem("error", "syntax-error", location, message));
+}

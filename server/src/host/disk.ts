@@ -1,0 +1,94 @@
+import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import path from "node:path";
+import { URI } from "vscode-uri";
+import { messageOf } from "../base/problem";
+import { type Files, isWithin } from "../workspace/files";
+
+const maxFileBytes = 8 * 1024 * 1024;
+
+export const disk: Files = {
+  async list(root, named, onError) {
+    const found: string[] = [];
+    await walk(URI.parse(root).fsPath, named, found, new Set(), onError);
+    return found.map(uriOf);
+  },
+
+  covers(root, uri) {
+    return isWithin(root, uri) && !uri.slice(root.length).split("/").slice(0, -1).some(isSkippedFolder);
+  },
+
+  async read(uri) {
+    const file = URI.parse(uri).fsPath;
+    try {
+      if ((await stat(file)).size > maxFileBytes)
+        throw new Error(`The file is larger than ${maxFileBytes / 2 ** 20} MB.`);
+      return decode(await readFile(file));
+    } catch (error) {
+      throw plainError(error);
+    }
+  },
+
+  canonical(uri) {
+    return uri.startsWith("file:") ? URI.parse(uri).toString() : uri;
+  },
+};
+
+export function uriOf(file: string): string {
+  return URI.file(path.resolve(file)).toString();
+}
+
+function isSkippedFolder(name: string): boolean {
+  return name.startsWith(".") || name === "node_modules" || name === "cue.mod";
+}
+
+/** `visited` holds real paths, so that a loop of symbolic links ends. */
+async function walk(
+  place: string,
+  named: boolean,
+  found: string[],
+  visited: Set<string>,
+  onError: (uri: string, error: unknown) => void,
+): Promise<void> {
+  const wanted = named || /\.(cue|ya?ml|json)$/i.test(place);
+  try {
+    const info = await stat(place);
+    // A pipe is read only when it is named, as in `vela-ls render <(helm template …)`.
+    if (wanted && (info.isFile() || (named && info.isFIFO()))) found.push(place);
+    if (!info.isDirectory() || (!named && isSkippedFolder(path.basename(place)))) return;
+    const real = await realpath(place);
+    if (visited.has(real)) return;
+    visited.add(real);
+    const entries = await readdir(place, { withFileTypes: true });
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const mayMatter = !entry.isFile() || /\.(cue|ya?ml|json)$/i.test(entry.name);
+      if (mayMatter) await walk(path.join(place, entry.name), false, found, visited, onError);
+    }
+  } catch (error) {
+    if (wanted || codeOf(error) === "EACCES") onError(uriOf(place), plainError(error));
+  }
+}
+
+/** UTF-8, or UTF-16 with a byte-order mark, as Windows tools write it. The mark is dropped, as editors do. */
+function decode(bytes: Buffer): string {
+  const mark = bytes.subarray(0, 2).toString("hex");
+  const text = new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8", {
+    fatal: true,
+  }).decode(bytes);
+  if (text.includes("\0")) throw new Error("The file is not text.");
+  return text;
+}
+
+function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? "";
+}
+
+function plainError(error: unknown): Error {
+  const words: Record<string, string> = {
+    ENOENT: "There is no such file or folder.",
+    EACCES: "There is no permission to read it.",
+    EISDIR: "It is a folder, not a file.",
+    ELOOP: "It is a loop of symbolic links.",
+    ERR_ENCODING_INVALID_ENCODED_DATA: "The file is not UTF-8 text.",
+  };
+  return new Error(words[codeOf(error)] ?? messageOf(error));
+}

@@ -1,0 +1,234 @@
+/** Turns a definition's CUE form into its resource, as `vela def render` does. */
+import { type JsonObject, type JsonPath, objectAt, parseJson, stringAt, withValueAt } from "../../base/json";
+import { type Outcome, type Problem, problem } from "../../base/problem";
+import type { Location, Span } from "../../base/span";
+import { byteOffsetOf, Code } from "../../cue/engine/code";
+import type { Cue, Failable, Operations, Part } from "../../cue/engine/engine";
+import type { Evaluator } from "../../cue/engine/evaluator";
+import { faultProblem, faultsOf } from "../../cue/engine/faults";
+import { syntaxErrors, syntaxProblems } from "../../cue/engine/syntax-errors";
+import type { Field } from "../../cue/syntax/ast";
+import {
+  type CueForm,
+  type Definition,
+  type Resource,
+  resourceKinds,
+  type StatusBlock,
+  statusBlocks,
+} from "../model";
+import { fieldAt, metadataFields, statusField, templateFields } from "../read/cue-form";
+import { mismatches } from "../structure";
+import { aliasKey, descriptionKey, metadataStructure, storedKey } from "./attributes";
+import { disableValidation, statusRefusals } from "./status-checks";
+import type { Stored } from "./stored";
+
+export async function storeCueForm(
+  evaluator: Evaluator,
+  definition: Definition,
+  form: CueForm,
+): Promise<Outcome<Stored>> {
+  const blocks = statusBlocks.flatMap((block) => {
+    const field = statusField(form, block);
+    return field ? [{ block, field }] : [];
+  });
+  const structs = blocks.map(({ field }) => field).filter((field) => field.value.kind === "struct");
+  const formatted = await evaluator.run(formatParts, {
+    name: "source",
+    text: form.source.text,
+    parts: partsOf(form, structs),
+  });
+  if (formatted.texts === undefined)
+    return { problems: syntaxProblems(formatted.errors, Code.of(form.source)) };
+  const [imports = "", body = "", ...structTexts] = formatted.texts;
+
+  const layout = layoutProblems(definition, form);
+  if (definition.template === undefined || layout.length > 0) return { problems: layout };
+  const template = Code.of(definition.template).rewritten(`${imports.trim()}\n${body.trim()}\n`.trimStart());
+
+  const metadata = await readMetadata(evaluator, definition, form, structs);
+  const problems = [...metadata.problems];
+  let resource = resourceOf(definition, metadata.value ?? {}, template.text);
+  const status: Stored["status"] = {};
+  for (const { block, field } of blocks) {
+    const written = structTexts[structs.indexOf(field)];
+    const text =
+      written === undefined ? stringAt(resource, "spec", "status", block) : structAsString(written);
+    const stored = text === undefined ? undefined : withAttributes(text, field, form);
+    const source = definition.status[block];
+    if (stored !== undefined) resource = withValueAt(resource, ["spec", "status", block], stored) as Resource;
+    if (stored && source) status[block] = Code.of(source).rewritten(stored);
+    problems.push(...(await statusProblems(evaluator, definition, form, block, field)));
+  }
+  return { value: { definition, resource, template, status }, problems };
+}
+
+function formatParts(
+  cue: Cue,
+  args: Parameters<Operations["formatParts"]>[0],
+): Promise<ReturnType<Operations["formatParts"]>> {
+  return cue("formatParts", args);
+}
+
+function partsOf({ source, syntax }: CueForm, structs: readonly Field[]): Part[] {
+  const offsets = (spans: readonly Span[]): number[] =>
+    spans.map((span) => byteOffsetOf(source.text, span.start));
+  return [
+    {
+      take: "decls",
+      offsets: offsets(syntax.decls.filter((decl) => decl.kind === "import")),
+      simplify: true,
+    },
+    { take: "bodies", offsets: offsets(templateFields(syntax).map((field) => field.value)), simplify: true },
+    ...structs.map((field): Part => ({ take: "struct", offsets: offsets([field.value]) })),
+  ];
+}
+
+function invalid(location: Location, message: string): Problem {
+  return problem("error", "invalid-metadata", location, message);
+}
+
+function layoutProblems(definition: Definition, { source, syntax }: CueForm): Problem[] {
+  const templates = templateFields(syntax);
+  const misshapen = templates.find((field) => field.value.kind !== "struct");
+  if (misshapen)
+    return [invalid(source.locate(misshapen.label), "template must be a struct literal: template: {…}")];
+  if (templates.some(({ value }) => value.kind === "struct" && value.decls.length > 0)) return [];
+  const location = templates[0] ? source.locate(templates[0].label) : definition.location;
+  return [invalid(location, "A definition needs a template with at least one field.")];
+}
+
+/** Evaluates the metadata on its own: it sees neither the template nor the imports. */
+async function readMetadata(
+  evaluator: Evaluator,
+  definition: Definition,
+  form: CueForm,
+  statusStructs: readonly Field[],
+): Promise<Outcome<JsonObject>> {
+  const fields = metadataFields(form.syntax);
+  const blanked = statusStructs.map((field) => field.value).sort((a, b) => a.start - b.start);
+  const code = Code.of(form.source.assemble(fields.flatMap((field) => withBlanks(field, blanked))));
+  const { errors, names, metadata } = await evaluator.run(evaluateMetadata, {
+    text: code.text,
+    name: definition.name,
+  });
+
+  const problems = faultsOf(errors, "metadata").map((fault) =>
+    faultProblem("invalid-metadata", fault, code, definition.location),
+  );
+  for (const name of names.filter((each) => each !== definition.name)) {
+    const label = fields.find(
+      (field) => form.source.text.slice(field.label.start, field.label.end).replaceAll('"', "") === name,
+    )?.label;
+    const message = `KubeVela takes ${name} for a second definition. Only the metadata and template may stand at the top level.`;
+    problems.push(invalid(label ? form.source.locate(label) : definition.location, message));
+  }
+  for (const { path, message } of mismatches(metadata, metadataStructure(definition.kind))) {
+    problems.push(invalid(locateMetadata(form, path) ?? definition.location, message));
+  }
+  return { value: metadata, problems };
+}
+
+function withBlanks(field: Field, blanked: readonly Span[]): (Span | string)[] {
+  const parts: (Span | string)[] = [];
+  let start = field.start;
+  for (const blank of blanked.filter((span) => field.start <= span.start && span.end <= field.end)) {
+    parts.push({ start, end: blank.start }, '""');
+    start = blank.end;
+  }
+  return [...parts, { start, end: field.end }, "\n"];
+}
+
+async function evaluateMetadata(
+  cue: Cue,
+  { text, name }: { text: string; name: string },
+): Promise<Failable & { names: string[]; metadata: JsonObject }> {
+  const { value, errors } = await cue("compile", { name: "metadata", text });
+  if (value === undefined) return { errors, names: [], metadata: {} };
+  if (errors.length > 0) return { ...(await cue("validate", { value })), names: [], metadata: {} };
+
+  const names = (await cue("fields", { value })).fields.map((field) => field.name);
+  const metadata: JsonObject = {};
+  const incomplete = [];
+  for (const key of ["description", "alias", "annotations", "labels", "attributes"]) {
+    const field = await cue("lookup", { value, path: [name, key] });
+    if (field.value === undefined) continue;
+    const { json } = await cue("marshal", { value: field.value });
+    if (json === undefined)
+      incomplete.push(...(await cue("validate", { value: field.value, concrete: true })).errors);
+    else metadata[key] = parseJson(json);
+  }
+  return { errors: incomplete, names, metadata };
+}
+
+function locateMetadata(form: CueForm, path: JsonPath): Location | undefined {
+  if (path.length === 0) return undefined;
+  const field = fieldAt(metadataFields(form.syntax), ...path.map(String));
+  return field ? form.source.locate(field.label) : locateMetadata(form, path.slice(0, -1));
+}
+
+function resourceOf(definition: Definition, metadata: JsonObject, template: string): Resource {
+  const prefixed = (key: string): JsonObject =>
+    Object.fromEntries(
+      Object.entries(objectAt(metadata, key) ?? {}).map(([name, text]) => [storedKey(name), text]),
+    );
+  const annotations = prefixed("annotations");
+  if (metadata.description !== undefined) annotations[descriptionKey] = metadata.description;
+  if (metadata.alias !== undefined) annotations[aliasKey] = metadata.alias;
+  const labels = prefixed("labels");
+  return {
+    apiVersion: "core.oam.dev/v1beta1",
+    kind: resourceKinds[definition.kind],
+    metadata: { name: definition.name, annotations, ...(Object.keys(labels).length > 0 && { labels }) },
+    spec: withValueAt(objectAt(metadata, "attributes"), ["schematic", "cue", "template"], template),
+  };
+}
+
+function structAsString(formatted: string): string {
+  const text = formatted.trim();
+  const content =
+    text.startsWith("{") && text.endsWith("}") ? text.slice(1, -1).replace(/^\n+|\n+$/g, "") : text;
+  return content === "" ? "{}" : content.replaceAll("\t", "  ");
+}
+
+function skipsValidation(field: Field): boolean {
+  return field.attributes.some((attribute) => attribute.text === disableValidation);
+}
+
+/** A block that skips validation carries its attributes along as comments, if it is a multi-line string. */
+function withAttributes(text: string, field: Field, { source }: CueForm): string {
+  const marker = "// cue-attr:";
+  const written = source.text.slice(field.value.start, field.value.end);
+  const multiLine =
+    field.value.kind === "struct" ? text !== "{}" : /^#?"""/.test(written) && !text.includes(marker);
+  if (!skipsValidation(field) || !multiLine) return text;
+  return `${field.attributes.map((attribute) => `${marker}${attribute.text}\n`).join("")}\n${text}`;
+}
+
+async function statusProblems(
+  evaluator: Evaluator,
+  definition: Definition,
+  form: CueForm,
+  block: StatusBlock,
+  field: Field,
+): Promise<Problem[]> {
+  if (skipsValidation(field)) return [];
+  const label = form.source.locate(field.label);
+  const source = definition.status[block];
+  if (source === undefined) {
+    return [
+      problem(
+        "error",
+        "invalid-status",
+        label,
+        `${block} must be a struct, or a string without interpolations.`,
+      ),
+    ];
+  }
+  if (field.value.kind === "string" && source.text === "") return [];
+  const code = Code.of(source);
+  const broken = await syntaxErrors(evaluator, code);
+  if (broken.length > 0) return broken;
+  return statusRefusals(block, code.syntax.decls).map(({ span, message }) =>
+    problem("error", "invalid-status", span ? source.locate(span) : label, message),
+  );
+}

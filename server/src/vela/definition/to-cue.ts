@@ -1,0 +1,118 @@
+/** Writes a definition's resource as a CUE file that KubeVela turns back into the same resource. */
+import { isObject, type Json, type JsonObject, objectAt, stringAt, stringifyJson } from "../../base/json";
+import { type Outcome, type Problem, problem } from "../../base/problem";
+import type { Cue, Failable } from "../../cue/engine/engine";
+import type { Evaluator } from "../../cue/engine/evaluator";
+import { isHelmExpression } from "../../yaml/helm";
+import { statusBlocks } from "../model";
+import { mismatches } from "../structure";
+import { aliasKey, attributeStructures, customPrefix, descriptionKey, storedKey } from "./attributes";
+import { disableValidation, statusRefusals } from "./status-checks";
+import type { Stored } from "./stored";
+
+export async function toCueForm(evaluator: Evaluator, stored: Stored): Promise<Outcome<string>> {
+  const { definition } = stored;
+  const { imports, body } = splitTemplate(stored);
+  const text = `${imports}\n\n${JSON.stringify(definition.name)}: {\n${metadataOf(stored)}}\n\ntemplate: {\n${body}\n}\n`;
+  const formatted = await evaluator.run(format, text);
+  if (formatted.text !== undefined) return { value: formatted.text, problems: losses(stored) };
+  const message = `The template cannot stand inside a struct: ${formatted.errors[0]?.message ?? ""}`;
+  return { problems: [problem("error", "conversion-loss", definition.location, message)] };
+}
+
+function format(cue: Cue, text: string): Promise<Failable & { text?: string }> {
+  return cue("format", { text });
+}
+
+function splitTemplate({ template }: Stored): { imports: string; body: string } {
+  // The CUE form must have a template, though a Terraform schematic beside it wins.
+  if (template === undefined) return { imports: "", body: "parameter: {}" };
+  const heading = template.syntax.decls.findLast((decl) => decl.kind === "import" || decl.kind === "package");
+  const end = heading?.end ?? 0;
+  return { imports: template.text.slice(0, end), body: template.text.slice(end).trim() || "parameter: {}" };
+}
+
+function metadataOf(stored: Stored): string {
+  const metadata = objectAt(stored.resource, "metadata");
+  const {
+    [descriptionKey]: description,
+    [aliasKey]: alias,
+    ...annotations
+  } = objectAt(metadata, "annotations") ?? {};
+  const fields = {
+    type: stored.definition.kind,
+    description,
+    alias,
+    annotations: unprefixed(annotations),
+    labels: unprefixed(objectAt(metadata, "labels") ?? {}),
+  };
+  const attributes = writeFields(attributesOf(stored)) + writeStatus(stored);
+  return writeFields(fields) + (attributes && `attributes: {\n${attributes}}\n`);
+}
+
+function unprefixed(map: JsonObject): JsonObject | undefined {
+  const entries = Object.entries(map).map(([key, value]): [string, Json] => {
+    const short = key.slice(customPrefix.length);
+    return [storedKey(short) === key ? short : key, value];
+  });
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function attributesOf({ resource }: Stored): Record<string, Json | undefined> {
+  const spec = objectAt(resource, "spec") ?? {};
+  const schematic = Object.entries(objectAt(spec, "schematic") ?? {}).filter(([key]) => key !== "cue");
+  return {
+    ...spec,
+    status: undefined,
+    schematic: schematic.length > 0 ? Object.fromEntries(schematic) : undefined,
+  };
+}
+
+/** Blocks stay strings, which keeps their comments, imports and layout. */
+function writeStatus({ status }: Stored): string {
+  const blocks = statusBlocks.flatMap((block) => {
+    const code = status[block];
+    if (code === undefined) return [];
+    const refused = statusRefusals(block, code.syntax.decls).length > 0;
+    const unchecked = refused || code.text.includes(disableValidation);
+    return [`${block}: ${writeValue(code.text)}${unchecked ? ` ${disableValidation}` : ""}\n`];
+  });
+  return blocks.length > 0 ? `status: {\n${blocks.join("")}}\n` : "";
+}
+
+function writeFields(fields: Readonly<Record<string, Json | undefined>>): string {
+  const lines = Object.entries(fields).map(([key, value]) => {
+    const label = /^[a-zA-Z][a-zA-Z0-9]*$/.test(key) ? key : JSON.stringify(key);
+    return value === undefined ? "" : `${label}: ${writeValue(value)}\n`;
+  });
+  return lines.join("");
+}
+
+function writeValue(value: Json): string {
+  if (isObject(value)) return Object.keys(value).length > 0 ? `{\n${writeFields(value)}}` : "{}";
+  if (Array.isArray(value)) return `[${value.map(writeValue).join(", ")}]`;
+  if (typeof value !== "string" || !/\n/.test(value) || /[^\P{Cc}\n\t]/u.test(value))
+    return stringifyJson(value);
+  let hashes = "#";
+  while (value.includes(`\\${hashes}`) || value.includes(`"""${hashes}`)) hashes += "#";
+  return `${hashes}"""\n${value}\n"""${hashes}`;
+}
+
+/** What the CUE form has no place for. */
+function losses({ definition, resource }: Stored): Problem[] {
+  const messages: string[] = [];
+  for (const map of ["annotations", "labels"]) {
+    for (const key of Object.keys(objectAt(resource, "metadata", map) ?? {})) {
+      if (storedKey(key) !== key)
+        messages.push(`From the CUE form, ${key} in ${map} is stored as ${storedKey(key)}.`);
+    }
+  }
+  const namespace = stringAt(resource, "metadata", "namespace") ?? "vela-system";
+  if (namespace !== "vela-system" && !isHelmExpression(namespace)) {
+    messages.push(`The CUE form has no namespace; apply it to ${namespace} yourself.`);
+  }
+  for (const { message } of mismatches(resource.spec, attributeStructures[definition.kind], ["attributes"])) {
+    messages.push(`KubeVela will refuse the CUE form: ${message}`);
+  }
+  return messages.map((message) => problem("warning", "conversion-loss", definition.location, message));
+}

@@ -1,0 +1,10 @@
+import { MappedText } from "../base/mapped-text";
+import type { VelaFile } from "./model";
+import { readCueFile } from "./read/cue-form";
+import { readYamlFile } from "./read/yaml-form";
+
+/** Finds what a file holds, by its content. Broken files give all that can still be told. */
+export function readVelaFile(uri: string, text: string, language: "cue" | "yaml"): VelaFile {
+  const source = MappedText.ofFile(uri, text);
+  return language === "cue" ? readCueFile(source) : readYamlFile(source);
+}

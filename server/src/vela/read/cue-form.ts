@@ -1,0 +1,89 @@
+import type { MappedText } from "../../base/mapped-text";
+import type { Span } from "../../base/span";
+import type { Decl, Field, SourceFile, StructLiteral } from "../../cue/syntax/ast";
+import { parseCue } from "../../cue/syntax/parser";
+import { stringParts } from "../../cue/syntax/strings";
+import { fieldsNamed, labelName } from "../../cue/syntax/tree";
+import {
+  type CueForm,
+  type Definition,
+  type DefinitionKind,
+  definitionKinds,
+  type StatusBlock,
+  statusBlocks,
+  type VelaFile,
+} from "../model";
+
+export function readCueFile(source: MappedText): VelaFile {
+  const definition = readDefinition(source, parseCue(source.text));
+  const definitions = definition ? [definition] : [];
+  return { source, language: "cue", definitions, applications: [], referables: [], problems: [] };
+}
+
+function readDefinition(source: MappedText, syntax: SourceFile): Definition | undefined {
+  for (const metadata of metadataFields(syntax)) {
+    const kind = kindOf(metadata);
+    const name = labelName(metadata.label);
+    if (kind === undefined || name === undefined) continue;
+    const form: CueForm = { language: "cue", source, syntax, metadata };
+    const status: Definition["status"] = {};
+    for (const block of statusBlocks) {
+      const field = statusField(form, block);
+      const code = field && readStatusBlock(source, field);
+      if (code) status[block] = code;
+    }
+    const location = source.locate(metadata.label);
+    return { type: "definition", kind, name, location, template: readTemplate(source, syntax), status, form };
+  }
+  return undefined;
+}
+
+function kindOf(metadata: Field): DefinitionKind | undefined {
+  const type = fieldAt([metadata], "type")?.value;
+  return definitionKinds.find((kind) => type?.kind === "string" && type.value === kind);
+}
+
+/** Only the unquoted label counts. */
+function isTemplate(decl: Decl): decl is Field {
+  return decl.kind === "field" && decl.label.kind === "identifier" && decl.label.name === "template";
+}
+
+export function templateFields(syntax: SourceFile): Field[] {
+  return syntax.decls.filter(isTemplate);
+}
+
+/** KubeVela takes every other top-level field for metadata. */
+export function metadataFields(syntax: SourceFile): Field[] {
+  return syntax.decls.filter((decl) => decl.kind === "field").filter((field): boolean => !isTemplate(field));
+}
+
+/** The first field at a path of labels inside any of `fields`. */
+export function fieldAt(fields: readonly Field[], ...path: readonly string[]): Field | undefined {
+  for (const name of path) {
+    fields = fields.flatMap(({ value }) => (value.kind === "struct" ? fieldsNamed(value.decls, name) : []));
+  }
+  return fields[0];
+}
+
+export function statusField(form: CueForm, block: StatusBlock): Field | undefined {
+  return fieldAt(metadataFields(form.syntax), "attributes", "status", block);
+}
+
+function readStatusBlock(source: MappedText, { value }: Field): MappedText | undefined {
+  if (value.kind === "struct") return source.slice(bodyOf(value));
+  if (value.kind !== "string") return undefined;
+  return source.assemble([{ start: value.start, end: value.start }, ...stringParts(source.text, value)]);
+}
+
+function readTemplate(source: MappedText, syntax: SourceFile): MappedText | undefined {
+  const bodies = templateFields(syntax).flatMap(({ value }) =>
+    value.kind === "struct" ? [bodyOf(value)] : [],
+  );
+  if (bodies.length === 0) return undefined;
+  const imports = syntax.decls.filter((decl) => decl.kind === "import");
+  return source.assemble([...imports, ...bodies].flatMap((span) => [span, "\n"]));
+}
+
+function bodyOf(struct: StructLiteral): Span {
+  return struct.inside ?? struct;
+}
