@@ -1,0 +1,53 @@
+/** The properties that an Application leaves for later: those that an input or Helm supplies. */
+import { isObject, type Json, type JsonObject, type JsonPath, listAt, stringAt } from "../../base/json";
+import { isHelmExpression } from "../../yaml/helm";
+import type { Component, Entry } from "./spec";
+
+export interface Input {
+  /** 0 for the component, N for its Nth trait. */
+  readonly stage: number;
+  readonly path: JsonPath;
+  readonly from: string;
+}
+
+/** The component's own inputs, and those of the steps that apply it. */
+export function inputsOf(component: Component, steps: readonly Entry[]): Input[] {
+  const appliers = steps.filter(
+    ({ type, properties }) => type === "apply-component" && properties?.component === component.name,
+  );
+  return [component.rest, ...appliers.map((step) => step.nodes[0].value)]
+    .flatMap((holder) => listAt(holder, "inputs"))
+    .flatMap((input) => {
+      const key = stringAt(input, "parameterKey");
+      return key ? [{ ...target(splitKey(key)), from: stringAt(input, "from") ?? "" }] : [];
+    });
+}
+
+function splitKey(key: string): JsonPath {
+  const steps = [...key.matchAll(/"([^"]*)"|[^.[\]"]+/g)];
+  return steps.map(([word, quoted]) => quoted ?? (/^\d+$/.test(word) ? Number(word) : word));
+}
+
+function target(path: JsonPath): Omit<Input, "from"> {
+  const [first, index] = path;
+  const trait = first === "traits" && typeof index === "number";
+  const inner = trait ? path.slice(2) : path;
+  return { stage: trait ? index + 1 : 0, path: inner[0] === "properties" ? inner.slice(1) : inner };
+}
+
+/** Takes out the fields whose value is a Helm expression, since no one can tell its type yet. */
+export function withoutHelm(properties: JsonObject): { properties: JsonObject; paths: JsonPath[] } {
+  const paths: JsonPath[] = [];
+  const strip = (value: Json, path: JsonPath): Json => {
+    if (Array.isArray(value)) return value.map((item, index) => strip(item, [...path, index]));
+    if (!isObject(value)) return value;
+    const kept = Object.entries(value).flatMap(([key, field]) => {
+      if (typeof field !== "string" || !isHelmExpression(field))
+        return [[key, strip(field, [...path, key])] as const];
+      paths.push([...path, key]);
+      return [];
+    });
+    return Object.fromEntries(kept);
+  };
+  return { properties: strip(properties, []) as JsonObject, paths };
+}

@@ -1,0 +1,98 @@
+/** The `override` policy. */
+import { isObject, type JsonObject, stringAt, stringsAt, valueAt } from "../../base/json";
+import type { YamlNode } from "../../yaml/node";
+import { itemsAt } from "../read/yaml-form";
+import { closed, type Structure } from "../structure";
+import { type Component, type Entry, entryOf } from "./spec";
+
+const properties: Structure = { map: "any" };
+
+export const overrideStructure = closed({
+  components: {
+    list: closed({
+      name: "string",
+      type: "string",
+      properties,
+      traits: { list: closed({ type: "string", properties, disable: "boolean" }) },
+      externalRevision: "string",
+    }),
+  },
+  selector: { list: "string" },
+});
+
+export function applyOverride(components: readonly Component[], policy: Entry): Component[] {
+  const byName = new Map(components.map((component) => [component.name, component]));
+  const order = components.map((component) => component.name);
+  for (const node of itemsAt(policy.nodes[0], "properties", "components")) {
+    const { name, type } = entryOf(node);
+    const isTarget = (key: string, component: Component): boolean =>
+      name === "" ? type === "" || type === component.type : matches(name, key);
+    const targets = [...byName].filter(([key, component]) => isTarget(key, component));
+    for (const [key, component] of targets) {
+      byName.set(key, type === "" || type === component.type ? merge(component, node) : componentOf(node));
+    }
+    if (targets.length === 0 && /[a-z]/.test(name)) {
+      byName.set(name, componentOf(node));
+      order.push(name);
+    }
+  }
+  const selects = Array.isArray(policy.properties?.selector);
+  const selected = stringsAt(policy.properties, "selector");
+  return order
+    .filter((name) => !selects || selected.includes(name))
+    .flatMap((name) => byName.get(name) ?? []);
+}
+
+/** A name is an unanchored regular expression in which `*` stands for any run. */
+function matches(pattern: string, name: string): boolean {
+  try {
+    return new RegExp(pattern.replaceAll("*", ".*").replace(/(\.\*)+/g, ".*")).test(name);
+  } catch {
+    // KubeVela, too, lets a name that is no valid expression match nothing.
+    return false;
+  }
+}
+
+function isDisabled(trait: YamlNode): boolean {
+  return valueAt(trait.value, "disable") === true;
+}
+
+function componentOf(patch: YamlNode): Component {
+  const traits = itemsAt(patch, "traits").filter((trait) => !isDisabled(trait));
+  return { ...entryOf(patch), traits: traits.map(entryOf), rest: {} };
+}
+
+function merge(component: Component, patch: YamlNode): Component {
+  // Traits are kept by type, so repeated ones all become the last.
+  const byType = new Map(component.traits.map((trait) => [trait.type, trait]));
+  const order = component.traits.map((trait) => trait.type);
+  for (const node of itemsAt(patch, "traits")) {
+    const { type } = entryOf(node);
+    const existing = byType.get(type);
+    if (isDisabled(node)) {
+      byType.delete(type);
+      continue;
+    }
+    byType.set(type, existing ? mergeEntry(existing, node) : entryOf(node));
+    if (existing === undefined) order.push(type);
+  }
+  const externalRevision = stringAt(patch.value, "externalRevision");
+  return {
+    ...mergeEntry(component, patch),
+    traits: order.flatMap((type) => byType.get(type) ?? []),
+    rest: { ...component.rest, ...(externalRevision && { externalRevision }) },
+  };
+}
+
+function mergeEntry(entry: Entry, patch: YamlNode): Entry {
+  const merged = mergeMaps(entry.properties ?? {}, entryOf(patch).properties ?? {});
+  return { ...entry, properties: merged, nodes: [...entry.nodes, patch] };
+}
+
+function mergeMaps(base: JsonObject, patch: JsonObject): JsonObject {
+  const changed = Object.entries(patch).map(([key, value]) => {
+    const old = valueAt(base, key);
+    return [key, isObject(old) && isObject(value) ? mergeMaps(old, value) : value] as const;
+  });
+  return { ...base, ...Object.fromEntries(changed) };
+}

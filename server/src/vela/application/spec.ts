@@ -1,0 +1,190 @@
+/** An Application's spec as KubeVela decodes it, with the YAML that each part came from. */
+import {
+  isObject,
+  type JsonObject,
+  type JsonPath,
+  listAt,
+  objectAt,
+  stringAt,
+  valueAt,
+} from "../../base/json";
+import { type Problem, problem } from "../../base/problem";
+import type { Location } from "../../base/span";
+import { locateKey, locateValue, nodeAt } from "../../yaml/navigate";
+import type { YamlNode } from "../../yaml/node";
+import { internalPolicies, internalSteps } from "../built-in";
+import { type ApplicationFacts, goJson, joinFields } from "../context";
+import type { Application, DefinitionKind } from "../model";
+import { itemsAt } from "../read/yaml-form";
+import { mismatches, type Structure } from "../structure";
+
+/** A component, trait, policy or step. */
+export interface Entry {
+  readonly name: string;
+  readonly type: string;
+  readonly properties?: JsonObject;
+  /** Where it is written, then each `override` that changed it. */
+  readonly nodes: readonly [YamlNode, ...YamlNode[]];
+}
+
+export interface Component extends Entry {
+  readonly traits: readonly Entry[];
+  /** Its other fields, such as `dependsOn` and `inputs`. */
+  readonly rest: JsonObject;
+}
+
+const strings: Structure = { list: "string" };
+const properties: Structure = { map: "any" };
+const named = { name: "string", type: "string", properties } as const;
+const wiring = {
+  dependsOn: strings,
+  inputs: { list: { fields: { from: "string", parameterKey: "string" } } },
+  outputs: { list: { fields: { name: "string", valueFrom: "string" } } },
+} as const;
+const step = { ...named, ...wiring, if: "string", timeout: "string" } as const;
+
+const applicationStructure: Structure = {
+  fields: {
+    metadata: {
+      fields: {
+        name: "string",
+        namespace: "string",
+        labels: { map: "string" },
+        annotations: { map: "string" },
+      },
+    },
+    spec: {
+      fields: {
+        components: {
+          list: {
+            fields: {
+              ...named,
+              ...wiring,
+              externalRevision: "string",
+              scopes: { map: "string" },
+              traits: { list: { fields: { type: "string", properties } } },
+            },
+          },
+        },
+        policies: { list: { fields: named } },
+        workflow: {
+          fields: {
+            ref: "string",
+            steps: { list: { fields: { ...step, subSteps: { list: { fields: step } } } } },
+          },
+        },
+      },
+    },
+  },
+};
+
+export function invalidApplication(location: Location, message: string): Problem {
+  return problem("error", "invalid-application", location, message);
+}
+
+/** What does not decode into `structure`, at `path` below `node`. */
+export function decodingProblems(node: YamlNode, path: JsonPath, structure: Structure): Problem[] {
+  return mismatches(valueAt(node.value, ...path), structure, path).map((mismatch) =>
+    invalidApplication(
+      (mismatch.unknownField ? locateKey : locateValue)(node, mismatch.path),
+      mismatch.message,
+    ),
+  );
+}
+
+export function structureProblems({ form }: Application): Problem[] {
+  return decodingProblems(form.node, [], applicationStructure);
+}
+
+export function factsOf({ name, form: { node } }: Application): ApplicationFacts {
+  const texts = (map: string): JsonObject =>
+    Object.fromEntries(
+      Object.entries(objectAt(node.value, "metadata", map) ?? {}).map(([key, text]) => [key, text ?? ""]),
+    );
+  return {
+    name,
+    namespace: stringAt(node.value, "metadata", "namespace") || "default",
+    labels: texts("labels"),
+    annotations: texts("annotations"),
+    revision: stringAt(node.value, "status", "latestRevision", "name") ?? "",
+  };
+}
+
+export function entryOf(node: YamlNode): Entry {
+  const { value } = node;
+  const [name = "", type = ""] = [stringAt(value, "name"), stringAt(value, "type")];
+  return { name, type, properties: objectAt(value, "properties"), nodes: [node] };
+}
+
+export function componentsOf({ form }: Application): Component[] {
+  return itemsAt(form.node, "spec", "components").map((node) => ({
+    ...entryOf(node),
+    traits: itemsAt(node, "traits").map(entryOf),
+    rest: isObject(node.value) ? node.value : {},
+  }));
+}
+
+export function policiesOf({ form }: Application): Entry[] {
+  return itemsAt(form.node, "spec", "policies")
+    .map(entryOf)
+    .map((policy, index) => ({ ...policy, name: policy.name || `${policy.type}-auto-gen-${index}` }));
+}
+
+/** Every entry that needs a definition, as written. */
+export function entriesOf(application: Application): { kind: DefinitionKind; entry: Entry }[] {
+  const components = componentsOf(application);
+  const steps = itemsAt(application.form.node, "spec", "workflow", "steps").flatMap((node) => [
+    node,
+    ...itemsAt(node, "subSteps"),
+  ]);
+  const groups: [DefinitionKind, Entry[]][] = [
+    ["component", components],
+    ["trait", components.flatMap(({ traits }) => traits)],
+    ["policy", policiesOf(application).filter(({ type }) => !internalPolicies.has(type))],
+    ["workflow-step", steps.map(entryOf).filter(({ type }) => !internalSteps.has(type))],
+  ];
+  return groups.flatMap(([kind, entries]) => entries.map((entry) => ({ kind, entry })));
+}
+
+export function locateType({ nodes }: Entry): Location {
+  return locateValue(nodes[0], ["type"]);
+}
+
+/** The last place that sets a property; where none does, the key under which it belongs. */
+export function locateProperty({ nodes }: Entry, path: JsonPath): Location {
+  const setter = nodes.findLast((node) => nodeAt(node, "properties", ...path) !== undefined);
+  const node = setter ?? nodes[0];
+  return locateValue(node, nodeAt(node, "properties") ? ["properties", ...path] : ["type"]);
+}
+
+/** `context.components`: fields in the order of KubeVela's Go type, and empty ones left out. */
+export function componentsJson(components: readonly Component[]): string {
+  const ordered = (fields: Readonly<Record<string, string | undefined>>): string =>
+    joinFields(Object.entries(fields).filter((field): field is [string, string] => field[1] !== undefined));
+  const list = (items: readonly string[]): string | undefined =>
+    items.length > 0 ? `[${items.join(",")}]` : undefined;
+  const pairs = (rest: JsonObject, key: string, fields: readonly string[]): string | undefined =>
+    list(
+      listAt(rest, key).map((item) =>
+        joinFields(fields.map((name) => [name, goJson(stringAt(item, name) ?? "")])),
+      ),
+    );
+  const written = components.map(({ name, type, properties, traits, rest }) =>
+    ordered({
+      name: goJson(name),
+      type: goJson(type),
+      externalRevision: rest.externalRevision ? goJson(rest.externalRevision) : undefined,
+      properties: properties && goJson(properties),
+      dependsOn: list(listAt(rest, "dependsOn").map(goJson)),
+      inputs: pairs(rest, "inputs", ["parameterKey", "from"]),
+      outputs: pairs(rest, "outputs", ["valueFrom", "name"]),
+      traits: list(
+        traits.map((trait) =>
+          ordered({ type: goJson(trait.type), properties: trait.properties && goJson(trait.properties) }),
+        ),
+      ),
+      scopes: Object.keys(objectAt(rest, "scopes") ?? {}).length > 0 ? goJson(rest.scopes ?? {}) : undefined,
+    }),
+  );
+  return list(written) ?? "null";
+}

@@ -1,0 +1,281 @@
+/** Renders a definition without an Application, from given properties or from a sample. */
+import { isObject, type Json, type JsonObject, parseJson } from "../../base/json";
+import { type Outcome, type Problem, problem } from "../../base/problem";
+import type { Code } from "../../cue/engine/code";
+import type { Cue } from "../../cue/engine/engine";
+import type { Evaluator } from "../../cue/engine/evaluator";
+import { locateValue } from "../../yaml/navigate";
+import type { YamlNode } from "../../yaml/node";
+import { internalPolicies } from "../built-in";
+import { type ApplicationFacts, baseContext, contextOf } from "../context";
+import { upgraded } from "../definition/older-syntax";
+import { isApplicationScoped, isTerraform, type Stored } from "../definition/stored";
+import type { PackageSet } from "../packages";
+import type { Call } from "../packages/calls";
+import { sampleProperties } from "../sample";
+import { sampleVariables } from "../terraform/sample";
+import { renderComponent, type RenderedComponent, type RenderedObject, type Use } from "./component";
+import { explain, type StageFinding } from "./findings";
+import type { Owner } from "./metadata";
+import { type StandIn, standInsFor } from "./stand-in";
+import { runStep } from "./step";
+
+/** Marks a failure that other properties, or another workload, might not cause. */
+export const sampleFailed = "sample-failed";
+
+export interface RenderedAlone {
+  readonly properties: JsonObject;
+  readonly sampled: boolean;
+  readonly objects: readonly RenderedObject[];
+  /** For a trait: each object of the stand-in, before and after, without KubeVela's metadata. */
+  readonly patched?: readonly { readonly key?: string; readonly before: Json; readonly after: Json }[];
+  /** For a workflow step. */
+  readonly calls?: readonly Call[];
+  /** For a policy that transforms the Application. */
+  readonly transform?: Json;
+  readonly notes: readonly string[];
+}
+
+const application: ApplicationFacts = {
+  name: "my-app",
+  namespace: "default",
+  labels: {},
+  annotations: {},
+  revision: "my-app-v1",
+};
+export const sampleOwner: Owner = { application, name: "my-component" };
+
+/** Unlike a dry run, this pretends to be on a cluster, so that templates take their usual branches. */
+const sampleContext: JsonObject = {
+  ...baseContext(application, sampleOwner.name),
+  cluster: "local",
+  clusterVersion: { major: "1", minor: 34, gitVersion: "v1.34.0", platform: "linux/amd64" },
+};
+
+export async function renderAlone(
+  evaluator: Evaluator,
+  stored: Stored,
+  given?: YamlNode,
+): Promise<Outcome<RenderedAlone>> {
+  const attempt = await attemptAlone(evaluator, stored, isObject(given?.value) ? given.value : undefined);
+  const problems = attempt.findings.map((finding) => blame(finding, stored, given));
+  return { value: attempt.result && { ...attempt.result, sampled: given === undefined }, problems };
+}
+
+interface Attempt {
+  readonly result?: Omit<RenderedAlone, "sampled">;
+  readonly findings: readonly StageFinding[];
+}
+
+function attemptAlone(
+  evaluator: Evaluator,
+  stored: Stored,
+  given: JsonObject | undefined,
+): Promise<Attempt> | Attempt {
+  const { definition, template } = stored;
+  if (isTerraform(stored))
+    return renderWorkload(evaluator, stored, given ?? sampleVariables(stored.resource));
+  if (template === undefined) return nothing(given, "It has no CUE template, so there is nothing to render.");
+  if (definition.kind === "workflow-step") return renderStep(evaluator, template, given);
+  if (definition.kind === "trait") return renderTrait(evaluator, stored, template, given);
+  if (definition.kind === "policy" && isApplicationScoped(stored))
+    return renderTransform(evaluator, template, given);
+  return renderOwner(evaluator, stored, template, given);
+}
+
+function nothing(properties: JsonObject | undefined, note: string): Attempt {
+  return { result: { properties: properties ?? {}, objects: [], notes: [note] }, findings: [] };
+}
+
+async function sampleFor(
+  evaluator: Evaluator,
+  template: Code,
+  set: PackageSet,
+  context: JsonObject,
+): Promise<JsonObject> {
+  return evaluator.run(sample, { text: template.text, set, context });
+}
+
+function sample(
+  cue: Cue,
+  input: { text: string; set: PackageSet; context: JsonObject },
+): Promise<JsonObject> {
+  return sampleProperties(cue, input.text, input.set, input.context);
+}
+
+/** A component, a workload or an ordinary policy. */
+async function renderOwner(
+  evaluator: Evaluator,
+  stored: Stored,
+  template: Code,
+  given: JsonObject | undefined,
+): Promise<Attempt> {
+  const { kind, name } = stored.definition;
+  const properties =
+    given ??
+    (await sampleFor(evaluator, await upgraded(evaluator, template), "template", contextFor(stored)));
+  const attempt = await renderWorkload(evaluator, stored, properties);
+  if (kind !== "policy" || !attempt.findings.some(({ code }) => code === "missing-output")) return attempt;
+  if (internalPolicies.has(name))
+    return nothing(properties, "KubeVela reads this policy's properties itself, and renders nothing.");
+  // Such a definition can still serve to describe a policy's properties.
+  const findings = attempt.findings.map((finding) => ({ ...finding, severity: "warning" as const }));
+  return { ...nothing(properties, "It has no output, so an Application that uses it fails."), findings };
+}
+
+function contextFor({ definition }: Stored): JsonObject {
+  const components = [
+    { name: sampleOwner.name, type: definition.kind === "component" ? definition.name : "webservice" },
+  ];
+  return { ...sampleContext, components, ...(definition.kind === "policy" && { artifacts: {} }) };
+}
+
+function render(
+  evaluator: Evaluator,
+  stored: Stored,
+  uses: readonly [Use, ...Use[]],
+): Promise<RenderedComponent> {
+  return renderComponent(evaluator, { owner: sampleOwner, context: contextOf(contextFor(stored)), uses });
+}
+
+async function renderWorkload(
+  evaluator: Evaluator,
+  stored: Stored,
+  properties: JsonObject,
+): Promise<Attempt> {
+  const { objects, findings, unknowns } = await render(evaluator, stored, [
+    { stored, type: stored.definition.name, properties },
+  ]);
+  return { result: objects && { properties, objects, notes: unknowns }, findings };
+}
+
+async function renderTrait(
+  evaluator: Evaluator,
+  stored: Stored,
+  template: Code,
+  given: JsonObject | undefined,
+): Promise<Attempt> {
+  const code = await upgraded(evaluator, template);
+  const tryOn = async ({ use, workload }: StandIn): Promise<Attempt> => {
+    const context = {
+      ...contextFor(stored),
+      componentType: use.type,
+      output: workload,
+      parameter: use.properties ?? {},
+    };
+    const properties = given ?? (await sampleFor(evaluator, code, "template", context));
+    const { objects, stages, findings, unknowns } = await render(evaluator, stored, [
+      use,
+      { stored, type: stored.definition.name, properties },
+    ]);
+    const patched = (stages[0]?.objects ?? []).map(({ key, json }, index) => ({
+      key,
+      before: parseJson(json),
+      after: parseJson(stages[1]?.objects[index]?.json ?? json),
+    }));
+    return { result: objects && { properties, objects, patched, notes: unknowns }, findings };
+  };
+  const [first, ...others] = standInsFor(stored, sampleOwner);
+  const attempt = await tryOn(first);
+  if (attempt.result || attempt.findings.some(({ cause }) => cause !== "workload")) return attempt;
+  for (const other of others) {
+    const next = await tryOn(other);
+    if (next.result) return next;
+  }
+  return attempt;
+}
+
+async function renderStep(
+  evaluator: Evaluator,
+  template: Code,
+  given: JsonObject | undefined,
+): Promise<Attempt> {
+  const context = {
+    ...sampleContext,
+    name: application.name,
+    components: null,
+    stepName: "my-step",
+    stepSessionID: "a1b2c3d4e5",
+    spanID: "i-a1b2c3d4",
+  };
+  const { properties, calls, findings } = await evaluateAlone(
+    evaluator,
+    template,
+    "workflow",
+    context,
+    given,
+  );
+  return {
+    result: findings.length > 0 ? undefined : { properties, objects: [], calls, notes: [] },
+    findings,
+  };
+}
+
+async function renderTransform(
+  evaluator: Evaluator,
+  template: Code,
+  given: JsonObject | undefined,
+): Promise<Attempt> {
+  const context = {
+    ...sampleContext,
+    name: application.name,
+    appComponents: [{ name: sampleOwner.name, type: "webservice", properties: { image: "nginx:1.27" } }],
+    appWorkflow: null,
+    appPolicies: [],
+    policyName: "my-policy",
+    policyType: "my-policy",
+    policyRevisionName: "my-policy-v1",
+    policyRevision: 1,
+    policyRevisionHash: "",
+  };
+  const code = await upgraded(evaluator, template);
+  const {
+    properties,
+    output = {},
+    findings,
+  } = await evaluateAlone(evaluator, code, "application-policy", context, given);
+  return {
+    result: findings.length > 0 ? undefined : { properties, objects: [], transform: output, notes: [] },
+    findings,
+  };
+}
+
+async function evaluateAlone(
+  evaluator: Evaluator,
+  code: Code,
+  packages: PackageSet,
+  context: JsonObject,
+  given: JsonObject | undefined,
+): Promise<{ properties: JsonObject; calls: readonly Call[]; output?: Json; findings: StageFinding[] }> {
+  const properties = given ?? (await sampleFor(evaluator, code, packages, context));
+  const template = { text: code.text, packages, properties, deferred: [] };
+  const { failures, ...result } = await evaluator.run(runStep, { template, context: contextOf(context) });
+  const findings = failures.flatMap((failure) => explain(failure, code, properties));
+  return {
+    ...result,
+    properties,
+    findings: findings.map((finding) => ({ ...finding, stage: 0, severity: "error" })),
+  };
+}
+
+/** Only a fault of the template itself is certain; the rest is owed to what it was given. */
+function blame(
+  { severity, cause, code, message, property, places }: StageFinding,
+  { definition }: Stored,
+  given: YamlNode | undefined,
+): Problem {
+  const [location = definition.location, ...others] = places;
+  const linked = (list: typeof places, text: string): Problem["related"] =>
+    list.slice(0, 3).map((each) => ({ location: each, message: text }));
+  if (given && property) {
+    return {
+      ...problem(severity, code, locateValue(given, property), message),
+      related: linked(places, "Declared here"),
+    };
+  }
+  if (given || cause === "template" || severity !== "error") {
+    return { ...problem(severity, code, location, message), related: linked(others, "Also involved") };
+  }
+  const setting = cause === "workload" ? "On the stand-in workload" : "With sample properties";
+  return problem(severity, sampleFailed, location, `${setting}: ${message}`);
+}

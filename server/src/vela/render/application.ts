@@ -1,0 +1,221 @@
+/** An Application's objects, as `vela dry-run` prints them. */
+import { formatPath, type Json, stringAt, withValueAt } from "../../base/json";
+import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
+import { type Evaluator, guarded } from "../../cue/engine/evaluator";
+import { type Input, inputsOf, withoutHelm } from "../application/deferred";
+import { type Deployment, type Plan, planDeployments } from "../application/deployments";
+import { findDefinition, missingBuiltIns, resolveUse, withOneOffer } from "../application/resolve";
+import {
+  type Component,
+  componentsJson,
+  type Entry,
+  factsOf,
+  invalidApplication,
+  locateProperty,
+  locateType,
+  structureProblems,
+} from "../application/spec";
+import { internalPolicies, internalSteps } from "../built-in";
+import { type ApplicationFacts, baseContext, clusterOnlyFields, type Context, contextOf } from "../context";
+import { isApplicationScoped } from "../definition/stored";
+import type { Application, Catalog, DefinitionKind } from "../model";
+import { renderComponent, type RenderedObject, type Use } from "./component";
+import type { StageFinding } from "./findings";
+
+export interface RenderedApplication {
+  readonly groups: readonly Group[];
+  /** False if KubeVela would fail, or a definition is not at hand. `groups` then has the parts that rendered. */
+  readonly complete: boolean;
+}
+
+/** What one component or custom policy gives in one deployment. */
+export interface Group {
+  readonly kind: "component" | "policy";
+  readonly name: string;
+  readonly deployment: string;
+  readonly uses: readonly Use[];
+  readonly objects: readonly RenderedObject[];
+  /** Sentences about all that only a cluster can know. */
+  readonly unknowns: readonly string[];
+}
+
+export async function renderApplication(
+  evaluator: Evaluator,
+  catalog: Catalog,
+  application: Application,
+): Promise<Outcome<RenderedApplication>> {
+  const { form } = application;
+  const unreadable = hasErrors(form.problems) ? [] : structureProblems(application);
+  if (hasErrors(form.problems) || (unreadable.length > 0 && !form.templated))
+    return { problems: [...form.problems, ...unreadable] };
+
+  const plan = planDeployments(application, catalog);
+  if (plan.value === undefined) return { problems: [...form.problems, ...plan.problems] };
+  const renderer = new Renderer(evaluator, catalog, application, plan.value);
+  const value = await renderer.render();
+  return { value, problems: withOneOffer(distinct([...form.problems, ...renderer.problems])) };
+}
+
+class Renderer {
+  readonly problems: Problem[] = [];
+  private readonly facts: ApplicationFacts;
+  private complete = true;
+
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly catalog: Catalog,
+    private readonly application: Application,
+    private readonly plan: Plan,
+  ) {
+    this.facts = factsOf(application);
+  }
+
+  async render(): Promise<RenderedApplication> {
+    const groups: Group[] = [];
+    for (const deployment of this.plan.deployments) groups.push(...(await this.renderDeployment(deployment)));
+    // Steps add no objects, but KubeVela must find their definitions.
+    for (const step of this.plan.steps.filter(({ type }) => !internalSteps.has(type))) {
+      const { problems } = findDefinition(this.catalog, "workflow-step", step);
+      this.problems.push(...problems.filter(({ code }) => code !== missingBuiltIns));
+    }
+    return { groups, complete: this.complete && !hasErrors(this.problems) };
+  }
+
+  private async renderDeployment({ title, components }: Deployment): Promise<Group[]> {
+    const groups: Group[] = [];
+    const shared = { components: componentsJson(components) };
+    for (const component of components)
+      groups.push(...(await this.renderComponent(component, title, shared)));
+    const context = { ...shared, ...contextOf({ artifacts: artifactsOf(groups) }) };
+    for (const policy of this.plan.policies)
+      groups.push(...(await this.renderPolicy(policy, title, context)));
+    return groups;
+  }
+
+  private async renderComponent(
+    component: Component,
+    deployment: string,
+    context: Context,
+  ): Promise<Group[]> {
+    const group = { kind: "component", name: component.name, deployment } as const;
+    if (component.type === "ref-objects") {
+      const message = `${component.name} copies objects from a cluster, so they cannot be shown.`;
+      this.problems.push(problem("info", "needs-cluster", locateType(component), message));
+      return [{ ...group, uses: [], objects: [], unknowns: [message] }];
+    }
+    const entries = [component, ...component.traits];
+    const inputs = inputsOf(component, this.plan.steps);
+    const uses = await Promise.all(
+      entries.map((entry, stage) =>
+        this.resolve(
+          stage === 0 ? "component" : "trait",
+          entry,
+          inputs.filter((input) => input.stage === stage),
+        ),
+      ),
+    );
+    const [first, ...traits] = uses.filter((use) => use !== undefined);
+    if (first === undefined || uses.includes(undefined)) return [];
+    const notes = inputs.map(
+      ({ path, from }) => `The property ${formatPath(path)} will come from the input ${from}.`,
+    );
+    return this.renderGroup(group, entries, [first, ...traits], context, notes);
+  }
+
+  private async renderPolicy(policy: Entry, deployment: string, context: Context): Promise<Group[]> {
+    const use = internalPolicies.has(policy.type) ? "internal" : await this.resolve("policy", policy, []);
+    if (use === undefined || (use !== "internal" && isApplicationScoped(use.stored))) return [];
+    if (policy.properties === undefined && policy.type !== "debug") {
+      this.problems.push(
+        invalidApplication(locateType(policy), `The policy ${policy.name} needs properties, even if empty.`),
+      );
+    }
+    // It may read the components' objects, and its errors would only echo theirs.
+    if (use === "internal" || !this.complete) return [];
+    return this.renderGroup({ kind: "policy", name: policy.name, deployment }, [policy], [use], context, []);
+  }
+
+  private async resolve(
+    kind: DefinitionKind,
+    entry: Entry,
+    inputs: readonly Input[],
+  ): Promise<Use | undefined> {
+    const use = this.take(await resolveUse(this.evaluator, this.catalog, kind, entry));
+    const helm = this.application.form.templated && use?.properties ? withoutHelm(use.properties) : undefined;
+    const deferred = [...inputs.map(({ path }) => path), ...(helm?.paths ?? [])];
+    return use && { ...use, properties: helm?.properties ?? use.properties, deferred };
+  }
+
+  private async renderGroup(
+    group: Pick<Group, "kind" | "name" | "deployment">,
+    entries: readonly Entry[],
+    uses: readonly [Use, ...Use[]],
+    extra: Context,
+    notes: readonly string[],
+  ): Promise<Group[]> {
+    const owner = { application: this.facts, name: group.name };
+    const context = { ...contextOf(baseContext(this.facts, group.name)), ...extra };
+    const outcome = await guarded<Group>(
+      entries[0] ? locateType(entries[0]) : this.application.location,
+      async () => {
+        const { objects, findings, unknowns } = await renderComponent(this.evaluator, {
+          owner,
+          context,
+          uses,
+        });
+        const problems = entries.flatMap((entry, stage) =>
+          findings.filter((finding) => finding.stage === stage).map((finding) => blame(entry, finding)),
+        );
+        return {
+          value: objects && {
+            ...group,
+            uses,
+            objects,
+            unknowns: [...notes, ...unknowns, ...contextNotes(uses)],
+          },
+          problems,
+        };
+      },
+    );
+    const rendered = this.take(outcome);
+    return rendered ? [rendered] : [];
+  }
+
+  private take<T>({ value, problems }: Outcome<T>): T | undefined {
+    this.problems.push(...problems);
+    if (value === undefined) this.complete = false;
+    return value;
+  }
+}
+
+/** Puts a finding on the line of the Application that can mend it, linked to the definition. */
+function blame(entry: Entry, { severity, code, message, property, places }: StageFinding): Problem {
+  const related = places
+    .slice(0, 3)
+    .map((location) => ({ location, message: `In the definition of ${entry.type}` }));
+  if (property) return { ...problem(severity, code, locateProperty(entry, property), message), related };
+  return { ...problem(severity, code, locateType(entry), `${entry.type}: ${message}`), related };
+}
+
+function contextNotes(uses: readonly Use[]): string[] {
+  const text = uses.map(({ stored }) => stored.template?.text).join("\n");
+  return clusterOnlyFields
+    .filter((field) => new RegExp(`\\bcontext\\.${field}\\b`).test(text))
+    .map((field) => `context.${field} is known only on a cluster. Here it is empty, as in vela dry-run.`);
+}
+
+/** `context.artifacts`, which shows a policy the components' objects. */
+function artifactsOf(groups: readonly Group[]): Json {
+  let artifacts: Json = {};
+  for (const { name, objects } of groups) {
+    for (const { key, resource } of objects) {
+      const type = stringAt(resource, "metadata", "labels", "trait.oam.dev/type") ?? "";
+      artifacts = withValueAt(
+        artifacts,
+        key === undefined ? [name, "workload"] : [name, "traits", type, key],
+        resource,
+      );
+    }
+  }
+  return artifacts;
+}

@@ -1,0 +1,187 @@
+/** Renders one component with its traits, or one custom policy, from definitions already found. */
+import {
+  formatPath,
+  type JsonObject,
+  type JsonPath,
+  parseJson,
+  stringAt,
+  stringifyJson,
+} from "../../base/json";
+import type { Code } from "../../cue/engine/code";
+import type { Evaluator } from "../../cue/engine/evaluator";
+import { type Context, contextOf, mayReadContext } from "../context";
+import { upgraded } from "../definition/older-syntax";
+import { isTerraform, type Stored } from "../definition/stored";
+import type { Resource } from "../model";
+import { terraformWorkload } from "../terraform/workload";
+import { explain, type Finding, type StageFinding } from "./findings";
+import * as metadata from "./metadata";
+import { objectFindings, objectName } from "./object-checks";
+import { type PipelineResult, runPipeline, type StageObject } from "./pipeline";
+import type { TemplateInput } from "./template";
+import { placeholder } from "./unknowns";
+
+/** A definition together with what it is given. */
+export interface Use {
+  readonly stored: Stored;
+  /** The name in labels: `web`, or `web-v2` for the type `web@v2`. */
+  readonly type: string;
+  readonly properties?: JsonObject;
+  /** Properties that a workflow input or Helm supplies later. */
+  readonly deferred?: readonly JsonPath[];
+}
+
+export interface ComponentInput {
+  readonly owner: metadata.Owner;
+  readonly context: Context;
+  /** The component or policy, then each trait. */
+  readonly uses: readonly [Use, ...Use[]];
+}
+
+export interface RenderedObject {
+  readonly resource: Resource;
+  /** The index in `uses` of what made it. */
+  readonly stage: number;
+  /** Its key in `outputs`. The workload has none. */
+  readonly key?: string;
+}
+
+export interface RenderedComponent {
+  /** Absent if KubeVela would fail. */
+  readonly objects?: readonly RenderedObject[];
+  /** The objects after each stage, without KubeVela's metadata. */
+  readonly stages: PipelineResult["stages"];
+  readonly findings: readonly StageFinding[];
+  /** Sentences about all that only a cluster can know. */
+  readonly unknowns: readonly string[];
+}
+
+export async function renderComponent(
+  evaluator: Evaluator,
+  input: ComponentInput,
+): Promise<RenderedComponent> {
+  const { owner, uses } = input;
+  const codes = await Promise.all(
+    uses.map(({ stored }) => stored.template && upgraded(evaluator, stored.template)),
+  );
+  const [component, ...traits] = uses.map((use, stage) => templateInput(use, codes[stage]));
+  const result = await evaluator.run(runPipeline, {
+    name: owner.name,
+    type: uses[0].type,
+    context: neededContext(input, codes),
+    component: isTerraform(uses[0].stored) ? undefined : component,
+    traits,
+  });
+  const { stages, stoppedAt } = result;
+  if (stoppedAt !== undefined) {
+    const code = codes[stoppedAt];
+    const findings = result.failures.flatMap((failure) =>
+      code ? explain(failure, code, uses[stoppedAt]?.properties) : [noTemplate],
+    );
+    return {
+      stages,
+      unknowns: [],
+      findings: findings.map((each) => ({ ...each, stage: stoppedAt, severity: "error" })),
+    };
+  }
+
+  const drafts = stages.at(-1)?.objects ?? [];
+  const known = drafts.filter((draft) => !isWhollyUnknown(draft));
+  const findings = known.flatMap((draft) => objectFindings(draft, codes[draft.stage]));
+  const terraform = terraformStage(input);
+  if (terraform && "cause" in terraform) findings.push(terraform);
+  if (findings.some((each) => each.severity === "error")) return { stages, findings, unknowns: [] };
+
+  const all = terraform && "json" in terraform ? [terraform, ...known] : known;
+  return { objects: finishObjects(all, input), stages, findings, unknowns: describeUnknowns(result, input) };
+}
+
+const noTemplate: Finding = {
+  cause: "template",
+  code: "missing-output",
+  message: "It has no CUE template.",
+  places: [],
+};
+
+function templateInput({ properties, deferred = [] }: Use, code: Code | undefined): TemplateInput {
+  return { text: code?.text ?? "", packages: "template", properties, deferred };
+}
+
+/** Leaves out what describes other components if nothing reads it, so that editing them keeps this cached. */
+function neededContext({ context, uses }: ComponentInput, codes: readonly (Code | undefined)[]): Context {
+  const isRead = (field: string): boolean => codes.some((code) => code && mayReadContext(code.text, field));
+  const needed = Object.entries(context).filter(
+    ([field]) => !["components", "artifacts"].includes(field) || isRead(field),
+  );
+  const { properties, stored } = uses[0];
+  const hasParameter = properties !== undefined && stored.definition.kind !== "policy";
+  return { ...Object.fromEntries(needed), ...(hasParameter && contextOf({ parameter: properties })) };
+}
+
+function terraformStage({ owner, uses: [use] }: ComponentInput): StageObject | StageFinding | undefined {
+  if (!isTerraform(use.stored)) return undefined;
+  const { namespace } = owner.application;
+  const result = terraformWorkload({
+    name: owner.name,
+    namespace,
+    properties: use.properties,
+    definition: use.stored.resource,
+  });
+  if ("workload" in result) return { stage: 0, json: stringifyJson(result.workload), unknown: [] };
+  const { path, message } = result.fault;
+  return {
+    stage: 0,
+    severity: "error",
+    cause: "properties",
+    code: "invalid-property",
+    message,
+    property: path,
+    places: [],
+  };
+}
+
+function isWhollyUnknown({ json }: StageObject): boolean {
+  return json === JSON.stringify(placeholder);
+}
+
+function finishObjects(drafts: readonly StageObject[], { owner, uses }: ComponentInput): RenderedObject[] {
+  let workload: Resource | undefined;
+  return drafts.map(({ stage, key, json }) => {
+    const object = parseJson(json) as Resource;
+    const { type, stored } = uses[stage] ?? uses[0];
+    if (stored.definition.kind === "policy")
+      return { stage, key, resource: metadata.finishPolicyObject(object, owner) };
+    if (key === undefined)
+      return { stage, resource: (workload = metadata.finishWorkload(object, owner, type)) };
+
+    const resource = metadata.finishOutput(
+      object,
+      json,
+      owner,
+      stage === 0 ? metadata.auxiliaryType : type,
+      key,
+    );
+    const path = stringAt(stored.resource, "spec", "workloadRefPath");
+    return {
+      stage,
+      key,
+      resource: path && workload ? metadata.withWorkloadReference(resource, path, workload) : resource,
+    };
+  });
+}
+
+function describeUnknowns({ stages }: PipelineResult, { uses }: ComponentInput): string[] {
+  const calls = stages.flatMap(({ calls }, stage) =>
+    calls.map(
+      ({ path, action }) => `${uses[stage]?.type} calls ${action?.name} at ${path}, which was not run.`,
+    ),
+  );
+  const holes = (stages.at(-1)?.objects ?? []).flatMap((object) =>
+    object.unknown.map((path) =>
+      path.length > 0
+        ? `${formatPath(path)} of ${objectName(object)} is known only on a cluster.`
+        : `${objectName(object)} depends on what is known only on a cluster.`,
+    ),
+  );
+  return [...calls, ...holes];
+}

@@ -1,0 +1,60 @@
+import { isObject, type Json } from "../../base/json";
+import type { CueError } from "../../cue/engine/engine";
+import { goJson } from "../context";
+
+const typeNames: Readonly<Record<string, string>> = {
+  string: "a string",
+  int: "an integer",
+  float: "a number with a fraction",
+  number: "a number",
+  bool: "true or false",
+  struct: "a map",
+  list: "a list",
+};
+
+/**
+ * What CUE's errors say that a value should have been, as words to follow "must": `be a string`,
+ * `be "a" or "b"`, `satisfy >=1`. There are none if an error is of a form that we do not know.
+ */
+export function expectation(errors: readonly CueError[], found: Json): string | undefined {
+  const values = new Set<string>();
+  const bounds = new Set<string>();
+  for (const { message } of errors) {
+    const bound = /\((?:out of bound|does not satisfy) (.*)\)(?::.*)?$/s.exec(message)?.[1];
+    const value = expectedType(message, found) ?? expectedValue(message, found);
+    if (bound !== undefined) bounds.add(bound);
+    else if (value !== undefined) values.add(value);
+    else return undefined;
+  }
+  const phrases = [values.size > 0 && `be ${anyOf(values)}`, bounds.size > 0 && `satisfy ${anyOf(bounds)}`];
+  return phrases.filter(Boolean).join(" or ");
+}
+
+function expectedType(message: string, found: Json): string | undefined {
+  const [, first, second] = /\(mismatched types (\S+) and (\S+)\)$/.exec(message) ?? [];
+  const type = first === typeOf(found) ? second : first;
+  return (
+    type && anyOf(new Set(type.split(/[(|)]/).flatMap((name) => (name ? [typeNames[name] ?? name] : []))))
+  );
+}
+
+function expectedValue(message: string, found: Json): string | undefined {
+  const sides = /^conflicting values (.*)$/s.exec(message)?.[1];
+  const text = goJson(found);
+  if (sides?.startsWith(`${text} and `)) return sides.slice(text.length + " and ".length);
+  return sides?.endsWith(` and ${text}`) ? sides.slice(0, -text.length - " and ".length) : undefined;
+}
+
+function typeOf(value: Json): string {
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "list";
+  if (isObject(value)) return "struct";
+  if (typeof value === "string") return "string";
+  if (typeof value === "boolean") return "bool";
+  return /^-?\d+$/.test(goJson(value)) ? "int" : "float";
+}
+
+function anyOf(items: ReadonlySet<string>): string {
+  const list = [...items];
+  return list.length > 1 ? `${list.slice(0, -1).join(", ")} or ${list.at(-1)}` : list.join("");
+}

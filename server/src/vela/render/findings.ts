@@ -1,0 +1,185 @@
+/** Says why a template failed, in plain words and at the cause. */
+import { formatPath, type JsonObject, type JsonPath, valueAt } from "../../base/json";
+import type { Location } from "../../base/span";
+import type { Code } from "../../cue/engine/code";
+import type { CueError } from "../../cue/engine/engine";
+import { describeFault, type Fault, faultsOf, locationsOf } from "../../cue/engine/faults";
+import { fieldsNamed } from "../../cue/syntax/tree";
+import { describeValue } from "../structure";
+import { expectation } from "./expectation";
+import { type Failure, templateFile } from "./template";
+
+export interface Finding {
+  /** What would have to change: the properties, the template, or the workload that a trait is put on. */
+  readonly cause: "properties" | "template" | "workload";
+  readonly code: string;
+  readonly message: string;
+  readonly property?: JsonPath;
+  /** Its places in the template, the most telling first. */
+  readonly places: readonly Location[];
+}
+
+/** Stage 0 is the component, and stage N its Nth trait. */
+export interface StageFinding extends Finding {
+  readonly stage: number;
+  readonly severity: "error" | "warning";
+}
+
+export function explain(failure: Failure, code: Code, properties: JsonObject | undefined): Finding[] {
+  switch (failure.type) {
+    case "conflict":
+      return explainConflicts(faultsOf(failure.errors, templateFile), code, properties);
+    case "incomplete":
+      return explainHoles(failure.errors, failure.missing, code);
+    case "errs": {
+      const message = failure.messages.filter(Boolean).join("; ") || "errs holds an empty message";
+      return [
+        { cause: "properties", code: "refused-by-definition", message, places: blockPlaces(code, "errs") },
+      ];
+    }
+    case "call": {
+      const { message, position } = failure;
+      const places = position?.file === templateFile ? [code.locate(position.offset)] : [];
+      return [{ cause: "template", code: "call-failed", message, places }];
+    }
+    case "patch": {
+      const target = failure.key === undefined ? "the workload" : `the output ${JSON.stringify(failure.key)}`;
+      const places = blockPlaces(code, failure.key === undefined ? "patch" : "patchOutputs");
+      return faultsOf(failure.errors, templateFile).map((fault) => {
+        const message = `The patch does not fit ${target}: ${describeFault(fault)}`;
+        return { cause: "workload", code: "patch-conflict", message, places };
+      });
+    }
+    case "no-workload": {
+      const message = "A Terraform component cannot be patched.";
+      return [{ cause: "workload", code: "patch-conflict", message, places: blockPlaces(code, "patch") }];
+    }
+    case "no-output":
+      return [
+        { cause: "template", code: "missing-output", message: "The template has no output.", places: [] },
+      ];
+  }
+}
+
+function blockPlaces(code: Code, name: string): Location[] {
+  return fieldsNamed(code.syntax.decls, name).map((field) => code.source.locate(field.label));
+}
+
+function explainConflicts(
+  faults: readonly Fault[],
+  code: Code,
+  properties: JsonObject | undefined,
+): Finding[] {
+  const refused = faults.filter(
+    ({ path, offsets }) => path[0] === "parameter" && offsets.some((offset) => !code.contains(offset)),
+  );
+  // A refused property spoils all that reads it, which is no news.
+  if (refused.length === 0) return faults.map((fault) => templateFinding(fault, code));
+  return refused.map((fault) => {
+    const property = fault.path.slice(1);
+    const message = describeRefusal(fault, property, properties ?? {});
+    return {
+      cause: "properties",
+      code: "invalid-property",
+      message,
+      property,
+      places: locationsOf(fault, code),
+    };
+  });
+}
+
+function describeRefusal(fault: Fault, property: JsonPath, properties: JsonObject): string {
+  const subject = property.length > 0 ? formatPath(property) : "properties";
+  if (fault.errors.every((error) => error.message === "field not allowed")) {
+    const names = [...new Set(fault.errors.map((error) => error.path.at(-1)))];
+    if (names.length === 1) return `${subject} is not allowed here.`;
+    return `${subject} must fit one of the definition's alternatives, and none takes all of ${names.join(", ")}.`;
+  }
+  const found = valueAt(properties, ...property);
+  const expected = found === undefined ? undefined : expectation(fault.errors, found);
+  if (found === undefined || expected === undefined) return describeFault({ ...fault, path: property });
+  return `${subject} must ${expected}, not ${describeValue(found)}.`;
+}
+
+function explainHoles(errors: readonly CueError[], missing: readonly CueError[], code: Code): Finding[] {
+  const holes = faultsOf(errors, templateFile);
+  const unset = missing.flatMap((error) => faultsOf([error], templateFile));
+  // A parameter can be computed from others, and is then no more missing than they are.
+  const required = unset.filter((fault) => !isAbsentField(fault) && fault.errors.some(lacksValue));
+  const others = required.length > 0 ? holes.filter(isAbsentField) : holes;
+  return [
+    ...required.map((fault) => missingProperty(fault, code)),
+    ...others.map((fault) => templateFinding(fault, code)),
+  ];
+}
+
+function lacksValue({ message }: CueError): boolean {
+  return /^incomplete value|^field is required but not present/.test(message);
+}
+
+function isAbsentField(fault: Fault): boolean {
+  return fault.errors.some((error) => /undefined field|optional field/.test(error.message));
+}
+
+function missingProperty(fault: Fault, code: Code): Finding {
+  const property = fault.path.slice(1);
+  const wanted = /^incomplete value (.*)$/s.exec(fault.errors[0]?.message ?? "")?.[1];
+  const type = wanted !== undefined && wanted.length < 60 ? ` (${wanted})` : "";
+  const message =
+    property.length > 0
+      ? `The required property ${formatPath(property)}${type} is missing.`
+      : "The properties do not decide between the definition's alternatives; a required one is missing.";
+  return {
+    cause: "properties",
+    code: "missing-property",
+    message,
+    property,
+    places: locationsOf(fault, code),
+  };
+}
+
+function templateFinding(fault: Fault, code: Code): Finding {
+  const places = locationsOf(fault, code);
+  const absent = absentField(fault, code);
+  if (absent === undefined) {
+    const onWorkload = fault.offsets.some((offset) =>
+      /^context\.outputs?\b/.test(referenceAt(code, offset) ?? ""),
+    );
+    return {
+      cause: onWorkload ? "workload" : "template",
+      code: "evaluation-error",
+      message: describeFault(fault),
+      places,
+    };
+  }
+  const { reference, place, optional } = absent;
+  if (optional) {
+    const message = `${reference} is optional and not set, but is read without a guard.`;
+    return { cause: "properties", code: "unguarded-optional", message, places: [place] };
+  }
+  const cause = /^context\.(outputs?|parameter)\b/.test(reference) ? "workload" : "template";
+  return { cause, code: "evaluation-error", message: `${reference} does not exist.`, places: [place] };
+}
+
+/** The reference that a fault about a missing field is about, such as `parameter.imgae`. */
+export function absentField(
+  fault: Fault,
+  code: Code,
+): { reference: string; place: Location; optional: boolean } | undefined {
+  const match = /(undefined field|optional field): "?([^"]+)"?$/.exec(fault.errors[0]?.message ?? "");
+  if (match === null) return undefined;
+  for (const offset of fault.offsets.toReversed()) {
+    const reference = referenceAt(code, offset);
+    if (reference?.replace(/["\]]+$/, "").endsWith(match[2] ?? "")) {
+      return { reference, place: code.locate(offset), optional: match[1] === "optional field" };
+    }
+  }
+  return undefined;
+}
+
+/** The innermost selection or index around a position. */
+function referenceAt(code: Code, offset: number): string | undefined {
+  if (!code.contains(offset)) return undefined;
+  const node = code.nodesAt(offset).findLast(({ kind }) => kind === "selector" || kind === "index");
+  return node && code.text.slice(node.start, node.end);
+}

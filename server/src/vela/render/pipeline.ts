@@ -1,0 +1,218 @@
+/** A component and its traits, inside the engine: everything up to KubeVela's added metadata. */
+import { type JsonPath, parseJson, stringifyJson } from "../../base/json";
+import type { Cue, CueError, Value } from "../../cue/engine/engine";
+import { type Context, contextOf, goJson, mayReadContext } from "../context";
+import type { Call } from "../packages/calls";
+import {
+  checkErrs,
+  evaluateTemplate,
+  type Failure,
+  lookup,
+  Stop,
+  type Template,
+  type TemplateInput,
+} from "./template";
+import { excuse, withPlaceholders } from "./unknowns";
+
+export interface PipelineInput {
+  readonly name: string;
+  readonly type: string;
+  readonly context: Context;
+  /** A Terraform component has none. */
+  readonly component?: TemplateInput;
+  readonly traits: readonly TemplateInput[];
+}
+
+/** Stage 0 is the component, and stage N its Nth trait. */
+export interface PipelineResult {
+  /** After each stage that succeeded. */
+  readonly stages: readonly Stage[];
+  /** Those of the stage `stoppedAt`. */
+  readonly failures: readonly Failure[];
+  readonly stoppedAt?: number;
+}
+
+export interface Stage {
+  /** The workload, if there is one, then the outputs. */
+  readonly objects: readonly StageObject[];
+  /** Those that have effects, and so did not run. */
+  readonly calls: readonly Call[];
+}
+
+export interface StageObject {
+  /** The stage that made it. */
+  readonly stage: number;
+  /** Its key in `outputs`. The workload has none. */
+  readonly key?: string;
+  /** As CUE wrote it, where `1.0` and `1` still differ. */
+  readonly json: string;
+  /** Where it has placeholders. */
+  readonly unknown: readonly JsonPath[];
+}
+
+export async function runPipeline(cue: Cue, input: PipelineInput): Promise<PipelineResult> {
+  const pipeline = new Pipeline(cue, input);
+  try {
+    await pipeline.run();
+    return { stages: pipeline.stages, failures: [] };
+  } catch (error) {
+    if (!(error instanceof Stop)) throw error;
+    return { stages: pipeline.stages, failures: error.failures, stoppedAt: pipeline.stages.length };
+  }
+}
+
+/** An object between stages. It stays a CUE value, because a patch may still override its defaults. */
+interface Draft extends StageObject {
+  readonly value: Value;
+}
+
+class Pipeline {
+  readonly stages: Stage[] = [];
+  private drafts: Draft[] = [];
+  /** The component's whole template as JSON, which KubeVela puts in each trait's context. */
+  private componentJson?: string;
+
+  constructor(
+    private readonly cue: Cue,
+    private readonly input: PipelineInput,
+  ) {}
+
+  async run(): Promise<void> {
+    const { component, traits } = this.input;
+    this.finishStage(component && (await this.runComponent(component)));
+    for (const trait of traits) this.finishStage(await this.runTrait(trait));
+  }
+
+  private finishStage(template: Template | undefined): void {
+    const objects = this.drafts.map(({ stage, key, json, unknown }) => ({ stage, key, json, unknown }));
+    this.stages.push({ objects, calls: template?.calls.filter((call) => !call.ran) ?? [] });
+  }
+
+  private async runComponent(input: TemplateInput): Promise<Template> {
+    const template = await evaluateTemplate(this.cue, input, this.input.context, "other");
+    await checkErrs(this.cue, template);
+    const output = await lookup(this.cue, template.value, ["output"]);
+    if (output === undefined) {
+      // An undecided condition at the top level hides the fields under it.
+      const { errors } = await this.cue("validate", { value: template.value, concrete: true });
+      const undecided = errors.filter((error) => error.path.length === 0);
+      if (undecided.length === 0) throw new Stop({ type: "no-output" });
+      await excuse(this.cue, template, undecided);
+    }
+    const objects = [...(output ? [{ value: output }] : []), ...(await this.outputsOf(template))];
+    await this.add(template, objects);
+
+    if (this.input.traits.length > 0) {
+      // So with any trait, even a required parameter that nothing reads must have a value.
+      const { json, errors } = await this.cue("marshal", { value: template.value });
+      if (json === undefined)
+        await excuse(this.cue, template, await this.incompleteIn(template.value, errors));
+      this.componentJson = json;
+    }
+    return template;
+  }
+
+  private async runTrait(input: TemplateInput): Promise<Template> {
+    const template = await evaluateTemplate(this.cue, input, this.traitContext(input), "trait");
+    await checkErrs(this.cue, template);
+    const outputs = await this.outputsOf(template);
+    const patch = await lookup(this.cue, template.value, ["patch"]);
+    if (patch !== undefined && this.input.component === undefined) throw new Stop({ type: "no-workload" });
+
+    // A trait's own outputs need not be concrete until it has patched them.
+    const existing = this.drafts;
+    this.drafts = [];
+    for (const draft of existing) {
+      const change = draft.key === undefined ? patch : await this.outputPatch(template, draft.key);
+      this.drafts.push(change === undefined ? draft : await this.patched(template, draft, change));
+    }
+    for (const output of outputs) {
+      const change = await this.outputPatch(template, output.key);
+      const own = { ...output, stage: this.stages.length, json: "null", unknown: [] };
+      if (change === undefined) await this.add(template, [output]);
+      else this.drafts.push(await this.patched(template, own, change));
+    }
+    return template;
+  }
+
+  private traitContext({ text }: TemplateInput): Context {
+    const workload = this.drafts.find((draft) => draft.key === undefined);
+    const outputs = this.drafts.flatMap(({ key, json }) =>
+      key === undefined ? [] : [[key, parseJson(json)] as const],
+    );
+    const templateKey = `template-context-workload-${this.input.name}`;
+    return {
+      ...this.input.context,
+      ...contextOf({ componentType: this.input.type }),
+      ...(workload && { output: goJson(parseJson(workload.json)) }),
+      ...(outputs.length > 0 && { outputs: goJson(Object.fromEntries(outputs)) }),
+      ...(this.componentJson && mayReadContext(text, templateKey) && { [templateKey]: this.componentJson }),
+    };
+  }
+
+  private async outputsOf(template: Template): Promise<{ key: string; value: Value }[]> {
+    const outputs = await lookup(this.cue, template.value, ["outputs"]);
+    if (outputs === undefined) return [];
+    const { fields, errors } = await this.cue("fields", { value: outputs, lenient: true });
+    if (errors.length > 0) await excuse(this.cue, template, errors);
+    return fields.map(({ name, value }) => ({ key: name, value }));
+  }
+
+  private outputPatch(template: Template, key: string): Promise<Value | undefined> {
+    return lookup(this.cue, template.value, ["patchOutputs", key]);
+  }
+
+  /** Reports the holes of all the objects at once. */
+  private async add(template: Template, objects: readonly { key?: string; value: Value }[]): Promise<void> {
+    const failures: Failure[] = [];
+    for (const { key, value } of objects) {
+      try {
+        this.drafts.push({ stage: this.stages.length, key, ...(await this.settle(template, value, value)) });
+      } catch (error) {
+        if (!(error instanceof Stop)) throw error;
+        failures.push(...error.failures);
+      }
+    }
+    if (failures.length > 0) throw new Stop(...failures);
+  }
+
+  private async patched(template: Template, draft: Draft, patch: Value): Promise<Draft> {
+    const { key } = draft;
+    const { value, errors } = await this.cue("patch", {
+      base: draft.value,
+      patch,
+      allowJson: key === undefined,
+    });
+    if (value !== undefined) {
+      const settled = await this.settle(template, value, patch);
+      return { ...draft, ...settled, unknown: [...draft.unknown, ...settled.unknown] };
+    }
+    const holes = await this.incompleteIn(patch, []);
+    if (holes.length === 0 || errors.some((error) => error.message.includes("conflicting values"))) {
+      throw new Stop({ type: "patch", key, errors });
+    }
+    await excuse(this.cue, template, holes);
+    return { ...draft, unknown: [...draft.unknown, []] };
+  }
+
+  /** Demands a concrete object. Positions do not survive a patch, so holes are sought in `origin`. */
+  private async settle(
+    template: Template,
+    value: Value,
+    origin: Value,
+  ): Promise<Omit<Draft, "stage" | "key">> {
+    const { json, errors } = await this.cue("marshal", { value });
+    if (json !== undefined) return { value, json, unknown: [] };
+
+    await excuse(this.cue, template, await this.incompleteIn(origin, await this.incompleteIn(value, errors)));
+    const partial = await withPlaceholders(this.cue, value);
+    const text = stringifyJson(partial.json);
+    const standIn = await this.cue("compile", { name: "partial", text });
+    return { value: standIn.value ?? value, json: text, unknown: partial.paths };
+  }
+
+  private async incompleteIn(value: Value, otherwise: readonly CueError[]): Promise<readonly CueError[]> {
+    const { errors } = await this.cue("validate", { value, concrete: true });
+    return errors.length > 0 ? errors : otherwise;
+  }
+}

@@ -1,0 +1,72 @@
+/** The component that a trait is put on when it is previewed alone. */
+import { type JsonObject, stringifyJson, stringsAt } from "../../base/json";
+import { MappedText } from "../../base/mapped-text";
+import { Code } from "../../cue/engine/code";
+import { fieldsNamed, labelName } from "../../cue/syntax/tree";
+import { deployment, smallWorkload, type WorkloadKind, workloadKinds } from "../../kubernetes/workloads";
+import type { Stored } from "../definition/stored";
+import type { Use } from "./component";
+import type { Owner } from "./metadata";
+
+const image = "nginx:1.27";
+
+/** A trait may go by `context.componentType`, so a stand-in passes for the built-in type of its kind. */
+const componentTypes: Readonly<Record<string, string>> = {
+  Deployment: "webservice",
+  StatefulSet: "statefulset",
+  DaemonSet: "daemon",
+  Job: "task",
+  CronJob: "cron-task",
+};
+
+export interface StandIn {
+  readonly use: Use;
+  readonly workload: JsonObject;
+}
+
+/** One for each kind that the trait applies to, the most fitting first. */
+export function standInsFor(trait: Stored, owner: Owner): [StandIn, ...StandIn[]] {
+  const patterns = stringsAt(trait.resource, "spec", "appliesToWorkloads");
+  const named = [...new Set(patterns.flatMap(kindsMatching))];
+  const [first = deployment, ...others] = named.length > 0 ? named : workloadKinds;
+  return [standIn(first, trait, owner), ...others.map((kind) => standIn(kind, trait, owner))];
+}
+
+function kindsMatching(pattern: string): readonly WorkloadKind[] {
+  if (pattern.startsWith("*"))
+    return workloadKinds.filter(({ resource }) => resource.endsWith(pattern.slice(1)));
+  const known = workloadKinds.filter(
+    ({ resource, kind }) => resource === pattern || componentTypes[kind] === pattern,
+  );
+  const [, plural, group] = /^([a-z0-9]+)\.(.+)$/.exec(pattern) ?? [];
+  if (known.length > 0 || plural === undefined) return known;
+  const singular = plural.replace(/ies$/, "y").replace(/s$/, "");
+  return [
+    {
+      resource: pattern,
+      apiVersion: `${group}/v1`,
+      kind: singular.charAt(0).toUpperCase() + singular.slice(1),
+    },
+  ];
+}
+
+function standIn(kind: WorkloadKind, trait: Stored, { application, name }: Owner): StandIn {
+  const labels = { "app.oam.dev/name": application.name, "app.oam.dev/component": name };
+  const workload = smallWorkload(kind, { name, image }, labels);
+  const text = stringifyJson({ output: workload, outputs: patchedOutputs(trait) }).slice(1, -1);
+  const template = Code.of(MappedText.ofFile(trait.definition.location.uri, text));
+  const definition = { ...trait.definition, kind: "component" as const };
+  const stored: Stored = { definition, resource: {}, template, status: {} };
+  return { workload, use: { stored, type: componentTypes[kind.kind] ?? "stand-in", properties: { image } } };
+}
+
+/** An empty object for each key of `patchOutputs` that is not the trait's own, so that its patch shows. */
+function patchedOutputs({ template }: Stored): JsonObject {
+  const keysOf = (block: string): string[] =>
+    fieldsNamed(template?.syntax.decls ?? [], block)
+      .flatMap(({ value }) => (value.kind === "struct" ? value.decls : []))
+      .flatMap((decl) => (decl.kind === "field" ? (labelName(decl.label) ?? []) : []));
+  const own = keysOf("outputs");
+  const foreign = keysOf("patchOutputs").filter((key) => !own.includes(key));
+  return Object.fromEntries(foreign.map((key) => [key, { kind: "StandIn", metadata: { name: key } }]));
+}

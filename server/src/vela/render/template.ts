@@ -1,0 +1,94 @@
+/** Evaluates one template inside the engine. All that leaves here is plain data. */
+import { type Json, type JsonObject, type JsonPath, parseJson } from "../../base/json";
+import type { Cue, CueError, CuePosition, Value } from "../../cue/engine/engine";
+import { type Context, contextLine, parameterLine } from "../context";
+import { type PackageSet, packagesFor } from "../packages";
+import { type Call, runCalls } from "../packages/calls";
+
+/** The name under which templates are compiled. */
+export const templateFile = "template";
+
+export interface TemplateInput {
+  readonly text: string;
+  readonly packages: PackageSet;
+  readonly properties?: JsonObject;
+  /** Properties that a workflow input or Helm supplies later. */
+  readonly deferred: readonly JsonPath[];
+}
+
+/** Why KubeVela would stop. */
+export type Failure =
+  | { readonly type: "conflict"; readonly errors: readonly CueError[] }
+  /** `missing` has the errors of the parameters that have no value. */
+  | {
+      readonly type: "incomplete";
+      readonly errors: readonly CueError[];
+      readonly missing: readonly CueError[];
+    }
+  | { readonly type: "errs"; readonly messages: readonly string[] }
+  | { readonly type: "call"; readonly message: string; readonly position?: CuePosition }
+  /** `key` names an output; without one it is the workload. */
+  | { readonly type: "patch"; readonly key?: string; readonly errors: readonly CueError[] }
+  | { readonly type: "no-workload" | "no-output" };
+
+export class Stop extends Error {
+  readonly failures: readonly Failure[];
+
+  constructor(...failures: Failure[]) {
+    super("KubeVela would stop here");
+    this.failures = failures;
+  }
+}
+
+export interface Template {
+  readonly input: TemplateInput;
+  readonly value: Value;
+  readonly calls: readonly Call[];
+}
+
+/**
+ * Compiles as KubeVela does, by joining text, and runs the pure calls. Throws `Stop` on any conflict.
+ * Only a trait that is given no properties gets no `parameter` field.
+ */
+export async function evaluateTemplate(
+  cue: Cue,
+  input: TemplateInput,
+  context: Context,
+  role: "trait" | "other",
+): Promise<Template> {
+  const parameter = role === "trait" && input.properties === undefined ? "" : parameterLine(input.properties);
+  const text = `${input.text}\n${parameter}${contextLine(context)}`;
+  const compiled = await cue("compile", {
+    name: templateFile,
+    text,
+    packages: packagesFor(input.packages, input.text),
+  });
+  if (compiled.value === undefined) throw new Stop({ type: "conflict", errors: compiled.errors });
+
+  const mayCall = input.text.includes("vela/") || input.text.includes("#do");
+  const { value, calls, failure } = mayCall
+    ? await runCalls(cue, compiled.value, input.packages)
+    : { value: compiled.value, calls: [], failure: undefined };
+  const { errors } = await cue("validate", { value });
+  if (errors.length > 0) throw new Stop({ type: "conflict", errors });
+  if (failure) throw new Stop({ type: "call", message: failure.message, position: failure.call.position });
+  return { input, value, calls };
+}
+
+/** Throws `Stop` if the template's `errs` lists anything. One that is no list of strings is ignored. */
+export async function checkErrs(cue: Cue, template: Template): Promise<void> {
+  const errs = await jsonAt(cue, template.value, ["errs"]);
+  if (Array.isArray(errs) && errs.length > 0 && errs.every((each) => typeof each === "string")) {
+    throw new Stop({ type: "errs", messages: errs });
+  }
+}
+
+export async function lookup(cue: Cue, value: Value, path: JsonPath): Promise<Value | undefined> {
+  return (await cue("lookup", { value, path })).value;
+}
+
+async function jsonAt(cue: Cue, root: Value, path: JsonPath): Promise<Json | undefined> {
+  const value = await lookup(cue, root, path);
+  const json = value && (await cue("marshal", { value })).json;
+  return json ? parseJson(json) : undefined;
+}

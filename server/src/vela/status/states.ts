@@ -1,0 +1,111 @@
+/** Tries a definition's status blocks on its rendered objects, in each state of their life. */
+import type { JsonObject } from "../../base/json";
+import { type Outcome, type Problem, problem } from "../../base/problem";
+import type { Evaluator } from "../../cue/engine/evaluator";
+import { hasKnownStates, inState, type State, states } from "../../kubernetes/states";
+import { isTerraform, type Stored } from "../definition/stored";
+import type { RenderedObject } from "../render/component";
+import type { Owner } from "../render/metadata";
+import type { Status } from "./evaluate";
+import { type StatusFault, statusOf } from "./status";
+
+export interface StateStatus extends Status {
+  readonly state: State;
+  /** What the controller would only log. */
+  readonly errors: readonly string[];
+}
+
+export interface StateReport {
+  readonly states: readonly StateStatus[];
+  readonly notes: readonly string[];
+}
+
+export interface Subject {
+  readonly stored: Stored;
+  readonly owner: Owner;
+  readonly properties?: JsonObject;
+  /** Its own objects: a trait sees neither the workload nor the outputs of others. */
+  readonly objects: readonly RenderedObject[];
+}
+
+export async function statusInStates(evaluator: Evaluator, subject: Subject): Promise<Outcome<StateReport>> {
+  if (isTerraform(subject.stored)) return { value: terraformStates, problems: [] };
+  const results = await Promise.all(
+    states.map(async (state) => ({
+      state,
+      ...(await statusOf(evaluator, subject.stored, contextIn(state, subject), subject.properties)),
+    })),
+  );
+  const guessed = [
+    ...new Set(
+      subject.objects
+        .filter(({ resource }) => !hasKnownStates(resource))
+        .map(({ resource }) => resource.kind as string),
+    ),
+  ];
+  const notes = guessed.map((kind) => `The status of ${kind} is a guess: a phase and a Ready condition.`);
+  // Where the status is a guess, only its absence at the start is certain.
+  const certain = results.map(({ state, faults }) => ({
+    state,
+    faults: faults.filter(
+      (fault) => guessed.length === 0 || state === "just created" || !fault.readsAbsentField,
+    ),
+  }));
+  const report = results.map(({ state, status, faults }) => ({
+    state,
+    ...status,
+    errors: faults.map(({ message }) => message),
+  }));
+  return { value: { states: report, notes }, problems: warnings(certain) };
+}
+
+function contextIn(state: State, { owner, properties, objects }: Subject): JsonObject {
+  const workload = objects.find(({ key }) => key === undefined);
+  const outputs = objects.flatMap(({ key, resource }) =>
+    key === undefined ? [] : [[key, inState(resource, state)] as const],
+  );
+  return {
+    name: owner.name,
+    appName: owner.application.name,
+    appRevision: owner.application.revision || `${owner.application.name}-v1`,
+    parameter: properties ?? null,
+    ...(workload && { output: inState(workload.resource, state) }),
+    ...(outputs.length > 0 && { outputs: Object.fromEntries(outputs) }),
+  };
+}
+
+/** One warning for each fault, naming the states that have it. */
+function warnings(results: readonly { state: State; faults: readonly StatusFault[] }[]): Problem[] {
+  const found = new Map<string, { fault: StatusFault; when: Set<State> }>();
+  for (const { state, faults } of results) {
+    for (const fault of faults) {
+      const key = `${fault.location.span.start} ${fault.message}`;
+      found.set(key, { fault, when: (found.get(key)?.when ?? new Set<State>()).add(state) });
+    }
+  }
+  return [...found.values()].map(({ fault, when }) =>
+    statusWarning(fault, when.size < states.length ? ` when ${[...when].join(" or ")}` : ""),
+  );
+}
+
+export function statusWarning({ location, message, fallback }: StatusFault, when = ""): Problem {
+  return problem(
+    "warning",
+    "status-error",
+    location,
+    `${message}${when}. KubeVela hides this error and reports ${fallback}.`,
+  );
+}
+
+const terraformStates: StateReport = {
+  states: states.map((state) => ({
+    state,
+    healthy: state === "ready",
+    message: "",
+    details: {},
+    errors: [],
+  })),
+  notes: [
+    "A Terraform component is healthy once its status.apply.state is Available. The message is Terraform's.",
+  ],
+};

@@ -1,0 +1,70 @@
+/** A definition's health, message and details, and the errors behind them. */
+import type { JsonObject } from "../../base/json";
+import type { Location } from "../../base/span";
+import type { Code } from "../../cue/engine/code";
+import type { Evaluator } from "../../cue/engine/evaluator";
+import { describeFault, faultsOf, locationsOf } from "../../cue/engine/faults";
+import { upgraded } from "../definition/older-syntax";
+import type { Stored } from "../definition/stored";
+import { type StatusBlock, statusBlocks } from "../model";
+import { absentField } from "../render/findings";
+import { evaluateStatus, type Status, statusFile, type Swallowed } from "./evaluate";
+
+export interface StatusFault {
+  readonly location: Location;
+  /** What went wrong, as in "customStatus fails: …". */
+  readonly message: string;
+  /** What the controller reports instead. */
+  readonly fallback: string;
+  /** It is about a field that the objects lack, and so depends on how well we know them. */
+  readonly readsAbsentField: boolean;
+}
+
+export interface StatusResult {
+  readonly status: Status;
+  readonly faults: readonly StatusFault[];
+}
+
+const fallbacks: Readonly<Record<StatusBlock, string>> = {
+  details: "no details",
+  healthPolicy: "unhealthy",
+  customStatus: "an empty message",
+};
+
+export function hasStatusBlocks({ status }: Stored): boolean {
+  return Object.keys(status).length > 0;
+}
+
+export async function statusOf(
+  evaluator: Evaluator,
+  stored: Stored,
+  context: JsonObject,
+  properties: JsonObject | undefined,
+): Promise<StatusResult> {
+  const codes: Stored["status"] = {};
+  const blocks: Partial<Record<StatusBlock, string>> = {};
+  for (const block of statusBlocks) {
+    const code = stored.status[block];
+    if (code) blocks[block] = (codes[block] = await upgraded(evaluator, code)).text;
+  }
+  const { status, swallowed } = await evaluator.run(evaluateStatus, { blocks, context, properties });
+  const faults = swallowed.flatMap((each) => {
+    const code = codes[each.block];
+    return code ? explain(each, code) : [];
+  });
+  return { status, faults };
+}
+
+function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[] {
+  const fallback = detail === undefined ? fallbacks[block] : `_|_ for ${detail}`;
+  return faultsOf(errors, statusFile).map((fault) => {
+    const absent = absentField(fault, code);
+    const firstWord = Buffer.byteLength(/^\s*/.exec(code.text)?.[0] ?? "");
+    const location = absent?.place ?? locationsOf(fault, code)[0] ?? code.locate(firstWord);
+    const reason = absent ? `${absent.reference} does not exist` : describeFault(fault);
+    const readsAbsentField =
+      absent?.reference.startsWith("context.output") ??
+      /index out of range|incomplete|non-concrete/.test(reason);
+    return { location, message: `${block} fails: ${reason}`, fallback, readsAbsentField };
+  });
+}
