@@ -1,0 +1,61 @@
+/** The command `vela-ls`. */
+import { Command, CommanderError } from "commander";
+import { version } from "../../../package.json";
+import { type Options, runCommand, UsageError } from "./run";
+
+const program = new Command("vela-ls")
+  .description("Schemas, previews and checks for KubeVela definitions and Applications, without a cluster.")
+  .version(version)
+  .showHelpAfterError("Run vela-ls --help for usage.")
+  .exitOverride();
+
+function command(name: Parameters<typeof runCommand>[0], description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument("<path...>", "a file, or a folder to search")
+    .option(
+      "--defs <path>",
+      "more definitions; it repeats, and the first wins",
+      (path, paths: string[] = []) => [...paths, path],
+    )
+    .option("--json", "print one line of JSON for each definition or Application")
+    .action(async (paths: string[], options: Options) => {
+      process.exitCode = await runCommand(name, paths, options, __dirname);
+    });
+}
+
+const propertiesHelp = "a definition's properties, as YAML or JSON; the default is a sample";
+
+command("check", "report what is wrong");
+command("schema", "print the OpenAPI schema of a definition's properties").option(
+  "--fetch-remote",
+  "clone the repositories of remote Terraform modules",
+);
+command("render", "print the objects of an Application, or of a definition alone").option(
+  "--properties <file>",
+  propertiesHelp,
+);
+command("status", "print health, message and details")
+  .option("--context <file>", "the context to evaluate in; the default is each state of the rendered objects")
+  .option("--properties <file>", propertiesHelp);
+command("convert", "turn a definition's CUE form into its YAML form, and back");
+
+program
+  .command("lsp")
+  .description("serve the Language Server Protocol")
+  .option("--stdio", "talk over standard input and output, which is the only way")
+  .option("--clientProcessId <id>", "end when this process does")
+  .action(async () => (await import("../lsp/server")).serve(__dirname));
+
+// A reader such as `head` may leave before we have finished.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit();
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof UsageError) console.error(`vela-ls: ${error.message}`);
+  else if (!(error instanceof CommanderError)) throw error;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+});

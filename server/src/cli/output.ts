@@ -1,0 +1,116 @@
+/** What a command prints: results on stdout and diagnostics on stderr, or both as lines of JSON. */
+import path from "node:path";
+import { URI } from "vscode-uri";
+import { type JsonObject, stringifyJson } from "../base/json";
+import { distinct, type Outcome, type Problem } from "../base/problem";
+import type { Location } from "../base/span";
+import type { Answer } from "../features/text";
+import { uriOf } from "../host/disk";
+import { isWithin } from "../workspace/files";
+import { lineOf, rangeOf } from "../workspace/positions";
+import type { Workspace } from "../workspace/workspace";
+import type { CommandName } from "./run";
+
+const excerptWidth = 160;
+
+export class Output {
+  private readonly counts = { items: 0, printed: 0, error: 0, warning: 0, info: 0, hint: 0 };
+
+  /** Files are named the way that `givenPaths` spell them. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly command: CommandName,
+    private readonly json: boolean,
+    private readonly givenPaths: readonly string[],
+  ) {}
+
+  report(uri: string, name: string | null, { value, problems: all }: Outcome<Answer>): void {
+    const problems = distinct(all);
+    this.counts.items++;
+    for (const { severity } of problems) this.counts[severity]++;
+    if (this.json) {
+      const diagnostics = problems.map((each) => this.diagnosticOf(each));
+      process.stdout.write(
+        `${stringifyJson({ file: this.nameOf(uri), name, result: value?.data ?? null, diagnostics })}\n`,
+      );
+      return;
+    }
+    if (value) process.stdout.write(this.textOf(value));
+    for (const each of problems) process.stderr.write(this.describe(each));
+  }
+
+  /** For what is worth knowing, but belongs to no result. */
+  mention(problem: Problem): void {
+    process.stderr.write(this.describe({ ...problem, severity: "warning" }));
+  }
+
+  /** Gives the exit code. */
+  finish(): number {
+    const { items, error, warning } = this.counts;
+    if (items === 0) console.error("No KubeVela definition or Application for this command was found.");
+    else if (this.command === "check" && !this.json)
+      console.error(`${plural(error, "error")}, ${plural(warning, "warning")}.`);
+    return error > 0 || (items === 0 && this.command !== "check") ? 1 : 0;
+  }
+
+  private textOf({ data, text }: Answer): string {
+    if (this.command === "schema") return `${stringifyJson(data, 2)}\n`;
+    const separator = typeof data === "string" ? "\n" : "---\n";
+    return (this.counts.printed++ > 0 ? separator : "") + text;
+  }
+
+  private diagnosticOf({ location, severity, code, message }: Problem): JsonObject {
+    const { start, end } = rangeOf(this.workspace.file(location.uri), location);
+    const place = {
+      line: start.line + 1,
+      column: start.character + 1,
+      endLine: end.line + 1,
+      endColumn: end.character + 1,
+    };
+    return { file: this.nameOf(location.uri), ...place, severity, code, message };
+  }
+
+  private describe({ location, severity, code, message, related = [] }: Problem): string {
+    const lines = [
+      `${this.placeOf(location)}: ${severity}[${code}]: ${message}`,
+      ...this.excerpt(location),
+      ...related.map((each) => `  ${this.placeOf(each.location)}: ${each.message}`),
+    ];
+    // A file's text must not be able to steer the terminal.
+    return `${lines.map((line) => line.replace(/\p{Cc}/gu, " ")).join("\n")}\n\n`;
+  }
+
+  private excerpt(location: Location): string[] {
+    const file = this.workspace.file(location.uri);
+    const { start, end } = rangeOf(file, location);
+    const line = lineOf(file, start.line);
+    if (line.trim() === "" || location.span.end === 0) return [];
+    const from = Math.max(0, start.character - excerptWidth / 2);
+    const until = Math.min(end.line === start.line ? end.character : line.length, from + excerptWidth);
+    const shown = (text: string): string => text.replaceAll("\t", "  ");
+    const indent = " ".repeat([...shown(line.slice(from, start.character))].length);
+    const carets = "^".repeat(Math.max(1, [...shown(line.slice(start.character, until))].length));
+    const number = String(start.line + 1);
+    return [
+      `  ${number} | ${shown(line.slice(from, from + excerptWidth))}`,
+      `  ${" ".repeat(number.length)} | ${indent}${carets}`,
+    ];
+  }
+
+  private placeOf(location: Location): string {
+    const { start } = rangeOf(this.workspace.file(location.uri), location);
+    return `${this.nameOf(location.uri)}:${start.line + 1}:${start.character + 1}`;
+  }
+
+  private nameOf(uri: string): string {
+    const file = URI.parse(uri).fsPath;
+    const given = this.givenPaths.find((each) => isWithin(uriOf(each), uri));
+    if (given === undefined) return file;
+    const below = path.relative(given, file);
+    return below === "" ? given : path.join(given, below);
+  }
+}
+
+function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

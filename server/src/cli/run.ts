@@ -1,0 +1,160 @@
+/** Runs one command over the files that its paths name. */
+import { existsSync } from "node:fs";
+import { MappedText } from "../base/mapped-text";
+import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../base/problem";
+import { convert } from "../features/convert";
+import { type Core, type Item, itemsOf } from "../features/core";
+import { diagnoseItem, looseProblems } from "../features/diagnostics";
+import { render } from "../features/render";
+import { fetchRemoteModule, schema } from "../features/schema";
+import { status, statusInContext } from "../features/status";
+import type { Answer } from "../features/text";
+import { createCore } from "../host/core";
+import { disk, uriOf } from "../host/disk";
+import { missingBuiltIns } from "../vela/application/resolve";
+import type { VelaFile } from "../vela/model";
+import type { Workspace } from "../workspace/workspace";
+import type { YamlMap } from "../yaml/node";
+import { readYaml } from "../yaml/read";
+import { Output } from "./output";
+
+export type CommandName = "check" | "schema" | "render" | "status" | "convert";
+
+export interface Options {
+  defs?: string[];
+  json?: boolean;
+  properties?: string;
+  context?: string;
+  fetchRemote?: boolean;
+}
+
+/** The call itself is wrong. */
+export class UsageError extends Error {}
+
+interface Run {
+  readonly name: CommandName;
+  readonly core: Core;
+  readonly fetchRemote: boolean;
+  readonly properties?: YamlMap;
+  readonly context?: YamlMap;
+}
+
+/** Gives the exit code. */
+export async function runCommand(
+  name: CommandName,
+  paths: readonly string[],
+  options: Options,
+  engineFolder: string,
+): Promise<number> {
+  const { defs = [], json = false, fetchRemote = false } = options;
+  const missing = [...paths, ...defs].find((path) => !existsSync(path));
+  if (missing !== undefined) throw new UsageError(`There is no file or folder ${missing}.`);
+
+  const { core, workspace } = createCore(engineFolder);
+  const roots = paths.map(uriOf);
+  await workspace.setRoots({ folders: roots, definitionPaths: defs.map(uriOf) });
+  const properties = await readMap(options.properties, workspace);
+  const run: Run = {
+    name,
+    core,
+    fetchRemote,
+    properties,
+    context: await readMap(options.context, workspace),
+  };
+  const output = new Output(workspace, name, json, [...paths, ...defs, options.properties ?? []].flat());
+
+  for (const failure of new Set(roots.flatMap((root) => workspace.failuresWithin(root)))) {
+    output.report(failure.location.uri, null, { problems: [failure] });
+  }
+  for (const failure of defs.flatMap((path) => workspace.failuresWithin(uriOf(path))))
+    output.mention(failure);
+  for (const file of new Set(roots.flatMap((root) => workspace.filesWithin(root)))) {
+    await runOnFile(run, file, roots.includes(file.source.uri), output);
+  }
+  return output.finish();
+}
+
+async function runOnFile(run: Run, file: VelaFile, isNamed: boolean, output: Output): Promise<void> {
+  const items = itemsFor(run, file, isNamed);
+  const loose = await looseProblems(run.core, file);
+  if (loose.length > 0) output.report(file.source.uri, null, { problems: loose });
+  else if (items.length === 0 && isNamed)
+    output.report(file.source.uri, null, { problems: [nothingToDo(run, file)] });
+  for (const item of items) output.report(file.source.uri, item.name, await runOnItem(run, item));
+}
+
+/** A schema or status of an Application is given only when its file is named, and holds no definition. */
+function itemsFor({ name, context }: Run, file: VelaFile, isNamed: boolean): readonly Item[] {
+  if (name === "check" || name === "render") return itemsOf(file);
+  const takesApplications = isNamed && name !== "convert" && context === undefined;
+  return file.definitions.length === 0 && takesApplications ? file.applications : file.definitions;
+}
+
+function nothingToDo({ name, context }: Run, file: VelaFile): Problem {
+  const wanted = name === "convert" || context ? "definition" : "definition or Application";
+  const hint =
+    file.language === "cue"
+      ? ' A definition has a field with a type such as "component", and a template.'
+      : "";
+  const location = file.source.locate({ start: 0, end: 0 });
+  return problem(
+    name === "check" ? "info" : "error",
+    "nothing-found",
+    location,
+    `This file has no KubeVela ${wanted}.${hint}`,
+  );
+}
+
+async function runOnItem(
+  { name, core, fetchRemote, properties, context }: Run,
+  item: Item,
+): Promise<Outcome<Answer>> {
+  if (name === "check") return { problems: await diagnoseItem(core, item) };
+  if (name === "render") return whole(await render(core, item, properties));
+  if (item.type === "application") return whole(await (name === "schema" ? schema : status)(core, item));
+  if (name === "convert") return convert(core, item);
+  if (name === "status")
+    return context ? statusInContext(core, item, context.value, properties) : status(core, item, properties);
+
+  const failures = fetchRemote ? (await fetchRemoteModule(core, item)).problems : [];
+  const { value, problems } = await schema(core, item);
+  return { value, problems: [...failures, ...problems.filter(({ code }) => code !== failures[0]?.code)] };
+}
+
+/** A pipe must not get half an Application. So here a definition that is not at hand is an error. */
+function whole(outcome: Outcome<Answer>): Outcome<Answer> {
+  if (!outcome.value?.partial) return outcome;
+  return {
+    problems: outcome.problems.map((each) =>
+      each.code === missingBuiltIns ? { ...each, severity: "error" } : each,
+    ),
+  };
+}
+
+/** The workspace keeps the text too, so that a diagnostic can quote it. */
+async function readMap(path: string | undefined, workspace: Workspace): Promise<YamlMap | undefined> {
+  if (path === undefined) return undefined;
+  const uri = uriOf(path);
+  const text = await disk.read(uri).catch((error: unknown) => {
+    throw new UsageError(`${path}: ${messageOf(error)}`);
+  });
+  const source = MappedText.ofFile(uri, text);
+  const [document, ...others] = readYaml(source).filter(
+    ({ root, problems }) => (root && root.value !== null) || hasErrors(problems),
+  );
+  const error = document?.problems.find(({ severity }) => severity === "error");
+  if (error)
+    throw new UsageError(
+      `${path}, line ${text.slice(0, error.location.span.start).split("\n").length}: ${error.message}`,
+    );
+  const root = document?.root ?? {
+    kind: "map",
+    value: {},
+    entries: [],
+    location: source.locate({ start: 0, end: 0 }),
+  };
+  if (root.kind !== "map" || others.length > 0)
+    throw new UsageError(`${path} must hold one map, as YAML or JSON.`);
+  if (workspace.file(uri) === undefined) workspace.open(uri, text, "yaml");
+  return root;
+}

@@ -1,0 +1,71 @@
+/** The text of the editor's previews, which outlives a broken file. */
+import { distinct, type Problem } from "../base/problem";
+import type { Preview, PreviewView } from "../protocol";
+import type { VelaFile } from "../vela/model";
+import { type Core, itemsOf } from "./core";
+import { looseProblems } from "./diagnostics";
+import { render } from "./render";
+import { schema } from "./schema";
+import { status } from "./status";
+import { comment, documents } from "./text";
+
+const views = { output: render, schema, status };
+
+export function isPreviewView(view: string): view is PreviewView {
+  return Object.hasOwn(views, view);
+}
+
+export class Previews {
+  private readonly lastGood = new Map<string, Partial<Record<PreviewView, string>>>();
+
+  /** `describe` says a problem in one line, with its place. */
+  constructor(
+    private readonly core: Core,
+    private readonly describe: (problem: Problem) => string,
+  ) {}
+
+  async show(file: VelaFile, view: PreviewView): Promise<Preview> {
+    const { uri } = file.source;
+    const items = itemsOf(file);
+    const outcomes = await Promise.all(items.map((item) => views[view](this.core, item)));
+    const problems = distinct([
+      ...(await looseProblems(this.core, file)),
+      ...outcomes.flatMap((each) => each.problems),
+    ]);
+    const text = documents(outcomes.flatMap(({ value }) => value?.text || []));
+    const errors = problems.filter(({ severity }) => severity === "error");
+    const isWhole = items.length > 0 && outcomes.every(({ value }) => value && !value.partial);
+
+    if (isWhole && !errors.some(({ code }) => code === "syntax-error")) {
+      this.lastGood.set(uri, { ...this.lastGood.get(uri), [view]: text });
+      return { text: this.listed(errors, "KubeVela would refuse this:") + text, stale: false };
+    }
+    const last = this.lastGood.get(uri)?.[view];
+    const reasons = errors.length > 0 ? errors : problems.filter(({ severity }) => severity === "info");
+    if (last !== undefined) {
+      return {
+        text:
+          comment("STALE: this is the last good result.") +
+          (this.listed(reasons, "Now:") || comment("")) +
+          last,
+        stale: true,
+      };
+    }
+    if (items.length === 0 && errors.length === 0)
+      return { text: comment("This file has no KubeVela definition or Application."), stale: false };
+    return {
+      text: this.listed(reasons, text ? "Not all can be shown:" : "Nothing can be shown yet:") + text,
+      stale: false,
+    };
+  }
+
+  forget(uri: string): void {
+    this.lastGood.delete(uri);
+  }
+
+  private listed(problems: readonly Problem[], title: string): string {
+    if (problems.length === 0) return "";
+    const more = problems.length > 3 ? [`  and ${problems.length - 3} more`] : [];
+    return comment(title, ...problems.slice(0, 3).map((each) => `  ${this.describe(each)}`), ...more, "");
+  }
+}

@@ -1,0 +1,95 @@
+/** The objects of an Application, or of a definition alone, as data and as commented YAML. */
+import { type Json, type JsonObject, stringAt } from "../base/json";
+import type { Outcome } from "../base/problem";
+import { withStored } from "../vela/definition/stored";
+import type { Application, Definition } from "../vela/model";
+import type { Call } from "../vela/packages/calls";
+import { renderAlone, type RenderedAlone } from "../vela/render/alone";
+import { type Group, renderApplication } from "../vela/render/application";
+import type { RenderedObject } from "../vela/render/component";
+import type { YamlNode } from "../yaml/node";
+import { writeYaml } from "../yaml/write";
+import { describeChanges } from "./changes";
+import type { Core, Item } from "./core";
+import { type Answer, comment, documents, propertiesComment } from "./text";
+
+/** `properties` are for a definition; without them it gets a sample. */
+export function render(core: Core, item: Item, properties?: YamlNode): Promise<Outcome<Answer>> {
+  return item.type === "application"
+    ? answerForApplication(core, item)
+    : answerForDefinition(core, item, properties);
+}
+
+async function answerForApplication(
+  { evaluator, catalog }: Core,
+  application: Application,
+): Promise<Outcome<Answer>> {
+  const { value, problems } = await renderApplication(evaluator, catalog, application);
+  if (value === undefined) return { problems };
+  const data = value.groups.flatMap((group) => group.objects.map(({ resource }) => resource));
+  const parts = value.groups.flatMap((group) => groupDocuments(application, group));
+  const text =
+    parts.length > 0 || !value.complete
+      ? documents(parts)
+      : comment(`The Application ${application.name} renders no objects.`);
+  return { value: { data, text, partial: !value.complete }, problems };
+}
+
+function groupDocuments({ name }: Application, group: Group): string[] {
+  const title = `Application ${name}${group.deployment}, ${group.kind} ${group.name}`;
+  const heading = comment(title, ...group.unknowns);
+  const [first = "", ...others] = group.objects.map((object) =>
+    objectDocument(object, group.uses[object.stage]?.type),
+  );
+  return [heading + first, ...others];
+}
+
+function objectDocument({ resource, stage, key }: RenderedObject, type: string | undefined): string {
+  const origin =
+    key === undefined ? "" : comment(`outputs.${key} of ${stage > 0 ? "the trait " : ""}${type}`);
+  return origin + writeYaml(resource, { sortKeys: true });
+}
+
+async function answerForDefinition(
+  { evaluator }: Core,
+  definition: Definition,
+  properties?: YamlNode,
+): Promise<Outcome<Answer>> {
+  const { value, problems } = await withStored(evaluator, definition, (stored) =>
+    renderAlone(evaluator, stored, properties),
+  );
+  if (value === undefined) return { problems };
+  const heading = propertiesComment(definition, value) + comment(...value.notes);
+  const { data, text } = contentOf(definition, value);
+  return { value: { data, text: heading + text }, problems };
+}
+
+function contentOf({ name }: Definition, { objects, patched = [], calls, transform }: RenderedAlone): Answer {
+  if (transform !== undefined)
+    return { data: [transform], text: comment("What it changes in the Application:") + writeYaml(transform) };
+  if (calls !== undefined) {
+    const data = calls.map(callData);
+    const intro =
+      calls.length > 0
+        ? "Its calls, in order. Only pure ones were run; calls that wait on a result are not shown."
+        : "It makes no calls.";
+    return { data, text: comment(intro) + writeYaml(data) };
+  }
+  const changes = patched.flatMap(({ key, before, after }) => {
+    const target =
+      key === undefined ? `a stand-in ${stringAt(before, "kind")}` : `the stand-in output ${key}`;
+    const lines = describeChanges(before, after);
+    return lines.length > 0
+      ? [`What it changes in ${target}:`, ...lines.map((line) => `  ${line}`)]
+      : [`It changes nothing in ${target}.`];
+  });
+  const parts = objects.map((object) =>
+    objectDocument(object, patched.length > 0 && object.stage === 0 ? "the stand-in" : name),
+  );
+  return { data: objects.map(({ resource }) => resource), text: comment(...changes) + documents(parts) };
+}
+
+function callData({ path, action, provider, arguments: args }: Call): JsonObject {
+  const effect: Json = action?.effect ?? null;
+  return { name: path, call: action?.name ?? provider, effect, arguments: args };
+}

@@ -1,0 +1,83 @@
+/** The schema of a definition, or of each definition that an Application uses. */
+import { isObject, type JsonObject } from "../base/json";
+import { messageOf, type Outcome, type Problem, problem } from "../base/problem";
+import { findDefinition, withOneOffer } from "../vela/application/resolve";
+import { entriesOf } from "../vela/application/spec";
+import { remoteModuleOf, schemaOf } from "../vela/definition/schema";
+import { storeDefinition, withStored } from "../vela/definition/stored";
+import type { Application, Definition } from "../vela/model";
+import { writeYaml } from "../yaml/write";
+import type { Core, Item } from "./core";
+import { type Answer, comment, documents } from "./text";
+
+export async function schema(core: Core, item: Item): Promise<Outcome<Answer>> {
+  if (item.type === "application") return usedSchemas(core, item);
+  const { value, problems } = await withStored(core.evaluator, item, (stored) =>
+    schemaOf(core.evaluator, core.modules, stored),
+  );
+  const notes = problems
+    .filter(({ code }) => /^schema-|^remote-module/.test(code))
+    .map(({ message }) => message);
+  const heading = comment(
+    `The properties of the ${item.kind.replace("-", " ")} ${item.name}.`,
+    ...new Set(notes),
+  );
+  return { value: value && { data: value, text: heading + writeYaml(inReadingOrder(value)) }, problems };
+}
+
+/** Its data maps `kind/name` to the schema. */
+async function usedSchemas(core: Core, application: Application): Promise<Outcome<Answer>> {
+  if (application.form.problems.some(({ severity }) => severity === "error"))
+    return { problems: application.form.problems };
+  const found = entriesOf(application).map(({ kind, entry }) => findDefinition(core.catalog, kind, entry));
+  const problems = withOneOffer(found.flatMap((each) => each.problems));
+  const data: JsonObject = {};
+  const texts: string[] = [];
+  for (const definition of new Set(found.flatMap(({ value }) => value ?? []))) {
+    const answer = await schema(core, definition);
+    problems.push(...answer.problems.filter(({ severity }) => severity === "error"));
+    if (answer.value === undefined) continue;
+    data[`${definition.kind}/${definition.name}`] = answer.value.data;
+    texts.push(answer.value.text);
+  }
+  const text =
+    texts.length > 0 ? documents(texts) : comment(`No definition that ${application.name} uses is at hand.`);
+  return { value: { data, text }, problems };
+}
+
+const leadingKeywords = ["title", "description", "type", "default", "enum", "required"];
+
+/** Puts what a field is before what it holds. */
+function inReadingOrder(node: JsonObject): JsonObject {
+  const rank = (key: string): number =>
+    leadingKeywords.includes(key) ? leadingKeywords.indexOf(key) : leadingKeywords.length;
+  const entries = Object.entries(node).sort(([a], [b]) => rank(a) - rank(b));
+  return Object.fromEntries(
+    entries.map(([key, value]) => {
+      if (!isObject(value)) return [key, value];
+      if (key === "items" || key === "additionalProperties") return [key, inReadingOrder(value)];
+      const fields = Object.entries(value).map(
+        ([name, field]) => [name, isObject(field) ? inReadingOrder(field) : field] as const,
+      );
+      return [key, key === "properties" ? Object.fromEntries(fields) : value];
+    }),
+  );
+}
+
+/** Clones the repository of a `remote` Terraform definition. Says whether it had one, and got it. */
+export async function fetchRemoteModule(
+  core: Core,
+  definition: Definition,
+): Promise<{ fetched: boolean; problems: Problem[] }> {
+  const { value: stored } = await storeDefinition(core.evaluator, definition);
+  const remote = stored && remoteModuleOf(stored);
+  try {
+    if (remote) await core.modules.fetch(remote);
+    return { fetched: remote !== undefined, problems: [] };
+  } catch (error) {
+    return {
+      fetched: false,
+      problems: [problem("error", "remote-module", definition.location, messageOf(error))],
+    };
+  }
+}

@@ -1,0 +1,13 @@
+import { Evaluator } from "../cue/engine/evaluator";
+import type { Core } from "../features/core";
+import { Workspace } from "../workspace/workspace";
+import { disk } from "./disk";
+import { GitTerraformModules } from "./terraform-modules";
+import { WorkerEngine } from "./worker-engine";
+
+/** The core on this machine's disk. `engineFolder` holds the engine, which starts only when first needed. */
+export function createCore(engineFolder: string): { core: Core; workspace: Workspace } {
+  const workspace = new Workspace(disk);
+  const evaluator = new Evaluator(new WorkerEngine(engineFolder));
+  return { core: { evaluator, catalog: workspace, modules: new GitTerraformModules() }, workspace };
+}

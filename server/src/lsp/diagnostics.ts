@@ -1,0 +1,102 @@
+import {
+  type Connection,
+  type Diagnostic,
+  DiagnosticSeverity,
+  type TextDocuments,
+} from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import type { Problem, Severity } from "../base/problem";
+import type { Core } from "../features/core";
+import { diagnoseFile } from "../features/diagnostics";
+import { rangeOf } from "../workspace/positions";
+import type { Workspace } from "../workspace/workspace";
+
+/** Long enough to skip the middle of a word, short enough not to be noticed. */
+const pause = 60;
+
+const severities: Readonly<Record<Severity, DiagnosticSeverity>> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+
+/** Checks the open documents one at a time. A result for text that has changed since is dropped. */
+export class DiagnosticsPublisher {
+  private due = new Set<string>();
+  private timer?: NodeJS.Timeout;
+  private running = false;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly documents: TextDocuments<TextDocument>,
+    private readonly workspace: Workspace,
+    private readonly core: Core,
+  ) {}
+
+  /** Checks `edited` first, then every open Application, since any of them may use what changed. */
+  refresh(edited?: string): void {
+    const dependent = this.documents
+      .keys()
+      .filter((uri) => !edited || this.workspace.file(uri)?.applications.length);
+    this.due = new Set([...(edited ? [edited] : []), ...this.due, ...dependent]);
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.work(), pause);
+  }
+
+  clear(uri: string): void {
+    this.due.delete(uri);
+    void this.connection.sendDiagnostics({ uri, diagnostics: [] });
+  }
+
+  private async work(): Promise<void> {
+    if (this.running) return;
+    this.running = true;
+    for (let [uri] = this.due; uri !== undefined; [uri] = this.due) {
+      await this.workspace.ready;
+      this.due.delete(uri);
+      await this.publish(uri).catch((error: unknown) => {
+        this.connection.console.error(
+          `Checking ${uri} failed: ${error instanceof Error ? error.stack : String(error)}`,
+        );
+      });
+    }
+    this.running = false;
+  }
+
+  private async publish(uri: string): Promise<void> {
+    const file = this.workspace.file(uri);
+    const version = this.documents.get(uri)?.version;
+    if (file === undefined || version === undefined) return;
+    const isCurrent = (): boolean =>
+      this.workspace.file(uri) === file && this.documents.get(uri) !== undefined;
+    const problems = await diagnoseFile(this.core, file, isCurrent);
+    if (!isCurrent()) return;
+    const diagnostics = problems.map((each) =>
+      this.diagnosticOf(each.location.uri === uri ? each : movedTo(file.applications[0]?.location, each)),
+    );
+    await this.connection.sendDiagnostics({ uri, version, diagnostics });
+  }
+
+  private diagnosticOf({ location, severity, code, message, related = [] }: Problem): Diagnostic {
+    const relatedInformation = related.map(({ location: { uri }, location, message }) => ({
+      location: { uri, range: rangeOf(this.workspace.file(uri), location) },
+      message,
+    }));
+    return {
+      range: rangeOf(this.workspace.file(location.uri), location),
+      severity: severities[severity],
+      code,
+      source: "kubevela",
+      message,
+      ...(related.length > 0 && { relatedInformation }),
+    };
+  }
+}
+
+/** A fault in a Policy or Workflow of another file shows on the Application that it breaks. */
+function movedTo(location: Problem["location"] | undefined, problem: Problem): Problem {
+  return location
+    ? { ...problem, location, related: [{ location: problem.location, message: "Here" }] }
+    : problem;
+}

@@ -1,0 +1,73 @@
+/** The language server: it ties the protocol to the workspace and the features. */
+import {
+  createConnection,
+  type InitializeResult,
+  TextDocuments,
+  TextDocumentSyncKind,
+} from "vscode-languageserver/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { version } from "../../../package.json";
+import { manifests } from "../features/manifests";
+import { createCore } from "../host/core";
+import { fileContentsNotification, previewsChangedNotification } from "../protocol";
+import { languageOf } from "../workspace/files";
+import { registerCluster } from "./cluster";
+import { DiagnosticsPublisher } from "./diagnostics";
+import { languageCapabilities, registerLanguageFeatures } from "./language";
+import { registerPreviews } from "./previews";
+import { WorkspaceSync } from "./workspace-sync";
+
+export function serve(engineFolder: string): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  const documents = new TextDocuments(TextDocument);
+  const { core, workspace } = createCore(engineFolder);
+  const diagnostics = new DiagnosticsPublisher(connection, documents, workspace, core);
+
+  function changed(uri?: string): void {
+    diagnostics.refresh(uri);
+    void connection.sendNotification(previewsChangedNotification, undefined);
+  }
+
+  const sync = new WorkspaceSync(connection, workspace, changed);
+  connection.onInitialize((params): InitializeResult => {
+    sync.start(params);
+    return {
+      serverInfo: { name: "vela-ls", version },
+      capabilities: {
+        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+        ...languageCapabilities,
+      },
+    };
+  });
+
+  const announced = new Map<string, string>();
+  documents.onDidChangeContent(({ document }) => {
+    const { uri, languageId } = document;
+    const file = workspace.open(uri, document.getText(), languageId === "cue" ? "cue" : languageOf(uri));
+    const contents = { uri, definitions: file.definitions.length, applications: file.applications.length };
+    if (announced.get(uri) !== JSON.stringify(contents))
+      void connection.sendNotification(fileContentsNotification, contents);
+    announced.set(uri, JSON.stringify(contents));
+    changed(uri);
+  });
+  documents.onDidClose(({ document: { uri } }) => {
+    announced.delete(uri);
+    diagnostics.clear(uri);
+    void sync.closed(uri);
+  });
+
+  registerLanguageFeatures(connection, documents, workspace);
+  registerPreviews(connection, documents, workspace, core, changed);
+  const cluster = registerCluster(connection, {
+    async manifests(uri) {
+      await workspace.ready;
+      const file = workspace.file(uri);
+      return file ? manifests(core, file) : { problems: [] };
+    },
+  });
+  connection.onShutdown(() => cluster.dispose());
+
+  documents.listen(connection);
+  connection.listen();
+}

@@ -1,0 +1,82 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { pathToFileURL } from "node:url";
+import {
+  createProtocolConnection,
+  type Diagnostic,
+  type PublishDiagnosticsParams,
+} from "vscode-languageserver-protocol/node";
+import { program } from "./cli";
+
+export type Server = Awaited<ReturnType<typeof startServer>>;
+
+/** The built server in a process of its own, initialised, with a plain LSP client. */
+export async function startServer(
+  options: { root?: string; env?: NodeJS.ProcessEnv; settings?: object } = {},
+) {
+  const env = { ...process.env, ...options.env };
+  const child = spawn(process.execPath, [program, "lsp", "--stdio"], {
+    env,
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const connection = createProtocolConnection(child.stdout, child.stdin);
+  const versions = new Map<string, number>();
+  const published = new Map<string, PublishDiagnosticsParams>();
+  const listeners = new Set<() => void>();
+  connection.onNotification("textDocument/publishDiagnostics", (params: PublishDiagnosticsParams) => {
+    published.set(params.uri, params);
+    listeners.forEach((listener) => listener());
+  });
+  connection.listen();
+  await connection.sendRequest("initialize", {
+    processId: process.pid,
+    rootUri: options.root ? pathToFileURL(options.root).href : null,
+    capabilities: {},
+    initializationOptions: options.settings,
+  });
+  await connection.sendNotification("initialized", {});
+
+  return {
+    connection,
+
+    /** Opens the document, or replaces its text if it is open. */
+    async open(uri: string, text: string) {
+      const version = (versions.get(uri) ?? 0) + 1;
+      versions.set(uri, version);
+      const languageId = uri.endsWith(".cue") ? "cue" : "yaml";
+      await (version === 1
+        ? connection.sendNotification("textDocument/didOpen", {
+            textDocument: { uri, languageId, version, text },
+          })
+        : connection.sendNotification("textDocument/didChange", {
+            textDocument: { uri, version },
+            contentChanges: [{ text }],
+          }));
+    },
+
+    /** Waits for diagnostics of the newest text that are `wanted`. */
+    diagnostics(uri: string, wanted: (diagnostics: Diagnostic[]) => boolean = () => true) {
+      return new Promise<Diagnostic[]>((resolve) => {
+        const look = () => {
+          const latest = published.get(uri);
+          if (latest === undefined || latest.version !== versions.get(uri) || !wanted(latest.diagnostics))
+            return;
+          listeners.delete(look);
+          resolve(latest.diagnostics);
+        };
+        listeners.add(look);
+        look();
+      });
+    },
+
+    /** Gives the exit code. */
+    async stop() {
+      const exited = once(child, "exit");
+      await connection.sendRequest("shutdown");
+      await connection.sendNotification("exit");
+      const [code] = await exited;
+      connection.dispose();
+      return code;
+    },
+  };
+}
