@@ -87,10 +87,10 @@ func describe(value cue.Value, depth int, within []token.Pos) constraint {
 		}
 	}
 	operator, operands := operationOf(value.Eval())
-	if operator == cue.NoOp && kind == cue.BottomKind {
-		// An unmet validator hides what it was unified with.
-		if written, parts := target.Expr(); written == cue.AndOp {
-			operator, operands = written, parts
+	if operator == cue.NoOp && kind == cue.BottomKind && !recurs(target, within) {
+		// An unmet validator hides what it was unified with, and undecided alternatives hide each other.
+		if written, parts := target.Expr(); written == cue.AndOp || written == cue.OrOp {
+			operator, operands, within = written, parts, append(within, target.Pos())
 		}
 	}
 	found.describeOperation(operator, operands, depth, within)
@@ -126,14 +126,13 @@ func (c *constraint) describeOperation(operator cue.Op, operands []cue.Value, de
 
 func (c *constraint) describeInside(value cue.Value, depth int, within []token.Pos) {
 	child := func(inner cue.Value) constraint {
-		declared := cue.Dereference(inner).Pos()
-		repeats := slices.DeleteFunc(slices.Clone(within), func(each token.Pos) bool { return each != declared })
-		if declared.IsValid() && len(repeats) >= mostRepeats {
+		declared := cue.Dereference(inner)
+		if declared.Pos().IsValid() && recurs(declared, within) {
 			stub := describe(inner, 0, nil)
 			stub.Recursive = true
 			return stub
 		}
-		return describe(inner, depth, append(within, declared))
+		return describe(inner, depth, append(within, declared.Pos()))
 	}
 	anyOther := cue.AnyString
 	if value.IncompleteKind() == cue.ListKind {
@@ -156,6 +155,11 @@ func (c *constraint) describeInside(value cue.Value, depth int, within []token.P
 		described := child(rest)
 		c.Rest = &described
 	}
+}
+
+func recurs(value cue.Value, within []token.Pos) bool {
+	pos := value.Pos()
+	return len(slices.DeleteFunc(slices.Clone(within), func(each token.Pos) bool { return each != pos })) >= mostRepeats
 }
 
 var markers = map[cue.SelectorType]string{cue.OptionalConstraint: "?", cue.RequiredConstraint: "!"}

@@ -63,7 +63,7 @@ function explainError(message: string): string {
 
 export function collapseFault({ error, position }: Constraint): SchemaFault {
   return {
-    message: `The schema has no fields, because those of \`parameter\` depend on a value without a default (${error?.message}).`,
+    message: `The schema has no fields, because those of \`parameter\` depend on a value without a default.`,
     position: error?.positions[0] ?? position,
     path: [],
     stored: true,
@@ -84,6 +84,7 @@ function explainField({ error, fields, items, operator, recursive }: Constraint,
   if (cause === notAllowed)
     return "stands beside an embedded definition in a list or map, which the schema generator does not allow. Move it into a definition that embeds the other.";
   if (error !== undefined) {
+    if (operator === "|") return "has no alternative that can be evaluated without properties.";
     if (cause.includes("does not satisfy"))
       return `must not be empty, but the schema generator checks it while it is (${cause}).`;
     return fields === undefined

@@ -58,7 +58,7 @@ export function eitherOf(schemas: readonly JsonObject[]): JsonObject {
   if (alternatives.length <= 1) return alternatives[0] ?? {};
   if (!alternatives.every(({ type }) => type === "object")) return { oneOf: alternatives };
   const oneOf = alternatives.map(({ required }): JsonObject => (required === undefined ? {} : { required }));
-  return { ...withPropertiesOf({}, alternatives), oneOf };
+  return { ...withPropertiesOf({ type: "object" }, alternatives), oneOf };
 }
 
 /** Adds the properties of other schemas. A property that several restrict to some values allows them all. */
