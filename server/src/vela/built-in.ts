@@ -6,6 +6,9 @@ export const internalPolicies = words(`
   topology override replication env-binding garbage-collect apply-once shared-resource take-over read-only
   resource-update debug`);
 
+/** The controller replaces this component's properties with objects that it reads from a cluster. */
+export const referenceType = "ref-objects";
+
 /** These steps need no definition. */
 export const internalSteps = words("apply-component builtin-apply-component suspend step-group");
 

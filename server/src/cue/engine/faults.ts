@@ -2,6 +2,8 @@
 import { formatPath, type JsonPath } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
+import type { Field, Node } from "../syntax/ast";
+import { children, labelName } from "../syntax/tree";
 import type { Code } from "./code";
 import type { CueError } from "./engine";
 
@@ -88,7 +90,22 @@ function plain(message: string): string {
 
 /** The places of a fault that lie in `code` itself, not in the input appended to it. */
 export function locationsOf(fault: Fault, code: Code): Location[] {
-  return fault.offsets.filter((offset) => code.contains(offset)).map((offset) => code.locate(offset));
+  const given = fault.offsets.filter((offset) => code.contains(offset)).map((offset) => code.locate(offset));
+  if (given.length > 0) return given;
+  // Some errors have only a path.
+  const label = deepestField(code.syntax, fault.path)?.label;
+  return label ? [code.source.locate(label)] : [];
+}
+
+/** The field that declares as much of `path` as is written out below `node`. */
+function deepestField(node: Node, path: JsonPath): Field | undefined {
+  const [name, ...rest] = path.filter((step) => typeof step === "string");
+  const fields = fieldsBelow(node).filter((field) => name !== undefined && labelName(field.label) === name);
+  return fields.map((field) => deepestField(field.value, rest)).find(Boolean) ?? fields[0];
+}
+
+function fieldsBelow(node: Node): Field[] {
+  return children(node).flatMap((child) => (child.kind === "field" ? [child] : fieldsBelow(child)));
 }
 
 /** An error at the fault's first place in `code`, linked to its others. */

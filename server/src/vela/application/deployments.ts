@@ -2,6 +2,7 @@
 import { stringAt, stringsAt, valueAt } from "../../base/json";
 import { hasErrors, type Outcome, type Problem } from "../../base/problem";
 import { locateValue } from "../../yaml/navigate";
+import { referenceType } from "../built-in";
 import type { Application, Catalog } from "../model";
 import { itemsAt } from "../read/yaml-form";
 import { closed } from "../structure";
@@ -94,7 +95,7 @@ function generatedDeploys(components: readonly Component[], policies: readonly E
   const overrides = policies.filter(({ type }) => type === "override");
   const topologies = policies.filter(({ type }) => type === "topology");
   if (topologies.length > 0) return topologies.map((topology) => [...overrides, topology]);
-  return overrides.length > 0 || components.some(({ type }) => type === "ref-objects") ? [overrides] : [];
+  return overrides.length > 0 || components.some(({ type }) => type === referenceType) ? [overrides] : [];
 }
 
 function deploy(base: readonly Component[], policies: readonly Entry[]): Deployment[] {

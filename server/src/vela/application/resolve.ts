@@ -32,10 +32,13 @@ export function findDefinition(catalog: Catalog, kind: DefinitionKind, entry: En
   }
   const names = [...catalog.list(kind, location.uri).map((each) => each.name), ...builtInTypes[kind]];
   const nearest = closest(name, names);
-  const hint = distance(name, nearest) <= Math.max(1, name.length / 4) ? ` Did you mean ${nearest}?` : "";
+  const hint =
+    distance(name, nearest) <= Math.max(1, name.length / 4)
+      ? `Did you mean ${nearest}?`
+      : "If an addon provides it, add the addon's definitions to kubevela.definitions.paths or --defs.";
   return {
     problems: [
-      problem("error", "unknown-type", location, `There is no ${kind} definition named ${name}.${hint}`),
+      problem("error", "unknown-type", location, `There is no ${kind} definition named ${name}. ${hint}`),
     ],
   };
 }

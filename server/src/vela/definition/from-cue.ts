@@ -174,11 +174,10 @@ function resourceOf(definition: Definition, metadata: JsonObject, template: stri
   const annotations = prefixed("annotations");
   if (metadata.description !== undefined) annotations[descriptionKey] = metadata.description;
   if (metadata.alias !== undefined) annotations[aliasKey] = metadata.alias;
-  const labels = prefixed("labels");
   return {
     apiVersion: "core.oam.dev/v1beta1",
     kind: resourceKinds[definition.kind],
-    metadata: { name: definition.name, annotations, ...(Object.keys(labels).length > 0 && { labels }) },
+    metadata: { name: definition.name, annotations, labels: prefixed("labels") },
     spec: withValueAt(objectAt(metadata, "attributes"), ["schematic", "cue", "template"], template),
   };
 }

@@ -6,7 +6,7 @@ import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { locateValue } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
-import { internalPolicies } from "../built-in";
+import { internalPolicies, referenceType } from "../built-in";
 import { type ApplicationFacts, baseContext, contextOf } from "../context";
 import { upgraded } from "../definition/older-syntax";
 import { isApplicationScoped, isTerraform, type Stored } from "../definition/stored";
@@ -76,6 +76,9 @@ function attemptAlone(
   if (isTerraform(stored))
     return renderWorkload(evaluator, stored, given ?? sampleVariables(stored.resource));
   if (template === undefined) return nothing(given, "It has no CUE template, so there is nothing to render.");
+  if (definition.kind === "component" && definition.name === referenceType) {
+    return nothing(given, "KubeVela hands this component objects that it copies from a cluster.");
+  }
   if (definition.kind === "workflow-step") return renderStep(evaluator, template, given);
   if (definition.kind === "trait") return renderTrait(evaluator, stored, template, given);
   if (definition.kind === "policy" && isApplicationScoped(stored))

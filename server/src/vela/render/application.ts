@@ -15,7 +15,7 @@ import {
   locateType,
   structureProblems,
 } from "../application/spec";
-import { internalPolicies, internalSteps } from "../built-in";
+import { internalPolicies, internalSteps, referenceType } from "../built-in";
 import { type ApplicationFacts, baseContext, clusterOnlyFields, type Context, contextOf } from "../context";
 import { isApplicationScoped } from "../definition/stored";
 import type { Application, Catalog, DefinitionKind } from "../model";
@@ -98,7 +98,7 @@ class Renderer {
     context: Context,
   ): Promise<Group[]> {
     const group = { kind: "component", name: component.name, deployment } as const;
-    if (component.type === "ref-objects") {
+    if (component.type === referenceType) {
       const message = `${component.name} copies objects from a cluster, so they cannot be shown.`;
       this.problems.push(problem("info", "needs-cluster", locateType(component), message));
       return [{ ...group, uses: [], objects: [], unknowns: [message] }];

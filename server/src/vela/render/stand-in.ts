@@ -1,5 +1,5 @@
 /** The component that a trait is put on when it is previewed alone. */
-import { type JsonObject, stringifyJson, stringsAt } from "../../base/json";
+import { type JsonObject, stringifyJson, stringsAt, valueAt, withValueAt } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
 import { Code } from "../../cue/engine/code";
 import { fieldsNamed, labelName } from "../../cue/syntax/tree";
@@ -24,12 +24,25 @@ export interface StandIn {
   readonly workload: JsonObject;
 }
 
-/** One for each kind that the trait applies to, the most fitting first. */
+/** For a trait that builds on what a bare container lacks. A bare one comes first, as it conflicts with less. */
+const furnishings = {
+  command: ["nginx"],
+  args: ["-g", "daemon off;"],
+  env: [{ name: "MODE", value: "production" }],
+  ports: [{ containerPort: 80 }],
+  resources: { requests: { cpu: "100m", memory: "128Mi" } },
+};
+
+/** For each kind that the trait applies to, the most fitting first: a bare one, then a furnished one. */
 export function standInsFor(trait: Stored, owner: Owner): [StandIn, ...StandIn[]] {
   const patterns = stringsAt(trait.resource, "spec", "appliesToWorkloads");
   const named = [...new Set(patterns.flatMap(kindsMatching))];
   const [first = deployment, ...others] = named.length > 0 ? named : workloadKinds;
-  return [standIn(first, trait, owner), ...others.map((kind) => standIn(kind, trait, owner))];
+  const pair = (kind: WorkloadKind): [StandIn, StandIn] => [
+    standIn(kind, false, trait, owner),
+    standIn(kind, true, trait, owner),
+  ];
+  return [...pair(first), ...others.flatMap(pair)];
 }
 
 function kindsMatching(pattern: string): readonly WorkloadKind[] {
@@ -50,10 +63,25 @@ function kindsMatching(pattern: string): readonly WorkloadKind[] {
   ];
 }
 
-function standIn(kind: WorkloadKind, trait: Stored, { application, name }: Owner): StandIn {
+function standIn(
+  kind: WorkloadKind,
+  furnished: boolean,
+  trait: Stored,
+  { application, name }: Owner,
+): StandIn {
   const labels = { "app.oam.dev/name": application.name, "app.oam.dev/component": name };
-  const workload = smallWorkload(kind, { name, image }, labels);
-  const text = stringifyJson({ output: workload, outputs: patchedOutputs(trait) }).slice(1, -1);
+  const bare = smallWorkload(kind, { name, image, ...(furnished && furnishings) }, labels);
+  const isScalable = kind.kind !== "DaemonSet" && valueAt(bare, "spec", "selector") !== undefined;
+  const workload =
+    furnished && isScalable ? (withValueAt(bare, ["spec", "replicas"], 1) as JsonObject) : bare;
+  const service = {
+    apiVersion: "v1",
+    kind: "Service",
+    metadata: { name },
+    spec: { selector: labels, ports: [{ port: 80 }] },
+  };
+  const outputs = { ...patchedOutputs(trait), ...(furnished && { "stand-in": service }) };
+  const text = stringifyJson({ output: workload, outputs }).slice(1, -1);
   const template = Code.of(MappedText.ofFile(trait.definition.location.uri, text));
   const definition = { ...trait.definition, kind: "component" as const };
   const stored: Stored = { definition, resource: {}, template, status: {} };
