@@ -1,0 +1,121 @@
+import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import type { Page } from "playwright-core";
+import { clusterMissing, statusOf, TestCluster } from "../support/cluster";
+import { editorMissing, startEditor } from "../support/editor";
+import { suiteNeeding } from "../support/skip";
+import { withWorkspace } from "./workspace";
+
+suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissing, function () {
+  this.timeout(600_000);
+  let cluster: TestCluster;
+  suiteSetup(async () => (cluster = await TestCluster.start()));
+  suiteTeardown(() => cluster?.stop());
+
+  test("applies with a click, and shows health as it changes", () =>
+    withWorkspace(async (folder) => {
+      // The workspace tries to choose the kubeconfig, and must be ignored.
+      mkdirSync(path.join(folder, ".vscode"), { recursive: true });
+      const settings = { "kubevela.cluster.kubeconfig": path.join(folder, "kubeconfig") };
+      writeFileSync(path.join(folder, ".vscode/settings.json"), JSON.stringify(settings));
+
+      const env = { KUBECONFIG: cluster.kubeconfig };
+      const { page, runCommand, close } = await startEditor({
+        folder,
+        file: "app.yaml",
+        packaged: true,
+        env,
+      });
+      try {
+        await applyForTheFirstTime(page);
+        await followHealth(page);
+        await takeOverAnEdit(page);
+        await thinkBetterOfAnError(page);
+        await surviveAnOutage(page);
+
+        await runCommand("Choose Kubernetes Context");
+        await page.locator(".quick-input-list .monaco-list-row", { hasText: "guest" }).click();
+        await lens(page, "Apply to guest / default").waitFor();
+        await page.getByText("guest does not allow this").waitFor();
+
+        const { spec } = await cluster.get("application", "lobby");
+        assert.deepEqual(spec.components[0].properties, { greeting: "welcome" });
+      } finally {
+        await close();
+      }
+    }));
+
+  async function applyForTheFirstTime(page: Page) {
+    await lens(page, "Apply to test / default").waitFor();
+    await page.locator(".statusbar").getByText("test", { exact: true }).waitFor();
+    // From here on kubectl points elsewhere, and the editor must not follow.
+    await cluster.kubectl(["config", "set-context", "elsewhere", "--cluster=test", "--user=admin"]);
+    await cluster.kubectl(["config", "use-context", "elsewhere"]);
+
+    await lens(page, "Apply to test / default").click();
+    await dialog(page).getByText('Apply to the context "test"?').waitFor();
+    await assert.rejects(cluster.get("application", "lobby"), /NotFound/);
+    await dialog(page).getByRole("button", { name: "Apply" }).click();
+    await toast(page, "Application lobby created in test / default.").waitFor();
+  }
+
+  async function followHealth(page: Page) {
+    await row(page, "Application default/lobby: progressing").waitFor();
+    const message = "[0/2](command:kubevela.disconnect)";
+    await cluster.patchStatus("lobby", statusOf("lobby-v1", [{ name: "door", healthy: false, message }]));
+    await row(page, "Component door: progressing").getByText(message).waitFor();
+    await cluster.patchStatus(
+      "lobby",
+      statusOf("lobby-v1", [{ name: "door", healthy: true, message: "2/2" }]),
+    );
+    await row(page, "Application default/lobby: healthy").waitFor();
+  }
+
+  async function takeOverAnEdit(page: Page) {
+    const patch = JSON.stringify({ spec: { components: [{ name: "window", type: "greeter" }] } });
+    await cluster.kubectl(["patch", "application", "lobby", "--type=merge", "-p", patch]);
+    await row(page, "Component window: unknown").waitFor();
+
+    await page.getByRole("button", { name: "Apply to Cluster" }).click();
+    await dialog(page).getByText('"kubectl-patch" has set spec.components').waitFor();
+    await dialog(page).getByRole("button", { name: "Take Over" }).click();
+    await toast(page, "Application lobby changed in test / default.").waitFor();
+    await row(page, "Component door: unknown").waitFor();
+  }
+
+  async function thinkBetterOfAnError(page: Page) {
+    await page.locator(".view-line", { hasText: "greeting:" }).click();
+    await page.keyboard.press("End");
+    await page.keyboard.press("Control+Backspace");
+    await page.keyboard.type("42");
+    await page.getByRole("button", { name: "Apply to Cluster" }).click();
+    await dialog(page).getByText("This file has an error. Apply it anyway?").waitFor();
+    await dialog(page).getByRole("button", { name: "Cancel" }).click();
+  }
+
+  async function surviveAnOutage(page: Page) {
+    const notice = page.getByText("Out of date; reconnecting.");
+    await cluster.stopApiServer();
+    await notice.waitFor();
+    await cluster.startApiServer();
+    await notice.waitFor({ state: "hidden" });
+    await row(page, "Application default/lobby").waitFor();
+  }
+});
+
+function lens(page: Page, title: string) {
+  return page.locator(".codelens-decoration a", { hasText: title });
+}
+
+function dialog(page: Page) {
+  return page.locator(".monaco-dialog-box");
+}
+
+function toast(page: Page, text: string) {
+  return page.locator(".notification-toast", { hasText: text });
+}
+
+function row(page: Page, name: string) {
+  return page.getByRole("treeitem", { name });
+}
