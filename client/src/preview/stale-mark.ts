@@ -13,9 +13,8 @@ export function markStalePreviews(store: PreviewStore): vscode.Disposable {
 
   function fadeStale(): void {
     for (const editor of vscode.window.visibleTextEditors) {
-      // The first line holds the explanation, and stays bright.
-      const body = new vscode.Range(1, 0, editor.document.lineCount, 0);
-      editor.setDecorations(faded, store.isStale(editor.document.uri) ? [body] : []);
+      const { document } = editor;
+      editor.setDecorations(faded, store.isStale(document.uri) ? [bodyOf(document)] : []);
     }
   }
 
@@ -32,4 +31,11 @@ export function markStalePreviews(store: PreviewStore): vscode.Disposable {
       provideFileDecoration: (uri) => (store.isStale(uri) ? tabMark : undefined),
     }),
   );
+}
+
+/** All but the opening comments, which say what is broken. */
+function bodyOf(document: vscode.TextDocument): vscode.Range {
+  let line = 0;
+  while (line < document.lineCount && document.lineAt(line).text.startsWith("#")) line++;
+  return new vscode.Range(line, 0, document.lineCount, 0);
 }
