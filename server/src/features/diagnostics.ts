@@ -42,15 +42,15 @@ export async function diagnoseItem(core: Core, item: Item): Promise<Problem[]> {
   const { problems } =
     item.type === "application"
       ? await renderApplication(core.evaluator, core.catalog, item)
-      : await withStored(core.evaluator, item, (stored) => diagnoseDefinition(core, stored));
+      : await withStored(core.evaluator, item, (stored, sound) => diagnoseDefinition(core, stored, sound));
   return withoutEchoes(distinct(problems));
 }
 
-async function diagnoseDefinition(core: Core, stored: Stored): Promise<Outcome<never>> {
+async function diagnoseDefinition(core: Core, stored: Stored, sound: boolean): Promise<Outcome<never>> {
   const blocks = await Promise.all(
     Object.values(stored.status).map((code) => syntaxErrors(core.evaluator, code)),
   );
-  const runsStatus = hasStatusBlocks(stored) && blocks.flat().length === 0;
+  const runsStatus = sound && hasStatusBlocks(stored) && blocks.flat().length === 0;
   const evaluated = await (runsStatus
     ? status(core, stored.definition)
     : renderAlone(core.evaluator, stored));

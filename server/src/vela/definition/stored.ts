@@ -37,15 +37,15 @@ export function storeDefinition(evaluator: Evaluator, definition: Definition): P
   });
 }
 
-/** Does `work` on the stored form, and reports the problems of both. */
+/** Does `work` on the stored form, and reports the problems of both. It is `sound` if KubeVela would store it. */
 export async function withStored<T>(
   evaluator: Evaluator,
   definition: Definition,
-  work: (stored: Stored) => Promise<Outcome<T>>,
+  work: (stored: Stored, sound: boolean) => Promise<Outcome<T>>,
 ): Promise<Outcome<T>> {
   const { value: stored, problems } = await storeDefinition(evaluator, definition);
   if (stored === undefined) return { problems };
-  const outcome = await guarded(definition.location, () => work(stored));
+  const outcome = await guarded(definition.location, () => work(stored, !hasErrors(problems)));
   return { value: outcome.value, problems: [...problems, ...outcome.problems] };
 }
 

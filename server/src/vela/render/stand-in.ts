@@ -29,7 +29,7 @@ const furnishings = {
   command: ["nginx"],
   args: ["-g", "daemon off;"],
   env: [{ name: "MODE", value: "production" }],
-  ports: [{ containerPort: 80 }],
+  ports: [{ name: "http", containerPort: 80, protocol: "TCP" }],
   resources: { requests: { cpu: "100m", memory: "128Mi" } },
 };
 

@@ -1,0 +1,188 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import path from "node:path";
+import { parseAllDocuments } from "yaml";
+import { folderWith, velaLs } from "../support/cli";
+import { application, definition, pod } from "../support/sources";
+
+const root = path.resolve(__dirname, "../..");
+const appWith = (properties: string) =>
+  application(`\n  components: [{name: web, type: pod, properties: ${properties}}]`);
+
+suite("vela-ls", () => {
+  test("the examples are sound", () => {
+    const { status, stdout, stderr } = velaLs(["check", "examples"], root);
+    assert.deepEqual(
+      { status, stdout, stderr },
+      { status: 0, stdout: "", stderr: "0 errors, 0 warnings.\n" },
+    );
+  });
+
+  test("render prints YAML that is ready to pipe", () => {
+    const { status, stdout } = velaLs(
+      ["render", "examples/app.yaml", "--defs", "examples/definitions"],
+      root,
+    );
+    assert.equal(status, 0);
+    assert.deepEqual(
+      parseAllDocuments(stdout).map((document) => document.get("kind")),
+      ["Deployment", "Service", "ConfigMap"],
+    );
+  });
+
+  test("schema prints JSON, and takes an Application too", () => {
+    assert.deepEqual(JSON.parse(velaLs(["schema", "examples/definitions/announce.cue"], root).stdout), {
+      type: "object",
+      required: ["note"],
+      properties: { note: { type: "string", title: "note", description: "What is new in this release" } },
+    });
+    const { stdout } = velaLs(["schema", "examples/app.yaml", "--defs", "examples"], root);
+    assert.deepEqual(Object.keys(JSON.parse(stdout)), [
+      "component/web",
+      "trait/settings",
+      "workflow-step/announce",
+    ]);
+  });
+
+  test("--json has a line for each item, with positions from 1, even when names repeat", () => {
+    const folder = folderWith({
+      "a/pod.cue": pod,
+      "b/pod.cue": pod,
+      "b/app.yaml": appWith("{image: 1}"),
+      "b/other.yaml": "a: b",
+    });
+    const { status, lines } = velaLs(["check", "a", "b", "--json"], folder);
+    const [file, message] = [path.join("b", "app.yaml"), "image must be a string, not the number 1."];
+    const diagnostic = {
+      file,
+      line: 7,
+      column: 59,
+      endLine: 7,
+      endColumn: 60,
+      severity: "error",
+      code: "invalid-property",
+      message,
+    };
+    assert.equal(status, 1);
+    assert.deepEqual(lines, [
+      { file: path.join("a", "pod.cue"), name: "pod", result: null, diagnostics: [] },
+      { file, name: "shop", result: null, diagnostics: [diagnostic] },
+      { file: path.join("b", "pod.cue"), name: "pod", result: null, diagnostics: [] },
+    ]);
+  });
+
+  test("a diagnostic quotes its line on stderr, and no half result is printed", () => {
+    const folder = folderWith({
+      "pod.cue": pod,
+      "app.yaml": application(
+        "\n  components:\n  - {name: a, type: pod, properties: {image: a}}\n  - {name: b, type: pud}",
+      ),
+    });
+    const { status, stdout, stderr } = velaLs(["render", "app.yaml", "--defs", "."], folder);
+    assert.deepEqual([status, stdout], [1, ""]);
+    assert.equal(
+      stderr,
+      `app.yaml:9:21: error[unknown-type]: There is no component definition named pud. Did you mean pod?\n  9 |   - {name: b, type: pud}\n    | ${" ".repeat(20)}^^^\n\n`,
+    );
+  });
+
+  test("absent built-in definitions fail render but not check", () => {
+    const folder = folderWith({ "app.yaml": application("\n  components: [{name: a, type: webservice}]") });
+    assert.deepEqual(
+      [velaLs(["render", "app.yaml"], folder).status, velaLs(["check", "app.yaml"], folder).status],
+      [1, 0],
+    );
+  });
+
+  test("--properties feeds a definition, and its faults are shown in that file", () => {
+    const folder = folderWith({
+      "pod.cue": pod,
+      "good.json": '{"image": "mine"}',
+      "bad.yaml": "image: a\nport: -1",
+    });
+    assert.equal(
+      velaLs(["render", "pod.cue", "--properties", "good.json", "--json"], folder).lines[0].result[0].spec
+        .containers[0].image,
+      "mine",
+    );
+    assert.match(
+      velaLs(["render", "pod.cue", "--properties", "bad.yaml"], folder).stderr,
+      /^bad.yaml:2:7: error\[invalid-property\]/,
+    );
+  });
+
+  test("status --context", () => {
+    const attributes = 'status: customStatus: message: "\\(context.output.n) of \\(parameter.n)"';
+    const folder = folderWith({
+      "a.cue": definition("component", "a", "output: {}", { attributes }),
+      "c.json": '{"output": {"n": 1}}',
+      "p.yaml": "'n': 2",
+    });
+    const { lines } = velaLs(
+      ["status", "a.cue", "--context", "c.json", "--properties", "p.yaml", "--json"],
+      folder,
+    );
+    assert.deepEqual(lines[0].result, { healthy: true, message: "1 of 2", details: {} });
+  });
+
+  test("convert goes both ways", () => {
+    const yaml = velaLs(["convert", "examples/definitions/web.cue"], root).stdout;
+    const cue = velaLs(["convert", "web.yaml"], folderWith({ "web.yaml": yaml })).stdout;
+    assert.match(yaml, /^kind: ComponentDefinition$/m);
+    assert.equal(velaLs(["convert", "web.cue"], folderWith({ "web.cue": cue })).stdout, yaml);
+  });
+
+  test("a remote Terraform module renders offline, and is cloned only on request", () => {
+    const repository = folderWith({ "bucket/variables.tf": 'variable "acl" {\n  type = string\n}\n' });
+    const git = (...args: string[]) =>
+      execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], {
+        cwd: repository,
+        stdio: "pipe",
+      });
+    [["init"], ["add", "."], ["commit", "-m", "Add a module"]].forEach((args) => git(...args));
+    const spec = { schematic: { terraform: { type: "remote", configuration: repository, path: "bucket" } } };
+    const folder = folderWith({
+      "a.json": JSON.stringify({
+        apiVersion: "core.oam.dev/v1beta1",
+        kind: "ComponentDefinition",
+        metadata: { name: "a" },
+        spec,
+      }),
+    });
+    const run = (...args: string[]) => velaLs([...args, "a.json", "--json"], folder).lines[0];
+
+    assert.equal(run("render").result[0].spec.remote, repository);
+    assert.equal(run("schema").result.properties.acl, undefined);
+    assert.deepEqual(run("schema", "--fetch-remote").result.properties.acl, { title: "acl", type: "string" });
+  });
+
+  test("an unreadable file gets its own line, and the others go on", () => {
+    const { status, lines } = velaLs(
+      ["schema", ".", "--json"],
+      folderWith({ "a.cue": Buffer.from([0, 1, 2]), "pod.cue": pod }),
+    );
+    assert.equal(status, 1);
+    assert.deepEqual(
+      lines.map(({ file, name, diagnostics }) => [file, name, diagnostics[0]?.code]),
+      [
+        ["a.cue", null, "unreadable-file"],
+        ["pod.cue", "pod", undefined],
+      ],
+    );
+  });
+
+  for (const args of [
+    [],
+    ["frobnicate"],
+    ["render"],
+    ["render", "absent.yaml"],
+    ["check", ".", "--frobnicate"],
+    ["render", ".", "--properties", "list.yaml"],
+  ]) {
+    test(`a wrong call exits with 2: vela-ls ${args.join(" ")}`, () => {
+      const { status, stdout, stderr } = velaLs(args, folderWith({ "list.yaml": "[1]" }));
+      assert.deepEqual([status, stdout], [2, ""]);
+      assert.doesNotMatch(stderr, /^$|\n\s+at /);
+    });
+  }
+});

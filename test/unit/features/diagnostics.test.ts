@@ -1,0 +1,236 @@
+import { checkDiagnostics } from "../../support/core";
+import { application, definition, pod } from "../../support/sources";
+
+const checkComponent = (template: string, attributes = "") =>
+  checkDiagnostics({ "a.cue": definition("component", "a", template, { attributes }) });
+
+const checkApplication = (spec: string, more: Record<string, string> = {}) =>
+  checkDiagnostics({ "pod.cue": pod, ...more, "app.yaml": application(spec) });
+
+const resource = (spec: string) =>
+  `apiVersion: core.oam.dev/v1beta1\nkind: ComponentDefinition\nmetadata: {name: a}\nspec:${spec}\n`;
+
+suite("diagnostics in a definition", () => {
+  test("a sound one has none", () => checkDiagnostics({ "pod.cue": pod }));
+
+  test("a parameter that does not exist", () =>
+    checkComponent(`
+      output: {kind: "é😀", image: parameter.imgae}
+      //                                     ^^^^^ error evaluation-error: parameter.imgae does not exist
+      parameter: image: string`));
+
+  test("every unresolved reference", () =>
+    checkComponent(`
+      output: {kind: one, b: two}
+      //             ^^^ error evaluation-error: reference "one" not found
+      //                     ^^^ error evaluation-error: reference "two" not found`));
+
+  test("a conflict keeps its place though the text is simplified and rewritten", () =>
+    checkComponent(`
+      "output": {
+        "kind": "A"
+        "spec": {
+          "args": ["a"] + ["b"]
+        }
+        "size":    1 & 2
+        //         ^ error evaluation-error: output.size: conflicting values
+      }`));
+
+  test("an error with only a path is put on its field", () =>
+    checkComponent(`
+      output: {kind: "A", metadata: {
+        labels: labels
+     // ^^^^^^ error evaluation-error: incomplete value
+      }}`));
+
+  test("an object without a kind", () =>
+    checkComponent(`
+      output: apiVersion: "v1"
+   // ^^^^^^ error missing-kind: output has no kind`));
+
+  test("a label that is no string", () =>
+    checkComponent(`
+      output: {kind: "A", metadata: labels: size: 1}
+   // ^^^^^^ warning dropped-metadata: drops all labels`));
+
+  test("an attribute that KubeVela refuses", () =>
+    checkComponent(
+      'output: kind: "A"',
+      `
+      podDisruptive: true
+   // ^^^^^^^^^^^^^ error invalid-metadata: has no field "podDisruptive"
+    `,
+    ));
+
+  test("a second top-level field", () =>
+    checkDiagnostics({
+      "a.cue": `${pod}\n   helper: 1\n// ^^^^^^ error invalid-metadata: second definition`,
+    }));
+
+  test("a syntax error inside a status string", () =>
+    checkComponent(
+      'output: kind: "A"',
+      `status: customStatus: #"""
+      message: "a" + )
+      //             ^ error syntax-error
+      """#`,
+    ));
+
+  test("a status block that never sets its result", () =>
+    checkComponent(
+      'output: kind: "A"',
+      `status: {
+      healthPolicy: healthy: true
+   // ^^^^^^^^^^^^ error invalid-status: must set isHealth
+    }`,
+    ));
+
+  test("status code that fails in some states", () =>
+    checkComponent(
+      'output: {apiVersion: "apps/v1", kind: "Deployment", spec: {}}',
+      `status: healthPolicy: #"""
+      isHealth: context.output.status.readyReplicas > 0
+      //                              ^^^^^^^^^^^^^ warning status-error: does not exist when just created or progressing or failing
+      """#`,
+    ));
+
+  test("a failure owed to the sample is not the definition's", () =>
+    checkComponent(
+      'output: kind: "A"\nerrs: [if parameter.name != "exact" {"wrong name"}]\nparameter: name: string',
+    ));
+
+  test("errors in a YAML block scalar, with CRLF", () =>
+    checkDiagnostics({
+      "a.yaml": resource(`
+  schematic:
+    cue:
+      template: |\r
+        output: kind: "A"\r
+        output: size: parameter.siz\r
+        #                       ^^^ error evaluation-error: parameter.siz does not exist
+        parameter: size: int`),
+    }));
+
+  test("a syntax error in a YAML status block", () =>
+    checkDiagnostics({
+      "a.yaml": resource(`
+  extension: {template: 'output: kind: "A"'}
+  status:
+    healthPolicy: 'isHealth: 1 ]'
+    #                          ^ error syntax-error`),
+    }));
+
+  test("another CUE file gets syntax errors only", () =>
+    checkDiagnostics({ "a.cue": "a: missing & 1 & 2\nb: ]\n// ^ error syntax-error" }));
+
+  test("YAML that is not KubeVela's is left alone", () => checkDiagnostics({ "a.yaml": "a: [\nb: c: d" }));
+});
+
+suite("diagnostics in an Application", () => {
+  test("each refused property, in plain words", () =>
+    checkApplication(`
+  components:
+    - name: web
+      type: pod
+      properties:
+        image: 1.5
+        #      ^^^ error invalid-property: image must be a string, not the number 1.5.
+        priority: high
+        #         ^^^^ error invalid-property: priority must be an integer, not the string "high".
+        mode: slow
+        #     ^^^^ error invalid-property: mode must be "fast" or "safe", not the string "slow".
+        port: 0
+        #     ^ error invalid-property: port must satisfy >0, not the number 0.`));
+
+  test("a missing property is reported on its parent key", () =>
+    checkApplication(`
+  components:
+    - name: web
+      type: pod
+      properties:
+    # ^^^^^^^^^^ error missing-property: The required property image (string) is missing.
+        priority: 2`));
+
+  test("a required parameter that nothing reads matters only once there is a trait", () =>
+    checkApplication(
+      `
+  components:
+    - {name: alone, type: c}
+    - {name: traited, type: c, traits: [{type: t}]}
+      #                     ^ error missing-property: unused`,
+      {
+        "c.cue": definition("component", "c", 'output: kind: "A"\nparameter: unused: string'),
+        "t.cue": definition("trait", "t", "patch: a: 1"),
+      },
+    ));
+
+  test("a failed patch and errs land on the trait's entry", () =>
+    checkApplication(
+      `
+  components:
+    - name: one
+      type: pod
+      properties: {image: a}
+      traits:
+        - type: clash
+          #     ^^^^^ error patch-conflict: spec.containers[0].image: conflicting values
+    - name: two
+      type: pod
+      properties: {image: a}
+      traits:
+        - type: veto
+          #     ^^^^ error refused-by-definition: not today`,
+      {
+        "clash.cue": definition("trait", "clash", 'patch: spec: containers: [{image: "b"}]'),
+        "veto.cue": definition("trait", "veto", 'errs: ["not today"]'),
+      },
+    ));
+
+  test("a property that an override sets is blamed there", () =>
+    checkApplication(`
+  components: [{name: web, type: pod, properties: {image: a}}]
+  policies:
+    - name: o
+      type: override
+      properties:
+        components: [{properties: {image: no}}]
+        #                                 ^^ error invalid-property: not the boolean false`));
+
+  test("an unknown type, with the nearest name", () =>
+    checkApplication(`
+  components:
+    - type: pud
+      #     ^^^ error unknown-type: Did you mean pod?`));
+
+  test("absent built-in definitions are mentioned once", () =>
+    checkApplication(`
+  components:
+    - type: webservice
+      #     ^^^^^^^^^^ info missing-built-ins: kubevela.definitions.paths
+      traits: [{type: scaler}]
+    - type: worker`));
+
+  test("a broken definition", () =>
+    checkApplication(
+      `
+  components:
+    - type: c
+      #     ^ error broken-definition: The definition of c has an error`,
+      { "c.cue": definition("component", "c", "output: )") },
+    ));
+
+  test("a spec that does not decode", () =>
+    checkApplication(`
+  components:
+    - name: 7
+      #     ^ error invalid-application: spec.components[0].name must be a string`));
+
+  test("a Helm expression may become any value", () =>
+    checkApplication(`
+  components:
+    - name: web
+      type: pod
+      properties:
+        image: {{ .Values.image }}
+        priority: {{ .Values.priority }}`));
+});

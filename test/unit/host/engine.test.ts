@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { type Cue, EngineFailure } from "../../../server/src/cue/engine/engine";
+import { Evaluator } from "../../../server/src/cue/engine/evaluator";
+import { diagnoseFile } from "../../../server/src/features/diagnostics";
+import { WorkerEngine } from "../../../server/src/host/worker-engine";
+import { projectOf } from "../../support/core";
+import { dist, engine } from "../../support/engine";
+import { definition } from "../../support/sources";
+
+async function evaluate(cue: Cue, text: string) {
+  const { value } = await cue("compile", { name: "test", text });
+  return (await cue("marshal", { value: value! })).json;
+}
+
+const runaway =
+  "[for a in list.Range(0, 2000, 1) for b in list.Range(0, 2000, 1) for c in list.Range(0, 2000, 1) if a+b+c < 0 {a}]";
+
+suite("the engine", () => {
+  test("returns every error with all its positions", async () => {
+    const text = 'é: 1\né: 2\nb: int & "x"';
+    const { errors } = await engine.run(async (cue) =>
+      cue("validate", { value: (await cue("compile", { name: "test", text })).value! }),
+    );
+    const found = errors.map(({ path, positions }) => [path.join(), positions.map(({ offset }) => offset)]);
+    assert.deepEqual(found, [
+      ["b", [15, 21]],
+      ["é", [4, 10]],
+    ]);
+  });
+
+  test("a runaway gives a diagnostic on its file, and the next file gets a new worker", async () => {
+    const hasty = new WorkerEngine(dist, 3000);
+    const text = definition("component", "slow", `output: {kind: "A", items: ${runaway}}`, {
+      imports: 'import "list"',
+    });
+    const { core, file } = projectOf({ "slow.cue": text });
+    const problems = await diagnoseFile({ ...core, evaluator: new Evaluator(hasty) }, file);
+    assert.deepEqual(
+      problems.map(({ code, message, location }) => [code, message, location.uri]),
+      [["evaluation-stopped", "Evaluation was stopped after 3 seconds.", file.source.uri]],
+    );
+    assert.equal(await hasty.run((cue) => evaluate(cue, "a: 1 + 1")), '{"a":2}');
+    hasty.dispose();
+  });
+
+  for (const [name, text, words] of [
+    ["passing the memory cap", 'import "strings"\na: strings.Repeat("x", 1200000000)', /1024 MB of memory/],
+    ["overflowing the stack", `a: ${"[".repeat(200_000)}${"]".repeat(200_000)}`, /too deeply/],
+  ] as const) {
+    test(`recovers from ${name}`, async () => {
+      await assert.rejects(
+        engine.run((cue) => evaluate(cue, text)),
+        (error) => error instanceof EngineFailure && words.test(error.message),
+      );
+      assert.equal(await engine.run((cue) => evaluate(cue, "a: 1")), '{"a":1}');
+    });
+  }
+
+  test("recovers from a panic", async () => {
+    await assert.rejects(
+      engine.run((cue) => cue("marshal", { value: 99 as never })),
+      /The CUE engine crashed/,
+    );
+    assert.equal(await engine.run((cue) => evaluate(cue, "a: 1")), '{"a":1}');
+  });
+
+  test("says so when it is not installed", async () => {
+    await assert.rejects(
+      new WorkerEngine(__dirname).run((cue) => evaluate(cue, "")),
+      /could not be loaded/,
+    );
+  });
+
+  test("the evaluator runs a job once for each input", async () => {
+    const seen: string[] = [];
+    const job = (cue: Cue, text: string) => (seen.push(text), evaluate(cue, text));
+    const evaluator = new Evaluator(engine);
+    const results = await Promise.all(["a: 1", "a: 2", "a: 1"].map((text) => evaluator.run(job, text)));
+    assert.deepEqual(results, ['{"a":1}', '{"a":2}', '{"a":1}']);
+    assert.deepEqual(seen, ["a: 1", "a: 2"]);
+  });
+});
