@@ -1,5 +1,5 @@
 /** The schema of a definition, or of each definition that an Application uses. */
-import { isObject, type JsonObject } from "../base/json";
+import { isObject, type Json, type JsonObject } from "../base/json";
 import { messageOf, type Outcome, type Problem, problem } from "../base/problem";
 import { findDefinition, withOneOffer } from "../vela/application/resolve";
 import { entriesOf } from "../vela/application/spec";
@@ -53,7 +53,7 @@ function inReadingOrder(node: JsonObject): JsonObject {
     leadingKeywords.includes(key) ? leadingKeywords.indexOf(key) : leadingKeywords.length;
   const entries = Object.entries(node).sort(([a], [b]) => rank(a) - rank(b));
   return Object.fromEntries(
-    entries.map(([key, value]) => {
+    entries.map(([key, value]): [string, Json] => {
       if (!isObject(value)) return [key, value];
       if (key === "items" || key === "additionalProperties") return [key, inReadingOrder(value)];
       const fields = Object.entries(value).map(

@@ -90,12 +90,12 @@ suite("converting", () => {
 	}
 }
 template: {
-	// A comment stays.
 	"patch": {
 		a: strings.ToUpper("é")
 	}
 }
 template: {
+	// A comment stays.
 	parameter: {}
 }
 `;
@@ -112,7 +112,7 @@ template: {
       status: { healthPolicy: "  isHealth: true", details: "  // why\n  a: 1" },
       schematic: {
         cue: {
-          template: 'import "strings"\n// A comment stays.\npatch: a: strings.ToUpper("é")\nparameter: {}\n',
+          template: 'import "strings"\npatch: a: strings.ToUpper("é")\n// A comment stays.\nparameter: {}\n',
         },
       },
     },

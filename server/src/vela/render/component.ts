@@ -62,7 +62,7 @@ export async function renderComponent(
 ): Promise<RenderedComponent> {
   const { owner, uses } = input;
   const codes = await Promise.all(
-    uses.map(({ stored }) => stored.template && upgraded(evaluator, stored.template)),
+    uses.map(async ({ stored }) => stored.template && upgraded(evaluator, stored.template)),
   );
   const [component, ...traits] = uses.map((use, stage) => templateInput(use, codes[stage]));
   const result = await evaluator.run(runPipeline, {
