@@ -5,13 +5,9 @@ import { name } from "../package.json";
 
 const root = path.resolve(__dirname, "..");
 const component = "examples/definitions/web.cue";
-const commands = [
-  ["schema", component],
-  ["render", "examples/app.yaml", "--defs", "examples/definitions"],
-  ["status", component],
-];
 
-for (const args of commands) {
+for (const command of ["schema", "render", "status"]) {
+  const args = [command, "examples/app.yaml", "--defs", "examples/definitions"];
   console.log(`\n$ vela-ls ${args.join(" ")}\n`);
   const { status } = spawnSync(process.execPath, ["dist/vela-ls.js", ...args], {
     cwd: root,

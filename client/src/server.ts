@@ -13,8 +13,6 @@ const documentSelector = ["file", "untitled"].flatMap((scheme) => [
 
 /** A client that is not started yet. Sending it a request starts it. */
 export function createClient(context: vscode.ExtensionContext): LanguageClient {
-  const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.{cue,yaml,yml,json}");
-  context.subscriptions.push(fileEvents);
   return new LanguageClient(
     section,
     "KubeVela",
@@ -23,7 +21,7 @@ export function createClient(context: vscode.ExtensionContext): LanguageClient {
     {
       documentSelector,
       initializationOptions: () => vscode.workspace.getConfiguration().get<Settings>(section),
-      synchronize: { configurationSection: section, fileEvents },
+      synchronize: { configurationSection: section },
     },
   );
 }

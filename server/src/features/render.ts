@@ -1,4 +1,5 @@
 /** The objects of an Application, or of a definition alone, as data and as commented YAML. */
+import { isDeepStrictEqual } from "node:util";
 import { type Json, type JsonObject, stringAt } from "../base/json";
 import type { Outcome } from "../base/problem";
 import { withStored } from "../vela/definition/stored";
@@ -83,7 +84,11 @@ function contentOf({ name }: Definition, { objects, patched = [], calls, transfo
       ? [`What it changes in ${target}:`, ...lines.map((line) => `  ${line}`)]
       : [`It changes nothing in ${target}.`];
   });
-  const parts = objects.map((object) =>
+  // A stand-in that was left alone is of no interest, and goes last.
+  const isUntouched = ({ stage, key }: RenderedObject): boolean =>
+    stage === 0 && patched.some((each) => each.key === key && isDeepStrictEqual(each.before, each.after));
+  const ordered = objects.toSorted((a, b) => Number(isUntouched(a)) - Number(isUntouched(b)));
+  const parts = ordered.map((object) =>
     objectDocument(object, patched.length > 0 && object.stage === 0 ? "the stand-in" : name),
   );
   return { data: objects.map(({ resource }) => resource), text: comment(...changes) + documents(parts) };

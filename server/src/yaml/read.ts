@@ -14,7 +14,7 @@ export { isHelmExpression } from "./helm";
 
 /** Reads a stream of documents as kubectl does. It never throws, and gives what it can of a broken one. */
 export function readYaml(source: MappedText): YamlDocument[] {
-  const text = source.slice({ start: source.text.startsWith("\ufeff") ? 1 : 0, end: source.text.length });
+  const text = withPlainLineBreaks(source);
   const { draft, expressions } = maskHelm({ source: text, masked: text.text.replace(unprintable, "_") });
   const spans = documentSpans(draft.masked);
   return spans.map((span, index) => {
@@ -23,6 +23,17 @@ export function readYaml(source: MappedText): YamlDocument[] {
     const templated = expressions.some((offset) => from <= offset && offset < to);
     return { ...readDocument(assemble(draft, [span])), location: draft.source.locate(span), templated };
   });
+}
+
+/** Drops a byte-order mark, and makes a line feed of each lone carriage return, which also ends a line. */
+function withPlainLineBreaks(source: MappedText): MappedText {
+  const parts: (Span | string)[] = [];
+  let start = source.text.startsWith("\ufeff") ? 1 : 0;
+  for (const { index } of source.text.matchAll(/\r(?!\n)/g)) {
+    parts.push({ start, end: index }, "\n");
+    start = index + 1;
+  }
+  return source.assemble([...parts, { start, end: source.text.length }]);
 }
 
 /** Splits at each `---` first, so that a fault or a limit stops at the end of its document. */

@@ -88,6 +88,12 @@ suite("YAML streams", () => {
     assert.equal(textAt(text, nodeAt(documents[2].root, "b")!.location), "two");
   });
 
+  test("takes a lone carriage return for a line break", () => {
+    const text = "a: 1\rb: two\r";
+    assert.deepEqual(rootOf(text).value, { a: 1, b: "two" });
+    assert.equal(textAt(text, nodeAt(rootOf(text), "b")!.location), "two");
+  });
+
   test("reads JSON indented with tabs", () =>
     assert.deepEqual(rootOf('{\n\t"a":{"b":[1,null]}\n}').value, { a: { b: [1, null] } }));
 

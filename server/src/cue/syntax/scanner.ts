@@ -153,7 +153,7 @@ class Scanner {
     }
     const char = String.fromCodePoint(this.text.codePointAt(start) ?? 0);
     this.offset += char.length;
-    this.error(start, this.offset, `Unexpected character ${JSON.stringify(char)}.`);
+    this.error(start, this.offset, `Unexpected character ${char === "\\" ? '"\\"' : JSON.stringify(char)}.`);
   }
 
   private number(): void {
