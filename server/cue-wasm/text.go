@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"slices"
 
 	"cuelang.org/go/cue/ast"
@@ -103,15 +102,11 @@ func (p part) node(file *ast.File) ast.Node {
 func upgradeText(args source) (result struct {
 	Text string `json:"text,omitempty"`
 }) {
-	// The library reformats even what it does not fix, so its text counts only after a rewrite.
-	if text, rewritten := upgrade.EnsureCueVersionCompatibility(args.Text, "", "", ""); rewritten {
-		result.Text = text
-	}
+	result.Text, _ = upgrade.Upgrade(args.Text, upgrade.Version{Major: 1, Minor: 11})
 	return result
 }
 
 func init() {
-	upgrade.GetCurrentVersion = func() string { return "1.11" }
-	// The caller caches by content; a second cache in here would only grow.
-	upgrade.InitCompatibilityCache(context.Background(), 0)
+	// This pass differs from the controller's; see list-arithmetic.ts.
+	upgrade.EnableListArithmeticUpgrade = false
 }

@@ -113,10 +113,13 @@ func fields(args struct {
 	iterator, err := args.Value.get().Fields(options...)
 	result := fieldsResult{failed(err), []field{}}
 	for err == nil && iterator.Next() {
-		if iterator.Selector().LabelType() != cue.StringLabel || iterator.IsOptional() {
+		name := iterator.Selector().String()
+		if label := iterator.Selector().LabelType(); label == cue.StringLabel && !iterator.IsOptional() {
+			name = iterator.Selector().Unquoted()
+		} else if label != cue.IndexLabel {
 			continue
 		}
-		found := field{iterator.Selector().Unquoted(), hold(iterator.Value()), []string{}}
+		found := field{name, hold(iterator.Value()), []string{}}
 		for _, attribute := range iterator.Value().Attributes(cue.FieldAttr) {
 			found.Attributes = append(found.Attributes, attribute.Name())
 		}

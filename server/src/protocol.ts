@@ -115,6 +115,8 @@ export interface ApplyPlan {
   resources: ResourceName[];
   /** The errors found locally. */
   errors: string[];
+  /** Stands for exactly what would be written. */
+  digest: string;
 }
 
 /** Says what applying the newest text would write, and where. It contacts nothing. */
@@ -123,6 +125,8 @@ export const applyPlanRequest = new RequestType<ApplyPlanParams, ApplyPlan, void
 );
 
 export interface ApplyParams extends ApplyPlanParams {
+  /** That of the plan which the user confirmed. If the text has changed since, nothing is written. */
+  digest?: string;
   /** The resources that the user has agreed to take over from their other managers. */
   takeOver?: ResourceName[];
 }

@@ -53,6 +53,14 @@ suite("vela-ls", () => {
     });
     const { status, lines } = velaLs(["check", "a", "b", "--json"], folder);
     const [file, message] = [path.join("b", "app.yaml"), "image must be a string, not the number 1."];
+    const related = {
+      file: path.join("b", "pod.cue"),
+      line: 16,
+      column: 12,
+      endLine: 16,
+      endColumn: 18,
+      message: "In the definition of pod",
+    };
     const diagnostic = {
       file,
       line: 7,
@@ -62,6 +70,7 @@ suite("vela-ls", () => {
       severity: "error",
       code: "invalid-property",
       message,
+      related: [related],
     };
     assert.equal(status, 1);
     assert.deepEqual(lines, [

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { CompletionItem, CompletionList, Hover } from "vscode-languageserver-protocol";
 import type { Preview } from "../../server/src/protocol";
 import { folderWith } from "../support/cli";
 import { type Server, startServer } from "../support/lsp";
-import { application, pod } from "../support/sources";
+import { application, definition, pod } from "../support/sources";
 
 const app = application(
   "\n  components:\n    - name: web\n      type: pod\n      properties:\n        image: shop",
@@ -56,6 +57,27 @@ suite("the language server", () => {
       assert.ok(broken.text.endsWith(good.text));
       await server.open(uriOf("pod.cue"), pod);
       assert.deepEqual(await preview("pod.cue"), good);
+    });
+
+    test("mending a runaway ends its evaluation", async () => {
+      const loops = "for a in l for b in l for c in l if a+b+c < 0 {a}";
+      const runaway = definition("component", "pod", `l: list.Range(0, 2000, 1)\noutput: items: [${loops}]`, {
+        imports: 'import "list"',
+      });
+      await server.open(uriOf("pod.cue"), runaway);
+      const asked = preview("pod.cue");
+      await setTimeout(1000);
+      await server.open(uriOf("pod.cue"), pod);
+      assert.match((await asked).text, /^# The component pod/);
+    });
+
+    test("closing a definition takes it from the Applications", async () => {
+      await server.open(uriOf("app.yaml"), app);
+      assert.deepEqual(await server.diagnostics(uriOf("app.yaml")), []);
+      await server.connection.sendNotification("textDocument/didClose", {
+        textDocument: { uri: uriOf("pod.cue") },
+      });
+      await server.diagnostics(uriOf("app.yaml"), (found) => found[0]?.code === "unknown-type");
     });
 
     test("a preview that cannot be given says why", async () => {

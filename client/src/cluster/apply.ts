@@ -53,7 +53,7 @@ export class ApplyCommand {
     }
     if (!(await confirmErrors(plan)) || !(await confirmContext(params.target, plan, this.memory))) return;
 
-    const { applied, failure } = await this.applySettlingConflicts(params);
+    const { applied, failure } = await this.applySettlingConflicts({ ...params, digest: plan.digest });
     report(params.target.context, applied);
     if (failure !== undefined) reportFailure(failure, plan.resources.length - applied.length - 1);
     const application = applied.findLast(({ resource }) => resource.kind === "Application");

@@ -64,8 +64,12 @@ export function formatPath(path: JsonPath): string {
 export function parseJson(text: string): Json {
   if (!/\d{16}/.test(text)) return JSON.parse(text) as Json;
   return lossless.parse(text, null, (digits) =>
-    lossless.isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits),
+    isInt64(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits),
   ) as Json;
+}
+
+export function isInt64(digits: string): boolean {
+  return lossless.isInteger(digits) && BigInt.asIntN(64, BigInt(digits)) === BigInt(digits);
 }
 
 /** Like `JSON.stringify`, but able to write a `bigint`. */

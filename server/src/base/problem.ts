@@ -1,3 +1,4 @@
+import type { ProblemCode } from "./codes";
 import type { Location } from "./span";
 
 export type Severity = "error" | "warning" | "info" | "hint";
@@ -6,8 +7,7 @@ export type Severity = "error" | "warning" | "info" | "hint";
 export interface Problem {
   readonly location: Location;
   readonly severity: Severity;
-  /** Stable; docs/diagnostics.md explains each. */
-  readonly code: string;
+  readonly code: ProblemCode;
   readonly message: string;
   readonly related?: readonly RelatedLocation[];
 }
@@ -23,7 +23,7 @@ export interface Outcome<T> {
   readonly problems: readonly Problem[];
 }
 
-export function problem(severity: Severity, code: string, location: Location, message: string): Problem {
+export function problem(severity: Severity, code: ProblemCode, location: Location, message: string): Problem {
   return { location, severity, code, message };
 }
 

@@ -59,15 +59,27 @@ export class Output {
     return (this.counts.printed++ > 0 ? separator : "") + text;
   }
 
-  private diagnosticOf({ location, severity, code, message }: Problem): JsonObject {
+  private diagnosticOf({ location, severity, code, message, related = [] }: Problem): JsonObject {
+    const links = related.map((each) => ({ ...this.rangeOf(each.location), message: each.message }));
+    return {
+      ...this.rangeOf(location),
+      severity,
+      code,
+      message,
+      ...(links.length > 0 && { related: links }),
+    };
+  }
+
+  private rangeOf(location: Location): JsonObject {
     const { start, end } = rangeOf(this.workspace.file(location.uri), location);
-    const place = {
+    const file = this.nameOf(location.uri);
+    return {
+      file,
       line: start.line + 1,
       column: start.character + 1,
       endLine: end.line + 1,
       endColumn: end.character + 1,
     };
-    return { file: this.nameOf(location.uri), ...place, severity, code, message };
   }
 
   private describe({ location, severity, code, message, related = [] }: Problem): string {

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { MappedText } from "../base/mapped-text";
 import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../base/problem";
+import { guarded } from "../cue/engine/evaluator";
 import { convert } from "../features/convert";
 import { type Core, type Item, itemsOf } from "../features/core";
 import { diagnoseItem, looseProblems } from "../features/diagnostics";
@@ -11,7 +12,6 @@ import { status, statusInContext } from "../features/status";
 import type { Answer } from "../features/text";
 import { createCore } from "../host/core";
 import { disk, uriOf } from "../host/disk";
-import { missingBuiltIns } from "../vela/application/resolve";
 import type { VelaFile } from "../vela/model";
 import type { Workspace } from "../workspace/workspace";
 import type { YamlMap } from "../yaml/node";
@@ -61,6 +61,14 @@ export async function runCommand(
     properties,
     context: await readMap(options.context, workspace),
   };
+  const files = [...new Set(roots.flatMap((root) => workspace.filesWithin(root)))];
+  if (
+    properties &&
+    files.some((file) => file.applications.length > 0) &&
+    files.every((file) => file.definitions.length === 0)
+  ) {
+    throw new UsageError("--properties is for a definition. An Application has its own.");
+  }
   const output = new Output(workspace, name, json, [...paths, ...defs, options.properties ?? []].flat());
 
   for (const failure of new Set(roots.flatMap((root) => workspace.failuresWithin(root)))) {
@@ -68,7 +76,7 @@ export async function runCommand(
   }
   for (const failure of defs.flatMap((path) => workspace.failuresWithin(uriOf(path))))
     output.mention(failure);
-  for (const file of new Set(roots.flatMap((root) => workspace.filesWithin(root)))) {
+  for (const file of files) {
     await runOnFile(run, file, roots.includes(file.source.uri), output);
   }
   return output.finish();
@@ -80,7 +88,8 @@ async function runOnFile(run: Run, file: VelaFile, isNamed: boolean, output: Out
   if (loose.length > 0) output.report(file.source.uri, null, { problems: loose });
   else if (items.length === 0 && isNamed)
     output.report(file.source.uri, null, { problems: [nothingToDo(run, file)] });
-  for (const item of items) output.report(file.source.uri, item.name, await runOnItem(run, item));
+  for (const item of items)
+    output.report(file.source.uri, item.name, await guarded(item.location, () => runOnItem(run, item)));
 }
 
 /** A schema or status of an Application is given only when its file is named, and holds no definition. */
@@ -118,7 +127,13 @@ async function runOnItem(
 
   const failures = fetchRemote ? (await fetchRemoteModule(core, item)).problems : [];
   const { value, problems } = await schema(core, item);
-  return { value, problems: [...failures, ...problems.filter(({ code }) => code !== failures[0]?.code)] };
+  return {
+    value,
+    problems: [
+      ...failures,
+      ...problems.filter(({ code }) => failures.length === 0 || code !== "remote-module"),
+    ],
+  };
 }
 
 /** A pipe must not get half an Application. So here a definition that is not at hand is an error. */
@@ -126,7 +141,7 @@ function whole(outcome: Outcome<Answer>): Outcome<Answer> {
   if (!outcome.value?.partial) return outcome;
   return {
     problems: outcome.problems.map((each) =>
-      each.code === missingBuiltIns ? { ...each, severity: "error" } : each,
+      each.code === "missing-built-ins" ? { ...each, severity: "error" } : each,
     ),
   };
 }

@@ -9,6 +9,11 @@ export interface Core {
   readonly modules: TerraformModules;
 }
 
+/** The same core, for work that is pointless once `signal` aborts. Such work throws `Abandoned`. */
+export function until(core: Core, signal: AbortSignal): Core {
+  return { ...core, evaluator: core.evaluator.until(signal) };
+}
+
 /** What a command or a preview is about. */
 export type Item = Definition | Application;
 

@@ -6,20 +6,15 @@ import { syntaxErrors } from "../cue/engine/syntax-errors";
 import { schemaOf } from "../vela/definition/schema";
 import { type Stored, withStored } from "../vela/definition/stored";
 import type { VelaFile } from "../vela/model";
-import { renderAlone, sampleFailed } from "../vela/render/alone";
+import { renderAlone } from "../vela/render/alone";
 import { renderApplication } from "../vela/render/application";
 import { hasStatusBlocks } from "../vela/status/status";
 import { type Core, type Item, itemsOf } from "./core";
 import { status } from "./status";
 
-/** `isWanted` is asked between items, so that work on text that has changed since ends early. */
-export async function diagnoseFile(
-  core: Core,
-  file: VelaFile,
-  isWanted: () => boolean = () => true,
-): Promise<Problem[]> {
+export async function diagnoseFile(core: Core, file: VelaFile): Promise<Problem[]> {
   const problems = await looseProblems(core, file);
-  for (const item of itemsOf(file)) if (isWanted()) problems.push(...(await diagnoseItem(core, item)));
+  for (const item of itemsOf(file)) problems.push(...(await diagnoseItem(core, item)));
   return distinct(problems);
 }
 
@@ -39,10 +34,11 @@ export async function looseProblems({ evaluator }: Core, file: VelaFile): Promis
 }
 
 export async function diagnoseItem(core: Core, item: Item): Promise<Problem[]> {
-  const { problems } =
+  const { problems } = await guarded<unknown>(item.location, () =>
     item.type === "application"
-      ? await renderApplication(core.evaluator, core.catalog, item)
-      : await withStored(core.evaluator, item, (stored, sound) => diagnoseDefinition(core, stored, sound));
+      ? renderApplication(core.evaluator, core.catalog, item)
+      : withStored(core.evaluator, item, (stored, sound) => diagnoseDefinition(core, stored, sound)),
+  );
   return withoutEchoes(distinct(problems));
 }
 
@@ -54,7 +50,7 @@ async function diagnoseDefinition(core: Core, stored: Stored, sound: boolean): P
   const evaluated = await (runsStatus
     ? status(core, stored.definition)
     : renderAlone(core.evaluator, stored));
-  const problems = [...blocks.flat(), ...evaluated.problems.filter(({ code }) => code !== sampleFailed)];
+  const problems = [...blocks.flat(), ...evaluated.problems.filter(({ code }) => code !== "sample-failed")];
   if (hasErrors(problems)) return { problems };
   return { problems: [...problems, ...(await schemaOf(core.evaluator, core.modules, stored)).problems] };
 }

@@ -1,5 +1,6 @@
 /** The text of the editor's previews, which outlives a broken file. */
 import { distinct, type Problem } from "../base/problem";
+import { guarded } from "../cue/engine/evaluator";
 import type { Preview, PreviewView } from "../protocol";
 import type { VelaFile } from "../vela/model";
 import { type Core, itemsOf } from "./core";
@@ -19,17 +20,15 @@ export class Previews {
   private readonly lastGood = new Map<string, Partial<Record<PreviewView, string>>>();
 
   /** `describe` says a problem in one line, with its place. */
-  constructor(
-    private readonly core: Core,
-    private readonly describe: (problem: Problem) => string,
-  ) {}
+  constructor(private readonly describe: (problem: Problem) => string) {}
 
-  async show(file: VelaFile, view: PreviewView): Promise<Preview> {
+  async show(core: Core, file: VelaFile, view: PreviewView): Promise<Preview> {
     const { uri } = file.source;
     const items = itemsOf(file);
-    const outcomes = await Promise.all(items.map((item) => views[view](this.core, item)));
+    const outcomes = [];
+    for (const item of items) outcomes.push(await guarded(item.location, () => views[view](core, item)));
     const problems = distinct([
-      ...(await looseProblems(this.core, file)),
+      ...(await looseProblems(core, file)),
       ...outcomes.flatMap((each) => each.problems),
     ]);
     const text = documents(outcomes.flatMap(({ value }) => value?.text || []));

@@ -1,4 +1,5 @@
 /** The schema of a definition, or of each definition that an Application uses. */
+import type { ProblemCode } from "../base/codes";
 import { isObject, type Json, type JsonObject } from "../base/json";
 import { messageOf, type Outcome, type Problem, problem } from "../base/problem";
 import { findDefinition, withOneOffer } from "../vela/application/resolve";
@@ -10,14 +11,14 @@ import { writeYaml } from "../yaml/write";
 import type { Core, Item } from "./core";
 import { type Answer, comment, documents } from "./text";
 
+const caveats: readonly ProblemCode[] = ["schema-unavailable", "schema-incomplete", "remote-module"];
+
 export async function schema(core: Core, item: Item): Promise<Outcome<Answer>> {
   if (item.type === "application") return usedSchemas(core, item);
   const { value, problems } = await withStored(core.evaluator, item, (stored) =>
     schemaOf(core.evaluator, core.modules, stored),
   );
-  const notes = problems
-    .filter(({ code }) => /^schema-|^remote-module/.test(code))
-    .map(({ message }) => message);
+  const notes = problems.filter(({ code }) => caveats.includes(code)).map(({ message }) => message);
   const heading = comment(
     `The properties of the ${item.kind.replace("-", " ")} ${item.name}.`,
     ...new Set(notes),
@@ -33,7 +34,8 @@ async function usedSchemas(core: Core, application: Application): Promise<Outcom
   const problems = withOneOffer(found.flatMap((each) => each.problems));
   const data: JsonObject = {};
   const texts: string[] = [];
-  for (const definition of new Set(found.flatMap(({ value }) => value ?? []))) {
+  const definitions = new Set(found.flatMap(({ value }) => value ?? []));
+  for (const definition of definitions) {
     const answer = await schema(core, definition);
     problems.push(...answer.problems.filter(({ severity }) => severity === "error"));
     if (answer.value === undefined) continue;
@@ -42,7 +44,10 @@ async function usedSchemas(core: Core, application: Application): Promise<Outcom
   }
   const text =
     texts.length > 0 ? documents(texts) : comment(`No definition that ${application.name} uses is at hand.`);
-  return { value: { data, text }, problems };
+  return {
+    value: { data, text, partial: texts.length < definitions.size || found.some(({ value }) => !value) },
+    problems,
+  };
 }
 
 const leadingKeywords = ["title", "description", "type", "default", "enum", "required"];
@@ -77,7 +82,7 @@ export async function fetchRemoteModule(
   } catch (error) {
     return {
       fetched: false,
-      problems: [problem("error", "remote-module", definition.location, messageOf(error))],
+      problems: [problem("error", "fetch-failed", definition.location, messageOf(error))],
     };
   }
 }

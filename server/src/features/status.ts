@@ -2,9 +2,11 @@
 import { isObject, type JsonObject } from "../base/json";
 import { distinct, type Outcome, type Problem } from "../base/problem";
 import { guarded } from "../cue/engine/evaluator";
+import { stateName } from "../kubernetes/states";
 import { isTerraform, type Stored, withStored } from "../vela/definition/stored";
 import type { Application, Definition } from "../vela/model";
-import { renderAlone, sampleOwner } from "../vela/render/alone";
+import { renderAlone } from "../vela/render/alone";
+import { sampleOwner } from "../vela/render/sample-context";
 import { renderApplication } from "../vela/render/application";
 import { factsOf } from "../vela/application/spec";
 import { type StateReport, statusInStates, statusWarning } from "../vela/status/states";
@@ -115,7 +117,7 @@ function statesData({ states }: StateReport): JsonObject[] {
 
 function statesText({ states, notes }: StateReport): string {
   const entries = states.map(({ state, healthy, message, details, errors }): [string, JsonObject] => [
-    state,
+    stateName(state),
     {
       healthy,
       message,

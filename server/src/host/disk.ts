@@ -1,4 +1,4 @@
-import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { lstat, readdir, readFile, stat } from "node:fs/promises";
 import path from "node:path";
 import { URI } from "vscode-uri";
 import { messageOf } from "../base/problem";
@@ -9,7 +9,7 @@ const maxFileBytes = 8 * 1024 * 1024;
 export const disk: Files = {
   async list(root, named, onError) {
     const found: string[] = [];
-    await walk(URI.parse(root).fsPath, named, found, new Set(), onError);
+    await walk(URI.parse(root).fsPath, named, found, onError);
     return found.map(uriOf);
   },
 
@@ -41,31 +41,32 @@ function isSkippedFolder(name: string): boolean {
   return name.startsWith(".") || name === "node_modules" || name === "cue.mod";
 }
 
-/** `visited` holds real paths, so that a loop of symbolic links ends. */
+/** A link to a folder is followed only if the user named it: it may lead in a circle, or to the whole disk. */
 async function walk(
   place: string,
   named: boolean,
   found: string[],
-  visited: Set<string>,
   onError: (uri: string, error: unknown) => void,
 ): Promise<void> {
-  const wanted = named || /\.(cue|ya?ml|json)$/i.test(place);
+  const wanted = named || isSource(place);
   try {
-    const info = await stat(place);
+    const info = await (wanted ? stat : lstat)(place);
     // A pipe is read only when it is named, as in `vela-ls render <(helm template …)`.
     if (wanted && (info.isFile() || (named && info.isFIFO()))) found.push(place);
-    if (!info.isDirectory() || (!named && isSkippedFolder(path.basename(place)))) return;
-    const real = await realpath(place);
-    if (visited.has(real)) return;
-    visited.add(real);
+    if (!info.isDirectory()) return;
+    if (!named && (isSkippedFolder(path.basename(place)) || (await lstat(place)).isSymbolicLink())) return;
     const entries = await readdir(place, { withFileTypes: true });
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      const mayMatter = !entry.isFile() || /\.(cue|ya?ml|json)$/i.test(entry.name);
-      if (mayMatter) await walk(path.join(place, entry.name), false, found, visited, onError);
+      if (entry.isDirectory() || isSource(entry.name))
+        await walk(path.join(place, entry.name), false, found, onError);
     }
   } catch (error) {
     if (wanted || codeOf(error) === "EACCES") onError(uriOf(place), plainError(error));
   }
+}
+
+function isSource(name: string): boolean {
+  return /\.(cue|ya?ml|json)$/i.test(name);
 }
 
 /** UTF-8, or UTF-16 with a byte-order mark, as Windows tools write it. The mark is dropped, as editors do. */

@@ -4,8 +4,11 @@ import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { parseJson } from "../base/json";
 import { messageOf } from "../base/problem";
-import { type Cue, type Engine, EngineFailure, engineLimits } from "../cue/engine/engine";
+import { Abandoned, type Cue, type Engine, EngineFailure, engineLimits } from "../cue/engine/engine";
 import type { WorkerInput, WorkerReply, WorkerRequest } from "./engine-worker";
+
+/** Unwanted work may run on for this long, because letting it finish is mostly cheaper than a new worker. */
+const graceMilliseconds = 500;
 
 /** Runs the engine in a worker thread, which starts on first use and is replaced after any failure. */
 export class WorkerEngine implements Engine {
@@ -19,8 +22,8 @@ export class WorkerEngine implements Engine {
     private readonly milliseconds: number = engineLimits.milliseconds,
   ) {}
 
-  run<T>(work: (cue: Cue) => Promise<T>): Promise<T> {
-    const result = this.queue.then(() => this.runAlone(work));
+  run<T>(work: (cue: Cue) => Promise<T>, isWanted: () => boolean = () => true): Promise<T> {
+    const result = this.queue.then(() => this.runAlone(work, isWanted));
     this.queue = result.catch(() => undefined);
     return result;
   }
@@ -29,8 +32,10 @@ export class WorkerEngine implements Engine {
     this.thread?.stop("The CUE engine was shut down.");
   }
 
-  private async runAlone<T>(work: (cue: Cue) => Promise<T>): Promise<T> {
+  private async runAlone<T>(work: (cue: Cue) => Promise<T>, isWanted: () => boolean): Promise<T> {
+    if (!isWanted()) throw new Abandoned();
     const thread = await this.liveThread();
+    const patrol = setInterval(() => isWanted() || thread.stop(new Abandoned()), graceMilliseconds);
     const deadline = setTimeout(
       () => thread.stop(`Evaluation was stopped after ${this.milliseconds / 1000} seconds.`),
       this.milliseconds,
@@ -39,6 +44,7 @@ export class WorkerEngine implements Engine {
       return await work((operation, args) => thread.call(operation, args) as Promise<never>);
     } finally {
       clearTimeout(deadline);
+      clearInterval(patrol);
       thread.release();
     }
   }
@@ -69,7 +75,7 @@ class EngineThread {
   readonly ready: Promise<unknown>;
   private readonly worker: Worker;
   private readonly waiters: { resolve(result: string): void; reject(error: Error): void }[] = [];
-  private failure?: EngineFailure;
+  private failure?: Error;
 
   constructor(script: string, workerData: WorkerInput) {
     // Taking the worker's streams keeps whatever it prints off ours. CUE recurses deeply on nested values.
@@ -97,8 +103,8 @@ class EngineThread {
     this.worker.unref();
   }
 
-  stop(reason: string): void {
-    this.failure ??= new EngineFailure(reason);
+  stop(reason: string | Abandoned): void {
+    this.failure ??= typeof reason === "string" ? new EngineFailure(reason) : reason;
     for (const waiter of this.waiters.splice(0)) waiter.reject(this.failure);
     // Not awaited: a busy thread can take a third of a second to die.
     void this.worker.terminate();

@@ -1,8 +1,12 @@
 /** What an object looks like on a cluster at each stage of its life, for trying status code without one. */
 import { isObject, type Json, type JsonObject, listAt, objectAt, stringAt, valueAt } from "../base/json";
 
-export const states = ["just created", "progressing", "ready", "failing"] as const;
+export const states = ["created", "progressing", "ready", "failing"] as const;
 export type State = (typeof states)[number];
+
+export function stateName(state: State): string {
+  return state === "created" ? "just created" : state;
+}
 
 const time = "2025-01-01T12:00:00Z";
 
@@ -17,7 +21,7 @@ export function inState(object: JsonObject, state: State): JsonObject {
   const life = lifeOf(object) ?? customLife;
   const written = objectAt(object, "spec");
   const spec = written && { ...life.defaults?.(written), ...written };
-  const hasStatus = life !== customLife || state !== "just created";
+  const hasStatus = life !== customLife || state !== "created";
   const status = hasStatus ? life.status?.(state, spec ?? {}) : undefined;
   const metadata = {
     ...objectAt(object, "metadata"),
@@ -73,7 +77,7 @@ const deploymentLife: Life = {
     strategy: { type: "RollingUpdate" },
   }),
   status(state, spec) {
-    if (state === "just created") return {};
+    if (state === "created") return {};
     const replicas = count(spec, "replicas");
     const ready = state === "ready";
     const progress = {
@@ -102,7 +106,7 @@ const statefulSetLife: Life = {
   }),
   status(state, spec) {
     const always = { replicas: 0, availableReplicas: 0 };
-    if (state === "just created") return always;
+    if (state === "created") return always;
     const revisions = { currentRevision: "revision-1", updateRevision: "revision-1", collisionCount: 0 };
     return {
       ...always,
@@ -115,7 +119,7 @@ const statefulSetLife: Life = {
 
 const daemonSetLife: Life = {
   status(state) {
-    const nodes = state === "just created" ? 0 : 2;
+    const nodes = state === "created" ? 0 : 2;
     const ready = readyOf(nodes, state);
     return {
       desiredNumberScheduled: nodes,
@@ -136,7 +140,7 @@ const jobLife: Life = {
     suspend: false,
   }),
   status(state, spec): JsonObject {
-    if (state === "just created") return {};
+    if (state === "created") return {};
     const started = { startTime: time, ready: 0 };
     if (state === "progressing") return { ...started, ...nonZero({ active: count(spec, "parallelism") }) };
     if (state === "failing") {
@@ -151,7 +155,7 @@ const jobLife: Life = {
 
 const podLife: Life = {
   status(state, spec): JsonObject {
-    if (state === "just created") return { phase: "Pending" };
+    if (state === "created") return { phase: "Pending" };
     const ready = state === "ready";
     const reason = state === "failing" ? "CrashLoopBackOff" : "ContainerCreating";
     const containerStatuses = listAt(spec, "containers").map((container): Json => ({
@@ -185,7 +189,7 @@ const serviceLife: Life = {
 const cronJobLife: Life = {
   defaults: () => ({ suspend: false, concurrencyPolicy: "Allow" }),
   status: (state) => ({
-    ...(state !== "just created" && { lastScheduleTime: time }),
+    ...(state !== "created" && { lastScheduleTime: time }),
     ...(state === "progressing" && { active: [{ apiVersion: "batch/v1", kind: "Job", name: "run-1" }] }),
     ...(state === "ready" && { lastSuccessfulTime: time }),
   }),
@@ -194,7 +198,7 @@ const cronJobLife: Life = {
 const autoscalerLife: Life = {
   defaults: () => ({ minReplicas: 1 }),
   status(state, spec): JsonObject {
-    if (state === "just created") return { desiredReplicas: 0 };
+    if (state === "created") return { desiredReplicas: 0 };
     const replicas = count(spec, "minReplicas");
     const works = state !== "failing";
     const conditions = [
@@ -223,7 +227,7 @@ const claimLife: Life = {
 const customLife: Life = {
   status(state, spec) {
     const reason = {
-      "just created": "Pending",
+      created: "Pending",
       progressing: "Progressing",
       ready: "Ready",
       failing: "Failed",

@@ -1,6 +1,8 @@
 /** The requests about a cluster. Only applying and watching contact one. */
+import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { Connection } from "vscode-languageserver";
+import { stringifyJson } from "../base/json";
 import type { Outcome } from "../base/problem";
 import { ApplicationFeed } from "../cluster/application-feed";
 import { applyAll } from "../cluster/apply";
@@ -11,6 +13,7 @@ import {
   applicationsNotification,
   applyPlanRequest,
   applyRequest,
+  type ApplyResult,
   type ClusterTarget,
   contextsRequest,
   unwatchRequest,
@@ -48,16 +51,16 @@ export function registerCluster(connection: Connection, host: ClusterHost): { di
       return {
         resources: value.map((manifest) => nameOf(manifest, target.namespace)),
         errors: problems.filter((each) => each.severity === "error").map((each) => each.message),
+        digest: digestOf(value),
       };
     }),
 
-    connection.onRequest(applyRequest, async ({ textDocument, target, takeOver }) => {
+    connection.onRequest(applyRequest, async ({ textDocument, target, takeOver, digest }) => {
       const { value = [] } = await host.manifests(textDocument.uri);
-      if (value.length > 0) return applyAll(connect(target), value, takeOver);
-      return {
-        applied: [],
-        failure: { kind: "refused" as const, message: "The file has nothing to apply." },
-      };
+      if (value.length === 0) return refusal("The file has nothing to apply.");
+      if (digest !== undefined && digest !== digestOf(value))
+        return refusal("The file has changed since you confirmed. Apply it again.");
+      return applyAll(connect(target), value, takeOver);
     }),
 
     connection.onRequest(watchApplicationsRequest, ({ id, target }) => {
@@ -77,4 +80,12 @@ export function registerCluster(connection: Connection, host: ClusterHost): { di
       for (const handler of handlers) handler.dispose();
     },
   };
+}
+
+function digestOf(manifests: readonly Resource[]): string {
+  return createHash("sha256").update(stringifyJson(manifests)).digest("hex");
+}
+
+function refusal(message: string): ApplyResult {
+  return { applied: [], failure: { kind: "refused", message } };
 }

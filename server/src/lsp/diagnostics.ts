@@ -6,10 +6,11 @@ import {
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { Problem, Severity } from "../base/problem";
-import type { Core } from "../features/core";
+import { Abandoned } from "../cue/engine/engine";
 import { diagnoseFile } from "../features/diagnostics";
 import { rangeOf } from "../workspace/positions";
 import type { Workspace } from "../workspace/workspace";
+import type { Revisions } from "./revisions";
 
 /** Long enough to skip the middle of a word, short enough not to be noticed. */
 const pause = 60;
@@ -31,7 +32,7 @@ export class DiagnosticsPublisher {
     private readonly connection: Connection,
     private readonly documents: TextDocuments<TextDocument>,
     private readonly workspace: Workspace,
-    private readonly core: Core,
+    private readonly revisions: Revisions,
   ) {}
 
   /** Checks `edited` first, then every open Application, since any of them may use what changed. */
@@ -40,6 +41,10 @@ export class DiagnosticsPublisher {
       .keys()
       .filter((uri) => !edited || this.workspace.file(uri)?.applications.length);
     this.due = new Set([...(edited ? [edited] : []), ...this.due, ...dependent]);
+    this.schedule();
+  }
+
+  private schedule(): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.work(), pause);
   }
@@ -52,26 +57,25 @@ export class DiagnosticsPublisher {
   private async work(): Promise<void> {
     if (this.running) return;
     this.running = true;
-    for (let [uri] = this.due; uri !== undefined; [uri] = this.due) {
-      await this.workspace.ready;
-      this.due.delete(uri);
-      await this.publish(uri).catch((error: unknown) => {
-        this.connection.console.error(
-          `Checking ${uri} failed: ${error instanceof Error ? error.stack : String(error)}`,
-        );
-      });
+    try {
+      for (let [uri] = this.due; uri !== undefined; [uri] = this.due) await this.publish(uri);
+    } catch (error) {
+      if (!(error instanceof Abandoned)) throw error;
+      this.schedule();
+    } finally {
+      this.running = false;
     }
-    this.running = false;
   }
 
   private async publish(uri: string): Promise<void> {
+    await this.workspace.ready;
     const file = this.workspace.file(uri);
     const version = this.documents.get(uri)?.version;
+    const problems = await this.revisions.onCurrent(async (core) =>
+      file && version !== undefined ? diagnoseFile(core, file) : [],
+    );
+    this.due.delete(uri);
     if (file === undefined || version === undefined) return;
-    const isCurrent = (): boolean =>
-      this.workspace.file(uri) === file && this.documents.get(uri) !== undefined;
-    const problems = await diagnoseFile(this.core, file, isCurrent);
-    if (!isCurrent()) return;
     const diagnostics = problems.map((each) =>
       this.diagnosticOf(each.location.uri === uri ? each : movedTo(file.applications[0]?.location, each)),
     );

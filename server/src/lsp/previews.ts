@@ -2,50 +2,47 @@ import { type Connection, ErrorCodes, ResponseError, type TextDocuments } from "
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { URI, Utils } from "vscode-uri";
 import type { Problem } from "../base/problem";
-import type { Core } from "../features/core";
 import { isPreviewView, Previews } from "../features/preview";
 import { fetchRemoteModule } from "../features/schema";
 import { comment } from "../features/text";
 import { fetchTerraformRequest, type Preview, previewRequest, type PreviewView } from "../protocol";
 import { rangeOf } from "../workspace/positions";
 import type { Workspace } from "../workspace/workspace";
+import type { Revisions } from "./revisions";
 
 export function registerPreviews(
   connection: Connection,
   documents: TextDocuments<TextDocument>,
   workspace: Workspace,
-  core: Core,
+  revisions: Revisions,
   changed: () => void,
 ): void {
-  const previews = new Previews(core, describe);
-  let queue: Promise<unknown> = Promise.resolve();
+  const previews = new Previews(describe);
 
   function describe({ location, message }: Problem): string {
     const { start } = rangeOf(workspace.file(location.uri), location);
     return `${Utils.basename(URI.parse(location.uri))}:${start.line + 1}: ${message}`;
   }
 
-  async function show(uri: string, view: PreviewView): Promise<Preview> {
-    await workspace.ready;
-    const file = workspace.file(uri);
-    return file
-      ? previews.show(file, view)
-      : { text: comment("Open the file to see its preview."), stale: false };
+  function show(uri: string, view: PreviewView): Promise<Preview> {
+    return revisions.onNewest(async (core) => {
+      const file = workspace.file(uri);
+      return file
+        ? previews.show(core, file, view)
+        : { text: comment("Open the file to see its preview."), stale: false };
+    });
   }
 
-  // A request reads the text only when its turn comes, so a burst of edits is evaluated once, at its end.
   connection.onRequest(previewRequest, ({ textDocument, view = "output" }) => {
     if (!isPreviewView(view))
       throw new ResponseError(ErrorCodes.InvalidParams, "view must be output, schema or status.");
-    const preview = queue.then(() => show(textDocument.uri, view));
-    queue = preview.catch(() => undefined);
-    return preview;
+    return show(textDocument.uri, view);
   });
 
   connection.onRequest(fetchTerraformRequest, async ({ textDocument }) => {
     const definitions = workspace.file(textDocument.uri)?.definitions ?? [];
     const results = [];
-    for (const definition of definitions) results.push(await fetchRemoteModule(core, definition));
+    for (const definition of definitions) results.push(await fetchRemoteModule(revisions.core, definition));
     changed();
     return {
       fetched: results.filter(({ fetched }) => fetched).length,

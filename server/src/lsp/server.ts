@@ -1,4 +1,5 @@
 /** The language server: it ties the protocol to the workspace and the features. */
+import { inspect } from "node:util";
 import {
   createConnection,
   type InitializeResult,
@@ -15,15 +16,19 @@ import { registerCluster } from "./cluster";
 import { DiagnosticsPublisher } from "./diagnostics";
 import { languageCapabilities, registerLanguageFeatures } from "./language";
 import { registerPreviews } from "./previews";
+import { Revisions } from "./revisions";
 import { WorkspaceSync } from "./workspace-sync";
 
 export function serve(engineFolder: string): void {
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
   const { core, workspace } = createCore(engineFolder);
-  const diagnostics = new DiagnosticsPublisher(connection, documents, workspace, core);
+  const revisions = new Revisions(core, workspace);
+  const diagnostics = new DiagnosticsPublisher(connection, documents, workspace, revisions);
+  process.on("unhandledRejection", (error) => connection.console.error(inspect(error)));
 
   function changed(uri?: string): void {
+    revisions.advance();
     diagnostics.refresh(uri);
     void connection.sendNotification(previewsChangedNotification, undefined);
   }
@@ -58,13 +63,13 @@ export function serve(engineFolder: string): void {
   });
 
   registerLanguageFeatures(connection, documents, workspace);
-  registerPreviews(connection, documents, workspace, core, changed);
+  registerPreviews(connection, documents, workspace, revisions, changed);
   const cluster = registerCluster(connection, {
-    async manifests(uri) {
-      await workspace.ready;
-      const file = workspace.file(uri);
-      return file ? manifests(core, file) : { problems: [] };
-    },
+    manifests: (uri) =>
+      revisions.onNewest(async (core) => {
+        const file = workspace.file(uri);
+        return file ? manifests(core, file) : { problems: [] };
+      }),
   });
   connection.onShutdown(() => cluster.dispose());
 

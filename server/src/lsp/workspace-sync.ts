@@ -38,6 +38,7 @@ export class WorkspaceSync {
   /** The file may have been saved by a client that reports no changes on disk. */
   async closed(uri: string): Promise<void> {
     this.workspace.close(uri);
+    this.changed();
     await this.refresh([uri]);
   }
 

@@ -19,3 +19,7 @@ export function languageOf(uri: string): VelaFile["language"] {
 export function isWithin(root: string, uri: string): boolean {
   return uri === root || uri.startsWith(root.endsWith("/") ? root : `${root}/`);
 }
+
+export function withAncestors(uri: string): string[] {
+  return [uri, ...[...uri.matchAll(/\//g)].map(({ index }) => uri.slice(0, index))];
+}

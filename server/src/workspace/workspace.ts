@@ -2,7 +2,7 @@ import { messageOf, type Problem, problem } from "../base/problem";
 import type { Catalog, Definition, DefinitionKind, Referable, VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
 import { CatalogIndex } from "./catalog-index";
-import { type Files, isWithin, languageOf } from "./files";
+import { type Files, isWithin, languageOf, withAncestors } from "./files";
 
 export interface Roots {
   /** Files and folders that are the user's work. */
@@ -38,9 +38,10 @@ export class Workspace implements Catalog {
     let mattered = false;
     await this.enqueue(async () => {
       const roots = [...this.roots.folders, ...this.roots.definitionPaths];
-      const changed = uris.filter((uri) => roots.some((root) => this.files.covers(root, uri)));
-      const isKept = (uri: string): boolean => !changed.some((each) => isWithin(each, uri));
-      const saved = new Map([...this.saved].filter(([uri]) => isKept(uri)));
+      const changed = new Set(uris.filter((uri) => roots.some((root) => this.files.covers(root, uri))));
+      const saved = new Map(
+        [...this.saved].filter(([uri]) => !withAncestors(uri).some((each) => changed.has(each))),
+      );
       const kept = saved.size;
       for (const uri of changed) await this.load(uri, saved, false);
       mattered = kept !== this.saved.size || kept !== saved.size;
@@ -116,11 +117,19 @@ export class Workspace implements Catalog {
     };
     for (const uri of await this.files.list(root, named, fail)) {
       try {
-        if (!saved.has(uri)) saved.set(uri, readVelaFile(uri, await this.files.read(uri), languageOf(uri)));
+        const file = saved.get(uri) ?? readVelaFile(uri, await this.files.read(uri), languageOf(uri));
+        if ((named && uri === root) || isOfInterest(file)) saved.set(uri, file);
         this.failures.delete(uri);
       } catch (error) {
         fail(uri, error);
       }
     }
   }
+}
+
+/** The others, such as lock files, need not stay in memory. */
+function isOfInterest({ language, definitions, applications, referables, problems }: VelaFile): boolean {
+  return (
+    language === "cue" || [definitions, applications, referables, problems].some((list) => list.length > 0)
+  );
 }

@@ -85,6 +85,16 @@ suite("diagnostics in a definition", () => {
     }`,
     ));
 
+  test("a struct under a second status, where KubeVela does not look", () =>
+    checkComponent(
+      'output: kind: "A"',
+      `
+      status: healthPolicy: isHealth: true
+      status: customStatus: message: "a"
+      //      ^^^^^^^^^^^^ error invalid-status: only inside the first
+    `,
+    ));
+
   test("status code that fails in some states", () =>
     checkComponent(
       'output: {apiVersion: "apps/v1", kind: "Deployment", spec: {}}',
@@ -209,6 +219,54 @@ suite("diagnostics in an Application", () => {
       #     ^^^^^^^^^^ info missing-built-ins: kubevela.definitions.paths
       traits: [{type: scaler}]
     - type: worker`));
+
+  test("a trait that is not at hand hides nothing before it", () =>
+    checkApplication(`
+  components:
+    - type: pod
+      properties: {image: 1}
+      #                   ^ error invalid-property
+      traits: [{type: scaler}]
+      #               ^^^^^^ info missing-built-ins`));
+
+  test("an input excuses only the holes that it can fill", () =>
+    checkApplication(
+      `
+  components:
+    - type: c
+      #     ^ error evaluation-error: output.own: incomplete value string
+      #     ^ error evaluation-error: context.nmae does not exist
+      inputs: [{from: x, parameterKey: host}]`,
+      {
+        "c.cue": definition(
+          "component",
+          "c",
+          'output: {kind: "A", host: parameter.host, name: context.nmae, own: string}\nparameter: host: string',
+        ),
+      },
+    ));
+
+  test("any element of errs fails, and so does a path that leads nowhere", () =>
+    checkApplication(
+      `
+  components:
+    - {name: a, type: pod, properties: {image: a}, traits: [{type: errs}]}
+      #                                                            ^^^^ error refused-by-definition
+    - {name: b, type: pod, properties: {image: a}, traits: [{type: path}]}
+      #                                                            ^^^^ error invalid-metadata: workloadRefPath`,
+      {
+        "errs.cue": definition("trait", "errs", "errs: [1]"),
+        "path.cue": definition("trait", "path", 'outputs: a: kind: "A"', {
+          attributes: 'workloadRefPath: "a[5000000000]"',
+        }),
+      },
+    ));
+
+  test("a type must exist even where an override drops its component", () =>
+    checkApplication(`
+  components: [{name: a, type: absent}]
+  #                            ^^^^^^ error unknown-type
+  policies: [{name: o, type: override, properties: {selector: []}}]`));
 
   test("a broken definition", () =>
     checkApplication(

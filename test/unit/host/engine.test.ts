@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type Cue, EngineFailure } from "../../../server/src/cue/engine/engine";
+import { Abandoned, type Cue, EngineFailure } from "../../../server/src/cue/engine/engine";
 import { Evaluator } from "../../../server/src/cue/engine/evaluator";
 import { diagnoseFile } from "../../../server/src/features/diagnostics";
 import { WorkerEngine } from "../../../server/src/host/worker-engine";
@@ -69,6 +69,17 @@ suite("the engine", () => {
       new WorkerEngine(__dirname).run((cue) => evaluate(cue, "")),
       /could not be loaded/,
     );
+  });
+
+  test("work that no one wants any more is stopped, and not remembered", async () => {
+    const edit = new AbortController();
+    const evaluator = new Evaluator(engine);
+    const job = (cue: Cue, text: string) => (edit.abort(), evaluate(cue, text));
+    const [running, queued] = [`import "list"\na: ${runaway}`, "a: 1"].map((text) =>
+      evaluator.until(edit.signal).run(job, text),
+    );
+    await Promise.all([assert.rejects(running, Abandoned), assert.rejects(queued, Abandoned)]);
+    assert.equal(await evaluator.run(job, "a: 1"), '{"a":1}');
   });
 
   test("the evaluator runs a job once for each input", async () => {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { valueAt } from "../../../server/src/base/json";
 import { render } from "../../../server/src/features/render";
 import { objectsOf, projectOf } from "../../support/core";
 import { application, definition, pod } from "../../support/sources";
@@ -122,6 +123,17 @@ suite("added metadata", () => {
     assert.equal(object.metadata.namespace, undefined);
   });
 
+  test("workloadRefPath points an output at the workload", async () => {
+    const trait = definition("trait", "t", 'outputs: a: kind: "A"', {
+      attributes: 'workloadRefPath: "spec.refs[0]"',
+    });
+    const app = application(
+      "\n  components: [{name: web, type: pod, properties: {image: a}, traits: [{type: t}]}]",
+    );
+    const objects = await objectsOf({ "pod.cue": pod, "t.cue": trait, "app.yaml": app });
+    assert.deepEqual(objects[1].spec, { refs: [{ apiVersion: "v1", kind: "Pod", name: "web" }] });
+  });
+
   test("a pinned revision shows in the labels", async () => {
     const app = application("\n  components: [{name: web, type: pod@v2, properties: {image: a}}]");
     const [object] = await objectsOf({ "pod.cue": pod, "app.yaml": app });
@@ -147,6 +159,28 @@ suite("properties", () => {
     );
     assert.deepEqual(object.args, ["a", "b"]);
   });
+});
+
+suite("older syntax", () => {
+  const valueOf = async (expression: string) => {
+    const template = `l: [1]\nboth: l + l\nn: 2\noutput: {kind: "A", value: ${expression}}\nparameter: {a: *[2] | [...int], b: c: [3]}`;
+    const app = application("\n  components: [{name: web, type: c}]");
+    const { core, item } = projectOf({ "c.cue": definition("component", "c", template), "app.yaml": app });
+    return valueAt((await render(core, item)).value?.data, 0, "value");
+  };
+  const cases = {
+    "l + parameter.a + [4]": [1, 2, 4],
+    "both * n": [1, 1, 1, 1],
+    "2 * l": [1, 1],
+    "context.appName + context.name": "shopweb",
+    "context.appRevisionNum * 2": 0,
+    // KubeVela misses these, and then fails.
+    "l + parameter.b.c": undefined,
+    "(l) + l": undefined,
+  };
+  for (const [expression, value] of Object.entries(cases)) {
+    test(expression, async () => assert.deepEqual(await valueOf(expression), value));
+  }
 });
 
 suite("what only a cluster knows", () => {
@@ -194,6 +228,11 @@ suite("policies", () => {
     const patches =
       "{components: [{name: web, properties: {image: c}}, {name: db, type: pod, properties: {image: d}}]}";
     assert.deepEqual(await images(`[${override(patches)}]`), ["web=c", "web-api=c", "db=d"]);
+  });
+
+  test("that pattern is Go's, and cannot run away", async () => {
+    const patches = `{components: [{name: "(?i)^WEB$", properties: {image: c}}, {name: "(.+)+(.+)+(.+)+!", type: pod}], selector: [web, web-api]}`;
+    assert.deepEqual(await images(`[${override(patches)}]`), ["web=c", "web-api=b"]);
   });
 
   test("each topology repeats what the overrides select", async () => {

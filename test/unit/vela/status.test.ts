@@ -71,7 +71,7 @@ suite("status in each state", () => {
     assert.equal(component, "web");
     assert.deepEqual(
       (states as never[]).map(({ state, message }) => `${state}: ${message}`),
-      ["just created: 0/6", "progressing: 3/6", "ready: 6/6", "failing: 0/6"],
+      ["created: 0/6", "progressing: 3/6", "ready: 6/6", "failing: 0/6"],
     );
   });
 

@@ -5,11 +5,15 @@ export interface Engine {
   /**
    * Runs `work` alone on the evaluator. Its values die with it. If it passes the deadline or the memory cap,
    * or crashes the evaluator, the promise rejects with an `EngineFailure` and later work gets a new one.
+   * It rejects with `Abandoned` if it is not wanted when its turn comes, or turns out slow and unwanted.
    */
-  run<T>(work: (cue: Cue) => Promise<T>): Promise<T>;
+  run<T>(work: (cue: Cue) => Promise<T>, isWanted?: () => boolean): Promise<T>;
 }
 
 export class EngineFailure extends Error {}
+
+/** The text has changed, and no one waits for the result any more. */
+export class Abandoned extends Error {}
 
 /** For one piece of work. The memory cap is built into the binary. */
 export const engineLimits = { milliseconds: 8000, memoryBytes: 1024 * 1024 * 1024 };
@@ -49,7 +53,7 @@ export interface Operations {
   format(args: { text: string; simplify?: boolean }): Failable & { text?: string };
   /** Formats parts of a file, each as if it stood alone. A part is named by the offsets of its nodes. */
   formatParts(args: { name: string; text: string; parts: readonly Part[] }): Failable & { texts?: string[] };
-  /** KubeVela's rewrite of older syntax. There is no `text` if nothing needed it. */
+  /** KubeVela's rewrite of `error` labels, which also formats. */
   upgrade(args: { text: string }): { text?: string };
   /** Gives no value if the text cannot be parsed. `errors` also has the value's own error. */
   compile(args: { name: string; text: string; packages?: Readonly<Record<string, string>> }): Failable & {

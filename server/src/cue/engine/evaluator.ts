@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { stringifyJson } from "../../base/json";
-import { type Outcome, problem } from "../../base/problem";
+import { messageOf, type Outcome, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
-import { type Cue, type Engine, EngineFailure } from "./engine";
+import { Abandoned, type Cue, type Engine, EngineFailure } from "./engine";
 
 /** Work whose result depends on its input alone. Both are plain data, so a result outlives the worker. */
 export type Job<Input, Result> = (cue: Cue, input: Input) => Promise<Result>;
@@ -11,33 +11,79 @@ export type Job<Input, Result> = (cue: Cue, input: Input) => Promise<Result>;
 /** Long enough that the views of one runaway share a failure, short enough to forgive a busy machine. */
 const failureLifetime = 30_000;
 
-/** The engine behind a cache keyed by content. */
-export class Evaluator {
-  private readonly results = new LRUCache<string, Promise<unknown>>({ max: 2000 });
+interface Entry {
+  readonly result: Promise<unknown>;
+  /** Of all who have asked for it while it was pending. */
+  readonly signals: Set<AbortSignal | undefined>;
+}
+
+class Cache {
+  readonly entries = new LRUCache<string, Entry>({ max: 2000 });
   private readonly jobs = new Map<unknown, number>();
 
-  constructor(private readonly engine: Engine) {}
-
-  run<Input, Result>(job: Job<Input, Result>, input: Input): Promise<Result> {
+  keyOf(job: unknown, input: unknown): string {
     const id = this.jobs.get(job) ?? this.jobs.size;
     this.jobs.set(job, id);
-    const key = `${id} ${createHash("sha256").update(stringifyJson(input)).digest("base64")}`;
-    const cached = this.results.get(key);
-    if (cached) return cached as Promise<Result>;
-
-    const result = this.engine.run((cue) => job(cue, input));
-    this.results.set(key, result);
-    result.catch(() => this.results.set(key, result, { ttl: failureLifetime }));
-    return result;
+    return `${id} ${createHash("sha256").update(stringifyJson(input)).digest("base64")}`;
   }
 }
 
-/** Turns a runaway or a crash of the engine into a diagnostic on what was being evaluated. */
+/** The engine behind a cache keyed by content. */
+export class Evaluator {
+  constructor(
+    private readonly engine: Engine,
+    private readonly cache = new Cache(),
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  /** The same evaluator, for work that is pointless once `signal` aborts. It then throws `Abandoned`. */
+  until(signal: AbortSignal): Evaluator {
+    return new Evaluator(this.engine, this.cache, signal);
+  }
+
+  async run<Input, Result>(job: Job<Input, Result>, input: Input): Promise<Result> {
+    const key = this.cache.keyOf(job, input);
+    for (;;) {
+      if (this.signal?.aborted) throw new Abandoned();
+      const { result, signals } = this.cache.entries.get(key) ?? this.start(key, (cue) => job(cue, input));
+      signals.add(this.signal);
+      try {
+        return (await result) as Result;
+      } catch (error) {
+        // Others may have given the job up just before we asked for it.
+        if (!(error instanceof Abandoned)) throw error;
+      } finally {
+        signals.delete(this.signal);
+      }
+    }
+  }
+
+  private start(key: string, work: (cue: Cue) => Promise<unknown>): Entry {
+    const signals: Entry["signals"] = new Set();
+    const result = this.engine.run(work, () => [...signals].some((signal) => !signal?.aborted));
+    const entry = { result, signals };
+    this.cache.entries.set(key, entry);
+    result.catch((error: unknown) => {
+      if (error instanceof Abandoned) this.cache.entries.delete(key);
+      else this.cache.entries.set(key, entry, { ttl: failureLifetime });
+    });
+    return entry;
+  }
+}
+
+/** Turns a runaway, a crash of the engine or a bug of ours into a diagnostic on what was being worked on. */
 export async function guarded<T>(location: Location, work: () => Promise<Outcome<T>>): Promise<Outcome<T>> {
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof EngineFailure)) throw error;
-    return { problems: [problem("error", "evaluation-stopped", location, error.message)] };
+    if (error instanceof Abandoned) throw error;
+    if (error instanceof EngineFailure)
+      return { problems: [problem("error", "evaluation-stopped", location, error.message)] };
+    const isTooDeep = error instanceof RangeError && error.message.includes("call stack");
+    if (isTooDeep)
+      return { problems: [problem("error", "too-complex", location, "This nests too deeply to be shown.")] };
+    return {
+      problems: [problem("error", "internal-error", location, `vela-ls failed here: ${messageOf(error)}`)],
+    };
   }
 }

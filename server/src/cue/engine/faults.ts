@@ -1,4 +1,5 @@
 /** Boils CUE's errors down to one fault for each cause, in plainer words. */
+import type { ProblemCode } from "../../base/codes";
 import { formatPath, type JsonPath } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
@@ -109,7 +110,7 @@ function fieldsBelow(node: Node): Field[] {
 }
 
 /** An error at the fault's first place in `code`, linked to its others. */
-export function faultProblem(ruleCode: string, fault: Fault, code: Code, fallback: Location): Problem {
+export function faultProblem(ruleCode: ProblemCode, fault: Fault, code: Code, fallback: Location): Problem {
   const [location = fallback, ...others] = locationsOf(fault, code);
   const related = others.slice(0, 5).map((other) => ({ location: other, message: "Also involved" }));
   return { ...problem("error", ruleCode, location, describeFault(fault)), related };

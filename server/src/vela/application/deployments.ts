@@ -1,6 +1,6 @@
 /** Which sets of components an Application's workflow deploys, as `vela dry-run` sees it. */
 import { stringAt, stringsAt, valueAt } from "../../base/json";
-import { hasErrors, type Outcome, type Problem } from "../../base/problem";
+import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
 import { locateValue } from "../../yaml/navigate";
 import { referenceType } from "../built-in";
 import type { Application, Catalog } from "../model";
@@ -54,7 +54,12 @@ export function planDeployments(application: Application, catalog: Catalog): Out
       if (external) policies.push({ ...entryOf(external.node), name });
       else
         problems.push(
-          invalidApplication(locateProperty(step, ["policies", index]), `There is no policy named ${name}.`),
+          problem(
+            "error",
+            "unknown-policy",
+            locateProperty(step, ["policies", index]),
+            `There is no policy named ${name}.`,
+          ),
         );
       return external ? policies.slice(-1) : [];
     });
@@ -64,13 +69,22 @@ export function planDeployments(application: Application, catalog: Catalog): Out
       ? steps.filter(({ type }) => type === "deploy").map(resolve)
       : generatedDeploys(components, policies);
 
-  for (const policy of new Set(deploys.flat().filter(({ type }) => type === "override"))) {
-    problems.push(...decodingProblems(policy.nodes[0], ["properties"], overrideStructure));
+  for (const policy of policies.filter(({ type }) => type === "override")) {
+    const isUsed = deploys.some((used) => used.includes(policy));
+    problems.push(...decodingProblems(policy.nodes[0], ["properties"], overrideStructure, isUsed));
   }
   if (hasErrors(problems)) return { problems };
   const deployments =
     deploys.length > 0 ? deploys.flatMap((used) => deploy(components, used)) : [{ title: "", components }];
   const subSteps = steps.flatMap((step) => itemsAt(step.nodes[0], "subSteps").map(entryOf));
+  const untyped = deployments
+    .flatMap((each) => each.components)
+    .filter((each) => each.type === "" && !components.some(({ nodes }) => nodes[0] === each.nodes[0]));
+  for (const { name, nodes } of untyped) {
+    const message = `No component matches ${name}, so this adds one, which needs a type.`;
+    problems.push(invalidApplication(locateValue(nodes[0], ["name"]), message));
+  }
+  if (untyped.length > 0) return { problems: distinct(problems) };
   return { value: { deployments, policies, steps: [...steps, ...subSteps] }, problems };
 }
 
@@ -84,7 +98,12 @@ function stepsOf({ form: { node }, location }: Application, catalog: Catalog, pr
     problems.push(invalidApplication(place, "A workflow cannot have both ref and steps."));
   } else if (workflow === undefined) {
     problems.push(
-      invalidApplication(place, `There is no Workflow named ${reference} among the files at hand.`),
+      problem(
+        "error",
+        "unknown-workflow",
+        place,
+        `There is no Workflow named ${reference} among the files at hand.`,
+      ),
     );
   }
   return itemsAt(workflow?.node, "steps").map(entryOf);
@@ -92,8 +111,12 @@ function stepsOf({ form: { node }, location }: Application, catalog: Catalog, pr
 
 /** The policies of each `deploy` step that KubeVela makes up for an Application without steps. */
 function generatedDeploys(components: readonly Component[], policies: readonly Entry[]): Entry[][] {
-  const overrides = policies.filter(({ type }) => type === "override");
-  const topologies = policies.filter(({ type }) => type === "topology");
+  // A step names its policies, and of two with one name the last counts.
+  const named = (type: string): Entry[] =>
+    policies
+      .filter((policy) => policy.type === type)
+      .flatMap(({ name }) => policies.findLast((policy) => policy.name === name) ?? []);
+  const [overrides, topologies] = [named("override"), named("topology")];
   if (topologies.length > 0) return topologies.map((topology) => [...overrides, topology]);
   return overrides.length > 0 || components.some(({ type }) => type === referenceType) ? [overrides] : [];
 }

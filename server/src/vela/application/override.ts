@@ -1,6 +1,8 @@
 /** The `override` policy. */
+import { RE2JS } from "re2js";
 import { isObject, type JsonObject, stringAt, stringsAt, valueAt } from "../../base/json";
 import type { YamlNode } from "../../yaml/node";
+import type { DefinitionKind } from "../model";
 import { itemsAt } from "../read/yaml-form";
 import { closed, type Structure } from "../structure";
 import { type Component, type Entry, entryOf } from "./spec";
@@ -43,14 +45,23 @@ export function applyOverride(components: readonly Component[], policy: Entry): 
     .flatMap((name) => byName.get(name) ?? []);
 }
 
-/** A name is an unanchored regular expression in which `*` stands for any run. */
+/** A name is an unanchored regular expression, in Go's dialect, in which `*` stands for any run. */
 function matches(pattern: string, name: string): boolean {
   try {
-    return new RegExp(pattern.replaceAll("*", ".*").replace(/(\.\*)+/g, ".*")).test(name);
+    return RE2JS.compile(pattern.replaceAll("*", ".*")).matcher(name).find();
   } catch {
     // KubeVela, too, lets a name that is no valid expression match nothing.
     return false;
   }
+}
+
+/** The components and traits whose types a policy names. KubeVela must find them all, used or not. */
+export function typedPatches(policy: Entry): { kind: DefinitionKind; entry: Entry }[] {
+  const patches = itemsAt(policy.nodes[0], "properties", "components").flatMap((node) => [
+    { kind: "component" as const, entry: entryOf(node) },
+    ...itemsAt(node, "traits").map((trait) => ({ kind: "trait" as const, entry: entryOf(trait) })),
+  ]);
+  return patches.filter(({ entry }) => entry.type !== "");
 }
 
 function isDisabled(trait: YamlNode): boolean {

@@ -8,13 +8,10 @@ import type { Catalog, Definition, DefinitionKind } from "../model";
 import type { Use } from "../render/component";
 import { type Entry, invalidApplication, locateType } from "./spec";
 
-/** Marks the problem of a built-in type whose definition is not at hand, which is no fault of the file. */
-export const missingBuiltIns = "missing-built-ins";
-
 /** Says only once that the built-in definitions are not at hand. */
 export function withOneOffer(problems: readonly Problem[]): Problem[] {
-  const first = problems.find(({ code }) => code === missingBuiltIns);
-  return problems.filter((each) => each.code !== missingBuiltIns || each === first);
+  const first = problems.find(({ code }) => code === "missing-built-ins");
+  return problems.filter((each) => each.code !== "missing-built-ins" || each === first);
 }
 
 export function findDefinition(catalog: Catalog, kind: DefinitionKind, entry: Entry): Outcome<Definition> {
@@ -22,13 +19,19 @@ export function findDefinition(catalog: Catalog, kind: DefinitionKind, entry: En
   const name = entry.type.replace(/@v.*/s, "");
   if (name === "") return { problems: [invalidApplication(location, `This ${kind} needs a type.`)] };
   const definition = catalog.find(kind, name, location.uri);
-  if (definition) return { value: definition, problems: [] };
+  if (definition) {
+    const message = `Revisions are on the cluster. This is shown with the ${name} at hand.`;
+    return {
+      value: definition,
+      problems: name === entry.type ? [] : [problem("info", "pinned-revision", location, message)],
+    };
+  }
 
   if (builtInTypes[kind].has(name)) {
     const message =
       `KubeVela's built-in definitions, such as ${name}, are not at hand. Name a folder that has them ` +
       "in the setting kubevela.definitions.paths, or with --defs.";
-    return { problems: [problem("info", missingBuiltIns, location, message)] };
+    return { problems: [problem("info", "missing-built-ins", location, message)] };
   }
   const names = [...catalog.list(kind, location.uri).map((each) => each.name), ...builtInTypes[kind]];
   const nearest = closest(name, names);

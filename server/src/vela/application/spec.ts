@@ -1,6 +1,7 @@
 /** An Application's spec as KubeVela decodes it, with the YAML that each part came from. */
 import {
   isObject,
+  type Json,
   type JsonObject,
   type JsonPath,
   listAt,
@@ -70,6 +71,7 @@ const applicationStructure: Structure = {
         workflow: {
           fields: {
             ref: "string",
+            mode: { fields: { steps: "string", subSteps: "string" } },
             steps: { list: { fields: { ...step, subSteps: { list: { fields: step } } } } },
           },
         },
@@ -82,14 +84,18 @@ export function invalidApplication(location: Location, message: string): Problem
   return problem("error", "invalid-application", location, message);
 }
 
-/** What does not decode into `structure`, at `path` below `node`. */
-export function decodingProblems(node: YamlNode, path: JsonPath, structure: Structure): Problem[] {
-  return mismatches(valueAt(node.value, ...path), structure, path).map((mismatch) =>
-    invalidApplication(
-      (mismatch.unknownField ? locateKey : locateValue)(node, mismatch.path),
-      mismatch.message,
-    ),
-  );
+/** What does not decode into `structure`, at `path` below `node`. Only `strict` decoding minds unknown fields. */
+export function decodingProblems(
+  node: YamlNode,
+  path: JsonPath,
+  structure: Structure,
+  strict = true,
+): Problem[] {
+  return mismatches(valueAt(node.value, ...path), structure, path)
+    .filter(({ unknownField }) => strict || !unknownField)
+    .map(({ unknownField, path, message }) =>
+      invalidApplication((unknownField ? locateKey : locateValue)(node, path), message),
+    );
 }
 
 export function structureProblems({ form }: Application): Problem[] {
@@ -163,21 +169,26 @@ export function componentsJson(components: readonly Component[]): string {
     joinFields(Object.entries(fields).filter((field): field is [string, string] => field[1] !== undefined));
   const list = (items: readonly string[]): string | undefined =>
     items.length > 0 ? `[${items.join(",")}]` : undefined;
-  const pairs = (rest: JsonObject, key: string, fields: readonly string[]): string | undefined =>
-    list(
-      listAt(rest, key).map((item) =>
-        joinFields(fields.map((name) => [name, goJson(stringAt(item, name) ?? "")])),
-      ),
-    );
+  const input = (item: Json): string =>
+    ordered({
+      parameterKey: optional(stringAt(item, "parameterKey")),
+      from: goJson(stringAt(item, "from") ?? ""),
+    });
+  const output = (item: Json): string =>
+    ordered({
+      valueFrom: goJson(stringAt(item, "valueFrom") ?? ""),
+      name: goJson(stringAt(item, "name") ?? ""),
+    });
+  const optional = (value: Json | undefined): string | undefined => (value ? goJson(value) : undefined);
   const written = components.map(({ name, type, properties, traits, rest }) =>
     ordered({
       name: goJson(name),
       type: goJson(type),
-      externalRevision: rest.externalRevision ? goJson(rest.externalRevision) : undefined,
+      externalRevision: optional(rest.externalRevision),
       properties: properties && goJson(properties),
       dependsOn: list(listAt(rest, "dependsOn").map(goJson)),
-      inputs: pairs(rest, "inputs", ["parameterKey", "from"]),
-      outputs: pairs(rest, "outputs", ["valueFrom", "name"]),
+      inputs: list(listAt(rest, "inputs").map(input)),
+      outputs: list(listAt(rest, "outputs").map(output)),
       traits: list(
         traits.map((trait) =>
           ordered({ type: goJson(trait.type), properties: trait.properties && goJson(trait.properties) }),
@@ -186,5 +197,5 @@ export function componentsJson(components: readonly Component[]): string {
       scopes: Object.keys(objectAt(rest, "scopes") ?? {}).length > 0 ? goJson(rest.scopes ?? {}) : undefined,
     }),
   );
-  return list(written) ?? "null";
+  return list(written) ?? "[]";
 }

@@ -189,6 +189,14 @@ function structAsString(formatted: string): string {
   return content === "" ? "{}" : content.replaceAll("\t", "  ");
 }
 
+/** Follows only the first field of each name, as KubeVela does when it looks for a status block. */
+function firstFieldAt({ syntax }: CueForm, ...path: readonly string[]): Field | undefined {
+  const ends = metadataFields(syntax).map((metadata) =>
+    path.reduce<Field | undefined>((field, name) => field && fieldAt([field], name), metadata),
+  );
+  return ends.find(Boolean);
+}
+
 function skipsValidation(field: Field): boolean {
   return field.attributes.some((attribute) => attribute.text === disableValidation);
 }
@@ -210,8 +218,12 @@ async function statusProblems(
   block: StatusBlock,
   field: Field,
 ): Promise<Problem[]> {
-  if (skipsValidation(field)) return [];
   const label = form.source.locate(field.label);
+  if (field !== firstFieldAt(form, "attributes", "status", block)) {
+    const message = `KubeVela takes ${block} as a struct only inside the first attributes and status. Move it there.`;
+    return field.value.kind === "struct" ? [problem("error", "invalid-status", label, message)] : [];
+  }
+  if (skipsValidation(field)) return [];
   const source = definition.status[block];
   if (source === undefined) {
     return [

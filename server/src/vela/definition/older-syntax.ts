@@ -1,22 +1,16 @@
 import type { Code } from "../../cue/engine/code";
 import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
-import type { Node } from "../../cue/syntax/ast";
-import { children, labelName } from "../../cue/syntax/tree";
+import { withListCalls } from "./list-arithmetic";
 
-/** Rewrites list arithmetic and `error` labels, as the controller does before it evaluates. */
+/** The text that the controller evaluates: formatted, with list arithmetic and `error` labels rewritten. */
 export async function upgraded(evaluator: Evaluator, code: Code): Promise<Code> {
-  // The rewrite costs as much as two renders, and most code has nothing that it could touch.
-  if (code.syntax.errors.length === 0 && !mayNeedUpgrade(code.syntax)) return code;
-  return code.rewritten((await evaluator.run(upgrade, code.text)).text);
+  const text = code.syntax.errors.length > 0 ? code.text : withListCalls(code.syntax, code.text);
+  // The library costs as much as two renders. Formatting matters only in that it can move a patch tag.
+  const needsLibrary = /\berror\s*[?!]?\s*:|\/\/\s*\+patch/.test(text);
+  return code.rewritten(needsLibrary ? ((await evaluator.run(upgrade, text)).text ?? text) : text);
 }
 
 function upgrade(cue: Cue, text: string): Promise<{ text?: string }> {
   return cue("upgrade", { text });
-}
-
-function mayNeedUpgrade(node: Node): boolean {
-  if (node.kind === "binary" && (node.operator === "+" || node.operator === "*")) return true;
-  if (node.kind === "field" && labelName(node.label) === "error") return true;
-  return children(node).some(mayNeedUpgrade);
 }

@@ -17,7 +17,7 @@ export async function toCueForm(evaluator: Evaluator, stored: Stored): Promise<O
   const formatted = await evaluator.run(format, text);
   if (formatted.text !== undefined) return { value: formatted.text, problems: losses(stored) };
   const message = `The template cannot stand inside a struct: ${formatted.errors[0]?.message ?? ""}`;
-  return { problems: [problem("error", "conversion-loss", definition.location, message)] };
+  return { problems: [problem("error", "conversion-failed", definition.location, message)] };
 }
 
 function format(cue: Cue, text: string): Promise<Failable & { text?: string }> {

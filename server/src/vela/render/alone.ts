@@ -7,7 +7,7 @@ import type { Evaluator } from "../../cue/engine/evaluator";
 import { locateValue } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { internalPolicies, referenceType } from "../built-in";
-import { type ApplicationFacts, baseContext, contextOf } from "../context";
+import { contextOf } from "../context";
 import { upgraded } from "../definition/older-syntax";
 import { isApplicationScoped, isTerraform, type Stored } from "../definition/stored";
 import type { PackageSet } from "../packages";
@@ -16,12 +16,9 @@ import { sampleProperties } from "../sample";
 import { sampleVariables } from "../terraform/sample";
 import { renderComponent, type RenderedComponent, type RenderedObject, type Use } from "./component";
 import { explain, type StageFinding } from "./findings";
-import type { Owner } from "./metadata";
+import { sampleContext, sampleOwner } from "./sample-context";
 import { type StandIn, standInsFor } from "./stand-in";
 import { runStep } from "./step";
-
-/** Marks a failure that other properties, or another workload, might not cause. */
-export const sampleFailed = "sample-failed";
 
 export interface RenderedAlone {
   readonly properties: JsonObject;
@@ -35,22 +32,6 @@ export interface RenderedAlone {
   readonly transform?: Json;
   readonly notes: readonly string[];
 }
-
-const application: ApplicationFacts = {
-  name: "my-app",
-  namespace: "default",
-  labels: {},
-  annotations: {},
-  revision: "my-app-v1",
-};
-export const sampleOwner: Owner = { application, name: "my-component" };
-
-/** Unlike a dry run, this pretends to be on a cluster, so that templates take their usual branches. */
-const sampleContext: JsonObject = {
-  ...baseContext(application, sampleOwner.name),
-  cluster: "local",
-  clusterVersion: { major: "1", minor: 34, gitVersion: "v1.34.0", platform: "linux/amd64" },
-};
 
 export async function renderAlone(
   evaluator: Evaluator,
@@ -79,10 +60,9 @@ function attemptAlone(
   if (definition.kind === "component" && definition.name === referenceType) {
     return nothing(given, "KubeVela hands this component objects that it copies from a cluster.");
   }
-  if (definition.kind === "workflow-step") return renderStep(evaluator, template, given);
   if (definition.kind === "trait") return renderTrait(evaluator, stored, template, given);
-  if (definition.kind === "policy" && isApplicationScoped(stored))
-    return renderTransform(evaluator, template, given);
+  if (definition.kind === "workflow-step" || isApplicationScoped(stored))
+    return renderCalls(evaluator, stored, template, given);
   return renderOwner(evaluator, stored, template, given);
 }
 
@@ -116,7 +96,7 @@ async function renderOwner(
   const { kind, name } = stored.definition;
   const properties =
     given ??
-    (await sampleFor(evaluator, await upgraded(evaluator, template), "template", contextFor(stored)));
+    (await sampleFor(evaluator, await upgraded(evaluator, template), "template", sampleContext(stored)));
   const attempt = await renderWorkload(evaluator, stored, properties);
   if (kind !== "policy" || !attempt.findings.some(({ code }) => code === "missing-output")) return attempt;
   if (internalPolicies.has(name))
@@ -126,19 +106,12 @@ async function renderOwner(
   return { ...nothing(properties, "It has no output, so an Application that uses it fails."), findings };
 }
 
-function contextFor({ definition }: Stored): JsonObject {
-  const components = [
-    { name: sampleOwner.name, type: definition.kind === "component" ? definition.name : "webservice" },
-  ];
-  return { ...sampleContext, components, ...(definition.kind === "policy" && { artifacts: {} }) };
-}
-
 function render(
   evaluator: Evaluator,
   stored: Stored,
   uses: readonly [Use, ...Use[]],
 ): Promise<RenderedComponent> {
-  return renderComponent(evaluator, { owner: sampleOwner, context: contextOf(contextFor(stored)), uses });
+  return renderComponent(evaluator, { owner: sampleOwner, context: contextOf(sampleContext(stored)), uses });
 }
 
 async function renderWorkload(
@@ -161,7 +134,7 @@ async function renderTrait(
   const code = await upgraded(evaluator, template);
   const tryOn = async ({ use, workload }: StandIn): Promise<Attempt> => {
     const context = {
-      ...contextFor(stored),
+      ...sampleContext(stored),
       componentType: use.type,
       output: workload,
       parameter: use.properties ?? {},
@@ -181,83 +154,39 @@ async function renderTrait(
   const [first, ...others] = standInsFor(stored, sampleOwner);
   const attempt = await tryOn(first);
   if (attempt.result || attempt.findings.some(({ cause }) => cause !== "workload")) return attempt;
-  for (const other of others) {
+  // A patch that conflicts with one kind would merely miss another, whose pods lie elsewhere.
+  const conflicts = attempt.findings.some(({ code }) => code === "patch-conflict");
+  for (const other of others.filter(({ workload }) => !conflicts || workload.kind === first.workload.kind)) {
     const next = await tryOn(other);
     if (next.result) return next;
   }
   return attempt;
 }
 
-async function renderStep(
+/** A workflow step, or a policy that transforms the Application. */
+async function renderCalls(
   evaluator: Evaluator,
-  template: Code,
+  stored: Stored,
+  written: Code,
   given: JsonObject | undefined,
 ): Promise<Attempt> {
-  const context = {
-    ...sampleContext,
-    name: application.name,
-    components: null,
-    stepName: "my-step",
-    stepSessionID: "a1b2c3d4e5",
-    spanID: "i-a1b2c3d4",
-  };
-  const { properties, calls, findings } = await evaluateAlone(
-    evaluator,
-    template,
-    "workflow",
-    context,
-    given,
-  );
-  return {
-    result: findings.length > 0 ? undefined : { properties, objects: [], calls, notes: [] },
-    findings,
-  };
-}
-
-async function renderTransform(
-  evaluator: Evaluator,
-  template: Code,
-  given: JsonObject | undefined,
-): Promise<Attempt> {
-  const context = {
-    ...sampleContext,
-    name: application.name,
-    appComponents: [{ name: sampleOwner.name, type: "webservice", properties: { image: "nginx:1.27" } }],
-    appWorkflow: null,
-    appPolicies: [],
-    policyName: "my-policy",
-    policyType: "my-policy",
-    policyRevisionName: "my-policy-v1",
-    policyRevision: 1,
-    policyRevisionHash: "",
-  };
-  const code = await upgraded(evaluator, template);
-  const {
-    properties,
-    output = {},
-    findings,
-  } = await evaluateAlone(evaluator, code, "application-policy", context, given);
-  return {
-    result: findings.length > 0 ? undefined : { properties, objects: [], transform: output, notes: [] },
-    findings,
-  };
-}
-
-async function evaluateAlone(
-  evaluator: Evaluator,
-  code: Code,
-  packages: PackageSet,
-  context: JsonObject,
-  given: JsonObject | undefined,
-): Promise<{ properties: JsonObject; calls: readonly Call[]; output?: Json; findings: StageFinding[] }> {
+  const isStep = stored.definition.kind === "workflow-step";
+  const code = isStep ? written : await upgraded(evaluator, written);
+  const packages: PackageSet = isStep ? "workflow" : "application-policy";
+  const context = sampleContext(stored);
   const properties = given ?? (await sampleFor(evaluator, code, packages, context));
   const template = { text: code.text, packages, properties, deferred: [] };
-  const { failures, ...result } = await evaluator.run(runStep, { template, context: contextOf(context) });
+  const {
+    calls,
+    output = {},
+    failures,
+  } = await evaluator.run(runStep, { template, context: contextOf(context) });
   const findings = failures.flatMap((failure) => explain(failure, code, properties));
+  if (findings.length > 0)
+    return { findings: findings.map((finding) => ({ ...finding, stage: 0, severity: "error" })) };
   return {
-    ...result,
-    properties,
-    findings: findings.map((finding) => ({ ...finding, stage: 0, severity: "error" })),
+    result: { properties, objects: [], notes: [], ...(isStep ? { calls } : { transform: output }) },
+    findings: [],
   };
 }
 
@@ -280,5 +209,5 @@ function blame(
     return { ...problem(severity, code, location, message), related: linked(others, "Also involved") };
   }
   const setting = cause === "workload" ? "On the stand-in workload" : "With sample properties";
-  return problem(severity, sampleFailed, location, `${setting}: ${message}`);
+  return problem(severity, "sample-failed", location, `${setting}: ${message}`);
 }

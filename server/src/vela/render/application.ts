@@ -4,11 +4,13 @@ import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../
 import { type Evaluator, guarded } from "../../cue/engine/evaluator";
 import { type Input, inputsOf, withoutHelm } from "../application/deferred";
 import { type Deployment, type Plan, planDeployments } from "../application/deployments";
-import { findDefinition, missingBuiltIns, resolveUse, withOneOffer } from "../application/resolve";
+import { typedPatches } from "../application/override";
+import { findDefinition, resolveUse, withOneOffer } from "../application/resolve";
 import {
   type Component,
   componentsJson,
   type Entry,
+  entriesOf,
   factsOf,
   invalidApplication,
   locateProperty,
@@ -59,6 +61,7 @@ export async function renderApplication(
 class Renderer {
   readonly problems: Problem[] = [];
   private readonly facts: ApplicationFacts;
+  private readonly runaways: (readonly Use[])[] = [];
   private complete = true;
 
   constructor(
@@ -73,10 +76,16 @@ class Renderer {
   async render(): Promise<RenderedApplication> {
     const groups: Group[] = [];
     for (const deployment of this.plan.deployments) groups.push(...(await this.renderDeployment(deployment)));
-    // Steps add no objects, but KubeVela must find their definitions.
-    for (const step of this.plan.steps.filter(({ type }) => !internalSteps.has(type))) {
-      const { problems } = findDefinition(this.catalog, "workflow-step", step);
-      this.problems.push(...problems.filter(({ code }) => code !== missingBuiltIns));
+    // KubeVela must also find the definitions of what adds no objects here.
+    const steps = this.plan.steps.filter(({ type }) => !internalSteps.has(type));
+    for (const { kind, entry } of [
+      ...entriesOf(this.application),
+      ...this.plan.policies.filter(({ type }) => type === "override").flatMap(typedPatches),
+      ...steps.map((entry) => ({ kind: "workflow-step" as const, entry })),
+    ]) {
+      this.problems.push(
+        ...findDefinition(this.catalog, kind, entry).problems.filter(({ severity }) => severity === "error"),
+      );
     }
     return { groups, complete: this.complete && !hasErrors(this.problems) };
   }
@@ -105,20 +114,19 @@ class Renderer {
     }
     const entries = [component, ...component.traits];
     const inputs = inputsOf(component, this.plan.steps);
-    const uses = await Promise.all(
-      entries.map((entry, stage) =>
-        this.resolve(
-          stage === 0 ? "component" : "trait",
-          entry,
-          inputs.filter((input) => input.stage === stage),
-        ),
-      ),
-    );
-    const [first, ...traits] = uses.filter((use) => use !== undefined);
-    if (first === undefined || uses.includes(undefined)) return [];
-    const notes = inputs.map(
-      ({ path, from }) => `The property ${formatPath(path)} will come from the input ${from}.`,
-    );
+    const uses: (Use | undefined)[] = [];
+    for (const [stage, entry] of entries.entries()) {
+      const own = inputs.filter((input) => input.stage === stage);
+      uses.push(await this.resolve(stage === 0 ? "component" : "trait", entry, own));
+    }
+    // What comes before a definition that is not at hand can still be checked and shown.
+    const end = uses.includes(undefined) ? uses.indexOf(undefined) : uses.length;
+    const [first, ...traits] = uses.slice(0, end).filter((use) => use !== undefined);
+    if (first === undefined) return [];
+    const notes = [
+      ...entries.slice(end).map(({ type }) => `The trait ${type} is left out.`),
+      ...inputs.map(({ path, from }) => `The property ${formatPath(path)} will come from the input ${from}.`),
+    ];
     return this.renderGroup(group, entries, [first, ...traits], context, notes);
   }
 
@@ -155,28 +163,24 @@ class Renderer {
   ): Promise<Group[]> {
     const owner = { application: this.facts, name: group.name };
     const context = { ...contextOf(baseContext(this.facts, group.name)), ...extra };
-    const outcome = await guarded<Group>(
-      entries[0] ? locateType(entries[0]) : this.application.location,
-      async () => {
-        const { objects, findings, unknowns } = await renderComponent(this.evaluator, {
-          owner,
-          context,
-          uses,
-        });
-        const problems = entries.flatMap((entry, stage) =>
-          findings.filter((finding) => finding.stage === stage).map((finding) => blame(entry, finding)),
-        );
-        return {
-          value: objects && {
-            ...group,
-            uses,
-            objects,
-            unknowns: [...notes, ...unknowns, ...contextNotes(uses)],
-          },
-          problems,
-        };
-      },
-    );
+    const location = entries[0] ? locateType(entries[0]) : this.application.location;
+    // One runaway must not cost its deadline again for each component.
+    if (
+      this.runaways.some((stopped) =>
+        stopped.every((each) => uses.some(({ stored }) => stored === each.stored)),
+      )
+    )
+      return [];
+    const outcome = await guarded<Group>(location, async () => {
+      const { objects, findings, unknowns } = await renderComponent(this.evaluator, { owner, context, uses });
+      const problems = findings.flatMap((finding) => {
+        const entry = entries[finding.stage];
+        return entry ? [blame(entry, finding)] : [];
+      });
+      const all = [...notes, ...unknowns, ...contextNotes(uses)];
+      return { value: objects && { ...group, uses, objects, unknowns: all }, problems };
+    });
+    if (outcome.problems.some(({ code }) => code === "evaluation-stopped")) this.runaways.push(uses);
     const rendered = this.take(outcome);
     return rendered ? [rendered] : [];
   }

@@ -20,6 +20,7 @@ import { objectFindings, objectName } from "./object-checks";
 import { type PipelineResult, runPipeline, type StageObject } from "./pipeline";
 import type { TemplateInput } from "./template";
 import { placeholder } from "./unknowns";
+import { withWorkloadReference } from "./workload-reference";
 
 /** A definition together with what it is given. */
 export interface Use {
@@ -93,7 +94,15 @@ export async function renderComponent(
   if (findings.some((each) => each.severity === "error")) return { stages, findings, unknowns: [] };
 
   const all = terraform && "json" in terraform ? [terraform, ...known] : known;
-  return { objects: finishObjects(all, input), stages, findings, unknowns: describeUnknowns(result, input) };
+  const objects = finishObjects(all, input).map((object, _, [first]) => referToWorkload(object, first, uses));
+  const failed = objects.filter((object) => "cause" in object);
+  if (failed.length > 0) return { stages, findings: [...findings, ...failed], unknowns: [] };
+  return {
+    objects: objects.filter((object) => "resource" in object),
+    stages,
+    findings,
+    unknowns: describeUnknowns(result, input),
+  };
 }
 
 const noTemplate: Finding = {
@@ -145,29 +154,35 @@ function isWhollyUnknown({ json }: StageObject): boolean {
 }
 
 function finishObjects(drafts: readonly StageObject[], { owner, uses }: ComponentInput): RenderedObject[] {
-  let workload: Resource | undefined;
   return drafts.map(({ stage, key, json }) => {
     const object = parseJson(json) as Resource;
     const { type, stored } = uses[stage] ?? uses[0];
     if (stored.definition.kind === "policy")
       return { stage, key, resource: metadata.finishPolicyObject(object, owner) };
-    if (key === undefined)
-      return { stage, resource: (workload = metadata.finishWorkload(object, owner, type)) };
-
-    const resource = metadata.finishOutput(
-      object,
-      json,
-      owner,
-      stage === 0 ? metadata.auxiliaryType : type,
-      key,
-    );
-    const path = stringAt(stored.resource, "spec", "workloadRefPath");
+    if (key === undefined) return { stage, resource: metadata.finishWorkload(object, owner, type) };
     return {
       stage,
       key,
-      resource: path && workload ? metadata.withWorkloadReference(resource, path, workload) : resource,
+      resource: metadata.finishOutput(object, json, owner, stage === 0 ? metadata.auxiliaryType : type, key),
     };
   });
+}
+
+function referToWorkload(
+  object: RenderedObject,
+  workload: RenderedObject | undefined,
+  uses: readonly Use[],
+): RenderedObject | StageFinding {
+  const { stage } = object;
+  // KubeVela takes the end of a type for a revision, so `a-b` goes by the definition of `a` if that is in use.
+  const stem = uses[stage]?.type.replace(/-[^-]*$/, "");
+  const use = uses.slice(1).find(({ type }) => type === stem) ?? uses[stage];
+  const path = stringAt(use?.stored.resource, "spec", "workloadRefPath");
+  if (stage === 0 || !path || workload === undefined) return object;
+  const resource = withWorkloadReference(object.resource, path, workload.resource);
+  if (resource) return { ...object, resource };
+  const message = `The workloadRefPath ${JSON.stringify(path)} is no path to a field of outputs.${object.key}.`;
+  return { stage, severity: "error", cause: "template", code: "invalid-metadata", message, places: [] };
 }
 
 function describeUnknowns({ stages }: PipelineResult, { uses }: ComponentInput): string[] {

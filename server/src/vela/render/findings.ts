@@ -1,4 +1,5 @@
 /** Says why a template failed, in plain words and at the cause. */
+import type { ProblemCode } from "../../base/codes";
 import { formatPath, type JsonObject, type JsonPath, valueAt } from "../../base/json";
 import type { Location } from "../../base/span";
 import type { Code } from "../../cue/engine/code";
@@ -12,7 +13,7 @@ import { type Failure, templateFile } from "./template";
 export interface Finding {
   /** What would have to change: the properties, the template, or the workload that a trait is put on. */
   readonly cause: "properties" | "template" | "workload";
-  readonly code: string;
+  readonly code: ProblemCode;
   readonly message: string;
   readonly property?: JsonPath;
   /** Its places in the template, the most telling first. */

@@ -1,6 +1,6 @@
 /** The hash in the name of an output that its template left unnamed. */
 import * as lossless from "lossless-json";
-import { type JsonObject, sortedEntries } from "../../base/json";
+import { isInt64, type JsonObject, sortedEntries } from "../../base/json";
 
 /**
  * KubeVela hashes a Go debug print of the object, which tells `1.0` from `1`. So this takes the JSON text
@@ -26,8 +26,7 @@ function debugPrint(value: unknown): string {
 }
 
 function printNumber(text: string): string {
-  if (lossless.isInteger(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text))
-    return `(int64)${BigInt(text)}`;
+  if (isInt64(text)) return `(int64)${BigInt(text)}`;
   // Go's %g: an exponent, of at least two digits, below 1e-4 and from 1e6.
   const number = Number(text);
   const [mantissa, exponent] = number.toExponential().split("e");

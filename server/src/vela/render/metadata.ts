@@ -1,13 +1,5 @@
 /** The names, namespaces, labels and annotations that KubeVela adds to rendered objects. */
-import {
-  isObject,
-  type JsonObject,
-  type JsonPath,
-  objectAt,
-  stringAt,
-  valueAt,
-  withValueAt,
-} from "../../base/json";
+import { isObject, type JsonObject, objectAt, stringAt } from "../../base/json";
 import type { ApplicationFacts } from "../context";
 import type { Resource } from "../model";
 import { nameHash } from "./generated-name";
@@ -60,20 +52,6 @@ export function finishPolicyObject(object: Resource, owner: Owner): Resource {
     namespace: stringAt(object, "metadata", "namespace") || owner.application.namespace,
     labels: ownLabels(object, owner),
   });
-}
-
-/** Writes a reference to the workload at a trait's `workloadRefPath`. */
-export function withWorkloadReference(object: Resource, path: string, workload: Resource): Resource {
-  const steps: JsonPath = [...path.matchAll(/\[(\d+)\]|\[['"]?([^\]]*?)['"]?\]|[^.[\]]+/g)].map(
-    ([whole, index, key]) => (index === undefined ? (key ?? whole) : Number(index)),
-  );
-  const fields = {
-    apiVersion: workload.apiVersion,
-    kind: workload.kind,
-    name: valueAt(workload, "metadata", "name"),
-  };
-  const reference = Object.entries(fields).filter((field): field is [string, string] => Boolean(field[1]));
-  return withValueAt(object, steps, Object.fromEntries(reference)) as Resource;
 }
 
 /** The first entry that is no string. One is enough to make KubeVela drop the template's whole map. */

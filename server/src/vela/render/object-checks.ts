@@ -1,4 +1,5 @@
 /** What KubeVela demands of a rendered object, and what it silently does to one. */
+import type { ProblemCode } from "../../base/codes";
 import { formatPath, isObject, parseJson, stringAt } from "../../base/json";
 import type { Code } from "../../cue/engine/code";
 import type { Field } from "../../cue/syntax/ast";
@@ -15,16 +16,20 @@ export function objectName({ key }: StageObject): string {
 export function objectFindings(draft: StageObject, code: Code | undefined): StageFinding[] {
   const object = parseJson(draft.json);
   const name = objectName(draft);
-  const finding = (severity: StageFinding["severity"], ruleCode: string, message: string): StageFinding => {
+  const finding = (
+    severity: StageFinding["severity"],
+    ruleCode: ProblemCode,
+    message: string,
+  ): StageFinding => {
     const field = code && declarationOf(draft, code);
     const places = code && field ? [code.source.locate(field.label)] : [];
     const cause = field && isWrittenOut(field) ? "template" : "properties";
     return { stage: draft.stage, severity, cause, code: ruleCode, message, places };
   };
   if (!isObject(object) || !stringAt(object, "kind"))
-    return [finding("error", "missing-kind", `${name} has no kind.`)];
+    return [finding("error", "missing-kind", `${name} has no kind, or one that is no string.`)];
   if ((stringAt(object, "apiVersion") ?? "").split("/").length > 2) {
-    return [finding("error", "missing-kind", `The apiVersion of ${name} has more than one slash.`)];
+    return [finding("error", "invalid-api-version", `The apiVersion of ${name} has more than one slash.`)];
   }
   return (["labels", "annotations"] as const).flatMap((map) => {
     const key = spoilingKey(object, map);

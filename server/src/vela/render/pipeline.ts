@@ -3,16 +3,8 @@ import { type JsonPath, parseJson, stringifyJson } from "../../base/json";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import { type Context, contextOf, goJson, mayReadContext } from "../context";
 import type { Call } from "../packages/calls";
-import {
-  checkErrs,
-  evaluateTemplate,
-  type Failure,
-  lookup,
-  Stop,
-  type Template,
-  type TemplateInput,
-} from "./template";
-import { excuse, withPlaceholders } from "./unknowns";
+import { evaluateTemplate, type Failure, lookup, Stop, type Template, type TemplateInput } from "./template";
+import { awaitsCluster, excuse, withPlaceholders } from "./unknowns";
 
 export interface PipelineInput {
   readonly name: string;
@@ -90,7 +82,7 @@ class Pipeline {
 
   private async runComponent(input: TemplateInput): Promise<Template> {
     const template = await evaluateTemplate(this.cue, input, this.input.context, "other");
-    await checkErrs(this.cue, template);
+    await this.checkErrs(template);
     const output = await lookup(this.cue, template.value, ["output"]);
     if (output === undefined) {
       // An undecided condition at the top level hides the fields under it.
@@ -114,7 +106,7 @@ class Pipeline {
 
   private async runTrait(input: TemplateInput): Promise<Template> {
     const template = await evaluateTemplate(this.cue, input, this.traitContext(input), "trait");
-    await checkErrs(this.cue, template);
+    await this.checkErrs(template);
     const outputs = await this.outputsOf(template);
     const patch = await lookup(this.cue, template.value, ["patch"]);
     if (patch !== undefined && this.input.component === undefined) throw new Stop({ type: "no-workload" });
@@ -133,6 +125,18 @@ class Pipeline {
       else this.drafts.push(await this.patched(template, own, change));
     }
     return template;
+  }
+
+  /** Any element of `errs` stops KubeVela, even one that is no string. */
+  private async checkErrs(template: Template): Promise<void> {
+    const errs = await lookup(this.cue, template.value, ["errs"]);
+    const { json, paths } = errs ? await withPlaceholders(this.cue, errs) : { json: [], paths: [] };
+    if (!Array.isArray(json) || json.length === 0) return;
+    if (paths.length === json.length && (await awaitsCluster(this.cue, template))) return;
+    throw new Stop({
+      type: "errs",
+      messages: json.map((each) => (typeof each === "string" ? each : stringifyJson(each))),
+    });
   }
 
   private traitContext({ text }: TemplateInput): Context {
@@ -158,8 +162,12 @@ class Pipeline {
     return fields.map(({ name, value }) => ({ key: name, value }));
   }
 
-  private outputPatch(template: Template, key: string): Promise<Value | undefined> {
-    return lookup(this.cue, template.value, ["patchOutputs", key]);
+  /** KubeVela reads the key as a path, so one with a dot is not found under its own name. */
+  private async outputPatch(template: Template, key: string): Promise<Value | undefined> {
+    const path = key.split(".");
+    const isPath =
+      path.length === 1 ? !/^_|\[/.test(key) : path.every((step) => /^[a-zA-Z$][\w$]*$/.test(step));
+    return isPath ? lookup(this.cue, template.value, ["patchOutputs", ...path]) : undefined;
   }
 
   /** Reports the holes of all the objects at once. */

@@ -4,7 +4,7 @@ import type { Cue } from "../../cue/engine/engine";
 import type { Context } from "../context";
 import type { Call } from "../packages/calls";
 import { evaluateTemplate, type Failure, lookup, Stop, type TemplateInput } from "./template";
-import { excuse, withPlaceholders } from "./unknowns";
+import { excuseStep, withPlaceholders } from "./unknowns";
 
 export interface StepResult {
   readonly calls: readonly Call[];
@@ -19,8 +19,7 @@ export async function runStep(
   try {
     const template = await evaluateTemplate(cue, input.template, input.context, "other");
     const { errors } = await cue("validate", { value: template.value, concrete: true });
-    // A step is full of results to come, so only a hole that none can fill is a fault.
-    await excuse(cue, template, errors, true);
+    await excuseStep(cue, template, errors);
     const output = await lookup(cue, template.value, ["output"]);
     return {
       calls: template.calls,

@@ -1,5 +1,5 @@
 /** Evaluates one template inside the engine. All that leaves here is plain data. */
-import { type Json, type JsonObject, type JsonPath, parseJson } from "../../base/json";
+import type { JsonObject, JsonPath } from "../../base/json";
 import type { Cue, CueError, CuePosition, Value } from "../../cue/engine/engine";
 import { type Context, contextLine, parameterLine } from "../context";
 import { type PackageSet, packagesFor } from "../packages";
@@ -75,20 +75,6 @@ export async function evaluateTemplate(
   return { input, value, calls };
 }
 
-/** Throws `Stop` if the template's `errs` lists anything. One that is no list of strings is ignored. */
-export async function checkErrs(cue: Cue, template: Template): Promise<void> {
-  const errs = await jsonAt(cue, template.value, ["errs"]);
-  if (Array.isArray(errs) && errs.length > 0 && errs.every((each) => typeof each === "string")) {
-    throw new Stop({ type: "errs", messages: errs });
-  }
-}
-
 export async function lookup(cue: Cue, value: Value, path: JsonPath): Promise<Value | undefined> {
   return (await cue("lookup", { value, path })).value;
-}
-
-async function jsonAt(cue: Cue, root: Value, path: JsonPath): Promise<Json | undefined> {
-  const value = await lookup(cue, root, path);
-  const json = value && (await cue("marshal", { value })).json;
-  return json ? parseJson(json) : undefined;
 }

@@ -8,27 +8,52 @@ import { lookup, Stop, type Template, templateFile } from "./template";
 /** Stands in the result for a value that only a cluster can know. */
 export const placeholder = unknownArgument;
 
+/** Throws `Stop` unless what the template waits on can explain each of these incomplete values. */
+export async function excuse(cue: Cue, template: Template, errors: readonly CueError[]): Promise<void> {
+  const { awaited, missing } = await sortHoles(cue, template);
+  if (!(await awaitsCluster(cue, template))) throw new Stop({ type: "incomplete", errors, missing });
+  const isOwnHole = (error: CueError): boolean =>
+    error.message.startsWith("incomplete value") &&
+    error.positions.length > 0 &&
+    error.positions.every(({ file }) => file === templateFile) &&
+    !awaited.some((each) => sharePosition(each, error));
+  stopOn(errors, missing, (error) => isOwnHole(error) || readsAbsentMember(template, error));
+}
+
+/** For a step, which may leave any field incomplete: throws `Stop` only on what no result can ever supply. */
+export async function excuseStep(cue: Cue, template: Template, errors: readonly CueError[]): Promise<void> {
+  stopOn(errors, (await sortHoles(cue, template)).missing, (error) => readsAbsentMember(template, error));
+}
+
 /** Whether the template waits on an input, a call with effects, or a trait's `processing` request. */
-async function awaitsCluster(cue: Cue, template: Template): Promise<boolean> {
+export async function awaitsCluster(cue: Cue, template: Template): Promise<boolean> {
   if (template.input.deferred.length > 0 || template.calls.some((call) => !call.ran)) return true;
   return (await lookup(cue, template.value, ["processing", "http"])) !== undefined;
 }
 
-/** Throws `Stop` unless what the template waits on can explain each of these incomplete values. */
-export async function excuse(
+/** The holes that a cluster will fill, and the parameters that nothing will. */
+async function sortHoles(
   cue: Cue,
   template: Template,
-  errors: readonly CueError[],
-  waits = false,
-): Promise<void> {
-  const parameter = await lookup(cue, template.value, ["parameter"]);
-  const unset = parameter ? (await cue("validate", { value: parameter, concrete: true })).errors : [];
+): Promise<{ awaited: CueError[]; missing: CueError[] }> {
+  const holesAt = async (value: Value | undefined): Promise<readonly CueError[]> =>
+    value ? (await cue("validate", { value, concrete: true })).errors : [];
+  const unset = await holesAt(await lookup(cue, template.value, ["parameter"]));
   const missing = unset.filter((error) => !isDeferred(template, readPath(error.path).slice(1)));
-  if (!waits && !(await awaitsCluster(cue, template)))
-    throw new Stop({ type: "incomplete", errors, missing });
+  const awaited = unset.filter((error) => !missing.includes(error));
+  awaited.push(...(await holesAt(await lookup(cue, template.value, ["processing"]))));
+  const sites = template.calls.length > 0 ? (await cue("calls", { value: template.value })).calls : [];
+  for (const { value } of sites) awaited.push(...(await holesAt(value)));
+  return { awaited, missing };
+}
 
+function stopOn(
+  errors: readonly CueError[],
+  missing: readonly CueError[],
+  isMistake: (error: CueError) => boolean,
+): void {
   const needed = missing.filter((each) => errors.some((error) => sharePosition(error, each)));
-  const mistakes = errors.filter((error) => readsAbsentMember(template, error));
+  const mistakes = errors.filter(isMistake);
   if (needed.length + mistakes.length > 0)
     throw new Stop({ type: "incomplete", errors: mistakes, missing: needed });
 }
@@ -43,14 +68,23 @@ function sharePosition(a: CueError, b: CueError): boolean {
   );
 }
 
-/** No cluster will add a field to `parameter`, or a definition to a package. */
+/** Fields of `context` that a controller may have though we do not. */
+const liveContextFields = ["output", "outputs", "custom", "parameter", "stepGroupName"];
+
+/** No cluster will add a field to `parameter`, a definition to a package, or most fields to `context`. */
 function readsAbsentMember(template: Template, error: CueError): boolean {
   const name = /(?:undefined field|cannot reference optional field): (\S+)$/.exec(error.message)?.[1];
-  if (name === undefined || template.input.deferred.some((path) => path.includes(name))) return false;
+  if (name === undefined) return false;
   const text = Buffer.from(template.input.text);
   return error.positions.some(({ file, offset }) => {
+    if (file !== templateFile) return false;
     const before = text.subarray(Math.max(0, offset - 200), offset).toString();
-    return file === templateFile && (name.startsWith("#") || /(?<![\w.])parameter(\.\w+)*\.$/.test(before));
+    const [root, ...path] =
+      /(?<![\w.])(?:parameter|context)(?:\.\w+)*(?=\.$)/.exec(before)?.[0].split(".") ?? [];
+    if (root === "parameter") return !isDeferred(template, [...path, name]);
+    return (
+      name.startsWith("#") || (root === "context" && path.length === 0 && !liveContextFields.includes(name))
+    );
   });
 }
 

@@ -1,5 +1,7 @@
 import type { JsonObject } from "../../base/json";
 import type { Cue, Value } from "../../cue/engine/engine";
+import { parseCue } from "../../cue/syntax/parser";
+import { withListCalls } from "../definition/list-arithmetic";
 import { applyCommentTags } from "./comment-tags";
 import { compileLeniently } from "./compile";
 import { collapseFault, isListArithmetic, type SchemaFault, templateFault, templateName } from "./faults";
@@ -46,8 +48,7 @@ async function describe(cue: Cue, template: Value, compiles: boolean): Promise<P
 
 /** The rewrite moves everything, so it can give a schema, but no positions. */
 async function upgradedSchema(cue: Cue, template: string): Promise<JsonObject | undefined> {
-  const { text } = await cue("upgrade", { text: template });
-  const { value } = text === undefined ? {} : await compileLeniently(cue, text);
+  const { value } = await compileLeniently(cue, withListCalls(parseCue(template), template));
   return value === undefined ? undefined : (await describe(cue, value, false)).schema;
 }
 

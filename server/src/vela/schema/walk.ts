@@ -21,7 +21,7 @@ export async function describeParameter(
 ): Promise<{ schema: JsonObject; faults: SchemaFault[] }> {
   const walk = new Walk(cue);
   const schema = await walk.schemaOf(
-    { ...(await cue("inspect", { value, asDefinition: true })), position },
+    { ...(await cue("inspect", { value, asDefinition: true })), value, position },
     [],
   );
   const { faults } = walk;

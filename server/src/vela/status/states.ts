@@ -2,7 +2,7 @@
 import type { JsonObject } from "../../base/json";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Evaluator } from "../../cue/engine/evaluator";
-import { hasKnownStates, inState, type State, states } from "../../kubernetes/states";
+import { hasKnownStates, inState, type State, stateName, states } from "../../kubernetes/states";
 import { isTerraform, type Stored } from "../definition/stored";
 import type { RenderedObject } from "../render/component";
 import type { Owner } from "../render/metadata";
@@ -30,12 +30,13 @@ export interface Subject {
 
 export async function statusInStates(evaluator: Evaluator, subject: Subject): Promise<Outcome<StateReport>> {
   if (isTerraform(subject.stored)) return { value: terraformStates, problems: [] };
-  const results = await Promise.all(
-    states.map(async (state) => ({
+  const results = [];
+  for (const state of states) {
+    results.push({
       state,
       ...(await statusOf(evaluator, subject.stored, contextIn(state, subject), subject.properties)),
-    })),
-  );
+    });
+  }
   const guessed = [
     ...new Set(
       subject.objects
@@ -47,9 +48,7 @@ export async function statusInStates(evaluator: Evaluator, subject: Subject): Pr
   // Where the status is a guess, only its absence at the start is certain.
   const certain = results.map(({ state, faults }) => ({
     state,
-    faults: faults.filter(
-      (fault) => guessed.length === 0 || state === "just created" || !fault.readsAbsentField,
-    ),
+    faults: faults.filter((fault) => guessed.length === 0 || state === "created" || !fault.readsAbsentField),
   }));
   const report = results.map(({ state, status, faults }) => ({
     state,
@@ -84,7 +83,7 @@ function warnings(results: readonly { state: State; faults: readonly StatusFault
     }
   }
   return [...found.values()].map(({ fault, when }) =>
-    statusWarning(fault, when.size < states.length ? ` when ${[...when].join(" or ")}` : ""),
+    statusWarning(fault, when.size < states.length ? ` when ${[...when].map(stateName).join(" or ")}` : ""),
   );
 }
 

@@ -45,7 +45,7 @@ export async function statusOf(
   const blocks: Partial<Record<StatusBlock, string>> = {};
   for (const block of statusBlocks) {
     const code = stored.status[block];
-    if (code) blocks[block] = (codes[block] = await upgraded(evaluator, code)).text;
+    if (code?.text.trim()) blocks[block] = (codes[block] = await upgraded(evaluator, code)).text;
   }
   const { status, swallowed } = await evaluator.run(evaluateStatus, { blocks, context, properties });
   const faults = swallowed.flatMap((each) => {

@@ -1,0 +1,110 @@
+/**
+ * Finds the `+` and `*` on lists that KubeVela 1.11 rewrites before it evaluates. It goes by names and
+ * spelling, not by values, so it misses some and those fail; this misses the same ones.
+ *
+ * The pass of this name in github.com/kubevela/pkg is a later one that takes every `context.*` for a list,
+ * and so breaks `context.appName + context.name`.
+ */
+import type { Binary, Expr, Field, Node, SourceFile } from "../../cue/syntax/ast";
+import { children, walk } from "../../cue/syntax/tree";
+
+export interface ListOperation {
+  readonly node: Binary;
+  /** The call of the package `list` that replaces it. */
+  readonly call: string;
+}
+
+export function listOperations(file: SourceFile, text: string): ListOperation[] {
+  const lists = listNames(file);
+  const source = ({ start, end }: Expr): string => text.slice(start, end);
+  const search = (node: Node): ListOperation[] => {
+    if (node.kind !== "binary") return children(node).flatMap(search);
+    const joined = node.operator === "+" ? terms(node) : [];
+    if (joined.length > 0 && joined.every((term) => isList(term, lists))) {
+      return [{ node, call: `list.Concat([${joined.map(source).join(", ")}])` }];
+    }
+    const repeated = repetition(node, lists);
+    return repeated
+      ? [{ node, call: `list.Repeat(${repeated.map(source).join(", ")})` }]
+      : children(node).flatMap(search);
+  };
+  return search(file);
+}
+
+export function withListCalls(file: SourceFile, text: string): string {
+  const operations = listOperations(file, text);
+  const rewritten = operations.reduceRight(
+    (all, { node, call }) => all.slice(0, node.start) + call + all.slice(node.end),
+    text,
+  );
+  const isImported = file.decls.some(
+    (decl) => decl.kind === "import" && decl.specs.some(({ path }) => path.value === "list"),
+  );
+  return operations.length === 0 || isImported ? rewritten : `import "list"\n${rewritten}`;
+}
+
+/** `name` and `parent.name` for each field, anywhere, that is spelt as a list or computed from such. */
+function listNames(file: SourceFile): Set<string> {
+  const spellings: [string, Expr][] = [];
+  walk(file, (node) => {
+    if (node.kind !== "field" || node.label.kind !== "identifier") return;
+    spellings.push([node.label.name, node.value]);
+    const members =
+      node.value.kind === "struct"
+        ? node.value.decls.filter((decl): decl is Field => decl.kind === "field")
+        : [];
+    for (const { label, value } of members) {
+      if (label.kind === "identifier") spellings.push([`${node.label.name}.${label.name}`, value]);
+    }
+  });
+  const lists = new Set(spellings.filter(([, value]) => declaresList(value)).map(([name]) => name));
+  const operations = spellings.filter(([, value]) => value.kind === "binary");
+  for (let known = -1; known < lists.size;) {
+    known = lists.size;
+    for (const [name, value] of operations) if (givesList(value, lists)) lists.add(name);
+  }
+  return lists;
+}
+
+function declaresList(value: Expr): boolean {
+  if (value.kind === "unary") return declaresList(value.operand);
+  if (value.kind === "binary") return value.operator === "|" && [value.left, value.right].some(declaresList);
+  return isList(value, new Set());
+}
+
+function givesList(value: Expr, lists: ReadonlySet<string>): boolean {
+  if (value.kind !== "binary") return false;
+  if (value.operator === "+") return isList(value.left, lists) && isList(value.right, lists);
+  return repetition(value, lists) !== undefined;
+}
+
+function terms(sum: Expr): Expr[] {
+  return sum.kind === "binary" && sum.operator === "+" ? [...terms(sum.left), sum.right] : [sum];
+}
+
+/** The list, then the count. */
+function repetition({ operator, left, right }: Binary, lists: ReadonlySet<string>): Expr[] | undefined {
+  if (operator !== "*") return undefined;
+  if (isList(left, lists) && isCount(right, lists)) return [left, right];
+  return isCount(left, lists) && isList(right, lists) ? [right, left] : undefined;
+}
+
+function isList(value: Expr, lists: ReadonlySet<string>): boolean {
+  if (value.kind === "call") return shortName(value.target)?.startsWith("list.") ?? false;
+  return value.kind === "list" || lists.has(shortName(value) ?? "");
+}
+
+function isCount(value: Expr, lists: ReadonlySet<string>): boolean {
+  if (value.kind === "unary") return isCount(value.operand, lists);
+  return (
+    value.kind === "int" || value.kind === "float" || (value.kind === "identifier" && !lists.has(value.name))
+  );
+}
+
+/** `a` or `a.b`; nothing longer. */
+function shortName(value: Expr): string | undefined {
+  if (value.kind === "identifier") return value.name;
+  if (value.kind !== "selector" || value.target.kind !== "identifier" || value.member.kind !== "identifier")
+    return undefined;
+  return `${value.target.name}.${value.member.name}`;
+}
