@@ -3,9 +3,10 @@ import { distinct, hasErrors, type Outcome, type Problem } from "../base/problem
 import { Code } from "../cue/engine/code";
 import { guarded } from "../cue/engine/evaluator";
 import { syntaxErrors } from "../cue/engine/syntax-errors";
+import { checkSteps } from "../vela/application/check-steps";
 import { schemaOf } from "../vela/definition/schema";
 import { type Stored, withStored } from "../vela/definition/stored";
-import type { VelaFile } from "../vela/model";
+import type { Application, VelaFile } from "../vela/model";
 import { renderAlone } from "../vela/render/alone";
 import { renderApplication } from "../vela/render/application";
 import { hasStatusBlocks } from "../vela/status/status";
@@ -30,16 +31,24 @@ export async function looseProblems({ evaluator }: Core, file: VelaFile): Promis
   const { problems } = await guarded(start, async () => ({
     problems: await syntaxErrors(evaluator, Code.of(file.source)),
   }));
-  return [...problems];
+  return [...(problems.length > 0 ? problems : file.problems)];
 }
 
 export async function diagnoseItem(core: Core, item: Item): Promise<Problem[]> {
   const { problems } = await guarded<unknown>(item.location, () =>
     item.type === "application"
-      ? renderApplication(core.evaluator, core.catalog, item)
+      ? diagnoseApplication(core, item)
       : withStored(core.evaluator, item, (stored, sound) => diagnoseDefinition(core, stored, sound)),
   );
   return withoutEchoes(distinct(problems));
+}
+
+async function diagnoseApplication(
+  { evaluator, catalog }: Core,
+  application: Application,
+): Promise<Outcome<never>> {
+  const { value, problems } = await renderApplication(evaluator, catalog, application);
+  return { problems: [...problems, ...(value ? await checkSteps(evaluator, catalog, application) : [])] };
 }
 
 async function diagnoseDefinition(core: Core, stored: Stored, sound: boolean): Promise<Outcome<never>> {

@@ -36,7 +36,10 @@ export class Previews {
     const isWhole = items.length > 0 && outcomes.every(({ value }) => value && !value.partial);
 
     if (isWhole && !errors.some(({ code }) => code === "syntax-error")) {
-      this.lastGood.set(uri, { ...this.lastGood.get(uri), [view]: text });
+      // A half-typed word often still gives a schema, with a warning that is not worth keeping.
+      const isFlawed = problems.some(({ code }) => code === "schema-unavailable");
+      const known = this.lastGood.get(uri);
+      if (!isFlawed || known?.[view] === undefined) this.lastGood.set(uri, { ...known, [view]: text });
       return { text: this.listed(errors, "KubeVela would refuse this:") + text, stale: false };
     }
     const last = this.lastGood.get(uri)?.[view];

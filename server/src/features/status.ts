@@ -53,6 +53,9 @@ async function definitionStatus(
   }
   const rendered = await renderAlone(evaluator, stored, given);
   if (rendered.value === undefined) return { problems: rendered.problems };
+  if (kind !== "trait" && rendered.value.objects.length === 0) {
+    return { value: { data: [], text: comment(...rendered.value.notes) }, problems: rendered.problems };
+  }
   const { properties } = rendered.value;
   const objects = rendered.value.objects.filter(({ stage }) => stage === (kind === "trait" ? 1 : 0));
   const { value, problems } = await statusInStates(evaluator, {

@@ -5,6 +5,9 @@ import {
   type Connection,
   DidChangeWatchedFilesNotification,
   type InitializeParams,
+  MessageType,
+  ShowMessageNotification,
+  type ShowMessageParams,
   WatchKind,
 } from "vscode-languageserver";
 import { URI } from "vscode-uri";
@@ -93,9 +96,12 @@ export class WorkspaceSync {
     for (const { location, message } of definitionPaths.flatMap((root) =>
       this.workspace.failuresWithin(root),
     )) {
-      this.connection.console.warn(
-        `kubevela.definitions.paths: ${URI.parse(location.uri).fsPath}: ${message}`,
-      );
+      const text = `kubevela.definitions.paths: ${URI.parse(location.uri).fsPath}: ${message}`;
+      this.connection.console.warn(text);
+      // A notification would turn `[text](link)` into a link.
+      const shown: ShowMessageParams = { type: MessageType.Warning, message: text.replaceAll("](", "] (") };
+      if (definitionPaths.includes(location.uri) && this.folders.length < 2)
+        void this.connection.sendNotification(ShowMessageNotification.type, shown);
     }
     this.changed();
   }

@@ -13,7 +13,7 @@ export interface VelaFile {
   readonly applications: readonly Application[];
   /** Policy and Workflow resources, which an Application can refer to by name. */
   readonly referables: readonly Referable[];
-  /** What reading found wrong in the YAML documents that are KubeVela's. */
+  /** What reading found wrong in what is, or was meant to be, KubeVela's. */
   readonly problems: readonly Problem[];
 }
 

@@ -62,6 +62,12 @@ suite("diagnostics in a definition", () => {
     `,
     ));
 
+  test("a misspelt type", () =>
+    checkDiagnostics({
+      "a.cue":
+        'a: type: "componnet"\n//       ^^^^^^^^^^^ error invalid-metadata: Did you mean component?\ntemplate: output: {}',
+    }));
+
   test("a second top-level field", () =>
     checkDiagnostics({
       "a.cue": `${pod}\n   helper: 1\n// ^^^^^^ error invalid-metadata: second definition`,
@@ -267,6 +273,33 @@ suite("diagnostics in an Application", () => {
   components: [{name: a, type: absent}]
   #                            ^^^^^^ error unknown-type
   policies: [{name: o, type: override, properties: {selector: []}}]`));
+
+  test("the properties of a step, unless an input supplies them", () =>
+    checkApplication(
+      `
+  components: []
+  workflow:
+    steps:
+      - {name: a, type: say, properties: {text: 3}}
+        #                                       ^ error invalid-property: text must be a string
+      - {name: b, type: say}
+        #               ^^^ error missing-property: text
+      - {name: c, type: say, inputs: [{from: x, parameterKey: text}]}`,
+      {
+        "say.cue": definition(
+          "workflow-step",
+          "say",
+          "say: builtin.#Message & {$params: message: parameter.text}\nparameter: text: string",
+          { imports: 'import "vela/builtin"' },
+        ),
+      },
+    ));
+
+  test("a misspelt kind", () =>
+    checkDiagnostics({
+      "a.yaml":
+        "apiVersion: core.oam.dev/v1beta1\nkind: Aplication\n#     ^^^^^^^^^^ error invalid-metadata: Did you mean Application?",
+    }));
 
   test("a broken definition", () =>
     checkApplication(

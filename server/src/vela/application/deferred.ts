@@ -23,6 +23,13 @@ export function inputsOf(component: Component, steps: readonly Entry[]): Input[]
     });
 }
 
+export function inputsOfStep(step: Entry): JsonPath[] {
+  return listAt(step.nodes[0].value, "inputs").flatMap((input) => {
+    const key = stringAt(input, "parameterKey");
+    return key ? [splitKey(key)] : [];
+  });
+}
+
 function splitKey(key: string): JsonPath {
   const steps = [...key.matchAll(/"([^"]*)"|[^.[\]"]+/g)];
   return steps.map(([word, quoted]) => quoted ?? (/^\d+$/.test(word) ? Number(word) : word));

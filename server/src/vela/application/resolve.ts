@@ -1,6 +1,6 @@
 /** Finds the definition behind an entry's `type`. */
-import { closest, distance } from "fastest-levenshtein";
 import { hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
+import { nearestTo } from "../../base/spelling";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { builtInTypes } from "../built-in";
 import { storeDefinition } from "../definition/stored";
@@ -34,11 +34,10 @@ export function findDefinition(catalog: Catalog, kind: DefinitionKind, entry: En
     return { problems: [problem("info", "missing-built-ins", location, message)] };
   }
   const names = [...catalog.list(kind, location.uri).map((each) => each.name), ...builtInTypes[kind]];
-  const nearest = closest(name, names);
-  const hint =
-    distance(name, nearest) <= Math.max(1, name.length / 4)
-      ? `Did you mean ${nearest}?`
-      : "If an addon provides it, add the addon's definitions to kubevela.definitions.paths or --defs.";
+  const nearest = nearestTo(name, names);
+  const hint = nearest
+    ? `Did you mean ${nearest}?`
+    : "If an addon provides it, add the addon's definitions to kubevela.definitions.paths or --defs.";
   return {
     problems: [
       problem("error", "unknown-type", location, `There is no ${kind} definition named ${name}. ${hint}`),

@@ -1,5 +1,7 @@
 import type { MappedText } from "../../base/mapped-text";
+import { type Problem, problem } from "../../base/problem";
 import type { Span } from "../../base/span";
+import { nearestTo } from "../../base/spelling";
 import type { Decl, Field, SourceFile, StructLiteral } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { stringParts } from "../../cue/syntax/strings";
@@ -15,9 +17,25 @@ import {
 } from "../model";
 
 export function readCueFile(source: MappedText): VelaFile {
-  const definition = readDefinition(source, parseCue(source.text));
-  const definitions = definition ? [definition] : [];
-  return { source, language: "cue", definitions, applications: [], referables: [], problems: [] };
+  const syntax = parseCue(source.text);
+  const definition = readDefinition(source, syntax);
+  const [definitions, problems] = definition ? [[definition], []] : [[], misspeltTypes(source, syntax)];
+  return { source, language: "cue", definitions, applications: [], referables: [], problems };
+}
+
+/** With such a slip the file is no definition, and would otherwise pass in silence. */
+function misspeltTypes(source: MappedText, syntax: SourceFile): Problem[] {
+  const type = templateFields(syntax).length > 0 ? fieldAt(metadataFields(syntax), "type")?.value : undefined;
+  const meant = type?.kind === "string" ? nearestTo(type.value, definitionKinds) : undefined;
+  if (type === undefined || meant === undefined) return [];
+  return [
+    problem(
+      "error",
+      "invalid-metadata",
+      source.locate(type),
+      `This is no type of definition. Did you mean ${meant}?`,
+    ),
+  ];
 }
 
 function readDefinition(source: MappedText, syntax: SourceFile): Definition | undefined {

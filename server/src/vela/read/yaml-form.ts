@@ -1,6 +1,7 @@
 import { stringAt } from "../../base/json";
 import type { MappedText } from "../../base/mapped-text";
-import type { Problem } from "../../base/problem";
+import { type Problem, problem } from "../../base/problem";
+import { nearestTo } from "../../base/spelling";
 import { locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlDocument, YamlMap, YamlNode } from "../../yaml/node";
 import { readYaml } from "../../yaml/read";
@@ -72,6 +73,16 @@ function readResource(node: YamlNode | undefined, document: YamlDocument, found:
   } else if (kind === "Application") {
     found.applications.push({ type: "application", name, location, form });
     for (const object of objectsOf(node)) readResource(object, document, found);
+  } else {
+    const meant = nearestTo(kind ?? "", [
+      "Application",
+      "Policy",
+      "Workflow",
+      ...Object.values(resourceKinds),
+    ]);
+    const message = `KubeVela has no kind ${kind}. Did you mean ${meant}?`;
+    if (meant && !kind?.endsWith("List"))
+      found.problems.push(problem("error", "invalid-metadata", locateValue(node, ["kind"]), message));
   }
   return true;
 }

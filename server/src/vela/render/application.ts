@@ -2,6 +2,7 @@
 import { formatPath, type Json, stringAt, withValueAt } from "../../base/json";
 import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
 import { type Evaluator, guarded } from "../../cue/engine/evaluator";
+import { blame } from "../application/blame";
 import { type Input, inputsOf, withoutHelm } from "../application/deferred";
 import { type Deployment, type Plan, planDeployments } from "../application/deployments";
 import { typedPatches } from "../application/override";
@@ -13,7 +14,6 @@ import {
   entriesOf,
   factsOf,
   invalidApplication,
-  locateProperty,
   locateType,
   structureProblems,
 } from "../application/spec";
@@ -22,7 +22,6 @@ import { type ApplicationFacts, baseContext, clusterOnlyFields, type Context, co
 import { isApplicationScoped } from "../definition/stored";
 import type { Application, Catalog, DefinitionKind } from "../model";
 import { renderComponent, type RenderedObject, type Use } from "./component";
-import type { StageFinding } from "./findings";
 
 export interface RenderedApplication {
   readonly groups: readonly Group[];
@@ -175,7 +174,7 @@ class Renderer {
       const { objects, findings, unknowns } = await renderComponent(this.evaluator, { owner, context, uses });
       const problems = findings.flatMap((finding) => {
         const entry = entries[finding.stage];
-        return entry ? [blame(entry, finding)] : [];
+        return entry ? [blame(entry, finding, finding.severity)] : [];
       });
       const all = [...notes, ...unknowns, ...contextNotes(uses)];
       return { value: objects && { ...group, uses, objects, unknowns: all }, problems };
@@ -190,15 +189,6 @@ class Renderer {
     if (value === undefined) this.complete = false;
     return value;
   }
-}
-
-/** Puts a finding on the line of the Application that can mend it, linked to the definition. */
-function blame(entry: Entry, { severity, code, message, property, places }: StageFinding): Problem {
-  const related = places
-    .slice(0, 3)
-    .map((location) => ({ location, message: `In the definition of ${entry.type}` }));
-  if (property) return { ...problem(severity, code, locateProperty(entry, property), message), related };
-  return { ...problem(severity, code, locateType(entry), `${entry.type}: ${message}`), related };
 }
 
 function contextNotes(uses: readonly Use[]): string[] {
