@@ -7,9 +7,9 @@ import { complete } from "../../server/src/features/completion";
 import { hover } from "../../server/src/features/hover";
 import type { VelaFile } from "../../server/src/vela/model";
 import { readVelaFile } from "../../server/src/vela/read";
-import { corpusFiles, corpusSuite } from "../support/corpus";
+import { projectOn } from "../support/core";
+import { corpusFiles, corpusPath, corpusSuite } from "../support/corpus";
 import { checkWellFormed, mutationsOf } from "../support/cue-tree";
-import { catalogOf } from "../support/language";
 
 function read(folder?: string) {
   return corpusFiles(folder)
@@ -49,11 +49,12 @@ corpusSuite("CUE language features on the corpus", function () {
     assert.deepEqual(errors, []);
   });
 
-  test("a line cut off after `parameter.` completes to the name that stood there", () => {
+  test("a line cut off after `parameter.` completes to the name that stood there", async () => {
+    const { workspace } = await projectOn([]);
     const uses = files.flatMap((file) => parameterUses(file).map((use) => ({ file, ...use })));
     const misses = uses.filter(({ file: { source, language }, name, offset }) => {
       const cut = source.text.slice(0, offset) + source.text.slice(offset).replace(/.*/, "");
-      const offered = complete(readVelaFile(source.uri, cut, language), offset, catalogOf([]));
+      const offered = complete(readVelaFile(source.uri, cut, language), offset, workspace);
       return !offered.some(({ label }) => label === name);
     });
     console.log(`\n  Completion offers ${uses.length - misses.length} of ${uses.length} parameters.`);
@@ -61,8 +62,8 @@ corpusSuite("CUE language features on the corpus", function () {
     assert.ok(uses.length > 1000 && misses.length <= uses.length / 100, report);
   });
 
-  test("no prefix or mutation of a file makes the parser or a request throw", () => {
-    const catalog = catalogOf(read("definitions/1.11").flatMap((file) => file.definitions));
+  test("no prefix or mutation of a file makes the parser or a request throw", async () => {
+    const { workspace } = await projectOn([], [corpusPath("definitions/1.11")]);
     const edited = fc.constantFrom(...files).chain((file) => {
       const { text } = file.source;
       const prefixes = fc.nat(text.length).map((end) => text.slice(0, end));
@@ -73,7 +74,10 @@ corpusSuite("CUE language features on the corpus", function () {
       const file = readVelaFile(source.uri, text, language);
       for (const code of language === "cue" ? [file.source] : codeOf(file)) checkWellFormed(code.text);
       for (const offset of offsets.map((each) => Math.min(each, text.length))) {
-        for (const { span } of [hover(file, offset, catalog) ?? [], complete(file, offset, catalog)].flat()) {
+        for (const { span } of [
+          hover(file, offset, workspace) ?? [],
+          complete(file, offset, workspace),
+        ].flat()) {
           assert.ok(
             span.start <= offset && offset <= span.end,
             "An answer is about the place of the cursor.",

@@ -7,16 +7,18 @@ import { diagnoseFile } from "../../server/src/features/diagnostics";
 import { render } from "../../server/src/features/render";
 import { disk, uriOf } from "../../server/src/host/disk";
 import { GitTerraformModules } from "../../server/src/host/terraform-modules";
+import type { Options } from "../../server/src/vela/environment";
 import { languageOf } from "../../server/src/workspace/files";
-import { lineOf, rangeOf } from "../../server/src/workspace/positions";
 import { Workspace } from "../../server/src/workspace/workspace";
 import { engine } from "./engine";
+import { assertMarks, withoutMarks } from "./marks";
 
 const evaluator = new Evaluator(engine);
 
 /** `files` maps names to texts. The last is the one under test, and its first item is `item`. */
-export function projectOf(files: Record<string, string>) {
+export function projectOf(files: Record<string, string>, options: Options = {}) {
   const workspace = new Workspace(disk);
+  workspace.setOptions(options);
   const opened = Object.entries(files).map(([name, text]) =>
     workspace.open(`file:///project/${name}`, text, languageOf(name)),
   );
@@ -31,7 +33,7 @@ export async function projectOn(folders: string[], definitionPaths: string[] = [
 }
 
 function coreOf(workspace: Workspace) {
-  return { evaluator, catalog: workspace, modules: new GitTerraformModules() };
+  return { evaluator, environment: workspace, modules: new GitTerraformModules() };
 }
 
 export function errorsOf(problems: readonly Problem[]) {
@@ -47,37 +49,9 @@ export async function objectsOf(files: Record<string, string>) {
   return value!.data as any[];
 }
 
-/**
- * Checks all diagnostics of the last file against its marks. A mark is a comment under the line that it is
- * about: `// ^^^ error code: words of the message`. It is taken out before the file is read.
- */
-export async function checkDiagnostics(files: Record<string, string>) {
-  const [name, marked] = Object.entries(files).at(-1)!;
-  const lines: string[] = [];
-  const expected: { place: string; words: string }[] = [];
-  for (const line of marked.split("\n")) {
-    const mark = /^(\s*(?:\/\/|#)\s*)(\^+) (\w+ [\w-]+)(?:: (.*))?$/.exec(line);
-    if (mark === null) lines.push(line);
-    else
-      expected.push({
-        place: `${lines.length}:${mark[1].length}+${mark[2].length} ${mark[3]}`,
-        words: mark[4] ?? "",
-      });
-  }
-  const { core, file } = projectOf({ ...files, [name]: lines.join("\n") });
-  const problems = (await diagnoseFile(core, file)).toSorted(
-    (a, b) => a.location.span.start - b.location.span.start,
-  );
-  const found = problems.map(({ location, severity, code }) => {
-    const { start, end } = rangeOf(file, location);
-    const last = end.line === start.line ? end.character : lineOf(file, start.line).length;
-    return `${start.line + 1}:${start.character}+${last - start.character} ${severity} ${code}`;
-  });
-  const shown = problems.map(({ message }, index) => `${found[index]}: ${message}`).join("\n");
-  assert.deepEqual(
-    found,
-    expected.map(({ place }) => place),
-    `The diagnostics are:\n${shown}\nExpected at:\n${expected.map(({ place }) => place).join("\n")}`,
-  );
-  problems.forEach(({ message }, index) => assert.ok(message.includes(expected[index].words), message));
+/** Checks all diagnostics of the last file against its marks; see marks.ts. */
+export async function checkDiagnostics(files: Record<string, string>, options: Options = {}) {
+  const { unmarked, marks } = withoutMarks(files);
+  const { core, file } = projectOf(unmarked, options);
+  assertMarks(file, await diagnoseFile(core, file), marks);
 }

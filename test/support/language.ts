@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { complete } from "../../server/src/features/completion";
 import { hover } from "../../server/src/features/hover";
-import type { Catalog, Definition } from "../../server/src/vela/model";
-import { readVelaFile } from "../../server/src/vela/read";
+import { disk } from "../../server/src/host/disk";
+import { Workspace } from "../../server/src/workspace/workspace";
 
 /** A CUE file that defines `web` with this template. */
 export function definition(template: string, type = "component", metadata = "") {
@@ -28,24 +28,21 @@ function indented(text: string, indent: string) {
   return text.replace(/^\n/, "").replace(/^/gm, indent);
 }
 
-export function readAny(name: string, text: string) {
-  const language = /^apiVersion:/m.test(text) ? "yaml" : "cue";
-  return readVelaFile(`file:///defs/${name}.${language}`, text, language);
-}
-
-export function catalogOf(definitions: readonly Definition[]): Catalog {
-  const list = (kind: string) => definitions.filter((each) => each.kind === kind);
-  return {
-    list,
-    find: (kind, name) => list(kind).find((each) => each.name === name),
-    findReferable: () => undefined,
-  };
+/** A workspace that has these texts open, each as CUE or YAML by its look. */
+export function environmentOf(texts: Readonly<Record<string, string>>) {
+  const workspace = new Workspace(disk);
+  const files = Object.entries(texts).map(([name, text]) => {
+    const language = /^apiVersion:/m.test(text) ? "yaml" : "cue";
+    return workspace.open(`file:///defs/${name}.${language}`, text, language);
+  });
+  return { workspace, file: files.at(-1)! };
 }
 
 function request(marked: string, definitions: string[]) {
   assert.ok(marked.includes("$0"), "The source needs a cursor.");
-  const catalog = catalogOf(definitions.flatMap((text) => readAny("web", text).definitions));
-  return [readAny("open", marked.replace("$0", "")), marked.indexOf("$0"), catalog] as const;
+  const others = Object.fromEntries(definitions.map((text, index) => [`web${index || ""}`, text]));
+  const { workspace, file } = environmentOf({ ...others, open: marked.replace("$0", "") });
+  return [file, marked.indexOf("$0"), workspace] as const;
 }
 
 export function checkCompletion(marked: string, labels: string[], ...definitions: string[]) {

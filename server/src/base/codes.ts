@@ -1,39 +1,65 @@
-/** The stable name of each kind of diagnostic. docs/diagnostics.md explains them. */
-export type ProblemCode =
-  | "broken-definition"
-  | "call-failed"
-  | "conversion-failed"
-  | "conversion-loss"
-  | "dropped-metadata"
-  | "duplicate-key"
-  | "evaluation-error"
-  | "evaluation-stopped"
-  | "fetch-failed"
-  | "internal-error"
-  | "invalid-api-version"
-  | "invalid-application"
-  | "invalid-metadata"
-  | "invalid-property"
-  | "invalid-status"
-  | "missing-built-ins"
-  | "missing-kind"
-  | "missing-output"
-  | "missing-property"
-  | "needs-cluster"
-  | "nothing-found"
-  | "patch-conflict"
-  | "pinned-revision"
-  | "refused-by-definition"
-  | "remote-module"
-  | "sample-failed"
-  | "schema-incomplete"
-  | "schema-unavailable"
-  | "status-error"
-  | "syntax-error"
-  | "too-complex"
-  | "unguarded-optional"
-  | "unknown-policy"
-  | "unknown-type"
-  | "unknown-workflow"
-  | "unreadable-file"
-  | "unrendered-template";
+/** The stable name of each kind of diagnostic. docs/rules/ explains them. */
+export const problemCodes = [
+  "broken-definition",
+  "call-failed",
+  "conversion-failed",
+  "conversion-loss",
+  "default-patch-key",
+  "dropped-metadata",
+  "duplicate-key",
+  "evaluation-error",
+  "evaluation-stopped",
+  "fetch-failed",
+  "ignored-metadata",
+  "ineffective-tag",
+  "internal-error",
+  "invalid-api-version",
+  "invalid-application",
+  "invalid-call",
+  "invalid-directive",
+  "invalid-metadata",
+  "invalid-property",
+  "invalid-status",
+  "invisible-default",
+  "misplaced-block",
+  "missing-built-ins",
+  "missing-kind",
+  "missing-output",
+  "missing-patch-key",
+  "missing-property",
+  "missing-status-result",
+  "mistyped-kubernetes-field",
+  "needs-cluster",
+  "no-short-circuit",
+  "nothing-found",
+  "outdated-syntax",
+  "patch-conflict",
+  "pinned-revision",
+  "refused-by-definition",
+  "remote-module",
+  "sample-failed",
+  "schema-incomplete",
+  "schema-unavailable",
+  "self-reference",
+  "status-error",
+  "status-not-yet",
+  "syntax-error",
+  "too-complex",
+  "unformatted",
+  "unguarded-optional",
+  "unknown-context-field",
+  "unknown-function",
+  "unknown-kubernetes-field",
+  "unknown-package",
+  "unknown-parameter",
+  "unknown-policy",
+  "unknown-type",
+  "unknown-workflow",
+  "unreadable-file",
+  "unrendered-template",
+  "unsupported-syntax",
+  "unused-import",
+  "unused-parameter",
+] as const;
+
+export type ProblemCode = (typeof problemCodes)[number];

@@ -1,5 +1,5 @@
 import type { ProblemCode } from "./codes";
-import type { Location } from "./span";
+import type { Location, Span } from "./span";
 
 export type Severity = "error" | "warning" | "info" | "hint";
 
@@ -10,6 +10,18 @@ export interface Problem {
   readonly code: ProblemCode;
   readonly message: string;
   readonly related?: readonly RelatedLocation[];
+  readonly fixes?: readonly Fix[];
+}
+
+export interface Fix {
+  readonly title: string;
+  /** In the file of the problem. */
+  readonly edits: readonly Edit[];
+}
+
+export interface Edit {
+  readonly span: Span;
+  readonly text: string;
 }
 
 export interface RelatedLocation {

@@ -1,8 +1,9 @@
 import type { Span } from "../base/span";
-import type { Catalog, VelaFile } from "../vela/model";
+import { cursorAt } from "../vela/analysis/unit";
+import type { Environment } from "../vela/environment";
+import type { VelaFile } from "../vela/model";
 import { completeInApplication } from "./completion/application";
 import { completeInCode } from "./completion/code";
-import { codeCursorAt } from "./parameters/definition-code";
 
 export interface Completion {
   readonly label: string;
@@ -19,8 +20,8 @@ export interface Completion {
 }
 
 /** All that may be written at an offset, best first. The editor filters by what has been typed. */
-export function complete(file: VelaFile, offset: number, catalog: Catalog): Completion[] {
-  const cursor = codeCursorAt(file, offset);
+export function complete(file: VelaFile, offset: number, environment: Environment): Completion[] {
+  const cursor = cursorAt(file, offset, environment);
   if (cursor) return completeInCode(cursor, file.source.text);
-  return file.language === "yaml" ? completeInApplication(file, offset, catalog) : [];
+  return file.language === "yaml" ? completeInApplication(file, offset, environment) : [];
 }

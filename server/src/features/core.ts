@@ -1,11 +1,12 @@
 import type { Evaluator } from "../cue/engine/evaluator";
-import type { Application, Catalog, Definition, VelaFile } from "../vela/model";
+import type { Environment } from "../vela/environment";
+import type { Application, Definition, VelaFile } from "../vela/model";
 import type { TerraformModules } from "../vela/terraform/modules";
 
 /** What the features need from outside. Each shell makes one. */
 export interface Core {
   readonly evaluator: Evaluator;
-  readonly catalog: Catalog;
+  readonly environment: Environment;
   readonly modules: TerraformModules;
 }
 

@@ -3,6 +3,7 @@ import { distinct, hasErrors, type Outcome, type Problem } from "../base/problem
 import { Code } from "../cue/engine/code";
 import { guarded } from "../cue/engine/evaluator";
 import { syntaxErrors } from "../cue/engine/syntax-errors";
+import { unitsOfDefinition } from "../vela/analysis/unit";
 import { checkSteps } from "../vela/application/check-steps";
 import { schemaOf } from "../vela/definition/schema";
 import { type Stored, withStored } from "../vela/definition/stored";
@@ -11,6 +12,7 @@ import { renderAlone } from "../vela/render/alone";
 import { renderApplication } from "../vela/render/application";
 import { hasStatusBlocks } from "../vela/status/status";
 import { type Core, type Item, itemsOf } from "./core";
+import { ruleProblems } from "./rules";
 import { status } from "./status";
 
 export async function diagnoseFile(core: Core, file: VelaFile): Promise<Problem[]> {
@@ -40,15 +42,16 @@ export async function diagnoseItem(core: Core, item: Item): Promise<Problem[]> {
       ? diagnoseApplication(core, item)
       : withStored(core.evaluator, item, (stored, sound) => diagnoseDefinition(core, stored, sound)),
   );
-  return withoutEchoes(distinct(problems));
+  const units = item.type === "definition" ? unitsOfDefinition(item, core.environment) : [];
+  return withoutEchoes(distinct([...problems, ...units.flatMap(ruleProblems)]));
 }
 
 async function diagnoseApplication(
-  { evaluator, catalog }: Core,
+  { evaluator, environment }: Core,
   application: Application,
 ): Promise<Outcome<never>> {
-  const { value, problems } = await renderApplication(evaluator, catalog, application);
-  return { problems: [...problems, ...(value ? await checkSteps(evaluator, catalog, application) : [])] };
+  const { value, problems } = await renderApplication(evaluator, environment, application);
+  return { problems: [...problems, ...(value ? await checkSteps(evaluator, environment, application) : [])] };
 }
 
 async function diagnoseDefinition(core: Core, stored: Stored, sound: boolean): Promise<Outcome<never>> {

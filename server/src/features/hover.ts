@@ -1,8 +1,9 @@
 import type { Span } from "../base/span";
-import type { Catalog, VelaFile } from "../vela/model";
+import { cursorAt } from "../vela/analysis/unit";
+import type { Environment } from "../vela/environment";
+import type { VelaFile } from "../vela/model";
 import { hoverInApplication } from "./hover/application";
 import { hoverInCode } from "./hover/code";
-import { codeCursorAt } from "./parameters/definition-code";
 
 export interface Hover {
   readonly span: Span;
@@ -10,7 +11,7 @@ export interface Hover {
 }
 
 /** Explains the parameter, property or type at an offset of the file. */
-export function hover(file: VelaFile, offset: number, catalog: Catalog): Hover | undefined {
-  const cursor = codeCursorAt(file, offset);
-  return cursor ? hoverInCode(cursor) : hoverInApplication(file, offset, catalog);
+export function hover(file: VelaFile, offset: number, environment: Environment): Hover | undefined {
+  const cursor = cursorAt(file, offset, environment);
+  return cursor ? hoverInCode(cursor) : hoverInApplication(file, offset, environment);
 }

@@ -22,10 +22,10 @@ export function render(core: Core, item: Item, properties?: YamlNode): Promise<O
 }
 
 async function answerForApplication(
-  { evaluator, catalog }: Core,
+  { evaluator, environment }: Core,
   application: Application,
 ): Promise<Outcome<Answer>> {
-  const { value, problems } = await renderApplication(evaluator, catalog, application);
+  const { value, problems } = await renderApplication(evaluator, environment, application);
   if (value === undefined) return { problems };
   const data = value.groups.flatMap((group) => group.objects.map(({ resource }) => resource));
   const parts = value.groups.flatMap((group) => groupDocuments(application, group));

@@ -30,7 +30,9 @@ export async function schema(core: Core, item: Item): Promise<Outcome<Answer>> {
 async function usedSchemas(core: Core, application: Application): Promise<Outcome<Answer>> {
   if (application.form.problems.some(({ severity }) => severity === "error"))
     return { problems: application.form.problems };
-  const found = entriesOf(application).map(({ kind, entry }) => findDefinition(core.catalog, kind, entry));
+  const found = entriesOf(application).map(({ kind, entry }) =>
+    findDefinition(core.environment, kind, entry),
+  );
   const problems = withOneOffer(found.flatMap((each) => each.problems));
   const data: JsonObject = {};
   const texts: string[] = [];

@@ -76,10 +76,10 @@ async function definitionStatus(
 
 /** Its data has an entry for each component, and for each trait that has status blocks. */
 async function applicationStatus(
-  { evaluator, catalog }: Core,
+  { evaluator, environment }: Core,
   application: Application,
 ): Promise<Outcome<Answer>> {
-  const rendered = await renderApplication(evaluator, catalog, application);
+  const rendered = await renderApplication(evaluator, environment, application);
   if (rendered.value === undefined) return { problems: rendered.problems };
   const problems: Problem[] = [...rendered.problems];
   const data: JsonObject[] = [];

@@ -9,5 +9,5 @@ import { WorkerEngine } from "./worker-engine";
 export function createCore(engineFolder: string): { core: Core; workspace: Workspace } {
   const workspace = new Workspace(disk);
   const evaluator = new Evaluator(new WorkerEngine(engineFolder));
-  return { core: { evaluator, catalog: workspace, modules: new GitTerraformModules() }, workspace };
+  return { core: { evaluator, environment: workspace, modules: new GitTerraformModules() }, workspace };
 }

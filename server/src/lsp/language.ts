@@ -1,25 +1,8 @@
 /** Hover and completion. They answer from syntax alone, so they never wait for the engine. */
-import {
-  type CompletionItem,
-  CompletionItemKind,
-  type Connection,
-  MarkupKind,
-  type Range,
-  type ServerCapabilities,
-  type TextDocumentPositionParams,
-  type TextDocuments,
-} from "vscode-languageserver";
-import type { TextDocument } from "vscode-languageserver-textdocument";
-import type { Span } from "../base/span";
+import { type CompletionItem, CompletionItemKind, MarkupKind } from "vscode-languageserver";
 import { complete, type Completion } from "../features/completion";
 import { hover } from "../features/hover";
-import type { VelaFile } from "../vela/model";
-import type { Workspace } from "../workspace/workspace";
-
-export const languageCapabilities: ServerCapabilities = {
-  hoverProvider: true,
-  completionProvider: { triggerCharacters: [".", '"'] },
-};
+import { type Handlers, type OpenFile, openFile } from "./shell";
 
 const itemKinds: Record<Completion["kind"], CompletionItemKind> = {
   field: CompletionItemKind.Field,
@@ -27,45 +10,31 @@ const itemKinds: Record<Completion["kind"], CompletionItemKind> = {
   definition: CompletionItemKind.Class,
 };
 
-export function registerLanguageFeatures(
-  connection: Connection,
-  documents: TextDocuments<TextDocument>,
-  workspace: Workspace,
-): void {
-  async function locate({
-    textDocument: { uri },
-    position,
-  }: TextDocumentPositionParams): Promise<
-    { document: TextDocument; file: VelaFile; offset: number } | undefined
-  > {
-    // Only a file that names definitions has to wait until they are found.
-    const known = workspace.file(uri);
-    if (known && known.applications.length + known.referables.length > 0) await workspace.ready;
-    const document = documents.get(uri);
-    const file = workspace.file(uri);
-    return document && file && { document, file, offset: document.offsetAt(position) };
-  }
+export const languageHandlers: Handlers = (shell) => {
+  const { connection, workspace } = shell;
 
-  connection.onHover(async (params) => {
-    const place = await locate(params);
-    const found = place && hover(place.file, place.offset, workspace);
+  connection.onHover(async ({ textDocument, position }) => {
+    const open = await openFile(shell, textDocument);
+    const found = open && hover(open.file, open.document.offsetAt(position), workspace);
     if (!found) return null;
     return {
-      range: rangeOf(place.document, found.span),
+      range: open.rangeOf(found.span),
       contents: { kind: MarkupKind.Markdown, value: found.markdown },
     };
   });
 
-  connection.onCompletion(async (params) => {
-    const place = await locate(params);
-    if (!place) return null;
-    return complete(place.file, place.offset, workspace).map((completion, rank) =>
-      itemOf(place.document, completion, rank),
+  connection.onCompletion(async ({ textDocument, position }) => {
+    const open = await openFile(shell, textDocument);
+    if (!open) return null;
+    return complete(open.file, open.document.offsetAt(position), workspace).map((completion, rank) =>
+      itemOf(open, completion, rank),
     );
   });
-}
 
-function itemOf(document: TextDocument, completion: Completion, rank: number): CompletionItem {
+  return { hoverProvider: true, completionProvider: { triggerCharacters: [".", '"'] } };
+};
+
+function itemOf(open: OpenFile, completion: Completion, rank: number): CompletionItem {
   const { label, kind, detail, documentation, span, text, filterText } = completion;
   return {
     label,
@@ -74,10 +43,6 @@ function itemOf(document: TextDocument, completion: Completion, rank: number): C
     documentation: documentation && { kind: MarkupKind.Markdown, value: documentation },
     sortText: String(rank).padStart(5, "0"),
     filterText,
-    textEdit: { range: rangeOf(document, span), newText: text },
+    textEdit: { range: open.rangeOf(span), newText: text },
   };
-}
-
-function rangeOf(document: TextDocument, span: Span): Range {
-  return { start: document.positionAt(span.start), end: document.positionAt(span.end) };
 }

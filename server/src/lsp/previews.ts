@@ -1,5 +1,4 @@
-import { type Connection, ErrorCodes, ResponseError, type TextDocuments } from "vscode-languageserver";
-import type { TextDocument } from "vscode-languageserver-textdocument";
+import { ErrorCodes, ResponseError } from "vscode-languageserver";
 import { URI, Utils } from "vscode-uri";
 import type { Problem } from "../base/problem";
 import { isPreviewView, Previews } from "../features/preview";
@@ -7,16 +6,10 @@ import { fetchRemoteModule } from "../features/schema";
 import { comment } from "../features/text";
 import { fetchTerraformRequest, type Preview, previewRequest, type PreviewView } from "../protocol";
 import { rangeOf } from "../workspace/positions";
-import type { Workspace } from "../workspace/workspace";
-import type { Revisions } from "./revisions";
+import type { Handlers } from "./shell";
 
-export function registerPreviews(
-  connection: Connection,
-  documents: TextDocuments<TextDocument>,
-  workspace: Workspace,
-  revisions: Revisions,
-  changed: () => void,
-): void {
+export const previewHandlers: Handlers = (shell) => {
+  const { connection, documents, workspace, revisions } = shell;
   const previews = new Previews(describe);
 
   function describe({ location, message }: Problem): string {
@@ -43,7 +36,7 @@ export function registerPreviews(
     const definitions = workspace.file(textDocument.uri)?.definitions ?? [];
     const results = [];
     for (const definition of definitions) results.push(await fetchRemoteModule(revisions.core, definition));
-    changed();
+    shell.changed();
     return {
       fetched: results.filter(({ fetched }) => fetched).length,
       failures: results.flatMap(({ problems }) => problems.map(({ message }) => message)),
@@ -51,4 +44,5 @@ export function registerPreviews(
   });
 
   documents.onDidClose(({ document }) => previews.forget(document.uri));
-}
+  return {};
+};

@@ -14,10 +14,13 @@ import { fileContentsNotification, previewsChangedNotification } from "../protoc
 import { languageOf } from "../workspace/files";
 import { registerCluster } from "./cluster";
 import { DiagnosticsPublisher } from "./diagnostics";
-import { languageCapabilities, registerLanguageFeatures } from "./language";
-import { registerPreviews } from "./previews";
+import { languageHandlers } from "./language";
+import { previewHandlers } from "./previews";
 import { Revisions } from "./revisions";
+import type { Handlers, Shell } from "./shell";
 import { WorkspaceSync } from "./workspace-sync";
+
+const handlers: readonly Handlers[] = [languageHandlers, previewHandlers];
 
 export function serve(engineFolder: string): void {
   const connection = createConnection(process.stdin, process.stdout);
@@ -33,6 +36,8 @@ export function serve(engineFolder: string): void {
     void connection.sendNotification(previewsChangedNotification, undefined);
   }
 
+  const shell: Shell = { connection, documents, workspace, revisions, changed };
+  const capabilities = handlers.reduce((all, register) => ({ ...all, ...register(shell) }), {});
   const sync = new WorkspaceSync(connection, workspace, changed);
   connection.onInitialize((params): InitializeResult => {
     sync.start(params);
@@ -41,7 +46,7 @@ export function serve(engineFolder: string): void {
       capabilities: {
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
-        ...languageCapabilities,
+        ...capabilities,
       },
     };
   });
@@ -62,8 +67,6 @@ export function serve(engineFolder: string): void {
     void sync.closed(uri);
   });
 
-  registerLanguageFeatures(connection, documents, workspace);
-  registerPreviews(connection, documents, workspace, revisions, changed);
   const cluster = registerCluster(connection, {
     manifests: (uri) =>
       revisions.onNewest(async (core) => {

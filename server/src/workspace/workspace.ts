@@ -1,8 +1,15 @@
+import type { JsonObject } from "../base/json";
 import { messageOf, type Problem, problem } from "../base/problem";
-import type { Catalog, Definition, DefinitionKind, Referable, VelaFile } from "../vela/model";
+import type { Kinds } from "../kubernetes/kinds";
+import type { Addon, Environment, ExternalPackage, Options } from "../vela/environment";
+import type { Definition, DefinitionKind, Referable, VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
-import { CatalogIndex } from "./catalog-index";
+import { defaultVersion, type Version } from "../vela/version";
+import { addonMetadata, addonOf } from "./addons";
+import { CatalogIndex, type Source } from "./catalog-index";
+import { externalPackagesOf, packageGroup } from "./external-packages";
 import { type Files, isWithin, languageOf, withAncestors } from "./files";
+import { knownKinds } from "./known-kinds";
 
 export interface Roots {
   /** Files and folders that are the user's work. */
@@ -11,17 +18,43 @@ export interface Roots {
   readonly definitionPaths: readonly string[];
 }
 
+/** What was last read from the connected cluster. */
+export interface ClusterFacts {
+  readonly version?: Version;
+  readonly crds: readonly JsonObject[];
+  readonly packages: readonly JsonObject[];
+}
+
 /** The files at hand, with the editor's unsaved text over what is on disk. All names are URIs. */
-export class Workspace implements Catalog {
+export class Workspace implements Environment {
   /** Settles when the roots have been read. */
   ready: Promise<void> = Promise.resolve();
+  revision = 0;
+  options: Options = {};
   private roots: Roots = { folders: [], definitionPaths: [] };
   private saved = new Map<string, VelaFile>();
   private readonly opened = new Map<string, VelaFile>();
   private readonly failures = new Map<string, Problem>();
-  private index?: CatalogIndex;
+  private cluster: ClusterFacts = { crds: [], packages: [] };
+  /** What is worked out from all of the above, each part when first asked for. */
+  private derived: {
+    files?: Map<string, VelaFile>;
+    catalog?: CatalogIndex;
+    kinds?: Kinds;
+    packages?: ExternalPackage[];
+  } = {};
 
-  constructor(private readonly files: Files) {}
+  constructor(private readonly disk: Files) {}
+
+  setOptions(options: Options): void {
+    this.options = options;
+    this.advance();
+  }
+
+  setCluster(facts: ClusterFacts): void {
+    this.cluster = facts;
+    this.advance();
+  }
 
   setRoots(roots: Roots): Promise<void> {
     return this.enqueue(async () => {
@@ -38,7 +71,7 @@ export class Workspace implements Catalog {
     let mattered = false;
     await this.enqueue(async () => {
       const roots = [...this.roots.folders, ...this.roots.definitionPaths];
-      const changed = new Set(uris.filter((uri) => roots.some((root) => this.files.covers(root, uri))));
+      const changed = new Set(uris.filter((uri) => roots.some((root) => this.disk.covers(root, uri))));
       const saved = new Map(
         [...this.saved].filter(([uri]) => !withAncestors(uri).some((each) => changed.has(each))),
       );
@@ -52,18 +85,18 @@ export class Workspace implements Catalog {
 
   open(uri: string, text: string, language: VelaFile["language"]): VelaFile {
     const file = readVelaFile(uri, text, language);
-    this.opened.set(this.files.canonical(uri), file);
-    this.index = undefined;
+    this.opened.set(this.disk.canonical(uri), file);
+    this.advance();
     return file;
   }
 
   close(uri: string): void {
-    this.opened.delete(this.files.canonical(uri));
-    this.index = undefined;
+    this.opened.delete(this.disk.canonical(uri));
+    this.advance();
   }
 
   file(uri: string): VelaFile | undefined {
-    const key = this.files.canonical(uri);
+    const key = this.disk.canonical(uri);
     return this.opened.get(key) ?? this.saved.get(key);
   }
 
@@ -89,15 +122,39 @@ export class Workspace implements Catalog {
     return this.catalog.findReferable(kind, name, from);
   }
 
+  get version(): Version {
+    return this.options.version ?? this.cluster.version ?? defaultVersion;
+  }
+
+  get kinds(): Kinds {
+    return (this.derived.kinds ??= knownKinds(() => this.files(), this.cluster.crds));
+  }
+
+  get externalPackages(): readonly ExternalPackage[] {
+    return (this.derived.packages ??= externalPackagesOf(this.files(), this.cluster.packages));
+  }
+
+  addonOf(uri: string): Addon | undefined {
+    return addonOf(this.disk.canonical(uri), this.all);
+  }
+
+  files(): VelaFile[] {
+    return [...this.all.values()];
+  }
+
+  private get all(): Map<string, VelaFile> {
+    return (this.derived.files ??= new Map([...this.saved, ...this.opened]));
+  }
+
   private get catalog(): CatalogIndex {
-    return (this.index ??= new CatalogIndex(
-      [...new Map([...this.saved, ...this.opened])].map(([uri, file]) => ({
-        uri,
-        file,
-        rank: this.rankOf(uri),
-      })),
-      (uri) => this.files.canonical(uri),
-    ));
+    const sources = (): Source[] =>
+      [...this.all].map(([uri, file]) => ({ uri, file, rank: this.rankOf(uri) }));
+    return (this.derived.catalog ??= new CatalogIndex(sources(), (uri) => this.disk.canonical(uri)));
+  }
+
+  private advance(): void {
+    this.revision++;
+    this.derived = {};
   }
 
   /** The workspace and lone open files come first, then each path of definitions in turn. */
@@ -107,7 +164,7 @@ export class Workspace implements Catalog {
   }
 
   private enqueue(change: () => Promise<void>): Promise<void> {
-    return (this.ready = this.ready.then(change).then(() => (this.index = undefined)));
+    return (this.ready = this.ready.then(change).then(() => this.advance()));
   }
 
   private async load(root: string, saved: Map<string, VelaFile>, named: boolean): Promise<void> {
@@ -115,9 +172,9 @@ export class Workspace implements Catalog {
       const location = { uri, span: { start: 0, end: 0 } };
       this.failures.set(uri, problem("error", "unreadable-file", location, messageOf(error)));
     };
-    for (const uri of await this.files.list(root, named, fail)) {
+    for (const uri of await this.disk.list(root, named, fail)) {
       try {
-        const file = saved.get(uri) ?? readVelaFile(uri, await this.files.read(uri), languageOf(uri));
+        const file = saved.get(uri) ?? readVelaFile(uri, await this.disk.read(uri), languageOf(uri));
         if ((named && uri === root) || isOfInterest(file)) saved.set(uri, file);
         this.failures.delete(uri);
       } catch (error) {
@@ -128,8 +185,15 @@ export class Workspace implements Catalog {
 }
 
 /** The others, such as lock files, need not stay in memory. */
-function isOfInterest({ language, definitions, applications, referables, problems }: VelaFile): boolean {
-  return (
-    language === "cue" || [definitions, applications, referables, problems].some((list) => list.length > 0)
-  );
+function isOfInterest({
+  language,
+  source,
+  definitions,
+  applications,
+  referables,
+  problems,
+}: VelaFile): boolean {
+  if (language === "cue" || source.uri.endsWith(`/${addonMetadata}`)) return true;
+  if (source.text.includes(packageGroup) || source.text.includes("CustomResourceDefinition")) return true;
+  return [definitions, applications, referables, problems].some((list) => list.length > 0);
 }

@@ -29,7 +29,8 @@ suite("completion in a definition", () => {
   test("not in a comment", () => check("parameter: a: 1\n// parameter.$0", []));
   test("not in a string", () => check('parameter: a: 1\nb: "parameter.$0"', []));
   test("not before the dot", () => check("parameter: a: 1\nb: param$0eter.a", []));
-  test("not in other CUE files", () => checkCompletion("parameter: a: 1\nb: parameter.$0", []));
+  test("a declared field in any other CUE file", () =>
+    checkCompletion("parameter: a: 1\nb: parameter.$0", ["a"]));
 
   const accept = (line: string, label: string, expected: string) =>
     checkAccepted(definition(`parameter: {"a-b": 1, cpu: 2}\n${line}`), label, expected);

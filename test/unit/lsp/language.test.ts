@@ -8,7 +8,7 @@ import {
   TextDocuments,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { registerLanguageFeatures } from "../../../server/src/lsp/language";
+import { languageHandlers } from "../../../server/src/lsp/language";
 import { Workspace } from "../../../server/src/workspace/workspace";
 import { definition, properties } from "../../support/language";
 
@@ -34,7 +34,7 @@ async function request<T>(
   const documents = new TextDocuments(TextDocument);
   documents.onDidOpen(({ document }) => workspace.open(document.uri, document.getText(), language));
   documents.listen(server);
-  registerLanguageFeatures(server, documents, workspace);
+  languageHandlers({ connection: server, documents, workspace } as never);
   server.listen();
   const client = createMessageConnection(down, up);
   client.listen();

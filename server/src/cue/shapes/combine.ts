@@ -31,8 +31,9 @@ export function onlyIf(conditions: readonly Condition[], shape: Shape): Shape {
       .map((each) => ({ ...each, conditions: [...conditions, ...each.conditions] }));
   const structs = shape
     .filter((variant) => variant.kind === "struct")
-    .map(({ fields = [], patterns }): Variant => ({
+    .map(({ fields = [], patterns, open }): Variant => ({
       kind: "struct",
+      open,
       fields: new Map([...fields].map(([name, declarations]) => [name, guard(declarations)])),
       patterns: guard(patterns),
     }));
@@ -65,6 +66,7 @@ function unifyVariants(a: Variant, b: Variant): Variant | undefined {
     constraints: joined(a.constraints, b.constraints),
     fields: joinedFields(a.fields, b.fields),
     patterns: joined(a.patterns, b.patterns),
+    open: a.open || b.open || (kind === "struct" && a.kind !== b.kind),
     elements: joined(a.elements, b.elements),
   };
 }

@@ -1,6 +1,8 @@
+import type { MappedText } from "../../base/mapped-text";
 import type { Span } from "../../base/span";
 import { type Binding, Scopes } from "../scopes";
 import type * as ast from "../syntax/ast";
+import { parseCue } from "../syntax/parser";
 import { labelName } from "../syntax/tree";
 import { onlyIf, unify, union } from "./combine";
 import { contentOf, declaredShape, elementOf, memberOf } from "./members";
@@ -20,6 +22,19 @@ const maxDepth = 150;
 
 const comparing = new Set(["==", "!=", "<", "<=", ">", ">=", "=~", "!~", "&&", "||"]);
 
+/** What a piece of CUE uses without declaring it. */
+export interface Outside {
+  /** Where the text stands. */
+  readonly source?: MappedText;
+  field?(name: string): Member | undefined;
+  package?(path: string): Shape | undefined;
+}
+
+export function shapeOfText(text: string): Shape {
+  const shapes = new Shapes(text, parseCue(text));
+  return shapes.of(shapes.file);
+}
+
 /** The shapes of the expressions in one piece of CUE. A cycle gives `unknown` where it closes. */
 export class Shapes {
   readonly scopes: Scopes;
@@ -27,11 +42,10 @@ export class Shapes {
   private readonly declarations = new Map<ast.Field, Declaration>();
   private depth = 0;
 
-  /** `supplied` gives the fields that the text may use without declaring them. */
   constructor(
     private readonly text: string,
     readonly file: ast.SourceFile,
-    private readonly supplied: (name: string) => Member | undefined = () => undefined,
+    private readonly outside: Outside = {},
   ) {
     this.scopes = new Scopes(file);
   }
@@ -45,7 +59,7 @@ export class Shapes {
     switch (expression.kind) {
       case "identifier": {
         const binding = this.scopes.resolve(expression);
-        if (!binding) return this.supplied(expression.name);
+        if (!binding) return this.outside.field?.(expression.name);
         return binding.kind === "field" ? this.declaredBy(binding.field) : undefined;
       }
       case "selector":
@@ -90,7 +104,7 @@ export class Shapes {
         ]);
       }
       case "import":
-        return unknown;
+        return this.outside.package?.(binding.spec.path.value) ?? unknown;
     }
   }
 
@@ -148,7 +162,7 @@ export class Shapes {
   private reference(reference: ast.Identifier): Shape {
     const { name } = reference;
     const binding = this.scopes.resolve(reference);
-    if (!binding) return this.supplied(name)?.shape ?? predeclared(name);
+    if (!binding) return this.outside.field?.(name)?.shape ?? predeclared(name);
     const shape = this.ofBinding(binding);
     const [only] = shape;
     return name.startsWith("#") && shape.length === 1 && only?.kind === "struct"
@@ -169,9 +183,10 @@ export class Shapes {
       else if (fields.has(name)) fields.get(name)?.push(this.declaration(decl));
       else fields.set(name, [this.declaration(decl)]);
     }
+    const open = decls.some((decl) => decl.kind === "ellipsis");
     // Braces around nothing but an embedded value are that value, which need not be a struct.
     const isWrapper = fields.size + patterns.length === 0 && decls.some((decl) => decl.kind === "embedding");
-    return unify(isWrapper ? merged : [[{ kind: "struct", fields, patterns }], ...merged]);
+    return unify(isWrapper ? merged : [[{ kind: "struct", fields, patterns, open }], ...merged]);
   }
 
   private declaration(field: ast.Field): Declaration {
@@ -184,6 +199,7 @@ export class Shapes {
       hidden: label.kind === "identifier" && /^[_#]/.test(label.name),
       matchesAll: label.kind === "list" && /^\[(\w+ ?= ?)?(string|_)\]$/.test(this.source(label)),
       syntax: field,
+      source: this.outside.source,
     };
     this.declarations.set(field, declaration);
     return declaration;

@@ -1,3 +1,4 @@
+import type { MappedText } from "../../base/mapped-text";
 import type { Field } from "../syntax/ast";
 
 /**
@@ -24,6 +25,8 @@ export interface Variant {
   readonly fields?: ReadonlyMap<string, readonly Declaration[]>;
   /** Those of a struct's declarations that name no single field. */
   readonly patterns?: readonly Declaration[];
+  /** The struct has `...`, or takes in something unknown, so it may have fields that are not listed. */
+  readonly open?: boolean;
   /** All of these hold for the elements of a list. */
   readonly elements?: readonly (() => Shape)[];
 }
@@ -41,6 +44,8 @@ export interface Declaration {
   /** It is `[string]: …`, which holds for the named fields too. */
   readonly matchesAll?: boolean;
   readonly syntax?: Field;
+  /** The text that `syntax` is part of. */
+  readonly source?: MappedText;
 }
 
 export interface Condition {

@@ -2,7 +2,8 @@ import { type JsonObject, objectAt, valueAt } from "../../base/json";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
 import { narrow } from "../../cue/shapes/narrow";
 import { isConditional, literalsOf, type Member, type Scalar, type Shape } from "../../cue/shapes/shape";
-import type { Catalog, VelaFile } from "../../vela/model";
+import type { Environment } from "../../vela/environment";
+import type { VelaFile } from "../../vela/model";
 import { readVelaFile } from "../../vela/read";
 import { nodeAt } from "../../yaml/navigate";
 import { writeYaml } from "../../yaml/write";
@@ -19,7 +20,11 @@ import {
 import { marker, type Slot, slotAt } from "./yaml-slot";
 
 /** A half-typed line can change the meaning of those around it, so a mended copy of the file is read. */
-export function completeInApplication({ source }: VelaFile, offset: number, catalog: Catalog): Completion[] {
+export function completeInApplication(
+  { source }: VelaFile,
+  offset: number,
+  environment: Environment,
+): Completion[] {
   const slot = slotAt(source.text, offset);
   const site = slot && siteAt(readVelaFile(source.uri, slot.mended, "yaml"), slot.span.start + 1);
   if (!site) return [];
@@ -27,15 +32,15 @@ export function completeInApplication({ source }: VelaFile, offset: number, cata
   if (found !== marker) return [];
 
   const [section, ...path] = site.path;
-  if (section === "type" && slot.isValue) return types(site, slot, catalog, source.uri);
-  const definition = section === "properties" ? definitionOf(site, catalog, source.uri) : undefined;
+  if (section === "type" && slot.isValue) return types(site, slot, environment, source.uri);
+  const definition = section === "properties" ? definitionOf(site, environment, source.uri) : undefined;
   if (!definition) return [];
 
   const properties = valueAt(site.entry.value, "properties");
-  if (slot.isValue) return values(expectedAt(definition, properties, path), slot);
+  if (slot.isValue) return values(expectedAt(definition, environment, properties, path), slot);
 
   const parentPath = path.slice(0, -1);
-  const shape = expectedAt(definition, properties, parentPath);
+  const shape = expectedAt(definition, environment, properties, parentPath);
   const written = objectAt(properties, ...parentPath) ?? {};
   const map = nodeAt(site.entry, "properties", ...parentPath);
   const isFlow = map !== undefined && slot.mended[map.location.span.start] === "{";
@@ -45,15 +50,15 @@ export function completeInApplication({ source }: VelaFile, offset: number, cata
   return [...completions, ...values(shape, slot), ...(slot.startsLine ? firstItems(shape, slot) : [])];
 }
 
-function types({ kind }: Site, slot: Slot, catalog: Catalog, from: string): Completion[] {
-  return catalog
+function types({ kind }: Site, slot: Slot, environment: Environment, from: string): Completion[] {
+  return environment
     .list(kind, from)
     .toSorted((a, b) => a.name.localeCompare(b.name))
     .map((definition) => ({
       label: definition.name,
       kind: "definition",
       detail: descriptionOf(definition),
-      documentation: documentDefinition(definition),
+      documentation: documentDefinition(definition, environment),
       span: slot.span,
       text: scalarText(definition.name, slot),
     }));

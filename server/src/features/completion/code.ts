@@ -2,15 +2,18 @@ import { type Span, touches } from "../../base/span";
 import { dataMembersOf } from "../../cue/shapes/members";
 import type { Index, Selector } from "../../cue/syntax/ast";
 import type { Completion } from "../completion";
-import type { CodeCursor } from "../parameters/definition-code";
+import type { Cursor } from "../../vela/analysis/unit";
 import { documentMember, summaryOf } from "../parameters/documentation";
 
 /** How to write a field's name at the cursor. The span counts in the code. */
 type Writer = (name: string) => Pick<Completion, "span" | "text" | "filterText">;
 
 /** The fields of what stands before a dot or an opening bracket. */
-export function completeInCode(cursor: CodeCursor, fileText: string): Completion[] {
-  const { code, shapes, path } = cursor;
+export function completeInCode(cursor: Cursor, fileText: string): Completion[] {
+  const {
+    unit: { code, shapes },
+    path,
+  } = cursor;
   const access = path.findLast((node) => node.kind === "selector" || node.kind === "index");
   if (!access || cursor.offset <= access.target.end) return [];
   const write = access.kind === "selector" ? afterDot(access, cursor) : inBrackets(access, cursor);
@@ -31,7 +34,7 @@ export function completeInCode(cursor: CodeCursor, fileText: string): Completion
   });
 }
 
-function afterDot({ target, member }: Selector, { code, offset }: CodeCursor): Writer | undefined {
+function afterDot({ target, member }: Selector, { unit: { code }, offset }: Cursor): Writer | undefined {
   if (member.kind === "string" && touches(member, offset)) return quoted(member);
   // A name on the next line continues the selector for CUE, but not for someone who has just typed the dot.
   const span = touches(member, offset) ? member : { start: offset, end: offset };
@@ -47,7 +50,7 @@ function afterDot({ target, member }: Selector, { code, offset }: CodeCursor): W
         };
 }
 
-function inBrackets({ index }: Index, { code, offset }: CodeCursor): Writer | undefined {
+function inBrackets({ index }: Index, { unit: { code }, offset }: Cursor): Writer | undefined {
   if (index.kind === "missing" && index.start === offset)
     return (name) => ({ span: index, text: JSON.stringify(name) });
   if (index.kind !== "string" || offset <= index.start || offset > index.end) return undefined;
@@ -62,7 +65,7 @@ function quoted(span: Span): Writer {
 }
 
 /** Code that is itself written between plain double quotes, in CUE or in YAML, must escape its own. */
-function escaperAt({ code }: CodeCursor, fileText: string): (text: string) => string {
+function escaperAt({ unit: { code } }: Cursor, fileText: string): (text: string) => string {
   const start = code.toFile(0);
   const isQuoted = /: +"$/.test(fileText.slice(fileText.lastIndexOf("\n", start) + 1, start));
   return (text) => (isQuoted ? JSON.stringify(text).slice(1, -1) : text);

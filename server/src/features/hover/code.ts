@@ -3,15 +3,16 @@ import type { Shapes } from "../../cue/shapes/infer";
 import { type Declaration, isUnknown, type Member, type Shape } from "../../cue/shapes/shape";
 import type { Field, Identifier, Node, StringLiteral } from "../../cue/syntax/ast";
 import type { Hover } from "../hover";
-import { type CodeCursor, parameterOf } from "../parameters/definition-code";
+import type { Cursor } from "../../vela/analysis/unit";
 import { documentMember, documentValue } from "../parameters/documentation";
 
-export function hoverInCode({ definition, code, shapes, path }: CodeCursor): Hover | undefined {
+export function hoverInCode({ unit, path }: Cursor): Hover | undefined {
+  const { code, shapes, parameter } = unit;
   const [parent, name] = path.slice(-2);
   if (!parent || (name?.kind !== "identifier" && name?.kind !== "string")) return undefined;
   const member = memberNamedBy(name, parent, shapes);
   const markdown = member
-    ? documentParameter(member, parameterOf(definition))
+    ? parameter && documentParameter(member, parameter)
     : name.kind === "identifier" && documentVariable(name, parent, shapes);
   return markdown ? { span: code.locate(name).span, markdown } : undefined;
 }

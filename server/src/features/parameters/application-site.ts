@@ -3,10 +3,11 @@ import { touches } from "../../base/span";
 import { elementOf, memberOf } from "../../cue/shapes/members";
 import { narrow } from "../../cue/shapes/narrow";
 import { type Shape, unknown } from "../../cue/shapes/shape";
-import type { Catalog, Definition, DefinitionKind, VelaFile } from "../../vela/model";
+import type { Environment } from "../../vela/environment";
+import type { Definition, DefinitionKind, VelaFile } from "../../vela/model";
 import { nodeAt, pathAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
-import { parameterOf } from "./definition-code";
+import { parameterOf } from "../../vela/analysis/unit";
 
 /** A place inside a component, trait, policy or step: inside anything with a `type` and `properties`. */
 export interface Site {
@@ -51,15 +52,24 @@ export function siteAt(file: VelaFile, offset: number): Site | undefined {
   return undefined;
 }
 
-export function definitionOf({ kind, entry }: Site, catalog: Catalog, from: string): Definition | undefined {
+export function definitionOf(
+  { kind, entry }: Site,
+  environment: Environment,
+  from: string,
+): Definition | undefined {
   // `web@v2` pins a revision, whose parameters are most likely those of `web`.
   const name = stringAt(entry.value, "type")?.replace(/@.*/, "");
-  return name === undefined ? undefined : catalog.find(kind, name, from);
+  return name === undefined ? undefined : environment.find(kind, name, from);
 }
 
 /** What a definition expects at a path in `properties`, given the values that are written on the way. */
-export function expectedAt(definition: Definition, properties: Json | undefined, path: JsonPath): Shape {
-  let shape = parameterOf(definition).shape;
+export function expectedAt(
+  definition: Definition,
+  environment: Environment,
+  properties: Json | undefined,
+  path: JsonPath,
+): Shape {
+  let shape = parameterOf(definition, environment).shape;
   let data = properties;
   for (const step of path) {
     shape =

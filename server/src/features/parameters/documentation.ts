@@ -15,7 +15,8 @@ import { descriptionKey } from "../../vela/definition/attributes";
 import type { Definition } from "../../vela/model";
 import { fieldAt, metadataFields } from "../../vela/read/cue-form";
 import { escapeMarkdown, inlineCode, link, paragraphs } from "../markdown";
-import { parameterOf } from "./definition-code";
+import { parameterOf } from "../../vela/analysis/unit";
+import type { Environment } from "../../vela/environment";
 
 const maxListed = 20;
 
@@ -36,9 +37,9 @@ export function documentValue(name: string, shape: Shape, role: string): string 
   return paragraphs(heading(name, shape, role), bullets(facts(shape)));
 }
 
-export function documentDefinition(definition: Definition): string {
+export function documentDefinition(definition: Definition, environment: Environment): string {
   const { name, kind, location } = definition;
-  const { shape } = parameterOf(definition);
+  const { shape } = parameterOf(definition, environment);
   const required = dataMembersOf(shape).filter((member) => isAlwaysRequired(member, shape));
   const lines = required.map((member) =>
     [`${inlineCode(member.name)}: ${inlineCode(typeText(member.shape))}`, escapeMarkdown(usageOf(member))]

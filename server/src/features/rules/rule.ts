@@ -1,0 +1,55 @@
+import type { ProblemCode } from "../../base/codes";
+import { type Fix, type Problem, problem, type Severity } from "../../base/problem";
+import type { Span } from "../../base/span";
+import type { Unit } from "../../vela/analysis/unit";
+import { editInFile } from "../edit";
+
+/** What a diagnostic's page says. docs/rules/ is generated from these. */
+export interface Explanation {
+  readonly code: ProblemCode;
+  readonly severity: Severity;
+  /** One sentence. */
+  readonly summary: string;
+  /** Markdown: why it matters, and what to do. */
+  readonly details: string;
+  /** Files by name. A test sees to it that checking the last one gives this code. */
+  readonly example?: Readonly<Record<string, string>>;
+  /** The KubeVela version that the example needs, if not the default. */
+  readonly exampleVersion?: string;
+}
+
+/** A diagnostic that needs only syntax and shapes. It is never given plain CUE, nor code that does not parse. */
+export interface Rule extends Explanation {
+  check(unit: Unit): Iterable<Finding>;
+}
+
+export interface Finding {
+  /** In the unit's code. */
+  readonly span: Span;
+  readonly message: string;
+  /** Where this case departs from the rule's own. */
+  readonly severity?: Severity;
+  readonly fixes?: readonly CodeFix[];
+}
+
+/** Offer one only where it is certain. */
+export interface CodeFix {
+  readonly title: string;
+  /** In the unit's code. A line break in `text` starts at the code's own margin. */
+  readonly edits: readonly { readonly span: Span; readonly text: string }[];
+}
+
+export function problemOf(rule: Rule, unit: Unit, { span, message, severity, fixes = [] }: Finding): Problem {
+  const found = problem(severity ?? rule.severity, rule.code, unit.locate(span), message);
+  return {
+    ...found,
+    fixes: fixes.flatMap((fix): Fix[] => {
+      const edits = fix.edits.map(({ span, text }) => editInFile(unit, span, text));
+      return edits.every((edit) => edit !== undefined) ? [{ title: fix.title, edits }] : [];
+    }),
+  };
+}
+
+export function replacing(span: Span, text: string, title = `Change to ${text}`): CodeFix {
+  return { title, edits: [{ span, text }] };
+}

@@ -1,0 +1,48 @@
+import type {
+  Connection,
+  Range,
+  ServerCapabilities,
+  TextDocumentIdentifier,
+  TextDocuments,
+} from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import type { Span } from "../base/span";
+import type { VelaFile } from "../vela/model";
+import type { Workspace } from "../workspace/workspace";
+import type { Revisions } from "./revisions";
+
+/** What each group of request handlers is given. */
+export interface Shell {
+  readonly connection: Connection;
+  readonly documents: TextDocuments<TextDocument>;
+  readonly workspace: Workspace;
+  readonly revisions: Revisions;
+  /** To be called when something other than a document has changed. */
+  changed(): void;
+}
+
+/** Registers a group of handlers, and says what to announce for them. */
+export type Handlers = (shell: Shell) => ServerCapabilities;
+
+export interface OpenFile {
+  readonly document: TextDocument;
+  readonly file: VelaFile;
+  rangeOf(span: Span): Range;
+}
+
+/** A definition is understood alone, so only another file waits until the workspace has been read. */
+export async function openFile(
+  { documents, workspace }: Shell,
+  { uri }: TextDocumentIdentifier,
+): Promise<OpenFile | undefined> {
+  const known = workspace.file(uri);
+  if (known && (known.definitions.length === 0 || known.applications.length > 0)) await workspace.ready;
+  const document = documents.get(uri);
+  const file = workspace.file(uri);
+  if (document === undefined || file === undefined) return undefined;
+  return {
+    document,
+    file,
+    rangeOf: ({ start, end }) => ({ start: document.positionAt(start), end: document.positionAt(end) }),
+  };
+}

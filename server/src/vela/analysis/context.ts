@@ -1,0 +1,51 @@
+/** The shape of `context` in one piece of CUE. */
+import { unify } from "../../cue/shapes/combine";
+import { shapeOfText } from "../../cue/shapes/infer";
+import { type Declaration, type Member, type Shape, unknown } from "../../cue/shapes/shape";
+import type { Version } from "../version";
+import { type ContextField, contextFieldsAt, type Place } from "./context-fields";
+
+/** What is known of some fields beyond their general type, worked out only when asked for. */
+export type Refinements = Readonly<Partial<Record<string, () => Shape | undefined>>>;
+
+const generalShapes = new Map<ContextField, Shape>();
+
+export function contextAt(place: Place, version: Version, refinements: Refinements): Member {
+  const fields = contextFieldsAt(place, version).map((field): [string, Declaration[]] => {
+    let shape: Shape | undefined;
+    const value = (): Shape => (shape ??= refinements[field.name]?.() ?? generalShape(field));
+    return [field.name, [{ value, optional: field.optional ?? false, doc: [field.doc], conditions: [] }]];
+  });
+  const shape: Shape = [{ kind: "struct", fields: new Map(fields), open: place === "addon" }];
+  const declaration = {
+    value: () => shape,
+    optional: false,
+    doc: ["What KubeVela tells the code about its surroundings."],
+    conditions: [],
+  };
+  return { name: "context", declarations: [declaration], shape };
+}
+
+function generalShape(field: ContextField): Shape {
+  const shape = generalShapes.get(field) ?? shapeOfText(field.type);
+  generalShapes.set(field, shape);
+  return shape;
+}
+
+/** `context.status`, which has the results of the blocks before this one. */
+export function statusShape(
+  block: "details" | "healthPolicy" | "customStatus",
+  details: Shape = unknown,
+): Shape {
+  if (block === "details") return shapeOfText("{}");
+  const declaration = {
+    value: () => details,
+    optional: false,
+    doc: ["The fields of the details block, those with $ too."],
+    conditions: [],
+  };
+  const withDetails: Shape = [{ kind: "struct", fields: new Map([["details", [declaration]]]) }];
+  return block === "healthPolicy"
+    ? withDetails
+    : unify([withDetails, shapeOfText("// The result of healthPolicy.\nhealthy: bool")]);
+}

@@ -1,0 +1,44 @@
+import type { ProblemCode } from "../base/codes";
+import type { MappedText } from "../base/mapped-text";
+import type { Severity } from "../base/problem";
+import type { Kinds } from "../kubernetes/kinds";
+import type { Catalog, VelaFile } from "./model";
+import type { Version } from "./version";
+
+/** All that the meaning of a file depends on, outside the file. */
+export interface Environment extends Catalog {
+  /** Changes whenever any answer may. */
+  readonly revision: number;
+  readonly options: Options;
+  /** The one in the options, else the cluster's, else the default. */
+  readonly version: Version;
+  readonly kinds: Kinds;
+  readonly externalPackages: readonly ExternalPackage[];
+  /** The addon whose own code the file is: its `template.cue`, `parameter.cue` or a file in `resources/`. */
+  addonOf(uri: string): Addon | undefined;
+  file(uri: string): VelaFile | undefined;
+  files(): readonly VelaFile[];
+}
+
+export interface Options {
+  readonly version?: Version;
+  readonly severities?: Readonly<Partial<Record<ProblemCode, Severity | "off">>>;
+  /** Another tool gives `.cue` files their syntax errors, formatting and outline. */
+  readonly besideCueExtension?: boolean;
+}
+
+/** A `Package` resource. */
+export interface ExternalPackage {
+  /** The `#provider` of its actions. */
+  readonly name: string;
+  readonly path: string;
+  /** Its files. Those from a cluster have no place in the workspace. */
+  readonly sources: readonly MappedText[];
+}
+
+export interface Addon {
+  /** Its `parameter.cue`. */
+  readonly parameters?: VelaFile;
+  /** All its CUE files that can read `parameter`, and the one that declares it. */
+  readonly code: readonly VelaFile[];
+}
