@@ -5,19 +5,22 @@ import { Evaluator } from "../../server/src/cue/engine/evaluator";
 import { itemsOf } from "../../server/src/features/core";
 import { diagnoseFile } from "../../server/src/features/diagnostics";
 import { render } from "../../server/src/features/render";
+import { builtInsIn } from "../../server/src/host/built-in-kinds";
 import { disk, uriOf } from "../../server/src/host/disk";
 import { GitTerraformModules } from "../../server/src/host/terraform-modules";
 import type { Options } from "../../server/src/vela/environment";
+import { librariesFor } from "../../server/src/vela/packages/libraries";
 import { languageOf } from "../../server/src/workspace/files";
 import { Workspace } from "../../server/src/workspace/workspace";
-import { engine } from "./engine";
+import { dist, engine } from "./engine";
 import { assertMarks, withoutMarks } from "./marks";
 
 const evaluator = new Evaluator(engine);
+const builtIns = builtInsIn(dist);
 
 /** `files` maps names to texts. The last is the one under test, and its first item is `item`. */
 export function projectOf(files: Record<string, string>, options: Options = {}) {
-  const workspace = new Workspace(disk);
+  const workspace = new Workspace(disk, builtIns);
   workspace.setOptions(options);
   const opened = Object.entries(files).map(([name, text]) =>
     workspace.open(`file:///project/${name}`, text, languageOf(name)),
@@ -27,12 +30,13 @@ export function projectOf(files: Record<string, string>, options: Options = {}) 
 }
 
 export async function projectOn(folders: string[], definitionPaths: string[] = []) {
-  const workspace = new Workspace(disk);
+  const workspace = new Workspace(disk, builtIns);
   await workspace.setRoots({ folders: folders.map(uriOf), definitionPaths: definitionPaths.map(uriOf) });
   return { workspace, core: coreOf(workspace) };
 }
 
 function coreOf(workspace: Workspace) {
+  const evaluator = new Evaluator(engine, (text) => librariesFor(workspace, text));
   return { evaluator, environment: workspace, modules: new GitTerraformModules() };
 }
 

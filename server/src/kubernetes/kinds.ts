@@ -1,7 +1,31 @@
+import type { JsonObject } from "../base/json";
 import type { Shape } from "../cue/shapes/shape";
+
+export interface KindName {
+  readonly apiVersion: string;
+  readonly kind: string;
+}
+
+/** One version of a kind. */
+export interface KindSchema extends KindName {
+  /** As in `appliesToWorkloads`: `deployments.apps`. */
+  readonly resource: string;
+  /** OpenAPI, with Kubernetes' extensions. A `$ref` is the name of one of the built-in types. */
+  readonly schema: JsonObject;
+}
+
+/** What the build writes, and the shells read. */
+export interface BuiltIns {
+  readonly kinds: readonly KindSchema[];
+  readonly types: Readonly<Record<string, JsonObject>>;
+}
+
+export const builtInsFile = "kubernetes.json";
 
 /** What Kubernetes knows of the kinds of objects. */
 export interface Kinds {
   /** The fields of a kind, status included. An unknown kind has none. */
   shapeOf(apiVersion: string, kind: string): Shape | undefined;
+  /** The current versions of a resource such as `deployments.apps`. */
+  versionsOf(resource: string): KindName[];
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../base/json";
 import { messageOf, type Problem, problem } from "../base/problem";
-import type { Kinds } from "../kubernetes/kinds";
+import type { BuiltIns, Kinds } from "../kubernetes/kinds";
 import type { Addon, Environment, ExternalPackage, Options } from "../vela/environment";
 import type { Definition, DefinitionKind, Referable, VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
@@ -44,7 +44,10 @@ export class Workspace implements Environment {
     packages?: ExternalPackage[];
   } = {};
 
-  constructor(private readonly disk: Files) {}
+  constructor(
+    private readonly disk: Files,
+    private readonly builtIns: () => BuiltIns = () => ({ kinds: [], types: {} }),
+  ) {}
 
   setOptions(options: Options): void {
     this.options = options;
@@ -127,7 +130,7 @@ export class Workspace implements Environment {
   }
 
   get kinds(): Kinds {
-    return (this.derived.kinds ??= knownKinds(() => this.files(), this.cluster.crds));
+    return (this.derived.kinds ??= knownKinds(this.builtIns, () => this.files(), this.cluster.crds));
   }
 
   get externalPackages(): readonly ExternalPackage[] {

@@ -29,6 +29,8 @@ export interface Variant {
   readonly open?: boolean;
   /** All of these hold for the elements of a list. */
   readonly elements?: readonly (() => Shape)[];
+  /** Set on a function: what a call with such arguments gives. */
+  readonly result?: (args: readonly Shape[]) => Shape;
 }
 
 /** One of the places that say something about a field. */
@@ -46,6 +48,8 @@ export interface Declaration {
   readonly syntax?: Field;
   /** The text that `syntax` is part of. */
   readonly source?: MappedText;
+  /** Set if Kubernetes declares it: the type that has the field, and the key of a list's elements. */
+  readonly api?: { readonly owner: string; readonly listKey?: string };
 }
 
 export interface Condition {
