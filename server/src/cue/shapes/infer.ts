@@ -230,7 +230,10 @@ export class Shapes {
     return [{ kind: "list", elements: values.length > 0 ? [element] : undefined }];
   }
 
-  private call({ target, args: [argument] }: ast.Call): Shape {
+  private call({ target, args }: ast.Call): Shape {
+    if (target.kind === "selector")
+      return this.of(target)[0]?.result?.(args.map((each) => this.of(each))) ?? unknown;
+    const [argument] = args;
     if (!argument || target.kind !== "identifier" || this.scopes.resolve(target)) return unknown;
     if (target.name === "close") return this.of(argument);
     if (target.name === "or") return elementOf(this.of(argument));
