@@ -7,6 +7,7 @@ import (
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/build"
 	"cuelang.org/go/cue/cuecontext"
+	"cuelang.org/go/cue/errors"
 	"cuelang.org/go/cue/format"
 	"cuelang.org/go/cue/parser"
 	"github.com/kubevela/workflow/pkg/cue/model/sets"
@@ -33,7 +34,7 @@ type valueResult struct {
 
 func compile(args struct {
 	source
-	Packages map[string]string
+	Packages map[string][]string
 }) valueResult {
 	instance, err := instanceOf(args.Name, args.Text)
 	if err != nil {
@@ -41,15 +42,15 @@ func compile(args struct {
 	}
 	for _, spec := range instance.Files[0].Imports {
 		importPath := strings.Trim(spec.Path.Value, `"`)
-		text, known := args.Packages[importPath]
+		texts, known := args.Packages[importPath]
 		if !known {
 			continue
 		}
-		imported, err := instanceOf(importPath, text)
+		imported, err := packageOf(importPath, texts)
 		if err != nil {
-			return valueResult{failable: failed(err)}
+			cause := errors.Newf(spec.Path.Pos(), "the package %q cannot be read: %s", importPath, err.Error())
+			return valueResult{failable: failed(cause)}
 		}
-		imported.ImportPath, imported.PkgName = importPath, path.Base(importPath)
 		instance.Imports = append(instance.Imports, imported)
 	}
 	// A context keeps all that it ever built, so each compilation gets its own.
@@ -65,6 +66,21 @@ func instanceOf(name, text string) (*build.Instance, error) {
 	instance := build.NewContext().NewInstance("", nil)
 	if err := instance.AddSyntax(file); err != nil {
 		return nil, err
+	}
+	return instance, nil
+}
+
+// packageOf drops comments, as KubeVela does, so the tags in a package have no effect.
+func packageOf(importPath string, texts []string) (*build.Instance, error) {
+	instance := &build.Instance{ImportPath: importPath, PkgName: path.Base(importPath)}
+	for _, text := range texts {
+		file, err := parser.ParseFile(importPath, text)
+		if err != nil {
+			return nil, err
+		}
+		if err := instance.AddSyntax(file); err != nil {
+			return nil, err
+		}
 	}
 	return instance, nil
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { findAction, type PackageSet, packageSources } from "../../../server/src/vela/packages";
+import { findAction, type PackageSet, packagesFor, packageSources } from "../../../server/src/vela/packages";
 import { runCalls } from "../../../server/src/vela/packages/calls";
 import { engine } from "../../support/engine";
 
@@ -9,7 +9,7 @@ function run(set: PackageSet, body: string) {
   const imports = Object.keys(packages).filter((path) => body.includes(`${path.slice("vela/".length)}.#`));
   const text = `${imports.map((path) => `import "${path}"\n`).join("")}${body}`;
   return engine.run(async (cue) => {
-    const compiled = await cue("compile", { name: "template", text, packages });
+    const compiled = await cue("compile", { name: "template", text, packages: packagesFor(set, text) });
     const { value, calls, failure } = await runCalls(cue, compiled.value!, set);
     const { errors } = await cue("validate", { value });
     const result = JSON.parse((await cue("marshalPartly", { value })).json)?.result;

@@ -7,7 +7,7 @@ const workload = { kind: "Deployment", spec: { containers: [{ name: "web" }] } }
 function sample(template: string, kind: "component" | "trait" | "step" = "component") {
   const context = { name: "web", ...(kind === "trait" ? { output: workload } : {}) };
   return engine.run((cue) =>
-    sampleProperties(cue, template, kind === "step" ? "workflow" : "template", context),
+    sampleProperties(cue, { template, set: kind === "step" ? "workflow" : "template", context }),
   );
 }
 

@@ -42,6 +42,9 @@ export interface CuePosition {
   readonly offset: number;
 }
 
+/** The files of each package, by import path. */
+export type Packages = Readonly<Record<string, readonly string[]>>;
+
 export interface Failable {
   readonly errors: readonly CueError[];
 }
@@ -56,7 +59,7 @@ export interface Operations {
   /** KubeVela's rewrite of `error` labels, which also formats. */
   upgrade(args: { text: string }): { text?: string };
   /** Gives no value if the text cannot be parsed. `errors` also has the value's own error. */
-  compile(args: { name: string; text: string; packages?: Readonly<Record<string, string>> }): Failable & {
+  compile(args: { name: string; text: string; packages?: Packages }): Failable & {
     value?: Value;
   };
   /** A label that starts with `#` names a definition. */

@@ -8,6 +8,14 @@ import { Abandoned, type Cue, type Engine, EngineFailure } from "./engine";
 /** Work whose result depends on its input alone. Both are plain data, so a result outlives the worker. */
 export type Job<Input, Result> = (cue: Cue, input: Input) => Promise<Result>;
 
+/** A package that the surroundings supply, as plain data. */
+export interface Library {
+  readonly path: string;
+  readonly files: readonly string[];
+  /** The `#provider` whose calls it answers. */
+  readonly provider?: string;
+}
+
 /** Long enough that the views of one runaway share a failure, short enough to forgive a busy machine. */
 const failureLifetime = 30_000;
 
@@ -30,15 +38,17 @@ class Cache {
 
 /** The engine behind a cache keyed by content. */
 export class Evaluator {
+  /** A job that compiles a text takes `librariesFor` it as input, so that editing one spoils only such results. */
   constructor(
     private readonly engine: Engine,
+    readonly librariesFor: (text: string) => readonly Library[] = () => [],
     private readonly cache = new Cache(),
     private readonly signal?: AbortSignal,
   ) {}
 
   /** The same evaluator, for work that is pointless once `signal` aborts. It then throws `Abandoned`. */
   until(signal: AbortSignal): Evaluator {
-    return new Evaluator(this.engine, this.cache, signal);
+    return new Evaluator(this.engine, this.librariesFor, this.cache, signal);
   }
 
   async run<Input, Result>(job: Job<Input, Result>, input: Input): Promise<Result> {

@@ -59,6 +59,7 @@ async function check(
   const template = {
     text: code.text,
     packages: "workflow" as const,
+    libraries: evaluator.librariesFor(code.text),
     properties,
     deferred: [...paths, ...inputsOfStep(entry)],
   };

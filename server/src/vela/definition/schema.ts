@@ -3,9 +3,10 @@ import { type JsonObject, stringAt } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Code } from "../../cue/engine/code";
-import type { Evaluator } from "../../cue/engine/evaluator";
+import type { Cue } from "../../cue/engine/engine";
+import type { Evaluator, Library } from "../../cue/engine/evaluator";
 import { textAt } from "../read/yaml-form";
-import { parameterSchema, type SchemaFault } from "../schema";
+import { type ParameterSchema, parameterSchema, type SchemaFault } from "../schema";
 import type { RemoteModule, TerraformModules } from "../terraform/modules";
 import { terraformSchema, unfetchedTerraformSchema } from "../terraform/schema";
 import { isTerraform, type Stored } from "./stored";
@@ -20,11 +21,19 @@ export async function schemaOf(
   if (isTerraform(stored)) return schemaOfModule(modules, stored);
   const { template } = stored;
   if (template === undefined) return { value: { type: "object" }, problems: [] };
-  const { schema, faults } = await evaluator.run(parameterSchema, template.text);
+  const { text } = template;
+  const { schema, faults } = await evaluator.run(generate, { text, libraries: evaluator.librariesFor(text) });
   return {
     value: schema,
     problems: faults.map((fault) => schemaProblem(fault, stored, template, schema !== undefined)),
   };
+}
+
+function generate(
+  cue: Cue,
+  input: { text: string; libraries: readonly Library[] },
+): Promise<ParameterSchema> {
+  return parameterSchema(cue, input.text, input.libraries);
 }
 
 function schemaProblem(

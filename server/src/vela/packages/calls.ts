@@ -1,5 +1,6 @@
 import { isObject, type Json, parseJson, withValueAt } from "../../base/json";
 import type { CallSite, Cue, CuePosition, Value } from "../../cue/engine/engine";
+import type { Library } from "../../cue/engine/evaluator";
 import { type Action, findAction, type PackageSet, packageSources, ProviderError } from "./index";
 
 /** Stands in a call's arguments for what has no value yet. */
@@ -28,7 +29,12 @@ export interface CallResults {
  * KubeVela's resolve loop, without effects: pure calls run, and the results of all others stay incomplete.
  * A result can make new calls appear, so the search starts again after each.
  */
-export async function runCalls(cue: Cue, value: Value, set: PackageSet): Promise<CallResults> {
+export async function runCalls(
+  cue: Cue,
+  value: Value,
+  set: PackageSet,
+  libraries: readonly Library[] = [],
+): Promise<CallResults> {
   const calls = new Map<string, Call>();
   const results = (): CallResults => ({ value, calls: [...calls.values()] });
   const fail = (call: Call, message: string): CallResults => ({ ...results(), failure: { call, message } });
@@ -38,7 +44,7 @@ export async function runCalls(cue: Cue, value: Value, set: PackageSet): Promise
     const site = sites.find(({ path }) => !calls.has(path));
     if (site === undefined) return results();
     const { path, provider, position } = site;
-    const action = findAction(set, provider, site.action);
+    const action = externalAction(site, libraries) ?? findAction(set, provider, site.action);
     const inputs = await inputsOf(cue, site.value, action);
     const call: Call = { path, action, provider, position, ran: false, arguments: inputs.json };
     const mayAwaitResult = !inputs.complete && [...calls.values()].some(({ ran }) => !ran);
@@ -55,6 +61,17 @@ export async function runCalls(cue: Cue, value: Value, set: PackageSet): Promise
     calls.set(path, { ...call, ran: true });
     ({ calls: sites } = await cue("calls", { value }));
   }
+}
+
+/** Whether evaluating the text can meet a call at all. */
+export function mayCall(text: string, libraries: readonly Library[] = []): boolean {
+  return libraries.length > 0 || text.includes("vela/") || text.includes("#do");
+}
+
+/** A request to a server of which nothing is known, so it may do anything. It takes over a built-in provider. */
+function externalAction({ provider, action }: CallSite, libraries: readonly Library[]): Action | undefined {
+  if (!libraries.some((library) => library.provider === provider)) return undefined;
+  return { name: `${provider}/${action}`, effect: "write", style: "params", outputs: ["$returns"] };
 }
 
 async function inputsOf(

@@ -1,6 +1,14 @@
-import type { Cue, Value } from "../../cue/engine/engine";
+import type { Cue, Packages, Value } from "../../cue/engine/engine";
+import type { Library } from "../../cue/engine/evaluator";
 import * as application from "./application-packages";
-import { type Effect, labelsOf, type PackageDeclaration, sourceOf, type Style } from "./declaration";
+import {
+  type ActionDeclaration,
+  type Effect,
+  labelsOf,
+  type PackageDeclaration,
+  sourceOf,
+  type Style,
+} from "./declaration";
 import { helm } from "./helm-package";
 import { op } from "./op-package";
 import type { Filling } from "./pure";
@@ -55,8 +63,12 @@ export function packageSources(set: PackageSet): Readonly<Record<string, string>
 }
 
 /** The sources that `text` may import. It spares the engine from decoding all the others. */
-export function packagesFor(set: PackageSet, text: string): Readonly<Record<string, string>> {
-  return Object.fromEntries(Object.entries(packageSources(set)).filter(([path]) => text.includes(path)));
+export function packagesFor(set: PackageSet, text: string, libraries: readonly Library[] = []): Packages {
+  const own = Object.entries(packageSources(set)).filter(([path]) => text.includes(path));
+  return Object.fromEntries([
+    ...own.map(([path, source]) => [path, [source]] as const),
+    ...libraries.map(({ path, files }) => [path, files] as const),
+  ]);
 }
 
 /** The function that a call's `#provider` and `#do` name. */
@@ -72,4 +84,22 @@ export function findAction(set: PackageSet, provider: string, action: string): A
     outputs: style === "flat" ? labelsOf(outputs) : ["$returns"],
     run: run && ((cue, call) => run(cue, call, style)),
   };
+}
+
+/** Whether any set has it. */
+export function isBuiltInPackage(path: string): boolean {
+  return [...declarations.template, ...declarations.workflow].some(({ name }) => path === `vela/${name}`);
+}
+
+/** The declaration behind a member such as `#Apply`, or behind a shorthand for one. */
+export function declarationOf(
+  set: PackageSet,
+  path: string,
+  member: string,
+): (ActionDeclaration & { readonly style: Style }) | undefined {
+  const owner = declarations[set].find(({ name }) => path === `vela/${name}`);
+  const action = owner?.actions.find((each) =>
+    [each, ...(each.shorthands ?? [])].some(({ name }) => member === `#${name}`),
+  );
+  return owner && action && { ...action, style: action.style ?? owner.style };
 }

@@ -2,7 +2,6 @@
 import { isObject, type Json, type JsonObject, parseJson } from "../../base/json";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Code } from "../../cue/engine/code";
-import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { locateValue } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
@@ -76,14 +75,8 @@ async function sampleFor(
   set: PackageSet,
   context: JsonObject,
 ): Promise<JsonObject> {
-  return evaluator.run(sample, { text: template.text, set, context });
-}
-
-function sample(
-  cue: Cue,
-  input: { text: string; set: PackageSet; context: JsonObject },
-): Promise<JsonObject> {
-  return sampleProperties(cue, input.text, input.set, input.context);
+  const libraries = evaluator.librariesFor(template.text);
+  return evaluator.run(sampleProperties, { template: template.text, set, libraries, context });
 }
 
 /** A component, a workload or an ordinary policy. */
@@ -175,7 +168,8 @@ async function renderCalls(
   const packages: PackageSet = isStep ? "workflow" : "application-policy";
   const context = sampleContext(stored);
   const properties = given ?? (await sampleFor(evaluator, code, packages, context));
-  const template = { text: code.text, packages, properties, deferred: [] };
+  const libraries = evaluator.librariesFor(code.text);
+  const template = { text: code.text, packages, libraries, properties, deferred: [] };
   const {
     calls,
     output = {},

@@ -65,7 +65,7 @@ export async function renderComponent(
   const codes = await Promise.all(
     uses.map(async ({ stored }) => stored.template && upgraded(evaluator, stored.template)),
   );
-  const [component, ...traits] = uses.map((use, stage) => templateInput(use, codes[stage]));
+  const [component, ...traits] = uses.map((use, stage) => templateInput(evaluator, use, codes[stage]));
   const result = await evaluator.run(runPipeline, {
     name: owner.name,
     type: uses[0].type,
@@ -112,8 +112,13 @@ const noTemplate: Finding = {
   places: [],
 };
 
-function templateInput({ properties, deferred = [] }: Use, code: Code | undefined): TemplateInput {
-  return { text: code?.text ?? "", packages: "template", properties, deferred };
+function templateInput(
+  evaluator: Evaluator,
+  { properties, deferred = [] }: Use,
+  code: Code | undefined,
+): TemplateInput {
+  const text = code?.text ?? "";
+  return { text, packages: "template", libraries: evaluator.librariesFor(text), properties, deferred };
 }
 
 /** Leaves out what describes other components if nothing reads it, so that editing them keeps this cached. */

@@ -1,9 +1,10 @@
 /** Evaluates one template inside the engine. All that leaves here is plain data. */
 import type { JsonObject, JsonPath } from "../../base/json";
 import type { Cue, CueError, CuePosition, Value } from "../../cue/engine/engine";
+import type { Library } from "../../cue/engine/evaluator";
 import { type Context, contextLine, parameterLine } from "../context";
 import { type PackageSet, packagesFor } from "../packages";
-import { type Call, runCalls } from "../packages/calls";
+import { type Call, mayCall, runCalls } from "../packages/calls";
 
 /** The name under which templates are compiled. */
 export const templateFile = "template";
@@ -11,6 +12,7 @@ export const templateFile = "template";
 export interface TemplateInput {
   readonly text: string;
   readonly packages: PackageSet;
+  readonly libraries?: readonly Library[];
   readonly properties?: JsonObject;
   /** Properties that a workflow input or Helm supplies later. */
   readonly deferred: readonly JsonPath[];
@@ -61,13 +63,12 @@ export async function evaluateTemplate(
   const compiled = await cue("compile", {
     name: templateFile,
     text,
-    packages: packagesFor(input.packages, input.text),
+    packages: packagesFor(input.packages, input.text, input.libraries),
   });
   if (compiled.value === undefined) throw new Stop({ type: "conflict", errors: compiled.errors });
 
-  const mayCall = input.text.includes("vela/") || input.text.includes("#do");
-  const { value, calls, failure } = mayCall
-    ? await runCalls(cue, compiled.value, input.packages)
+  const { value, calls, failure } = mayCall(input.text, input.libraries)
+    ? await runCalls(cue, compiled.value, input.packages, input.libraries)
     : { value: compiled.value, calls: [], failure: undefined };
   const { errors } = await cue("validate", { value });
   if (errors.length > 0) throw new Stop({ type: "conflict", errors });

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type Json, type JsonObject, stringAt, valueAt, withValueAt } from "../../base/json";
 import type { Constraint, Cue, Value } from "../../cue/engine/engine";
-import type { PackageSet } from "../packages";
 import { manifest } from "./hints";
 import { isOmissible, type Place, Sampler } from "./sampler";
 import { attempt, compileWith, noKind, type Subject, type Trial, unguardedField } from "./trial";
@@ -16,13 +15,8 @@ const fewOptionals = 2;
  * Properties with which a definition previews alone: what `parameter` requires, and only such optional fields as
  * the template needs in order to render, or to do anything at all. The same input always gives the same sample.
  */
-export async function sampleProperties(
-  cue: Cue,
-  template: string,
-  set: PackageSet,
-  context: JsonObject,
-): Promise<JsonObject> {
-  const search = new Search(cue, { template, set, context });
+export async function sampleProperties(cue: Cue, subject: Subject): Promise<JsonObject> {
+  const search = new Search(cue, subject);
   const trial = await search.repair(await search.withRequired());
   return (trial.effects === 0 ? await search.enliven(trial) : trial).properties;
 }

@@ -1,11 +1,13 @@
 import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from "../../base/json";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
+import type { Library } from "../../cue/engine/evaluator";
 import { type PackageSet, packagesFor } from "../packages";
-import { type CallResults, runCalls } from "../packages/calls";
+import { type CallResults, mayCall, runCalls } from "../packages/calls";
 
 export interface Subject {
   readonly template: string;
   readonly set: PackageSet;
+  readonly libraries?: readonly Library[];
   readonly context: JsonObject;
 }
 
@@ -23,11 +25,12 @@ export const noKind = "The output has no kind.";
 
 export async function compileWith(
   cue: Cue,
-  { template, set, context }: Subject,
+  { template, set, libraries, context }: Subject,
   properties: JsonObject,
 ): Promise<Value | undefined> {
   const text = `${template}\nparameter: ${stringifyJson(properties)}\ncontext: ${stringifyJson(context)}\n`;
-  return (await cue("compile", { name: "template", text, packages: packagesFor(set, template) })).value;
+  return (await cue("compile", { name: "template", text, packages: packagesFor(set, template, libraries) }))
+    .value;
 }
 
 /** The optional field that an error says was read without a guard, unless it is a call's `$returns`. */
@@ -38,8 +41,8 @@ export function unguardedField(message: string): string | undefined {
 export async function attempt(cue: Cue, subject: Subject, properties: JsonObject): Promise<Trial> {
   const compiled = await compileWith(cue, subject, properties);
   if (compiled === undefined) return { properties, errors: ["The template cannot be parsed."], effects: 0 };
-  const { value, calls, failure }: CallResults = subject.template.includes('"vela/')
-    ? await runCalls(cue, compiled, subject.set)
+  const { value, calls, failure }: CallResults = mayCall(subject.template, subject.libraries)
+    ? await runCalls(cue, compiled, subject.set, subject.libraries)
     : { value: compiled, calls: [] };
   const find = async (...path: string[]): Promise<Value | undefined> =>
     (await cue("lookup", { value, path })).value;

@@ -1,4 +1,5 @@
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
+import type { Library } from "../../cue/engine/evaluator";
 import { parseCue } from "../../cue/syntax/parser";
 import { pathTo } from "../../cue/syntax/tree";
 import { packageSources, packagesFor } from "../packages";
@@ -12,7 +13,7 @@ const mostRounds = 6;
 
 interface Source {
   text: string;
-  readonly packages: Record<string, string>;
+  readonly packages: Record<string, readonly string[]>;
 }
 
 /**
@@ -22,10 +23,11 @@ interface Source {
 export async function compileLeniently(
   cue: Cue,
   template: string,
+  libraries: readonly Library[],
 ): Promise<{ value?: Value; errors: CueError[] }> {
   const source: Source = {
     text: `${template}\n${context}\n`,
-    packages: { ...packagesFor("workflow", template) },
+    packages: { ...packagesFor("workflow", template, libraries) },
   };
   const found = new Map<string, CueError>();
   for (let round = 0; round < mostRounds; round++) {
@@ -43,12 +45,12 @@ export async function compileLeniently(
 function mend(source: Source, { message, positions: [position] }: CueError): boolean {
   const path = missingPackage(message);
   if (path !== undefined) {
-    source.packages[path] = packageSources("template")[path] ?? "";
+    source.packages[path] = [packageSources("template")[path] ?? ""];
     return true;
   }
   if (position === undefined) return false;
   if (position.file !== templateName) {
-    source.packages[position.file] = "";
+    source.packages[position.file] = [""];
     return true;
   }
   const name = missingReference(message);

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../base/json";
 import type { Cue, Value } from "../../cue/engine/engine";
+import type { Library } from "../../cue/engine/evaluator";
 import { parseCue } from "../../cue/syntax/parser";
 import { withListCalls } from "../definition/list-arithmetic";
 import { applyCommentTags } from "./comment-tags";
@@ -19,15 +20,19 @@ export interface ParameterSchema {
  * The OpenAPI schema that KubeVela stores for a template's `parameter`. Where KubeVela gives up, this still
  * describes every field that it can, and the faults say why.
  */
-export async function parameterSchema(cue: Cue, template: string): Promise<ParameterSchema> {
-  const { value, errors } = await compileLeniently(cue, template);
+export async function parameterSchema(
+  cue: Cue,
+  template: string,
+  libraries: readonly Library[] = [],
+): Promise<ParameterSchema> {
+  const { value, errors } = await compileLeniently(cue, template, libraries);
   const described = value === undefined ? { faults: [] } : await describe(cue, value, errors.length === 0);
   const faults = [
     ...errors.map(templateFault),
     ...described.faults.filter((fault) => !errors.some((error) => error.message === fault.cause)),
   ];
   const upgraded = described.faults.some(({ cause = "" }) => isListArithmetic(cause))
-    ? await upgradedSchema(cue, template)
+    ? await upgradedSchema(cue, template, libraries)
     : undefined;
   const schema = upgraded ?? described.schema;
   return {
@@ -47,8 +52,12 @@ async function describe(cue: Cue, template: Value, compiles: boolean): Promise<P
 }
 
 /** The rewrite moves everything, so it can give a schema, but no positions. */
-async function upgradedSchema(cue: Cue, template: string): Promise<JsonObject | undefined> {
-  const { value } = await compileLeniently(cue, withListCalls(parseCue(template), template));
+async function upgradedSchema(
+  cue: Cue,
+  template: string,
+  libraries: readonly Library[],
+): Promise<JsonObject | undefined> {
+  const { value } = await compileLeniently(cue, withListCalls(parseCue(template), template), libraries);
   return value === undefined ? undefined : (await describe(cue, value, false)).schema;
 }
 
