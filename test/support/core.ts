@@ -15,7 +15,6 @@ import { Workspace } from "../../server/src/workspace/workspace";
 import { dist, engine } from "./engine";
 import { assertMarks, withoutMarks } from "./marks";
 
-const evaluator = new Evaluator(engine);
 const builtIns = builtInsIn(dist);
 
 /** `files` maps names to texts. The last is the one under test, and its first item is `item`. */
