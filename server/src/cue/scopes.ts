@@ -28,9 +28,13 @@ export class Scopes {
 
   /** The innermost binding of a reference. What is predeclared or supplied from outside has none. */
   resolve(reference: ast.Identifier): Binding | undefined {
-    let child: ast.Node = reference;
+    return this.resolveFrom(reference, reference.name);
+  }
+
+  /** What `name` would mean if it stood in the place of `child`. */
+  resolveFrom(child: ast.Node, name: string): Binding | undefined {
     for (let node = this.parentOf(child); node; child = node, node = this.parentOf(node)) {
-      const binding = this.boundBy(node, child, reference.name);
+      const binding = this.boundBy(node, child, name);
       if (binding) return binding;
     }
     return undefined;
@@ -128,7 +132,26 @@ function declaredBy(node: ast.Node): [string, Binding][] {
   }
 }
 
-function importedName({ alias, path }: ast.ImportSpec): string {
+/** Where the name that a reference uses is written. An import without an alias has only its path. */
+export function declaringName(binding: Binding, name: string): ast.Node {
+  switch (binding.kind) {
+    case "field":
+      return binding.field.alias?.name === name ? binding.field.alias : binding.field.label;
+    case "let":
+      return binding.clause.name;
+    case "loopKey":
+      return binding.clause.key ?? binding.clause;
+    case "loopValue":
+      return binding.clause.value;
+    case "labelAlias":
+    case "valueAlias":
+      return binding.alias.name;
+    case "import":
+      return binding.spec.alias ?? binding.spec.path;
+  }
+}
+
+export function importedName({ alias, path }: ast.ImportSpec): string {
   return alias?.name ?? (path.value.split(/[/:]/).at(-1) ?? "").replace(/@.*/, "");
 }
 

@@ -1,9 +1,11 @@
 import type { Addon } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
+import type { Files } from "./files";
 
 /** Marks a folder as an addon. */
 export const addonMetadata = "metadata.yaml";
 
+const ownParts = [addonMetadata, "template.cue", "parameter.cue", "resources"];
 const ownCode = /^(template\.cue|parameter\.cue|resources\/.+\.cue)$/;
 
 /** `files` is keyed by canonical URI, as is `uri`. */
@@ -17,8 +19,20 @@ export function addonOf(uri: string, files: ReadonlyMap<string, VelaFile>): Addo
   return { parameters, code: code.map(([, file]) => file) };
 }
 
+/** The other parts of each addon whose own code is at or below one of `roots`, which need not include them. */
+export async function addonPartsAround(roots: readonly string[], disk: Files): Promise<string[]> {
+  const parts: string[] = [];
+  for (const folder of new Set(
+    roots.flatMap((root) => addonRootsOf(root.endsWith(".cue") ? root : `${root}/any.cue`)),
+  )) {
+    const metadata = await disk.list(`${folder}/${addonMetadata}`, false, () => undefined);
+    if (metadata.length > 0) parts.push(...ownParts.map((part) => `${folder}/${part}`));
+  }
+  return parts;
+}
+
 /** The folders in which this file would be an addon's own code, the nearest first. */
-export function addonRootsOf(uri: string): string[] {
+function addonRootsOf(uri: string): string[] {
   const slashes = [...uri.matchAll(/\//g)].map(({ index }) => index).reverse();
   return slashes.filter((index) => ownCode.test(uri.slice(index + 1))).map((index) => uri.slice(0, index));
 }

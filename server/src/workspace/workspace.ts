@@ -5,7 +5,7 @@ import type { Addon, Environment, ExternalPackage, Options } from "../vela/envir
 import type { Definition, DefinitionKind, Referable, VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
 import { defaultVersion, type Version } from "../vela/version";
-import { addonMetadata, addonOf } from "./addons";
+import { addonMetadata, addonOf, addonPartsAround } from "./addons";
 import { CatalogIndex, type Source } from "./catalog-index";
 import { externalPackagesOf, packageGroup } from "./external-packages";
 import { type Files, isWithin, languageOf, withAncestors } from "./files";
@@ -32,6 +32,8 @@ export class Workspace implements Environment {
   revision = 0;
   options: Options = {};
   private roots: Roots = { folders: [], definitionPaths: [] };
+  /** What lies outside the roots but belongs to an addon inside them. */
+  private addonParts: readonly string[] = [];
   private saved = new Map<string, VelaFile>();
   private readonly opened = new Map<string, VelaFile>();
   private readonly failures = new Map<string, Problem>();
@@ -64,6 +66,8 @@ export class Workspace implements Environment {
       const saved = new Map<string, VelaFile>();
       this.failures.clear();
       for (const root of [...roots.folders, ...roots.definitionPaths]) await this.load(root, saved, true);
+      this.addonParts = await addonPartsAround(roots.folders, this.disk);
+      for (const part of this.addonParts) await this.load(part, saved, false);
       this.roots = roots;
       this.saved = saved;
     });
@@ -73,7 +77,7 @@ export class Workspace implements Environment {
   async refresh(uris: readonly string[]): Promise<boolean> {
     let mattered = false;
     await this.enqueue(async () => {
-      const roots = [...this.roots.folders, ...this.roots.definitionPaths];
+      const roots = [...this.roots.folders, ...this.roots.definitionPaths, ...this.addonParts];
       const changed = new Set(uris.filter((uri) => roots.some((root) => this.disk.covers(root, uri))));
       const saved = new Map(
         [...this.saved].filter(([uri]) => !withAncestors(uri).some((each) => changed.has(each))),

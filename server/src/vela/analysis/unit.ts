@@ -9,6 +9,7 @@ import { parseCue } from "../../cue/syntax/parser";
 import { pathTo } from "../../cue/syntax/tree";
 import type { Environment } from "../environment";
 import { type Definition, type StatusBlock, statusBlocks, type VelaFile } from "../model";
+import { peerField } from "./addon-package";
 import { attributeOf } from "./attributes";
 import { contextAt, statusShape } from "./context";
 import type { Place } from "./context-fields";
@@ -49,7 +50,7 @@ export class Unit {
     return (this.knownShapes ??= new Shapes(this.code.text, this.syntax, {
       source: this.code,
       field: (name) =>
-        name === "context" ? this.context : name === "parameter" ? this.parameter : undefined,
+        name === "context" ? this.context : name === "parameter" ? this.parameter : peerField(this, name),
       package: (path) => packageShape(this, path),
     }));
   }

@@ -1,0 +1,86 @@
+/** Go to definition. */
+import { valueAt } from "../base/json";
+import { type Location, touches } from "../base/span";
+import { memberOf } from "../cue/shapes/members";
+import { narrow } from "../cue/shapes/narrow";
+import type { Member } from "../cue/shapes/shape";
+import type { Environment } from "../vela/environment";
+import type { VelaFile } from "../vela/model";
+import { entryAt } from "../yaml/navigate";
+import { locationsOf, withoutRepeats } from "./navigation/locations";
+import {
+  chainOf,
+  expressionOf,
+  fieldOf,
+  keyOf,
+  labelsOf,
+  type Occurrence,
+  occurrenceAt,
+  type Origin,
+  originsOf,
+} from "./navigation/occurrences";
+import { unifiedIn } from "./navigation/symbol";
+import { definitionOf, expectedAt, siteAt } from "./parameters/application-site";
+
+export function goToDefinition(file: VelaFile, offset: number, environment: Environment): Location[] {
+  const occurrence = occurrenceAt(file, offset, environment);
+  if (!occurrence) return fromApplication(file, offset, environment);
+  return withoutRepeats(locationsOf(destinations(occurrence)), occurrence.unit);
+}
+
+function destinations(occurrence: Occurrence): Origin[] {
+  const { unit, role, parent, text } = occurrence;
+  const origins = originsOf(occurrence);
+  if (parent.kind === "importSpec") {
+    const imported = unit.environment.externalPackages.find(({ path }) => path === parent.path.value);
+    return imported?.sources.map((source) => ({ source, span: { start: 0, end: 0 } })) ?? origins;
+  }
+  if (role === "label") {
+    // From a label that fills in a definition, the way leads to that definition's field.
+    const own = new Set(origins.map(keyOf));
+    const groups = unifiedIn(unit, text).filter((group) => group.some((each) => own.has(keyOf(each))));
+    const others = groups.flat().filter((each) => !own.has(keyOf(each)) && each.source.uri !== "");
+    return others.length > 0 ? others : origins;
+  }
+  return origins.length > 0 ? origins : [...mirroredBlock(occurrence), ...allLabels(fieldOf(occurrence))];
+}
+
+/** `context.output`, `context.outputs` and `context.parameter` in a status block are the template's. */
+function mirroredBlock(occurrence: Occurrence): Origin[] {
+  const { isStatus, template } = occurrence.unit;
+  const { root, names } = chainOf(expressionOf(occurrence));
+  const isContextField = root.kind === "identifier" && root.name === "context" && names.length === 1;
+  if (!isStatus || !template || !isContextField || !/^(outputs?|parameter)$/.test(occurrence.text)) return [];
+  const block = memberOf(template.shapes.of(template.syntax), occurrence.text);
+  return labelsOf(block?.declarations ?? [], occurrence.text);
+}
+
+/** With the patterns, such as `[string]`, which are all there is to show of a field that no label names. */
+function allLabels(member: Member | undefined): Origin[] {
+  return (member?.declarations ?? []).flatMap(({ syntax, source }) =>
+    syntax && source ? [{ source, span: syntax.label }] : [],
+  );
+}
+
+function fromApplication(file: VelaFile, offset: number, environment: Environment): Location[] {
+  const site = siteAt(file, offset);
+  const definition = site && definitionOf(site, environment, file.source.uri);
+  const entry = site && entryAt(site.entry, ...site.path);
+  if (!definition || !entry || definition.location.uri === "") return [];
+
+  const [section, ...path] = site.path;
+  const { span } = section === "type" ? entry.node.location : entry.keyLocation;
+  if (!touches(span, offset)) return [];
+  if (section === "type") return [definition.location];
+  if (section !== "properties" || path.length === 0) return [];
+
+  const properties = valueAt(site.entry.value, section);
+  const parentPath = path.slice(0, -1);
+  const parent = expectedAt(definition, environment, properties, parentPath);
+  const member =
+    memberOf(narrow(parent, valueAt(properties, ...parentPath)), entry.key) ?? memberOf(parent, entry.key);
+  if (!member) return [];
+  const labels = allLabels(member);
+  // A Terraform variable has no label.
+  return labels.length > 0 ? locationsOf(labels) : [definition.location];
+}

@@ -1,0 +1,127 @@
+/** Finds out whether something other than the code at hand depends on how a name is spelt. */
+import type { Declaration, Shape } from "../../cue/shapes/shape";
+import type { Expr, Node } from "../../cue/syntax/ast";
+import { walk } from "../../cue/syntax/tree";
+import type { Role, Unit } from "../../vela/analysis/unit";
+import { chainOf, keyOf, labelsOf } from "./occurrences";
+import { type Struct, structOf, structsBelow, structsIn } from "./structs";
+import type { CodeSymbol } from "./symbol";
+import { packageWith } from "./units";
+
+/** The top-level fields that KubeVela fills or reads. */
+const blocks: Partial<Record<Role, readonly string[]>> = {
+  template: ["parameter", "context", "output", "outputs", "patch", "patchOutputs", "errs", "processing"],
+  addon: ["parameter", "context", "output", "outputs"],
+  healthPolicy: ["parameter", "context", "isHealth"],
+  customStatus: ["parameter", "context", "message"],
+  details: ["parameter", "context"],
+};
+
+/** What a policy that transforms the Application has besides. */
+const transformBlocks = ["config", "enabled", "transforms", "additionalContext"];
+
+export function blocksOf({ role, place }: Unit): readonly string[] {
+  const own = blocks[role] ?? [];
+  return place === "application-policy" ? [...own, ...transformBlocks] : own;
+}
+
+/** Why the symbol can have no other name, if that is so. */
+export function whyFixed(symbol: CodeSymbol): string | undefined {
+  const { name, origins, units, isField, occurrences } = symbol;
+  if (origins.size === 0) return `${name} is not declared in this code, so it cannot be renamed here.`;
+  if (!isField) return undefined;
+  for (const { source } of origins.values()) {
+    const owner = units[0] && packageWith(source, units[0].environment);
+    if (owner)
+      return `${name} belongs to the package ${owner.path}, whose provider and importers rely on it.`;
+    if (source.uri === "") return `${name} is declared outside the workspace, by one of KubeVela's packages.`;
+  }
+  if (occurrences.some(({ unit }) => unit.role === "metadata"))
+    return `${name} is part of the definition's metadata, which KubeVela reads by name.`;
+
+  for (const unit of units.filter(({ role }) => role !== "metadata")) {
+    for (const [structs, reason] of exposures(unit, name)) {
+      if (structs.some((struct) => hasSymbol(struct, symbol))) return `${name} ${reason}.`;
+    }
+  }
+  return undefined;
+}
+
+export function hasSymbol(struct: Struct, { name, origins }: CodeSymbol): boolean {
+  return labelsOf(struct.get(name) ?? [], name).some((label) => origins.has(keyOf(label)));
+}
+
+/** Structs whose field names matter, and why. */
+type Exposure = [readonly Struct[], string];
+
+function* exposures(unit: Unit, name: string): Iterable<Exposure> {
+  const top = structOf(unit.shapes.of(unit.syntax));
+  if (blocksOf(unit).includes(name)) yield [[top], "is a name that KubeVela fixes"];
+  // A hidden field or a definition is no data, and goes nowhere.
+  if (/^[_#]/.test(name) && name !== "#do" && name !== "#provider") return;
+
+  for (const block of blocksOf(unit).filter((each) => each !== "parameter")) {
+    const shapes = (top.get(block) ?? []).map(({ value }) => value());
+    if (block === "context") yield [dataBelow(shapes), "is a field of context, which KubeVela fills"];
+    // The keys of `outputs` are the author's to choose.
+    else if (block === "outputs") yield [dataBelow(shapes.flatMap(valuesOf)), rendered];
+    else
+      yield [
+        dataBelow(shapes),
+        /^(output|patch)/.test(block) ? rendered : `is a field of ${block}, which KubeVela reads`,
+      ];
+  }
+  const actions = structsIn(unit).filter((struct) => struct.has("#do"));
+  yield [
+    dataBelow(actions.map((fields) => [{ kind: "struct", fields }])),
+    "is passed to a provider, which reads it by name",
+  ];
+
+  const inExpressions: Exposure[] = [];
+  walk(unit.syntax, (node) => inExpressions.push(...exposuresBy(node, unit)));
+  yield* inExpressions;
+}
+
+const rendered = "is a field of a rendered object, so renaming it would change what Kubernetes gets";
+
+function exposuresBy(node: Node, unit: Unit): Exposure[] {
+  const { shapes } = unit;
+  if (node.kind === "call" && !/^(len|close|or)$/.test(unit.textOf(node.target))) {
+    const passed = dataBelow(node.args.map((argument) => shapes.of(argument)));
+    return [
+      [passed, `is in a value that is passed to ${unit.textOf(node.target)}, where it cannot be followed`],
+    ];
+  }
+  if (node.kind === "for" && node.key && node.key.name !== "_")
+    return [[[structOf(shapes.of(node.source))], `is read as the key ${node.key.name} of a loop`]];
+  if (node.kind === "index" && node.index.kind !== "string")
+    return [
+      [[structOf(shapes.of(node.target))], `may be looked up by a computed name, in ${unit.textOf(node)}`],
+    ];
+  if (node.kind === "binary" && node.operator === "&") {
+    const foreign = [node.left, node.right].find((operand) => isImported(operand, unit));
+    if (foreign)
+      return [
+        [dataBelow([shapes.of(node)]), `is given to ${unit.textOf(foreign)}, which may read it by name`],
+      ];
+  }
+  return [];
+}
+
+function isImported(expression: Expr, { shapes }: Unit): boolean {
+  const { root } = chainOf(expression);
+  return root.kind === "identifier" && shapes.scopes.resolve(root)?.kind === "import";
+}
+
+function dataBelow(shapes: readonly Shape[]): Struct[] {
+  return structsBelow(shapes, isData);
+}
+
+function valuesOf(shape: Shape): Shape[] {
+  const declarations = [...structOf(shape).values(), ...shape.map(({ patterns = [] }) => patterns)].flat();
+  return declarations.filter(isData).map(({ value }) => value());
+}
+
+function isData({ hidden }: Declaration): boolean {
+  return !hidden;
+}

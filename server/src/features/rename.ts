@@ -1,0 +1,78 @@
+/** Renames every declaration and use of a name, or says why that would change the meaning. */
+import type { Edit } from "../base/problem";
+import type { Location, Span } from "../base/span";
+import { isPlainName } from "../cue/names";
+import type { Environment } from "../vela/environment";
+import type { VelaFile } from "../vela/model";
+import { editInFile } from "./edit";
+import { captures, whyTaken, whyUnfit } from "./navigation/conflicts";
+import { whyFixed } from "./navigation/fixed-names";
+import { inOrder } from "./navigation/locations";
+import { type Occurrence, occurrenceAt } from "./navigation/occurrences";
+import { type CodeSymbol, symbolOf } from "./navigation/symbol";
+
+export interface Refusal {
+  readonly refusal: string;
+}
+
+export type FileEdit = Location & Edit;
+
+/** The name at the offset, if there is one. */
+export function prepareRename(
+  file: VelaFile,
+  offset: number,
+  environment: Environment,
+): { span: Span; name: string } | Refusal | undefined {
+  const start = occurrenceAt(file, offset, environment);
+  if (!start) return undefined;
+  const refusal = whyFixed(symbolOf(start));
+  if (refusal) return { refusal };
+  const { unit, node, text } = start;
+  const isQuoted = /^"[^"]+"$/.test(unit.textOf(node)) && offset > unit.code.toFile(node.start);
+  const inside = unit.locate({ start: node.start + 1, end: node.end - 1 }).span;
+  return { span: isQuoted && offset <= inside.end ? inside : unit.locate(node).span, name: text };
+}
+
+export function rename(
+  file: VelaFile,
+  offset: number,
+  environment: Environment,
+  wanted: string,
+): { edits: FileEdit[] } | Refusal | undefined {
+  const start = occurrenceAt(file, offset, environment);
+  if (!start) return undefined;
+  const symbol = symbolOf(start);
+  // Someone who knows that the name needs quotes may well type them.
+  const newName = wanted.trim().replace(/^"(.*)"$/, "$1");
+  if (newName === symbol.name) return { edits: [] };
+  const refusal = whyFixed(symbol) ?? whyUnfit(symbol, newName) ?? whyTaken(symbol, newName);
+  return refusal ? { refusal } : editsFor(symbol, newName);
+}
+
+function editsFor({ name, occurrences }: CodeSymbol, newName: string): { edits: FileEdit[] } | Refusal {
+  const edits: FileEdit[] = [];
+  for (const unit of new Set(occurrences.map((each) => each.unit))) {
+    const inCode = occurrences.filter((each) => each.unit === unit).map((each) => respell(each, newName));
+    if (captures(unit, inCode))
+      return {
+        refusal: `With ${name} as ${newName}, one of the two names would hide the other where it is used.`,
+      };
+    for (const { span, text } of inCode) {
+      const edit = editInFile(unit, span, text);
+      if (!edit) return { refusal: `${newName} cannot be written in the string that holds this code.` };
+      edits.push({ uri: unit.code.uri, ...edit });
+    }
+  }
+  return { edits: inOrder(edits) };
+}
+
+/** Quotes stay where they are, since a label without them would come into scope. */
+function respell({ node, parent, role }: Occurrence, name: string): Edit {
+  const quoted = JSON.stringify(name);
+  if (role === "import" && node.kind === "string")
+    return { span: { start: node.start, end: node.start }, text: `${name} ` };
+  if (node.kind === "identifier" && isPlainName(name)) return { span: node, text: name };
+  if (node.kind === "identifier" && parent.kind === "selector")
+    return { span: { start: parent.target.end, end: node.end }, text: `[${quoted}]` };
+  return { span: node, text: quoted };
+}

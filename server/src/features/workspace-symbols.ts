@@ -1,0 +1,65 @@
+/** Finds definitions, their parameters and Applications by name. */
+import type { Location } from "../base/span";
+import { dataMembersOf } from "../cue/shapes/members";
+import { parameterOf } from "../vela/analysis/unit";
+import type { Environment } from "../vela/environment";
+import type { Definition } from "../vela/model";
+import { labelsOf } from "./navigation/occurrences";
+import type { SymbolKind } from "./outline";
+
+export interface WorkspaceSymbol {
+  readonly name: string;
+  readonly kind: SymbolKind;
+  readonly container: string;
+  readonly location: Location;
+}
+
+/** The editor ranks the answers, and asks again with each letter. Parameters wait for the first. */
+export function workspaceSymbols(query: string, environment: Environment): WorkspaceSymbol[] {
+  const symbols = environment
+    .files()
+    .flatMap(({ definitions, applications }): WorkspaceSymbol[] => [
+      ...definitions.flatMap((definition): WorkspaceSymbol[] => [
+        {
+          name: definition.name,
+          kind: "definition",
+          container: definition.kind,
+          location: definition.location,
+        },
+        ...(query === "" ? [] : parametersOf(definition, environment)),
+      ]),
+      ...applications.map(({ name, location }): WorkspaceSymbol => ({
+        name,
+        kind: "application",
+        container: "Application",
+        location,
+      })),
+    ]);
+  return symbols.filter(({ name }) => name.trim() !== "" && hasInOrder(name, query));
+}
+
+// An edit makes a new definition, so these never go stale.
+const known = new WeakMap<Definition, WorkspaceSymbol[]>();
+
+function parametersOf(definition: Definition, environment: Environment): WorkspaceSymbol[] {
+  let symbols = known.get(definition);
+  if (symbols === undefined) {
+    const members = definition.template ? dataMembersOf(parameterOf(definition, environment).shape) : [];
+    symbols = members.flatMap(({ name, declarations }): WorkspaceSymbol[] => {
+      const label = labelsOf(declarations, name).find(({ source }) => source.uri === definition.location.uri);
+      return label
+        ? [{ name, kind: "field", container: definition.name, location: label.source.locate(label.span) }]
+        : [];
+    });
+    known.set(definition, symbols);
+  }
+  return symbols;
+}
+
+function hasInOrder(name: string, query: string): boolean {
+  const letters = name.toLowerCase();
+  let next = 0;
+  return [...query.toLowerCase().replaceAll(" ", "")].every(
+    (letter) => (next = letters.indexOf(letter, next) + 1) > 0,
+  );
+}
