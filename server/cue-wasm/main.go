@@ -23,6 +23,7 @@ var operations = map[string]operation{
 	"validate":      decoded(validate),
 	"marshal":       decoded(marshal),
 	"marshalPartly": decoded(marshalPartly),
+	"hiddenLists":   decoded(hiddenLists),
 	"print":         decoded(printValue),
 	"fill":          decoded(fill),
 	"patch":         decoded(patch),

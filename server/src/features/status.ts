@@ -6,10 +6,9 @@ import { stateName } from "../kubernetes/states";
 import { isTerraform, type Stored, withStored } from "../vela/definition/stored";
 import type { Application, Definition } from "../vela/model";
 import { renderAlone } from "../vela/render/alone";
-import { sampleOwner } from "../vela/render/sample-context";
 import { renderApplication } from "../vela/render/application";
 import { factsOf } from "../vela/application/spec";
-import { type StateReport, statusInStates, statusWarning } from "../vela/status/states";
+import { type StateReport, statusInStates, statusWarning, subjectAlone } from "../vela/status/states";
 import { hasStatusBlocks, statusOf } from "../vela/status/status";
 import type { YamlNode } from "../yaml/node";
 import { writeYaml } from "../yaml/write";
@@ -56,14 +55,7 @@ async function definitionStatus(
   if (kind !== "trait" && rendered.value.objects.length === 0) {
     return { value: { data: [], text: comment(...rendered.value.notes) }, problems: rendered.problems };
   }
-  const { properties } = rendered.value;
-  const objects = rendered.value.objects.filter(({ stage }) => stage === (kind === "trait" ? 1 : 0));
-  const { value, problems } = await statusInStates(evaluator, {
-    stored,
-    owner: sampleOwner,
-    properties,
-    objects,
-  });
+  const { value, problems } = await statusInStates(evaluator, subjectAlone(stored, rendered.value));
   const plain = reportsStatus(stored)
     ? ""
     : comment("It has no healthPolicy, customStatus or details, so it is always healthy.");

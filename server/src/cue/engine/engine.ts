@@ -71,6 +71,8 @@ export interface Operations {
   marshal(args: { value: Value }): Failable & { json?: string };
   /** JSON even of an incomplete value: `null` stands at the path of each hole. */
   marshalPartly(args: { value: Value }): { json: string; holes: readonly Hole[] };
+  /** The hidden fields whose names start with `prefix`, wherever they stand outside definitions. */
+  hiddenLists(args: { value: Value; prefix: string }): { fields: readonly HiddenField[] };
   /** A value written as CUE. */
   print(args: { value: Value }): Failable & { text?: string };
   /** Unifies the CUE expression `text`, or the value `with`, into `value` at the place of its descendant `at`. */
@@ -101,6 +103,21 @@ export interface FieldOf {
   readonly value: Value;
   /** Their names, without `@`. */
   readonly attributes: readonly string[];
+}
+
+export interface HiddenField {
+  readonly name: string;
+  /** Of the struct that holds it, with labels as CUE writes them. */
+  readonly path: readonly string[];
+  /** The elements of each of its own fields, or `null` for a field that is no list. */
+  readonly lists: readonly (readonly Element[] | null)[];
+}
+
+export interface Element {
+  /** As in `Constraint`. */
+  readonly kind: string;
+  /** Absent unless it is concrete. */
+  readonly json?: string;
 }
 
 export interface Hole extends Failable {

@@ -18,6 +18,7 @@ import { explain, type StageFinding } from "./findings";
 import { sampleContext, sampleOwner } from "./sample-context";
 import { type StandIn, standInsFor } from "./stand-in";
 import { runStep } from "./step";
+import type { Evaluation } from "./template";
 
 export interface RenderedAlone {
   readonly properties: JsonObject;
@@ -30,6 +31,8 @@ export interface RenderedAlone {
   /** For a policy that transforms the Application. */
   readonly transform?: Json;
   readonly notes: readonly string[];
+  /** How the definition's own template was evaluated. */
+  readonly evaluation?: Evaluation;
 }
 
 export async function renderAlone(
@@ -112,10 +115,11 @@ async function renderWorkload(
   stored: Stored,
   properties: JsonObject,
 ): Promise<Attempt> {
-  const { objects, findings, unknowns } = await render(evaluator, stored, [
+  const { objects, stages, findings, unknowns } = await render(evaluator, stored, [
     { stored, type: stored.definition.name, properties },
   ]);
-  return { result: objects && { properties, objects, notes: unknowns }, findings };
+  const evaluation = stages[0]?.evaluation;
+  return { result: objects && { properties, objects, evaluation, notes: unknowns }, findings };
 }
 
 async function renderTrait(
@@ -142,7 +146,8 @@ async function renderTrait(
       before: parseJson(json),
       after: parseJson(stages[1]?.objects[index]?.json ?? json),
     }));
-    return { result: objects && { properties, objects, patched, notes: unknowns }, findings };
+    const evaluation = stages[1]?.evaluation;
+    return { result: objects && { properties, objects, patched, evaluation, notes: unknowns }, findings };
   };
   const [first, ...others] = standInsFor(stored, sampleOwner);
   const attempt = await tryOn(first);
@@ -178,8 +183,15 @@ async function renderCalls(
   const findings = failures.flatMap((failure) => explain(failure, code, properties));
   if (findings.length > 0)
     return { findings: findings.map((finding) => ({ ...finding, stage: 0, severity: "error" })) };
+  const evaluation: Evaluation = { input: template, context: contextOf(context), role: "other" };
   return {
-    result: { properties, objects: [], notes: [], ...(isStep ? { calls } : { transform: output }) },
+    result: {
+      properties,
+      objects: [],
+      evaluation,
+      notes: [],
+      ...(isStep ? { calls } : { transform: output }),
+    },
     findings: [],
   };
 }

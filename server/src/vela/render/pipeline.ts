@@ -3,7 +3,15 @@ import { type JsonPath, parseJson, stringifyJson } from "../../base/json";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import { type Context, contextOf, goJson, mayReadContext } from "../context";
 import type { Call } from "../packages/calls";
-import { evaluateTemplate, type Failure, lookup, Stop, type Template, type TemplateInput } from "./template";
+import {
+  evaluateTemplate,
+  type Evaluation,
+  type Failure,
+  lookup,
+  Stop,
+  type Template,
+  type TemplateInput,
+} from "./template";
 import { awaitsCluster, excuse, withPlaceholders } from "./unknowns";
 
 export interface PipelineInput {
@@ -29,6 +37,7 @@ export interface Stage {
   readonly objects: readonly StageObject[];
   /** Those that have effects, and so did not run. */
   readonly calls: readonly Call[];
+  readonly evaluation?: Evaluation;
 }
 
 export interface StageObject {
@@ -77,7 +86,8 @@ class Pipeline {
 
   private finishStage(template: Template | undefined): void {
     const objects = this.drafts.map(({ stage, key, json, unknown }) => ({ stage, key, json, unknown }));
-    this.stages.push({ objects, calls: template?.calls.filter((call) => !call.ran) ?? [] });
+    const evaluation = template && { input: template.input, context: template.context, role: template.role };
+    this.stages.push({ objects, evaluation, calls: template?.calls.filter((call) => !call.ran) ?? [] });
   }
 
   private async runComponent(input: TemplateInput): Promise<Template> {

@@ -42,8 +42,14 @@ export class Stop extends Error {
   }
 }
 
-export interface Template {
+/** All that `evaluateTemplate` was given, so that it can be done again. */
+export interface Evaluation {
   readonly input: TemplateInput;
+  readonly context: Context;
+  readonly role: "trait" | "other";
+}
+
+export interface Template extends Evaluation {
   readonly value: Value;
   readonly calls: readonly Call[];
 }
@@ -56,7 +62,7 @@ export async function evaluateTemplate(
   cue: Cue,
   input: TemplateInput,
   context: Context,
-  role: "trait" | "other",
+  role: Evaluation["role"],
 ): Promise<Template> {
   const parameter = role === "trait" && input.properties === undefined ? "" : parameterLine(input.properties);
   const text = `${input.text}\n${parameter}${contextLine(context)}`;
@@ -73,7 +79,7 @@ export async function evaluateTemplate(
   const { errors } = await cue("validate", { value });
   if (errors.length > 0) throw new Stop({ type: "conflict", errors });
   if (failure) throw new Stop({ type: "call", message: failure.message, position: failure.call.position });
-  return { input, value, calls };
+  return { input, context, role, value, calls };
 }
 
 export async function lookup(cue: Cue, value: Value, path: JsonPath): Promise<Value | undefined> {

@@ -26,9 +26,11 @@ export interface Swallowed {
   readonly errors: readonly CueError[];
 }
 
+/** `observe` is shown the value of each block that compiles. */
 export async function evaluateStatus(
   cue: Cue,
   input: StatusInput,
+  observe?: (block: StatusBlock, value: Value) => void,
 ): Promise<{ status: Status; swallowed: Swallowed[] }> {
   const swallowed: Swallowed[] = [];
   /** `context.status`, through which each block sees the results of those before it. */
@@ -42,6 +44,7 @@ export async function evaluateStatus(
       name: statusFile,
       text: `${text}\n${context}${parameterLine(input.properties)}`,
     });
+    if (value !== undefined && errors.length === 0) observe?.(block, value);
     if (errors.length === 0) return value;
     const all = value && (await cue("validate", { value })).errors;
     swallowed.push({ block, errors: all?.length ? all : errors });

@@ -4,8 +4,10 @@ import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { hasKnownStates, inState, type State, stateName, states } from "../../kubernetes/states";
 import { isTerraform, type Stored } from "../definition/stored";
+import type { RenderedAlone } from "../render/alone";
 import type { RenderedObject } from "../render/component";
 import type { Owner } from "../render/metadata";
+import { sampleOwner } from "../render/sample-context";
 import type { Status } from "./evaluate";
 import { type StatusFault, statusOf } from "./status";
 
@@ -26,6 +28,16 @@ export interface Subject {
   readonly properties?: JsonObject;
   /** Its own objects: a trait sees neither the workload nor the outputs of others. */
   readonly objects: readonly RenderedObject[];
+}
+
+export function subjectAlone(stored: Stored, { properties, objects }: RenderedAlone): Subject {
+  const ownStage = stored.definition.kind === "trait" ? 1 : 0;
+  return {
+    stored,
+    owner: sampleOwner,
+    properties,
+    objects: objects.filter(({ stage }) => stage === ownStage),
+  };
 }
 
 export async function statusInStates(evaluator: Evaluator, subject: Subject): Promise<Outcome<StateReport>> {
@@ -58,7 +70,7 @@ export async function statusInStates(evaluator: Evaluator, subject: Subject): Pr
   return { value: { states: report, notes }, problems: warnings(certain) };
 }
 
-function contextIn(state: State, { owner, properties, objects }: Subject): JsonObject {
+export function contextIn(state: State, { owner, properties, objects }: Subject): JsonObject {
   const workload = objects.find(({ key }) => key === undefined);
   const outputs = objects.flatMap(({ key, resource }) =>
     key === undefined ? [] : [[key, inState(resource, state)] as const],
