@@ -1,5 +1,5 @@
 import type * as ast from "./syntax/ast";
-import { labelName, walk } from "./syntax/tree";
+import { children, labelName, walk } from "./syntax/tree";
 
 /** What an identifier stands for. */
 export type Binding =
@@ -38,6 +38,19 @@ export class Scopes {
       if (binding) return binding;
     }
     return undefined;
+  }
+
+  /** All that a reference in the place of this node could stand for, the innermost first. */
+  visibleFrom(start: ast.Node): Map<string, Binding> {
+    const visible = new Map<string, Binding>();
+    let child = start;
+    for (let node = this.parentOf(child); node; child = node, node = this.parentOf(node)) {
+      for (const name of namesMentionedBy(node)) {
+        const binding = visible.get(name) ?? this.boundBy(node, child, name);
+        if (binding) visible.set(name, binding);
+      }
+    }
+    return visible;
   }
 
   /**
@@ -109,6 +122,18 @@ export class Scopes {
     }
     return bindings;
   }
+}
+
+/** The names that a node may bind for its children. */
+function namesMentionedBy(node: ast.Node): string[] {
+  if (node.kind === "alias") return [node.name.name];
+  if (node.kind === "field") {
+    const labels = node.label.kind === "list" ? node.label.elements : [];
+    return [node.alias?.name ?? [], labels.flatMap(namesMentionedBy)].flat();
+  }
+  return children(node)
+    .flatMap(declaredBy)
+    .map(([name]) => name);
 }
 
 /** The names that a declaration or clause brings into scope. A quoted label brings none. */
