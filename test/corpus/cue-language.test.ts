@@ -5,6 +5,9 @@ import { parseCue } from "../../server/src/cue/syntax/parser";
 import { tokenize } from "../../server/src/cue/syntax/scanner";
 import { complete } from "../../server/src/features/completion";
 import { hover } from "../../server/src/features/hover";
+import { signatureHelp } from "../../server/src/features/signature-help";
+import { uriOf } from "../../server/src/host/disk";
+import type { Environment } from "../../server/src/vela/environment";
 import type { VelaFile } from "../../server/src/vela/model";
 import { readVelaFile } from "../../server/src/vela/read";
 import { projectOn } from "../support/core";
@@ -14,7 +17,9 @@ import { checkWellFormed, mutationsOf } from "../support/cue-tree";
 function read(folder?: string) {
   return corpusFiles(folder)
     .filter((path) => /\.(cue|yaml)$/.test(path))
-    .map((path) => readVelaFile(path, readFileSync(path, "utf8"), path.endsWith(".cue") ? "cue" : "yaml"));
+    .map((path) =>
+      readVelaFile(uriOf(path), readFileSync(path, "utf8"), path.endsWith(".cue") ? "cue" : "yaml"),
+    );
 }
 
 function codeOf(file: VelaFile) {
@@ -22,8 +27,9 @@ function codeOf(file: VelaFile) {
 }
 
 /** Each name that follows `parameter.` in the code of a file, with its offset there. */
-function parameterUses(file: VelaFile) {
-  return codeOf(file).flatMap((code) =>
+function parameterUses(file: VelaFile, environment: Environment) {
+  const pieces = environment.addonOf(file.source.uri) ? [file.source] : codeOf(file);
+  return pieces.flatMap((code) =>
     tokenize(code.text).flatMap(({ text, start }, index, tokens) => {
       const before = tokens.slice(Math.max(0, index - 3), index).map((token) => token.text);
       const isUse = before.at(-1) === "." && before.at(-2) === "parameter" && before.at(-3) !== ".";
@@ -50,16 +56,19 @@ corpusSuite("CUE language features on the corpus", function () {
   });
 
   test("a line cut off after `parameter.` completes to the name that stood there", async () => {
-    const { workspace } = await projectOn([]);
-    const uses = files.flatMap((file) => parameterUses(file).map((use) => ({ file, ...use })));
+    const { workspace } = await projectOn([corpusPath("awkward/addons")]);
+    const uses = files.flatMap((file) => parameterUses(file, workspace).map((use) => ({ file, ...use })));
+    const inAddons = uses.filter(({ file }) => workspace.addonOf(file.source.uri));
     const misses = uses.filter(({ file: { source, language }, name, offset }) => {
       const cut = source.text.slice(0, offset) + source.text.slice(offset).replace(/.*/, "");
       const offered = complete(readVelaFile(source.uri, cut, language), offset, workspace);
       return !offered.some(({ label }) => label === name);
     });
-    console.log(`\n  Completion offers ${uses.length - misses.length} of ${uses.length} parameters.`);
+    console.log(
+      `\n  Completion offers ${uses.length - misses.length} of ${uses.length} parameters; ${inAddons.length} are in addons.`,
+    );
     const report = misses.map(({ file, name }) => `${file.source.uri}: ${name}`).join("\n");
-    assert.ok(uses.length > 1000 && misses.length <= uses.length / 100, report);
+    assert.ok(uses.length > 1000 && inAddons.length > 0 && misses.length <= uses.length / 100, report);
   });
 
   test("no prefix or mutation of a file makes the parser or a request throw", async () => {
@@ -74,6 +83,7 @@ corpusSuite("CUE language features on the corpus", function () {
       const file = readVelaFile(source.uri, text, language);
       for (const code of language === "cue" ? [file.source] : codeOf(file)) checkWellFormed(code.text);
       for (const offset of offsets.map((each) => Math.min(each, text.length))) {
+        signatureHelp(file, offset, workspace);
         for (const { span } of [
           hover(file, offset, workspace) ?? [],
           complete(file, offset, workspace),

@@ -1,13 +1,16 @@
+import type { Edit } from "../base/problem";
 import type { Span } from "../base/span";
 import { cursorAt } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
+import { readVelaFile } from "../vela/read";
 import { completeInApplication } from "./completion/application";
 import { completeInCode } from "./completion/code";
+import type { Explanation } from "./explain/explanation";
 
 export interface Completion {
   readonly label: string;
-  readonly kind: "field" | "value" | "definition";
+  readonly kind: Explanation["kind"] | "value" | "keyword";
   /** Plain text. */
   readonly detail?: string;
   /** Markdown. */
@@ -17,11 +20,34 @@ export interface Completion {
   readonly text: string;
   /** What the typed part of the span is matched against, where that is not the label. */
   readonly filterText?: string;
+  /** Adds the import that `text` needs. It lies before the span. */
+  readonly importEdit?: Edit;
 }
 
 /** All that may be written at an offset, best first. The editor filters by what has been typed. */
 export function complete(file: VelaFile, offset: number, environment: Environment): Completion[] {
   const cursor = cursorAt(file, offset, environment);
-  if (cursor) return completeInCode(cursor, file.source.text);
-  return file.language === "yaml" ? completeInApplication(file, offset, environment) : [];
+  const inCode =
+    (cursor && completeInCode(cursor, file.source.text)) ??
+    (cursor || file.definitions.length > 0 ? completeInGap(file, offset, environment) : undefined);
+  return (
+    inCode ?? (cursor || file.language === "cue" ? [] : completeInApplication(file, offset, environment))
+  );
+}
+
+const placeholder = "wordToComplete";
+
+/**
+ * A gap does not show what belongs in it: `a:` takes the next line for its value, and a blank line may be no
+ * part of a block scalar. With a word in the gap, the parsers tell.
+ */
+function completeInGap(file: VelaFile, offset: number, environment: Environment): Completion[] | undefined {
+  const { uri, text } = file.source;
+  // Typing one of these asks for completions, but not for a list of all names.
+  if (/[.+=/"]/.test(text.charAt(offset - 1))) return undefined;
+  const filled = text.slice(0, offset) + placeholder + text.slice(offset);
+  const cursor = cursorAt(readVelaFile(uri, filled, file.language), offset + 1, environment);
+  return (cursor && completeInCode(cursor, filled))
+    ?.filter(({ span }) => span.start === offset && span.end === offset + placeholder.length)
+    .map((completion) => ({ ...completion, span: { start: offset, end: offset } }));
 }

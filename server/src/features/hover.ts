@@ -10,7 +10,7 @@ export interface Hover {
   readonly markdown: string;
 }
 
-/** Explains the parameter, property or type at an offset of the file. */
+/** Explains the name, property or tag at an offset of the file. */
 export function hover(file: VelaFile, offset: number, environment: Environment): Hover | undefined {
   const cursor = cursorAt(file, offset, environment);
   return cursor ? hoverInCode(cursor) : hoverInApplication(file, offset, environment);

@@ -18,7 +18,7 @@ export function importEdit(unit: Unit, path: string): Edit | undefined {
 
 type Insertion = readonly [offset: number, text: string];
 
-function insertion({ syntax, code }: Unit, path: string): Insertion {
+function insertion({ syntax, code, role, definition }: Unit, path: string): Insertion {
   const quoted = JSON.stringify(path);
   const imports = syntax.decls.filter((decl) => decl.kind === "import");
   const group = imports.find((decl) => /^import\s*\(/.test(code.text.slice(decl.start, decl.end)));
@@ -29,7 +29,9 @@ function insertion({ syntax, code }: Unit, path: string): Insertion {
   if (last) return [endWithComment(code.text, last.end), `\nimport ${quoted}`];
   const clause = syntax.decls.find((decl) => decl.kind === "package");
   if (clause) return [endWithComment(code.text, clause.end), `\n\nimport ${quoted}`];
-  return [startOfCode(syntax), `import ${quoted}\n\n`];
+  // In indented code, a blank line would be left with trailing white space.
+  const isWholeFile = definition === undefined || role === "metadata";
+  return [startOfCode(syntax), `import ${quoted}${isWholeFile ? "\n\n" : "\n"}`];
 }
 
 /** Keeps a sorted group sorted. */

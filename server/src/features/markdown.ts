@@ -11,10 +11,19 @@ const maxCodeLength = 200;
 export function inlineCode(text: string): string {
   const line = oneLine(text);
   const shown = line.length > maxCodeLength ? `${line.slice(0, maxCodeLength)}…` : line;
-  const longestRun = Math.max(0, ...(shown.match(/`+/g) ?? []).map((run) => run.length));
+  const longestRun = longestRunOfBackticks(shown);
   const fence = "`".repeat(longestRun + 1);
   const padding = longestRun > 0 || shown === "" ? " " : "";
   return fence + padding + shown + padding + fence;
+}
+
+export function codeBlock(text: string): string {
+  const fence = "`".repeat(Math.max(3, longestRunOfBackticks(text) + 1));
+  return `${fence}cue\n${text}\n${fence}`;
+}
+
+function longestRunOfBackticks(text: string): number {
+  return Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
 }
 
 export function link(text: string, uri: string): string {
@@ -26,6 +35,20 @@ export function link(text: string, uri: string): string {
 
 export function paragraphs(...parts: (string | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
+}
+
+const maxListed = 20;
+
+/** A title, then the texts as code. Without any there is nothing. */
+export function listing(title: string, texts: readonly string[], separator = ", "): string | undefined {
+  const distinct = [...new Set(texts)];
+  if (distinct.length === 0) return undefined;
+  const rest = distinct.length > maxListed ? ` and ${distinct.length - maxListed} more` : "";
+  return `${title}: ${distinct.slice(0, maxListed).map(inlineCode).join(separator)}${rest}`;
+}
+
+export function bullets(lines: readonly (string | undefined)[]): string {
+  return lines.flatMap((line) => (line ? `- ${line}` : [])).join("\n");
 }
 
 function oneLine(text: string): string {

@@ -1,13 +1,25 @@
-/** Hover and completion. They answer from syntax alone, so they never wait for the engine. */
-import { type CompletionItem, CompletionItemKind, MarkupKind } from "vscode-languageserver";
+/** Hover, completion and signature help. They answer from syntax alone, so they never wait for the engine. */
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  MarkupKind,
+  type SignatureInformation,
+} from "vscode-languageserver";
 import { complete, type Completion } from "../features/completion";
 import { hover } from "../features/hover";
+import { signatureHelp } from "../features/signature-help";
 import { type Handlers, type OpenFile, openFile } from "./shell";
 
 const itemKinds: Record<Completion["kind"], CompletionItemKind> = {
   field: CompletionItemKind.Field,
   value: CompletionItemKind.EnumMember,
   definition: CompletionItemKind.Class,
+  variable: CompletionItemKind.Variable,
+  function: CompletionItemKind.Function,
+  constant: CompletionItemKind.Constant,
+  package: CompletionItemKind.Module,
+  type: CompletionItemKind.TypeParameter,
+  keyword: CompletionItemKind.Keyword,
 };
 
 export const languageHandlers: Handlers = (shell) => {
@@ -31,11 +43,27 @@ export const languageHandlers: Handlers = (shell) => {
     );
   });
 
-  return { hoverProvider: true, completionProvider: { triggerCharacters: [".", '"'] } };
+  connection.onSignatureHelp(async ({ textDocument, position }) => {
+    const open = await openFile(shell, textDocument);
+    const help = open && signatureHelp(open.file, open.document.offsetAt(position), workspace);
+    if (!help) return null;
+    const signatures = help.signatures.map(({ label, documentation, parameters }): SignatureInformation => ({
+      label,
+      documentation: { kind: MarkupKind.Markdown, value: documentation },
+      parameters: parameters.map((parameter) => ({ label: parameter })),
+    }));
+    return { ...help, signatures };
+  });
+
+  return {
+    hoverProvider: true,
+    completionProvider: { triggerCharacters: [".", '"', "+", "="] },
+    signatureHelpProvider: { triggerCharacters: ["(", ","] },
+  };
 };
 
 function itemOf(open: OpenFile, completion: Completion, rank: number): CompletionItem {
-  const { label, kind, detail, documentation, span, text, filterText } = completion;
+  const { label, kind, detail, documentation, span, text, filterText, importEdit } = completion;
   return {
     label,
     kind: itemKinds[kind],
@@ -44,5 +72,6 @@ function itemOf(open: OpenFile, completion: Completion, rank: number): Completio
     sortText: String(rank).padStart(5, "0"),
     filterText,
     textEdit: { range: open.rangeOf(span), newText: text },
+    additionalTextEdits: importEdit && [{ range: open.rangeOf(importEdit.span), newText: importEdit.text }],
   };
 }

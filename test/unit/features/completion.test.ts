@@ -2,6 +2,7 @@ import {
   application,
   checkAccepted,
   checkCompletion,
+  checkOffered,
   definition,
   properties,
   yamlDefinition,
@@ -28,7 +29,8 @@ suite("completion in a definition", () => {
     check("parameter: a: 1\nb: {parameter: c: 1, d: parameter.$0}", ["c"]));
   test("not in a comment", () => check("parameter: a: 1\n// parameter.$0", []));
   test("not in a string", () => check('parameter: a: 1\nb: "parameter.$0"', []));
-  test("not before the dot", () => check("parameter: a: 1\nb: param$0eter.a", []));
+  test("not before the dot", () =>
+    checkOffered(definition("parameter: a: 1\nb: param$0eter.a"), ["parameter"], ["a"]));
   test("a declared field in any other CUE file", () =>
     checkCompletion("parameter: a: 1\nb: parameter.$0", ["a"]));
 

@@ -5,6 +5,7 @@ import {
   createConnection,
   createMessageConnection,
   type Hover,
+  type SignatureHelp,
   TextDocuments,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
@@ -72,6 +73,28 @@ suite("hover and completion over LSP", () => {
         { range, newText: "cpu: " },
       ],
     );
+  });
+
+  test("an item brings its import", async () => {
+    const marked = definition("a: strings.$0");
+    const items = await request<CompletionItem[]>(
+      "textDocument/completion",
+      "cue",
+      marked,
+      Promise.resolve(),
+    );
+    const start = { line: 0, character: 0 };
+    assert.deepEqual(items.find(({ label }) => label === "Join").additionalTextEdits, [
+      { range: { start, end: start }, newText: 'import "strings"\n\n' },
+    ]);
+  });
+
+  test("a signature names its active parameter", async () => {
+    const marked = definition("a: div(1, $0)");
+    const help = await request<SignatureHelp>("textDocument/signatureHelp", "cue", marked, Promise.resolve());
+    assert.deepEqual(help.signatures[help.activeSignature].parameters[help.activeParameter], {
+      label: "y: int",
+    });
   });
 
   test("a definition is answered while the scan still runs", async () => {

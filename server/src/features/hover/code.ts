@@ -1,77 +1,103 @@
+import { type Span, touches } from "../../base/span";
 import type { Binding } from "../../cue/scopes";
-import type { Shapes } from "../../cue/shapes/infer";
-import { type Declaration, isUnknown, type Member, type Shape } from "../../cue/shapes/shape";
-import type { Field, Identifier, Node, StringLiteral } from "../../cue/syntax/ast";
+import { memberOf } from "../../cue/shapes/members";
+import { isUnknown, type Member } from "../../cue/shapes/shape";
+import { standardPackages } from "../../cue/stdlib";
+import type { Field, Identifier, Node, Selector } from "../../cue/syntax/ast";
+import { labelName } from "../../cue/syntax/tree";
+import { expectedShape } from "../../vela/analysis/expected";
+import { packageShape, packagesNamedBy } from "../../vela/analysis/imports";
+import { isHidden } from "../../vela/analysis/slots";
+import type { Cursor, Unit } from "../../vela/analysis/unit";
+import { isBesideCueExtension } from "../explain/beside";
+import type { Explanation } from "../explain/explanation";
+import { explainField, explainLabel, explainVariable, isParameter, isPlainField } from "../explain/fields";
+import { explainPackage, explainPackageMember } from "../explain/packages";
+import { explainPredeclared } from "../explain/standard";
+import { documentStrategy, documentTag, readsTags } from "../explain/tags";
 import type { Hover } from "../hover";
-import type { Cursor } from "../../vela/analysis/unit";
-import { documentMember, documentValue } from "../parameters/documentation";
 
-export function hoverInCode({ unit, path }: Cursor): Hover | undefined {
-  const { code, shapes, parameter } = unit;
+export function hoverInCode(cursor: Cursor): Hover | undefined {
+  const { unit, offset } = cursor;
+  const comment = unit.syntax.comments.find((each) => each.start < offset && offset <= each.end);
+  const found = comment ? onTag(cursor, comment) : onName(cursor);
+  return found && { ...found, span: unit.locate(found.span).span };
+}
+
+function onTag({ unit, offset }: Cursor, comment: Span): Hover | undefined {
+  const [, lead = "", name = "", value = ""] =
+    /^(\/\/\s*)(\+\w+)(?:=(\w+))?/.exec(unit.textOf(comment)) ?? [];
+  const markdown = documentTag(name);
+  if (markdown === undefined || !readsTags(unit)) return undefined;
+  const span = { start: comment.start + lead.length, end: comment.start + lead.length + name.length };
+  if (touches(span, offset)) return { span, markdown };
+  const valueSpan = { start: span.end + 1, end: span.end + 1 + value.length };
+  const isOnStrategy = name === "+patchStrategy" && value !== "" && touches(valueSpan, offset);
+  return isOnStrategy ? { span: valueSpan, markdown: documentStrategy(value) } : undefined;
+}
+
+function onName({ unit, path }: Cursor): Hover | undefined {
   const [parent, name] = path.slice(-2);
   if (!parent || (name?.kind !== "identifier" && name?.kind !== "string")) return undefined;
-  const member = memberNamedBy(name, parent, shapes);
-  const markdown = member
-    ? parameter && documentParameter(member, parameter)
-    : name.kind === "identifier" && documentVariable(name, parent, shapes);
-  return markdown ? { span: code.locate(name).span, markdown } : undefined;
+  const explanation = explain(unit, name, parent);
+  return explanation && { span: name, markdown: explanation.documentation };
 }
 
-function memberNamedBy(name: Identifier | StringLiteral, parent: Node, shapes: Shapes): Member | undefined {
-  if (parent.kind === "field" && parent.label === name) return shapes.declaredBy(parent);
-  if (isMemberName(name, parent) && (parent.kind === "selector" || parent.kind === "index")) {
-    return shapes.referredTo(parent);
+function explain(unit: Unit, name: Node, parent: Node): Explanation | undefined {
+  if (parent.kind === "package") return undefined;
+  if (parent.kind === "importSpec") return onPackage(unit, parent.path.value);
+  if (parent.kind === "field" && parent.value !== name) return onLabel(unit, parent);
+  if (parent.kind === "selector" && parent.member === name) return onSelector(unit, parent);
+  if (name.kind === "identifier") return onIdentifier(unit, name, parent);
+  const isKey = parent.kind === "index" && parent.index === name;
+  return isKey ? onField(unit, unit.shapes.referredTo(parent)) : undefined;
+}
+
+/** A label that nobody expects says all there is to say of itself, unless it names something for reuse. */
+function onLabel(unit: Unit, field: Field): Explanation | undefined {
+  const declared = unit.shapes.declaredBy(field);
+  if (isParameter(unit, declared) || isHidden(field)) return onField(unit, declared);
+  const name = labelName(field.label) ?? "";
+  const struct = expectedShape(unit, field);
+  const expected = struct.some(({ fields }) => fields?.has(name)) ? memberOf(struct, name) : undefined;
+  return expected && !isTheirs(unit, expected) ? explainLabel(unit, field, expected) : undefined;
+}
+
+function onSelector(unit: Unit, selector: Selector): Explanation | undefined {
+  for (const path of packagesNamedBy(unit, selector.target)) {
+    const member = memberOf(packageShape(unit, path) ?? [], labelName(selector.member) ?? "");
+    if (member && !isTheirPackage(unit, path))
+      return explainPackageMember(unit, path, unit.textOf(selector.target), member);
+    if (member) return undefined;
   }
-  return variableDeclaredBy(name, parent) ? undefined : shapes.referredTo(name);
+  return onField(unit, unit.shapes.referredTo(selector));
 }
 
-function isMemberName(name: Node, parent: Node): boolean {
-  if (parent.kind === "selector") return parent.member === name;
-  return parent.kind === "index" && parent.index === name && name.kind === "string";
-}
-
-/** Other fields are left alone: `required` and `default` would mislead on a field of the output. */
-function documentParameter(member: Member, parameter: Member): string | undefined {
-  const isWhole = member.name === parameter.name && sharesSyntax(member, fieldsOf(parameter.declarations));
-  if (isWhole) return documentValue(member.name, parameter.shape, "the properties of this definition");
-  return sharesSyntax(member, fieldsBelow(parameter.shape)) ? documentMember(member) : undefined;
-}
-
-/** A declaration without syntax, such as a Terraform variable, can only have come from `parameter`. */
-function sharesSyntax({ declarations }: Member, fields: ReadonlySet<Field | undefined>): boolean {
-  return declarations.some(({ syntax }) => syntax === undefined || fields.has(syntax));
-}
-
-function fieldsOf(declarations: readonly Declaration[]): Set<Field | undefined> {
-  return new Set(declarations.map(({ syntax }) => syntax));
-}
-
-/** The declarations at any depth of a shape, which may be recursive. */
-function fieldsBelow(root: Shape): Set<Field | undefined> {
-  const declarations: Declaration[] = [];
-  // A set's iterator also visits what is added on the way.
-  const shapes = new Set([root]);
-  const seen = new Set<() => Shape>();
-  for (const shape of shapes) {
-    for (const { fields, patterns = [], elements = [] } of shape) {
-      const own = [...(fields?.values() ?? []), patterns].flat();
-      for (const each of own) declarations.push(each);
-      for (const value of [...own.map((each) => each.value), ...elements]) {
-        if (!seen.has(value)) shapes.add(value());
-        seen.add(value);
-      }
-    }
-  }
-  return fieldsOf(declarations);
-}
-
-function documentVariable(name: Identifier, parent: Node, shapes: Shapes): string | undefined {
-  if (isMemberName(name, parent)) return undefined;
+function onIdentifier(unit: Unit, name: Identifier, parent: Node): Explanation | undefined {
+  const { shapes } = unit;
   const binding = variableDeclaredBy(name, parent) ?? shapes.scopes.resolve(name);
-  if (!binding || !("clause" in binding)) return undefined;
-  const shape = shapes.ofBinding(binding);
-  if (isUnknown(shape)) return undefined;
-  return documentValue(name.name, shape, binding.kind === "let" ? "let" : "loop variable");
+  if (binding?.kind === "import") return onPackage(unit, binding.spec.path.value);
+  if (binding && binding.kind !== "field")
+    return isUnknown(shapes.ofBinding(binding)) ? undefined : explainVariable(unit, name.name, binding);
+  const member = shapes.referredTo(name);
+  if (member) return onField(unit, member);
+  return isBesideCueExtension(unit) ? undefined : explainPredeclared(name.name);
+}
+
+function onField(unit: Unit, member: Member | undefined): Explanation | undefined {
+  return member && !isTheirs(unit, member) ? explainField(unit, member) : undefined;
+}
+
+function onPackage(unit: Unit, path: string): Explanation | undefined {
+  return packageShape(unit, path) && !isTheirPackage(unit, path) ? explainPackage(unit, path) : undefined;
+}
+
+function isTheirs(unit: Unit, member: Member): boolean {
+  return isBesideCueExtension(unit) && isPlainField(unit, member);
+}
+
+function isTheirPackage(unit: Unit, path: string): boolean {
+  return isBesideCueExtension(unit) && standardPackages().has(path);
 }
 
 function variableDeclaredBy(name: Node, clause: Node): Binding | undefined {

@@ -14,19 +14,17 @@ import {
 import { descriptionKey } from "../../vela/definition/attributes";
 import type { Definition } from "../../vela/model";
 import { fieldAt, metadataFields } from "../../vela/read/cue-form";
-import { escapeMarkdown, inlineCode, link, paragraphs } from "../markdown";
+import { bullets, escapeMarkdown, inlineCode, link, listing, paragraphs } from "../markdown";
 import { parameterOf } from "../../vela/analysis/unit";
 import type { Environment } from "../../vela/environment";
 
-const maxListed = 20;
-
 /** In Markdown, as is all that is called documentation here. */
-export function documentMember(member: Member): string {
+export function documentMember(member: Member, note = isRequired(member) ? "required" : "optional"): string {
   const conditions = isConditional(member)
     ? member.declarations.flatMap((each) => each.conditions.map(({ text }) => text).join(" && ") || [])
     : [];
   return paragraphs(
-    heading(member.name, member.shape, isRequired(member) ? "required" : "optional"),
+    heading(member.name, member.shape, note),
     escapeMarkdown(usageOf(member)),
     bullets([...facts(member.shape), listing("Only if", conditions, " or ")]),
   );
@@ -82,7 +80,7 @@ export function isAlwaysRequired(member: Member, parent: Shape): boolean {
 }
 
 /** The text from `+usage=` on, or else the whole comment; without other tags. */
-function usageOf({ declarations }: Member): string {
+export function usageOf({ declarations }: Member): string {
   const usageTag = /^\+usage[=:]/;
   const texts = declarations.map(({ doc }) =>
     doc
@@ -105,11 +103,12 @@ function heading(name: string, shape: Shape, note: string): string {
 
 function facts(shape: Shape): (string | undefined)[] {
   const fallback = defaultOf(shape);
+  const choices = choicesOf(shape);
   const element = elementOf(shape);
   const fields = [...dataMembersOf(shape), ...dataMembersOf(element)].map(({ name }) => name);
   return [
     fallback === undefined ? undefined : `Default: ${inlineCode(fallback)}`,
-    listing("One of", choicesOf(shape)),
+    listing(choices.length > 1 ? "One of" : "Value", choices),
     listing("Each one of", choicesOf(element)),
     listing("Constraints", constraintTexts(shape), " or "),
     listing("Constraints on each", constraintTexts(element), " or "),
@@ -119,15 +118,4 @@ function facts(shape: Shape): (string | undefined)[] {
 
 function choicesOf(shape: Shape): string[] {
   return isEnum(shape) ? literalsOf(shape).map((literal) => JSON.stringify(literal)) : [];
-}
-
-function listing(title: string, texts: readonly string[], separator = ", "): string | undefined {
-  const distinct = [...new Set(texts)];
-  if (distinct.length === 0) return undefined;
-  const rest = distinct.length > maxListed ? ` and ${distinct.length - maxListed} more` : "";
-  return `${title}: ${distinct.slice(0, maxListed).map(inlineCode).join(separator)}${rest}`;
-}
-
-function bullets(lines: readonly (string | undefined)[]): string {
-  return lines.flatMap((line) => (line ? `- ${line}` : [])).join("\n");
 }

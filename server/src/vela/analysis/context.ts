@@ -1,7 +1,7 @@
 /** The shape of `context` in one piece of CUE. */
 import { unify } from "../../cue/shapes/combine";
 import { shapeOfText } from "../../cue/shapes/infer";
-import { type Declaration, type Member, type Shape, unknown } from "../../cue/shapes/shape";
+import { type Declaration, type Member, type Shape, unknown, type Variant } from "../../cue/shapes/shape";
 import type { Version } from "../version";
 import { type ContextField, contextFieldsAt, type Place } from "./context-fields";
 
@@ -39,7 +39,7 @@ export function statusShape(
 ): Shape {
   if (block === "details") return shapeOfText("{}");
   const declaration = {
-    value: () => details,
+    value: () => details.map(withoutPrivateFields),
     optional: false,
     doc: ["The fields of the details block, those with $ too."],
     conditions: [],
@@ -48,4 +48,11 @@ export function statusShape(
   return block === "healthPolicy"
     ? withDetails
     : unify([withDetails, shapeOfText("// The result of healthPolicy.\nhealthy: bool")]);
+}
+
+function withoutPrivateFields(variant: Variant): Variant {
+  const isPrivate = ({ hidden, syntax }: Declaration): boolean =>
+    hidden === true || (syntax?.attributes ?? []).some(({ text }) => /^@(local|private)\(/.test(text));
+  const { fields } = variant;
+  return { ...variant, fields: fields && new Map([...fields].filter(([, all]) => !all.some(isPrivate))) };
 }

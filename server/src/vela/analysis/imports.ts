@@ -2,12 +2,15 @@
 import type { MappedText } from "../../base/mapped-text";
 import { unify } from "../../cue/shapes/combine";
 import { Shapes } from "../../cue/shapes/infer";
-import type { Shape } from "../../cue/shapes/shape";
+import { memberOf, membersOf } from "../../cue/shapes/members";
+import { literalsOf, type Member, type Shape } from "../../cue/shapes/shape";
+import { standardPackages } from "../../cue/stdlib";
 import { standardPackageShape } from "../../cue/stdlib/shapes";
-import type { ImportSpec } from "../../cue/syntax/ast";
+import type { Expr, ImportSpec } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { statusBlocks } from "../model";
-import { importablePackages } from "../packages/availability";
+import { type Action, findAction } from "../packages";
+import { importablePackages, packageSetOf } from "../packages/availability";
 import { statusField } from "../read/cue-form";
 import type { Unit } from "./unit";
 
@@ -26,6 +29,50 @@ function shapeOfSource(source: MappedText): Shape {
     shapesOfSource.set(source, (shape = shapes.of(shapes.file)));
   }
   return shape;
+}
+
+/** What other code can use of a package. */
+export function packageMembers(unit: Unit, path: string): Member[] {
+  return membersOf(packageShape(unit, path) ?? []).filter(({ name }) => !name.startsWith("_"));
+}
+
+/** KubeVela's and the external ones first, then CUE's own. */
+export function importablePaths({ place, environment }: Unit): string[] {
+  return [...(place ? importablePackages(place, environment).keys() : []), ...standardPackages().keys()];
+}
+
+/** The packages that an import could still be added for. */
+export function unimportedPaths(unit: Unit): string[] {
+  const imported = importsOf(unit).map((spec) => spec.path.value);
+  return canImport(unit) ? importablePaths(unit).filter((path) => !imported.includes(path)) : [];
+}
+
+/** The name that an import without an alias gives a package. */
+export function packageName(path: string): string {
+  return path.split(/[/:]/).at(-1) ?? path;
+}
+
+/** The package that an expression refers to, or else those that it would if they were imported. */
+export function packagesNamedBy(unit: Unit, expression: Expr): string[] {
+  if (expression.kind !== "identifier") return [];
+  const binding = unit.shapes.scopes.resolve(expression);
+  if (binding) return binding.kind === "import" ? [binding.spec.path.value] : [];
+  return unimportedPaths(unit).filter((path) => packageName(path) === expression.name);
+}
+
+/** The `#provider` of a call. */
+export function providerOf(call: Shape): string | undefined {
+  return stringIn(call, "#provider");
+}
+
+/** KubeVela's own function behind a call. */
+export function actionOf({ place }: Unit, call: Shape): Action | undefined {
+  const set = place && packageSetOf(place);
+  return set && findAction(set, providerOf(call) ?? "", stringIn(call, "#do") ?? "");
+}
+
+function stringIn(struct: Shape, name: string): string | undefined {
+  return literalsOf(memberOf(struct, name)?.shape ?? []).find((literal) => typeof literal === "string");
 }
 
 export function importsOf({ syntax }: Unit): ImportSpec[] {

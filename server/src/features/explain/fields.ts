@@ -1,0 +1,100 @@
+/** Explains fields and variables. */
+import type { Binding } from "../../cue/scopes";
+import { typeText } from "../../cue/shapes/describe";
+import type { Declaration, Member, Shape } from "../../cue/shapes/shape";
+import type { Node } from "../../cue/syntax/ast";
+import { labelName } from "../../cue/syntax/tree";
+import type { Unit } from "../../vela/analysis/unit";
+import { documentMember, documentValue, summaryOf } from "../parameters/documentation";
+import type { Explanation } from "./explanation";
+
+/** A field that the code reads. Only a parameter is called required: of any other that would mislead. */
+export function explainField(unit: Unit, member: Member): Explanation {
+  const { name, shape, declarations } = member;
+  if (isAllParameters(unit, member)) {
+    const documentation = documentValue(
+      name,
+      shape,
+      `the properties of this ${unit.role === "addon" ? "addon" : "definition"}`,
+    );
+    return { kind: "variable", detail: typeText(shape), documentation };
+  }
+  if (isParameter(unit, member)) return explainInput(member);
+  const isDefinition = /^_?#/.test(name) && declarations.some(({ hidden }) => hidden);
+  const note = isDefinition
+    ? "definition"
+    : declarations.every(({ optional }) => optional)
+      ? "may be absent"
+      : "field";
+  return {
+    kind: isDefinition ? "definition" : "field",
+    detail: typeText(shape),
+    documentation: documentMember(member, note),
+  };
+}
+
+/** A field that is expected of the struct at `node`. A patch need not repeat what is required. */
+export function explainLabel(unit: Unit, node: Node, member: Member): Explanation {
+  if (!isInPatch(unit, node)) return explainInput(member);
+  return { kind: "field", detail: typeText(member.shape), documentation: documentMember(member, "field") };
+}
+
+export function explainVariable({ shapes }: Unit, name: string, binding: Binding): Explanation {
+  const shape = shapes.ofBinding(binding);
+  const role = binding.kind === "let" ? "let" : "clause" in binding ? "loop variable" : "alias";
+  return { kind: "variable", detail: typeText(shape), documentation: documentValue(name, shape, role) };
+}
+
+function explainInput(member: Member): Explanation {
+  return { kind: "field", detail: summaryOf(member), documentation: documentMember(member) };
+}
+
+function isInPatch({ place, syntax }: Unit, { start, end }: Node): boolean {
+  const block = syntax.decls.find((decl) => decl.start < start && end <= decl.end);
+  const name = block?.kind === "field" ? labelName(block.label) : undefined;
+  return place === "trait" && (name === "patch" || name === "patchOutputs");
+}
+
+/** Whether the syntax of the unit alone tells all there is to say of a field. */
+export function isPlainField(unit: Unit, member: Member): boolean {
+  return member.declarations.every(({ source }) => source === unit.code) && !isParameter(unit, member);
+}
+
+/** Whether it is `parameter`, or a field at any depth of it. */
+export function isParameter(unit: Unit, member: Member): boolean {
+  const known = parameterFields.get(unit) ?? fieldsBelow(unit.parameter?.shape ?? []);
+  parameterFields.set(unit, known);
+  return isAllParameters(unit, member) || member.declarations.some((each) => known.has(identityOf(each)));
+}
+
+function isAllParameters(unit: Unit, { name, declarations }: Member): boolean {
+  const declared = name === "parameter" ? unit.parameter?.declarations.map(identityOf) : undefined;
+  return declared !== undefined && declarations.every((each) => declared.includes(identityOf(each)));
+}
+
+const parameterFields = new WeakMap<Unit, ReadonlySet<object>>();
+
+/** Declarations are copied as conditions are added to them. A Terraform variable has no syntax. */
+function identityOf({ syntax, value }: Declaration): object {
+  return syntax ?? value;
+}
+
+/** The declarations at any depth of a shape, which may be recursive. */
+function fieldsBelow(root: Shape): Set<object> {
+  const found = new Set<object>();
+  // A set's iterator also visits what is added on the way.
+  const shapes = new Set([root]);
+  const seen = new Set<() => Shape>();
+  for (const shape of shapes) {
+    for (const { fields, patterns = [], elements = [] } of shape) {
+      const own = [...(fields?.values() ?? []), patterns].flat();
+      for (const each of own) found.add(identityOf(each));
+      // Below what comes from a schema there may be all of Kubernetes.
+      for (const value of [...own.flatMap((each) => (each.syntax ? each.value : [])), ...elements]) {
+        if (!seen.has(value)) shapes.add(value());
+        seen.add(value);
+      }
+    }
+  }
+  return found;
+}
