@@ -34,7 +34,7 @@ suite("the language server", () => {
       const [{ range, code, source }] = await server.diagnostics(uriOf("pod.cue"));
       assert.deepEqual(
         [code, source, pod.split("\n")[range.start.line].slice(range.start.character, range.end.character)],
-        ["evaluation-error", "kubevela", "image"],
+        ["unknown-parameter", "kubevela", "image"],
       );
       await server.open(uriOf("pod.cue"), pod);
       assert.deepEqual(await server.diagnostics(uriOf("pod.cue")), []);

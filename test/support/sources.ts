@@ -29,7 +29,7 @@ export const pod = definition(
   parameter: {
     image: string
     priority: *1 | int
-    mode?: "fast" | "safe"
-    port?: int & >0
+    mode?: "fast" | "safe" // vela-ls: unused-parameter
+    port?: int & >0 // vela-ls: unused-parameter
   }`,
 );

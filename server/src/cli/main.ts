@@ -9,16 +9,16 @@ const program = new Command("vela-ls")
   .showHelpAfterError("Run vela-ls --help for usage.")
   .exitOverride();
 
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 function command(name: Parameters<typeof runCommand>[0], description: string): Command {
   return program
     .command(name)
     .description(description)
     .argument("<path...>", "a file, or a folder to search")
-    .option(
-      "--defs <path>",
-      "more definitions; it repeats, and the first wins",
-      (path, paths: string[] = []) => [...paths, path],
-    )
+    .option("--defs <path>", "more definitions; it repeats, and the first wins", collect)
     .option("--json", "print one line of JSON for each definition or Application")
     .action(async (paths: string[], options: Options) => {
       process.exitCode = await runCommand(name, paths, options, __dirname);
@@ -27,7 +27,9 @@ function command(name: Parameters<typeof runCommand>[0], description: string): C
 
 const propertiesHelp = "a definition's properties, as YAML or JSON; the default is a sample";
 
-command("check", "report what is wrong");
+command("check", "report what is wrong")
+  .option("--kubevela-version <version>", "the release to check for; the default is 1.11")
+  .option("--rule <code=severity>", "error, warning, info, hint or off for one code; it repeats", collect);
 command("schema", "print the OpenAPI schema of a definition's properties").option(
   "--fetch-remote",
   "clone the repositories of remote Terraform modules",

@@ -5,14 +5,17 @@ import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../ba
 import { guarded } from "../cue/engine/evaluator";
 import { convert } from "../features/convert";
 import { type Core, type Item, itemsOf } from "../features/core";
-import { diagnoseItem, looseProblems } from "../features/diagnostics";
+import { diagnoseItem, diagnoseRest, looseProblems } from "../features/diagnostics";
 import { render } from "../features/render";
 import { fetchRemoteModule, schema } from "../features/schema";
+import { parseLevel } from "../features/severities";
 import { status, statusInContext } from "../features/status";
 import type { Answer } from "../features/text";
 import { createCore } from "../host/core";
 import { disk, uriOf } from "../host/disk";
+import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
+import { parseVersion } from "../vela/version";
 import type { Workspace } from "../workspace/workspace";
 import type { YamlMap } from "../yaml/node";
 import { readYaml } from "../yaml/read";
@@ -26,6 +29,8 @@ export interface Options {
   properties?: string;
   context?: string;
   fetchRemote?: boolean;
+  kubevelaVersion?: string;
+  rule?: string[];
 }
 
 /** The call itself is wrong. */
@@ -51,6 +56,7 @@ export async function runCommand(
   if (missing !== undefined) throw new UsageError(`There is no file or folder ${missing}.`);
 
   const { core, workspace } = createCore(engineFolder);
+  workspace.setOptions(optionsOf(options));
   const roots = paths.map(uriOf);
   await workspace.setRoots({ folders: roots, definitionPaths: defs.map(uriOf) });
   const properties = await readMap(options.properties, workspace);
@@ -82,14 +88,30 @@ export async function runCommand(
   return output.finish();
 }
 
+function optionsOf({ kubevelaVersion, rule = [] }: Options): Environment["options"] {
+  const version = parseVersion(kubevelaVersion);
+  if (kubevelaVersion !== undefined && version === undefined)
+    throw new UsageError("--kubevela-version takes a release such as 1.10.");
+  const severities = rule.map((text) => {
+    const parsed = parseLevel(text);
+    if (typeof parsed === "string") throw new UsageError(`--rule ${text}: ${parsed}`);
+    return [parsed.code, parsed.level] as const;
+  });
+  return { version, severities: Object.fromEntries(severities) };
+}
+
 async function runOnFile(run: Run, file: VelaFile, isNamed: boolean, output: Output): Promise<void> {
   const items = itemsFor(run, file, isNamed);
-  const loose = await looseProblems(run.core, file);
+  const loose = await (run.name === "check" ? diagnoseRest : looseProblems)(run.core, file);
   if (loose.length > 0) output.report(file.source.uri, null, { problems: loose });
-  else if (items.length === 0 && isNamed)
+  else if (
+    items.length === 0 &&
+    isNamed &&
+    !(run.name === "check" && run.core.environment.addonOf(file.source.uri))
+  )
     output.report(file.source.uri, null, { problems: [nothingToDo(run, file)] });
   for (const item of items)
-    output.report(file.source.uri, item.name, await guarded(item.location, () => runOnItem(run, item)));
+    output.report(file.source.uri, item.name, await guarded(item.location, () => runOnItem(run, file, item)));
 }
 
 /** A schema or status of an Application is given only when its file is named, and holds no definition. */
@@ -116,9 +138,10 @@ function nothingToDo({ name, context }: Run, file: VelaFile): Problem {
 
 async function runOnItem(
   { name, core, fetchRemote, properties, context }: Run,
+  file: VelaFile,
   item: Item,
 ): Promise<Outcome<Answer>> {
-  if (name === "check") return { problems: await diagnoseItem(core, item) };
+  if (name === "check") return { problems: await diagnoseItem(core, file, item) };
   if (name === "render") return whole(await render(core, item, properties));
   if (item.type === "application") return whole(await (name === "schema" ? schema : status)(core, item));
   if (name === "convert") return convert(core, item);

@@ -3,22 +3,51 @@ import { distinct, hasErrors, type Outcome, type Problem } from "../base/problem
 import { Code } from "../cue/engine/code";
 import { guarded } from "../cue/engine/evaluator";
 import { syntaxErrors } from "../cue/engine/syntax-errors";
-import { unitsOfDefinition } from "../vela/analysis/unit";
+import { parseCue } from "../cue/syntax/parser";
+import { unitsOf, unitsOfDefinition } from "../vela/analysis/unit";
 import { checkSteps } from "../vela/application/check-steps";
 import { schemaOf } from "../vela/definition/schema";
 import { type Stored, withStored } from "../vela/definition/stored";
-import type { Application, VelaFile } from "../vela/model";
+import type { Environment } from "../vela/environment";
+import type { Application, Definition, VelaFile } from "../vela/model";
 import { renderAlone } from "../vela/render/alone";
 import { renderApplication } from "../vela/render/application";
 import { hasStatusBlocks } from "../vela/status/status";
 import { type Core, type Item, itemsOf } from "./core";
-import { ruleProblems } from "./rules";
+import { mergeProblems } from "./merge-problems";
+import { definitionRuleProblems, ruleProblems } from "./rules";
+import { readDirectives, withSeverities } from "./severities";
 import { status } from "./status";
 
 export async function diagnoseFile(core: Core, file: VelaFile): Promise<Problem[]> {
-  const problems = await looseProblems(core, file);
-  for (const item of itemsOf(file)) problems.push(...(await diagnoseItem(core, item)));
+  const problems = await diagnoseRest(core, file);
+  for (const item of itemsOf(file)) problems.push(...(await diagnoseItem(core, file, item)));
   return distinct(problems);
+}
+
+/** What lies outside the file's definitions and Applications, such as all of an addon's code. */
+export async function diagnoseRest(core: Core, file: VelaFile): Promise<Problem[]> {
+  const loose = await looseProblems(core, file);
+  const units =
+    itemsOf(file).length === 0 ? unitsOf(file, core.environment).filter(({ role }) => role === "addon") : [];
+  const directives = units.length > 0 ? readDirectives(file.source).problems : [];
+  return configured(core, file, [...mergeProblems(units.flatMap(ruleProblems), loose), ...directives]);
+}
+
+function configured(
+  { environment: { options } }: Core,
+  file: VelaFile,
+  problems: readonly Problem[],
+): Problem[] {
+  const isShared = options.besideCueExtension && file.language === "cue";
+  // To the other extension a status string is a mere string, so a file that parses has only such errors.
+  const isReportedByOthers = ({ code }: Problem): boolean =>
+    code === "syntax-error" && parseCue(file.source.text).errors.length > 0;
+  return withSeverities(
+    problems.filter((each) => !(isShared && isReportedByOthers(each))),
+    file.source,
+    options,
+  );
 }
 
 /** Those that belong to no definition or Application, perhaps because they keep one from being recognised. */
@@ -36,14 +65,22 @@ export async function looseProblems({ evaluator }: Core, file: VelaFile): Promis
   return [...(problems.length > 0 ? problems : file.problems)];
 }
 
-export async function diagnoseItem(core: Core, item: Item): Promise<Problem[]> {
+export async function diagnoseItem(core: Core, file: VelaFile, item: Item): Promise<Problem[]> {
   const { problems } = await guarded<unknown>(item.location, () =>
     item.type === "application"
       ? diagnoseApplication(core, item)
       : withStored(core.evaluator, item, (stored, sound) => diagnoseDefinition(core, stored, sound)),
   );
-  const units = item.type === "definition" ? unitsOfDefinition(item, core.environment) : [];
-  return withoutEchoes(distinct([...problems, ...units.flatMap(ruleProblems)]));
+  const fromRules = await guarded(item.location, () =>
+    Promise.resolve({ problems: item.type === "definition" ? applyRules(item, core.environment) : [] }),
+  );
+  const directives = item === itemsOf(file)[0] ? readDirectives(file.source).problems : [];
+  return configured(core, file, [...mergeProblems(fromRules.problems, problems), ...directives]);
+}
+
+function applyRules(definition: Definition, environment: Environment): Problem[] {
+  const units = unitsOfDefinition(definition, environment);
+  return [...definitionRuleProblems(definition, environment), ...units.flatMap(ruleProblems)];
 }
 
 async function diagnoseApplication(
@@ -65,11 +102,4 @@ async function diagnoseDefinition(core: Core, stored: Stored, sound: boolean): P
   const problems = [...blocks.flat(), ...evaluated.problems.filter(({ code }) => code !== "sample-failed")];
   if (hasErrors(problems)) return { problems };
   return { problems: [...problems, ...(await schemaOf(core.evaluator, core.modules, stored)).problems] };
-}
-
-/** One fault gives one message: a warning about the place of an error only repeats it. */
-function withoutEchoes(problems: readonly Problem[]): Problem[] {
-  const place = ({ location }: Problem): string => `${location.uri} ${location.span.start}`;
-  const erring = new Set(problems.filter(({ severity }) => severity === "error").map(place));
-  return problems.filter((each) => each.severity === "error" || !erring.has(place(each)));
 }

@@ -2,6 +2,7 @@ import {
   type Connection,
   type Diagnostic,
   DiagnosticSeverity,
+  DiagnosticTag,
   type TextDocuments,
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
@@ -11,6 +12,8 @@ import { diagnoseFile } from "../features/diagnostics";
 import { rangeOf } from "../workspace/positions";
 import type { Workspace } from "../workspace/workspace";
 import type { Revisions } from "./revisions";
+
+export const diagnosticSource = "kubevela";
 
 /** Long enough to skip the middle of a word, short enough not to be noticed. */
 const pause = 60;
@@ -33,13 +36,13 @@ export class DiagnosticsPublisher {
     private readonly documents: TextDocuments<TextDocument>,
     private readonly workspace: Workspace,
     private readonly revisions: Revisions,
+    /** The URI of the folder that has a page for each code. */
+    private readonly rulePages: string,
   ) {}
 
-  /** Checks `edited` first, then every open Application, since any of them may use what changed. */
+  /** Checks `edited` first, then every other open document, since any of them may use what changed. */
   refresh(edited?: string): void {
-    const dependent = this.documents
-      .keys()
-      .filter((uri) => !edited || this.workspace.file(uri)?.applications.length);
+    const dependent = this.documents.keys();
     this.due = new Set([...(edited ? [edited] : []), ...this.due, ...dependent]);
     this.schedule();
   }
@@ -91,7 +94,9 @@ export class DiagnosticsPublisher {
       range: rangeOf(this.workspace.file(location.uri), location),
       severity: severities[severity],
       code,
-      source: "kubevela",
+      codeDescription: { href: `${this.rulePages}/${code}.md` },
+      source: diagnosticSource,
+      ...(code.startsWith("unused-") && { tags: [DiagnosticTag.Unnecessary] }),
       message,
       ...(related.length > 0 && { relatedInformation }),
     };

@@ -1,4 +1,5 @@
 /** The language server: it ties the protocol to the workspace and the features. */
+import path from "node:path";
 import { inspect } from "node:util";
 import {
   createConnection,
@@ -10,43 +11,74 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
 import { manifests } from "../features/manifests";
 import { createCore } from "../host/core";
+import { uriOf } from "../host/disk";
 import { fileContentsNotification, previewsChangedNotification } from "../protocol";
 import { languageOf } from "../workspace/files";
 import { registerCluster } from "./cluster";
+import { codeActionHandlers } from "./code-actions";
 import { DiagnosticsPublisher } from "./diagnostics";
 import { languageHandlers } from "./language";
+import { liveHandlers } from "./live";
+import { navigationHandlers } from "./navigation";
 import { previewHandlers } from "./previews";
 import { Revisions } from "./revisions";
+import { rewritingHandlers } from "./rewriting";
 import type { Handlers, Shell } from "./shell";
+import { structureHandlers } from "./structure";
 import { WorkspaceSync } from "./workspace-sync";
 
-const handlers: readonly Handlers[] = [languageHandlers, previewHandlers];
+const handlers: readonly Handlers[] = [
+  codeActionHandlers,
+  languageHandlers,
+  navigationHandlers,
+  structureHandlers,
+  previewHandlers,
+  liveHandlers,
+  rewritingHandlers,
+];
 
 export function serve(engineFolder: string): void {
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
   const { core, workspace } = createCore(engineFolder);
   const revisions = new Revisions(core, workspace);
-  const diagnostics = new DiagnosticsPublisher(connection, documents, workspace, revisions);
+  const diagnostics = new DiagnosticsPublisher(
+    connection,
+    documents,
+    workspace,
+    revisions,
+    uriOf(path.join(engineFolder, "../docs/rules")),
+  );
   process.on("unhandledRejection", (error) => connection.console.error(inspect(error)));
 
+  const listeners: (() => void)[] = [];
   function changed(uri?: string): void {
     revisions.advance();
     diagnostics.refresh(uri);
     void connection.sendNotification(previewsChangedNotification, undefined);
+    for (const listener of listeners) listener();
   }
 
-  const shell: Shell = { connection, documents, workspace, revisions, changed };
-  const capabilities = handlers.reduce((all, register) => ({ ...all, ...register(shell) }), {});
+  const shell: Shell = {
+    connection,
+    documents,
+    workspace,
+    revisions,
+    changed,
+    onChanged: (listener) => listeners.push(listener),
+    client: {},
+  };
+  const capabilities = handlers.map((register) => register(shell));
   const sync = new WorkspaceSync(connection, workspace, changed);
   connection.onInitialize((params): InitializeResult => {
+    Object.assign(shell.client, params.capabilities);
     sync.start(params);
     return {
       serverInfo: { name: "vela-ls", version },
       capabilities: {
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
-        ...capabilities,
+        ...capabilities.reduce((all, each) => ({ ...all, ...each }), {}),
       },
     };
   });
@@ -73,6 +105,10 @@ export function serve(engineFolder: string): void {
         const file = workspace.file(uri);
         return file ? manifests(core, file) : { problems: [] };
       }),
+    learn(facts) {
+      workspace.setCluster(facts);
+      changed();
+    },
   });
   connection.onShutdown(() => cluster.dispose());
 

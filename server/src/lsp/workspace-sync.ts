@@ -11,9 +11,10 @@ import {
   WatchKind,
 } from "vscode-languageserver";
 import { URI } from "vscode-uri";
-import { type Json, stringsAt, valueAt } from "../base/json";
+import { type Json, valueAt } from "../base/json";
 import { disk, uriOf } from "../host/disk";
 import type { Workspace } from "../workspace/workspace";
+import { definitionPaths, optionsOf } from "./settings";
 
 export class WorkspaceSync {
   private folders: string[] = [];
@@ -35,6 +36,7 @@ export class WorkspaceSync {
     this.capabilities = capabilities.workspace;
     this.folders = localFolders(workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []));
     this.paths = definitionPaths(initializationOptions as Json);
+    this.workspace.setOptions(optionsOf(initializationOptions as Json));
     void this.load();
   }
 
@@ -81,9 +83,10 @@ export class WorkspaceSync {
   private async configure(settings: Json): Promise<void> {
     const pushed = valueAt(settings, "kubevela");
     if (pushed === undefined && !this.capabilities?.configuration) return;
-    const paths = definitionPaths(
-      pushed ?? ((await this.connection.workspace.getConfiguration("kubevela")) as Json),
-    );
+    const current = pushed ?? ((await this.connection.workspace.getConfiguration("kubevela")) as Json);
+    const paths = definitionPaths(current);
+    this.workspace.setOptions(optionsOf(current));
+    this.changed();
     if (paths.join("\n") === this.paths.join("\n")) return;
     this.paths = paths;
     this.watch();
@@ -121,9 +124,4 @@ export class WorkspaceSync {
 
 function localFolders(uris: readonly string[]): string[] {
   return uris.filter((uri) => uri.startsWith("file:")).map((uri) => uriOf(URI.parse(uri).fsPath));
-}
-
-/** Clients differ in whether they wrap the settings in their section's name. */
-function definitionPaths(settings: Json | undefined): string[] {
-  return stringsAt(valueAt(settings, "kubevela") ?? settings, "definitions", "paths").filter(Boolean);
 }

@@ -16,7 +16,7 @@ suite("diagnostics in a definition", () => {
   test("a parameter that does not exist", () =>
     checkComponent(`
       output: {kind: "é😀", image: parameter.imgae}
-      //                                     ^^^^^ error evaluation-error: parameter.imgae does not exist
+      //                                     ^^^^^ error unknown-parameter: Did you mean image?
       parameter: image: string`));
 
   test("every unresolved reference", () =>
@@ -30,17 +30,24 @@ suite("diagnostics in a definition", () => {
       "output": {
         "kind": "A"
         "spec": {
-          "args": ["a"] + ["b"]
+          "args": ["a"] + ["b"] // vela-ls: outdated-syntax
         }
         "size":    1 & 2
         //         ^ error evaluation-error: output.size: conflicting values
       }`));
 
+  test("alternatives that all fail are one error, at the value", () =>
+    checkComponent(`
+      #Size: *"small" | "large" | int & >9
+      output: {kind: "A", size: #Size & "huge", count: int & "two"}
+      //                                ^^^^^^ error evaluation-error: output.size: expected "small", "large" or int, found "huge"
+      //                                                     ^^^^^ error evaluation-error: output.count: expected int, found "two"`));
+
   test("an error with only a path is put on its field", () =>
     checkComponent(`
       output: {kind: "A", metadata: {
-        labels: labels
-     // ^^^^^^ error evaluation-error: incomplete value
+        labels: _
+     // ^^^^^^ error evaluation-error: nothing gives it a value
       }}`));
 
   test("an object without a kind", () =>
@@ -87,7 +94,7 @@ suite("diagnostics in a definition", () => {
       'output: kind: "A"',
       `status: {
       healthPolicy: healthy: true
-   // ^^^^^^^^^^^^ error invalid-status: must set isHealth
+      //            ^^^^^^^ error missing-status-result: Did you mean isHealth?
     }`,
     ));
 
@@ -105,8 +112,9 @@ suite("diagnostics in a definition", () => {
     checkComponent(
       'output: {apiVersion: "apps/v1", kind: "Deployment", spec: {}}',
       `status: healthPolicy: #"""
-      isHealth: context.output.status.readyReplicas > 0
-      //                              ^^^^^^^^^^^^^ warning status-error: does not exist when just created or progressing or failing
+      isHealth: *false | bool
+      if context.output.status.observedGeneration != _|_ {isHealth: context.output.status.readyReplicas > 0}
+      //                                                                                  ^^^^^^^^^^^^^ warning status-error: does not exist when progressing or failing
       """#`,
     ));
 
@@ -123,7 +131,7 @@ suite("diagnostics in a definition", () => {
       template: |\r
         output: kind: "A"\r
         output: size: parameter.siz\r
-        #                       ^^^ error evaluation-error: parameter.siz does not exist
+        #                       ^^^ error unknown-parameter: Did you mean size?
         parameter: size: int`),
     }));
 
@@ -240,7 +248,7 @@ suite("diagnostics in an Application", () => {
       `
   components:
     - type: c
-      #     ^ error evaluation-error: output.own: incomplete value string
+      #     ^ error evaluation-error: output.own: expected a value, found only the type string
       #     ^ error evaluation-error: context.nmae does not exist
       inputs: [{from: x, parameterKey: host}]`,
       {

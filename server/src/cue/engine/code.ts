@@ -39,6 +39,10 @@ export class Code {
     return byteOffset <= Buffer.byteLength(this.text);
   }
 
+  isAt(byteOffset: number, text: string): boolean {
+    return this.text.startsWith(text, this.offsetOf(byteOffset));
+  }
+
   /** The nodes that hold a position, outermost first. */
   nodesAt(byteOffset: number): Node[] {
     const offset = this.offsetOf(byteOffset);

@@ -1,12 +1,13 @@
 /** Boils CUE's errors down to one fault for each cause, in plainer words. */
 import type { ProblemCode } from "../../base/codes";
-import { formatPath, type JsonPath } from "../../base/json";
+import type { JsonPath } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import type { Field, Node } from "../syntax/ast";
 import { children, labelName } from "../syntax/tree";
 import type { Code } from "./code";
 import type { CueError } from "./engine";
+import { describeFault, foundIn } from "./wording";
 
 export interface Fault {
   readonly path: JsonPath;
@@ -69,29 +70,13 @@ export function readPath(labels: readonly string[]): JsonPath {
   });
 }
 
-/** CUE's own words, with the path and without the struct literals that it loves to quote whole. */
-export function describeFault(fault: Fault): string {
-  const messages = [...new Set(fault.errors.map((error) => plain(error.message)))];
-  const text =
-    messages.length > 1 ? `no alternative fits (${messages.slice(0, 4).join("; ")})` : messages.join("");
-  return fault.path.length > 0 ? `${formatPath(fault.path)}: ${text}` : text;
-}
-
-function plain(message: string): string {
-  const text = message
-    .replace(/^(invalid interpolation: )+/, "")
-    .replace(/^cannot convert incomplete value "(.*)" to JSON$/s, "incomplete value $1")
-    .replace(
-      /^conflicting values (?=.{80}).* \(mismatched types (\w+) and (\w+)\)$/s,
-      "conflicting types $1 and $2",
-    )
-    .replace(/\s+/g, " ");
-  return text.length > 240 ? `${text.slice(0, 240)}…` : text;
-}
-
 /** The places of a fault that lie in `code` itself, not in the input appended to it. */
 export function locationsOf(fault: Fault, code: Code): Location[] {
-  const given = fault.offsets.filter((offset) => code.contains(offset)).map((offset) => code.locate(offset));
+  const found = foundIn(fault.errors);
+  // The cause is the value that does not fit, not what it should have fitted.
+  const isFound = (offset: number): number => Number(found !== undefined && code.isAt(offset, found));
+  const offsets = fault.offsets.filter((offset) => code.contains(offset));
+  const given = offsets.toSorted((a, b) => isFound(b) - isFound(a)).map((offset) => code.locate(offset));
   if (given.length > 0) return given;
   // Some errors have only a path.
   const label = deepestField(code.syntax, fault.path)?.label;

@@ -1,7 +1,9 @@
 import type { ProblemCode } from "../../base/codes";
-import { type Fix, type Problem, problem, type Severity } from "../../base/problem";
+import { type Edit, type Fix, type Problem, problem, type Severity } from "../../base/problem";
 import type { Span } from "../../base/span";
 import type { Unit } from "../../vela/analysis/unit";
+import type { Environment } from "../../vela/environment";
+import type { Definition } from "../../vela/model";
 import { editInFile } from "../edit";
 
 /** What a diagnostic's page says. docs/rules/ is generated from these. */
@@ -18,9 +20,11 @@ export interface Explanation {
   readonly exampleVersion?: string;
 }
 
-/** A diagnostic that needs only syntax and shapes. It is never given plain CUE, nor code that does not parse. */
+/** A diagnostic that needs only syntax and shapes. It is never given plain CUE. */
 export interface Rule extends Explanation {
   check(unit: Unit): Iterable<Finding>;
+  /** For what lies in no piece of code, such as the metadata of the YAML form. */
+  checkDefinition?(definition: Definition, environment: Environment): Iterable<Problem>;
 }
 
 export interface Finding {
@@ -37,6 +41,8 @@ export interface CodeFix {
   readonly title: string;
   /** In the unit's code. A line break in `text` starts at the code's own margin. */
   readonly edits: readonly { readonly span: Span; readonly text: string }[];
+  /** Further edits that are already in the file's own terms, such as an import. */
+  readonly fileEdits?: readonly Edit[];
 }
 
 export function problemOf(rule: Rule, unit: Unit, { span, message, severity, fixes = [] }: Finding): Problem {
@@ -45,7 +51,9 @@ export function problemOf(rule: Rule, unit: Unit, { span, message, severity, fix
     ...found,
     fixes: fixes.flatMap((fix): Fix[] => {
       const edits = fix.edits.map(({ span, text }) => editInFile(unit, span, text));
-      return edits.every((edit) => edit !== undefined) ? [{ title: fix.title, edits }] : [];
+      return edits.every((edit) => edit !== undefined)
+        ? [{ title: fix.title, edits: [...edits, ...(fix.fileEdits ?? [])] }]
+        : [];
     }),
   };
 }

@@ -1,5 +1,6 @@
 /** The checks of syntax that KubeVela makes on the status blocks of a definition's CUE form. */
 import type { Span } from "../../base/span";
+import { nearestTo } from "../../base/spelling";
 import type { Decl, Expr, Field } from "../../cue/syntax/ast";
 import { fieldsNamed, labelName } from "../../cue/syntax/tree";
 import type { StatusBlock } from "../model";
@@ -43,9 +44,28 @@ export function statusRefusals(block: StatusBlock, decls: readonly Decl[]): Refu
   if (block === "details") return decls.flatMap((decl) => detailRefusals(decl, decls));
   const { field, type, forms } = results[block];
   const value = findResult(decls, field)?.value;
-  if (value === undefined) return [{ message: `${block} must set ${field}.` }];
+  if (value === undefined)
+    return [{ span: missingResult(block, decls).span, message: `${block} must set ${field}.` }];
   if (forms.includes(value.kind)) return [];
   return [{ span: value, message: `KubeVela refuses this form of ${field}; write ${type} expression.` }];
+}
+
+/** Where to report that a block lacks its result: on a slip for its name, else on the first field. */
+export function missingResult(
+  block: keyof typeof results,
+  decls: readonly Decl[],
+): { field: string; span?: Span; slip: boolean } {
+  const { field } = results[block];
+  const labels = decls.flatMap((decl) => (decl.kind === "field" ? [decl.label] : []));
+  const slip = labels.find(
+    (label) => nearestTo(labelName(label) ?? "", [field]) ?? labelName(label) === "healthy",
+  );
+  const [first] = decls;
+  return {
+    field,
+    span: slip ?? labels[0] ?? (first && { start: first.start, end: first.start + 1 }),
+    slip: slip !== undefined,
+  };
 }
 
 function findResult(decls: readonly Decl[], name: string): Field | undefined {

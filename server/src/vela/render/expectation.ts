@@ -1,5 +1,6 @@
 import { isObject, type Json } from "../../base/json";
 import type { CueError } from "../../cue/engine/engine";
+import { anyOf } from "../../cue/engine/wording";
 import { goJson } from "../context";
 
 const typeNames: Readonly<Record<string, string>> = {
@@ -52,9 +53,4 @@ function typeOf(value: Json): string {
   if (typeof value === "string") return "string";
   if (typeof value === "boolean") return "bool";
   return /^-?\d+$/.test(goJson(value)) ? "int" : "float";
-}
-
-function anyOf(items: ReadonlySet<string>): string {
-  const list = [...items];
-  return list.length > 1 ? `${list.slice(0, -1).join(", ")} or ${list.at(-1)}` : list.join("");
 }

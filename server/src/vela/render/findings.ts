@@ -4,7 +4,8 @@ import { formatPath, type JsonObject, type JsonPath, valueAt } from "../../base/
 import type { Location } from "../../base/span";
 import type { Code } from "../../cue/engine/code";
 import type { CueError } from "../../cue/engine/engine";
-import { describeFault, type Fault, faultsOf, locationsOf } from "../../cue/engine/faults";
+import { type Fault, faultsOf, locationsOf } from "../../cue/engine/faults";
+import { describeFault } from "../../cue/engine/wording";
 import { fieldsNamed } from "../../cue/syntax/tree";
 import { describeValue } from "../structure";
 import { expectation } from "./expectation";

@@ -3,7 +3,8 @@ import type { JsonObject } from "../../base/json";
 import type { Location } from "../../base/span";
 import type { Code } from "../../cue/engine/code";
 import type { Evaluator } from "../../cue/engine/evaluator";
-import { describeFault, faultsOf, locationsOf } from "../../cue/engine/faults";
+import { faultsOf, locationsOf } from "../../cue/engine/faults";
+import { describeFault } from "../../cue/engine/wording";
 import { upgraded } from "../definition/older-syntax";
 import type { Stored } from "../definition/stored";
 import { type StatusBlock, statusBlocks } from "../model";
@@ -64,7 +65,7 @@ function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[
     const reason = absent ? `${absent.reference} does not exist` : describeFault(fault);
     const readsAbsentField =
       absent?.reference.startsWith("context.output") ??
-      /index out of range|incomplete|non-concrete/.test(reason);
+      fault.errors.some(({ message }) => /index out of range|incomplete|non-concrete/.test(message));
     return { location, message: `${block} fails: ${reason}`, fallback, readsAbsentField };
   });
 }

@@ -1,0 +1,94 @@
+/** CUE's errors in plain words: what was expected, and what was found. */
+import { formatPath, type JsonPath } from "../../base/json";
+import type { CueError } from "./engine";
+
+/** Two things that do not unify. For a bound, the value comes first. */
+interface Clash {
+  readonly sides: readonly [string, string];
+  readonly isBound: boolean;
+}
+
+const typeNames = /^(string|bytes|int|float|number|bool|null|list|struct)$/;
+
+export function describeFault({ path, errors }: { path: JsonPath; errors: readonly CueError[] }): string {
+  const messages = [...new Set(errors.map(({ message }) => plain(message)))];
+  const text =
+    expectedAndFound(errors) ??
+    (messages.length > 1 ? `no alternative fits (${messages.slice(0, 4).join("; ")})` : messages.join(""));
+  return path.length > 0 ? `${formatPath(path)}: ${text}` : text;
+}
+
+/** The value that all these errors refuse, as CUE writes it. */
+export function foundIn(errors: readonly CueError[]): string | undefined {
+  const clashes = errors.map(({ message }) => clashOf(message));
+  const [first] = clashes;
+  if (first === undefined || clashes.includes(undefined)) return undefined;
+  const shared = first.sides.filter((side) => clashes.every((clash) => clash?.sides.includes(side)));
+  const values = (first.isBound ? shared.slice(0, 1) : shared).filter((side) => !isConstraint(side));
+  return values.length === 1 ? values[0] : shared.length === 1 ? shared[0] : undefined;
+}
+
+function expectedAndFound(errors: readonly CueError[]): string | undefined {
+  const found = foundIn(errors);
+  if (found === undefined) return undefined;
+  const others = errors.flatMap(
+    ({ message }) => clashOf(message)?.sides.filter((side) => side !== found) ?? [],
+  );
+  // A default such as the 1 of `*1 | int` says nothing new beside its type.
+  const expected = others.filter((side) => isConstraint(side) || !others.includes(typeOfLiteral(side)));
+  return `expected ${anyOf(new Set(expected.map(short)))}, found ${short(found)}`;
+}
+
+function clashOf(message: string): Clash | undefined {
+  const [, value, bound] =
+    /^invalid value (.*) \((?:out of bound|does not satisfy) (.*?)\)(?:: .*)?$/s.exec(message) ?? [];
+  if (value !== undefined && bound !== undefined) return { sides: [value, bound], isBound: true };
+  const pair = /^conflicting values (.*?)(?: \(mismatched types \S+ and \S+\))?$/s.exec(message)?.[1];
+  // The word that parts them is the first one outside a string.
+  const parting = [...(pair?.matchAll(/"(?:[^"\\]|\\.)*"| and /g) ?? [])].find(([text]) => text === " and ");
+  return pair && parting
+    ? { sides: [pair.slice(0, parting.index), pair.slice(parting.index + 5)], isBound: false }
+    : undefined;
+}
+
+function isConstraint(side: string): boolean {
+  return (
+    (typeNames.test(side) && side !== "null") ||
+    /^([<>]|[=!]~|!=|\[\.\.\.|\{\.\.\.\}|[a-z]+\.[A-Z]|(string|int|number) &)/.test(side)
+  );
+}
+
+function typeOfLiteral(side: string): string {
+  if (side.startsWith('"')) return "string";
+  return /^(true|false)$/.test(side) ? "bool" : /^-?\d+$/.test(side) ? "int" : "";
+}
+
+/** CUE loves to quote a whole struct. */
+function short(side: string): string {
+  if (side.startsWith("{")) return "a struct";
+  if (side.startsWith("[")) return "a list";
+  return side.length > 80 ? `${side.slice(0, 80)}…` : side;
+}
+
+function plain(message: string): string {
+  const clash = clashOf(message);
+  if (clash && !clash.isBound) return `conflicting values ${clash.sides.map(short).join(" and ")}`;
+  const text = message
+    .replace(/^(invalid interpolation: )+/, "")
+    .replace(/^cannot convert incomplete value "(.*)" to JSON$/s, "incomplete value $1")
+    .replace(/^incomplete value _$/, "nothing gives it a value")
+    .replace(
+      /^incomplete value (.*)$/s,
+      (_, type: string) => `expected a value, found only the type ${short(type)}`,
+    )
+    .replace(/^non-concrete value (\S+) in operand to (\S+)$/, "$2 needs a value, and found only the type $1")
+    .replace(/^field not allowed$/, "the closed struct that this is unified with has no such field")
+    .replace(/^incompatible list lengths \((\d+) and (\d+)\)$/, "a list of $1 elements cannot be one of $2")
+    .replace(/\s+/g, " ");
+  return text.length > 240 ? `${text.slice(0, 240)}…` : text;
+}
+
+export function anyOf(items: ReadonlySet<string>): string {
+  const list = [...items];
+  return list.length > 1 ? `${list.slice(0, -1).join(", ")} or ${list.at(-1)}` : list.join("");
+}

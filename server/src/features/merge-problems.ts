@@ -1,0 +1,40 @@
+import { distinct, type Problem, type Severity } from "../base/problem";
+
+const order: readonly Severity[] = ["hint", "info", "warning", "error"];
+
+/**
+ * One fault gives one message. Where a rule and the engine point at the same place, the rule's words and
+ * fixes stand, and the engine's proof that it really fails can only raise the severity.
+ */
+export function mergeProblems(fromRules: readonly Problem[], fromEngine: readonly Problem[]): Problem[] {
+  const explains = (rule: Problem, other: Problem): boolean =>
+    rule.severity !== "hint" &&
+    other.code !== "syntax-error" &&
+    [other, ...(other.related ?? [])].some((each) => overlap(rule, each));
+  const raised = fromRules.map((rule) => {
+    const severities = [rule, ...fromEngine.filter((other) => explains(rule, other))].map(({ severity }) =>
+      order.indexOf(severity),
+    );
+    return { ...rule, severity: order[Math.max(...severities)] ?? rule.severity };
+  });
+  const all = distinct([
+    ...raised,
+    ...fromEngine.filter((other) => !fromRules.some((rule) => explains(rule, other))),
+  ]);
+  // A lesser remark at the very place of an error only repeats it.
+  const errors = all.filter(({ severity }) => severity === "error");
+  return all.filter(
+    (each) => each.severity === "error" || !errors.some((error) => startTogether(error, each)),
+  );
+}
+
+function overlap({ location: a }: Problem, { location: b }: Pick<Problem, "location">): boolean {
+  return (
+    a.uri === b.uri &&
+    (a.span.start === b.span.start || (a.span.start < b.span.end && b.span.start < a.span.end))
+  );
+}
+
+function startTogether({ location: a }: Problem, { location: b }: Problem): boolean {
+  return a.uri === b.uri && a.span.start === b.span.start;
+}

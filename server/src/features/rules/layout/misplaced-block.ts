@@ -1,0 +1,131 @@
+import { nearestTo } from "../../../base/spelling";
+import type { Field, Node } from "../../../cue/syntax/ast";
+import { labelName } from "../../../cue/syntax/tree";
+import type { Place } from "../../../vela/analysis/context-fields";
+import { referencesIn } from "../../../vela/analysis/references";
+import type { Unit } from "../../../vela/analysis/unit";
+import { statusBlocks } from "../../../vela/model";
+import { cueExample } from "../example";
+import { type Finding, replacing, type Rule } from "../rule";
+import { blocksNamed, ownFields } from "./blocks";
+
+/** What KubeVela reads at the top level of each kind of template. */
+const blocks: Partial<Record<Place, readonly string[]>> = {
+  component: ["parameter", "output", "outputs", "errs"],
+  policy: ["parameter", "output", "outputs", "errs"],
+  trait: ["parameter", "outputs", "patch", "patchOutputs", "errs", "processing"],
+  "application-policy": ["parameter", "output", "config", "enabled"],
+  "workflow-step": ["parameter"],
+};
+
+const movable = ["parameter", "output", "outputs", "patch", "patchOutputs"];
+
+export const misplacedBlock: Rule = {
+  code: "misplaced-block",
+  severity: "warning",
+  summary: "A block stands where KubeVela does not look for it.",
+  details:
+    "KubeVela reads `parameter`, `output` and `outputs` at the top level of a component or policy, and " +
+    "`parameter`, `outputs`, `patch` and `patchOutputs` at the top level of a trait. It ignores any other " +
+    "field there, a misspelt one too. A block inside another, often after a misplaced brace, is just data. " +
+    "Each entry of `outputs` needs a key, and status blocks belong in `attributes.status`.",
+  example: cueExample("trait", 'output: {apiVersion: "v1", kind: "ConfigMap"}'),
+
+  *check(unit) {
+    const expected = unit.role === "template" && unit.place ? blocks[unit.place] : undefined;
+    if (expected === undefined) return;
+    for (const field of ownFields(unit.syntax)) {
+      const name = labelName(field.label) ?? "";
+      if (expected.includes(name)) yield* nested(field, name, expected);
+      else if (!isReferredTo(unit, field)) yield* ignored(unit, field, name, expected);
+    }
+  },
+};
+
+/** Then it is a helper, whatever its name. */
+function isReferredTo(unit: Unit, field: Field): boolean {
+  const { scopes } = unit.shapes;
+  return referencesIn(unit).some((node) => {
+    const binding = node.kind === "identifier" ? scopes.resolve(node) : undefined;
+    return binding?.kind === "field" && scopes.declarationsOf(binding.field).includes(field);
+  });
+}
+
+function* ignored(unit: Unit, field: Field, name: string, expected: readonly string[]): Generator<Finding> {
+  const span = field.label;
+  const isStatus = (label: string): boolean =>
+    statusBlocks.some((block) => block === label && block !== "details");
+  const holdsStatus =
+    name === "status" && ownFields(field.value).some(({ label }) => isStatus(labelName(label) ?? ""));
+  if (isStatus(name) || name === "isHealth" || holdsStatus) {
+    yield {
+      span,
+      message: `KubeVela ignores ${name} in a template. Status blocks belong in attributes.status, or spec.status.`,
+    };
+  } else if (unit.place === "trait" && name === "output") {
+    const key = JSON.stringify(unit.definition?.name);
+    const message =
+      "KubeVela ignores a trait's output. Put the object in outputs, under a key, or use patch to change the workload.";
+    yield {
+      span,
+      message,
+      fixes: blocksNamed(field.value, "kind").length > 0 ? [replacing(span, `outputs: ${key}`)] : [],
+    };
+  } else if (name.startsWith("patch") && movable.includes(name) && unit.place !== "workflow-step") {
+    yield { span, message: `KubeVela ignores ${name} here; only a trait patches.` };
+  } else if (!/^[_#]/.test(name)) {
+    const meant = nearestTo(
+      name,
+      expected.filter((block) => movable.includes(block) && blocksNamed(unit.syntax, block).length === 0),
+    );
+    if (meant)
+      yield {
+        span,
+        message: `KubeVela ignores ${name}. Did you mean ${meant}?`,
+        fixes: [replacing(span, meant)],
+      };
+  }
+}
+
+function* nested(block: Field, name: string, expected: readonly string[]): Generator<Finding> {
+  if (!movable.includes(name)) return;
+  const fields = ownFields(block.value);
+  if (
+    name === "outputs" &&
+    fields.some(({ label, value }) => labelName(label) === "kind" && value.kind === "string")
+  ) {
+    yield {
+      span: block.label,
+      severity: "error",
+      message: "Each object in outputs needs a key: outputs: name: {…}",
+    };
+    return;
+  }
+  const isKeyed = name === "outputs" || name === "patchOutputs";
+  for (const field of isKeyed ? [...fields, ...fields.flatMap(({ value }) => ownFields(value))] : fields) {
+    const inner = labelName(field.label) ?? "";
+    if (
+      !movable.includes(inner) ||
+      !expected.includes(inner) ||
+      !looksLikeBlock(field, inner, name, fields.includes(field))
+    )
+      continue;
+    yield {
+      span: field.label,
+      message: `${inner} is inside ${name}, where it is just data. Move it to the top level of the template.`,
+    };
+  }
+}
+
+/** A parameter, or the key of an output, may honestly have a block's name. */
+function looksLikeBlock({ value }: Field, inner: string, outer: string, isDirect: boolean): boolean {
+  const isObject = (node: Node): boolean =>
+    blocksNamed(node, "kind").some((kind) => kind.value.kind === "string");
+  if (outer === "parameter")
+    return inner === "output"
+      ? isObject(value)
+      : inner === "outputs" && ownFields(value).some((each) => isObject(each.value));
+  const isKey =
+    isDirect && (outer === "outputs" ? isObject(value) : outer === "patchOutputs" && inner !== "parameter");
+  return value.kind === "struct" && !isKey;
+}

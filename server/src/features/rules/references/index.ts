@@ -1,0 +1,16 @@
+import type { Rule } from "../rule";
+import { noShortCircuit } from "./no-short-circuit";
+import { selfReference } from "./self-reference";
+import { unguardedOptional } from "./unguarded-optional";
+import { unknownContextField } from "./unknown-context-field";
+import { unknownParameter } from "./unknown-parameter";
+import { unusedParameter } from "./unused-parameter";
+
+export const referencesRules: readonly Rule[] = [
+  unknownParameter,
+  unknownContextField,
+  unguardedOptional,
+  noShortCircuit,
+  unusedParameter,
+  selfReference,
+];

@@ -1,0 +1,62 @@
+import { nearestTo } from "../../../base/spelling";
+import { dataMembersOf, memberOf } from "../../../cue/shapes/members";
+import type { Shape } from "../../../cue/shapes/shape";
+import type { Index, Selector } from "../../../cue/syntax/ast";
+import { isUnderGuard } from "../../../vela/analysis/guards";
+import { pickedName, referencesIn, type Trail, trailOf } from "../../../vela/analysis/references";
+import type { Unit } from "../../../vela/analysis/unit";
+import type { CodeFix } from "../rule";
+
+export interface AbsentMember {
+  readonly node: Selector | Index;
+  readonly name: string;
+  /** Of the node. */
+  readonly trail: Trail;
+  readonly meant?: string;
+  /** A sentence to append, or nothing. */
+  readonly suggestion: string;
+  readonly fixes: readonly CodeFix[];
+}
+
+/** The places that pick, from something inside `root`, a field that it certainly does not declare. */
+export function* absentMembers(unit: Unit, root: "parameter" | "context"): Generator<AbsentMember> {
+  for (const node of referencesIn(unit)) {
+    const name = node.kind === "identifier" ? undefined : pickedName(node);
+    if (node.kind === "identifier" || name === undefined) continue;
+    const trail = trailOf(unit, node);
+    const shape = trail?.root === root && trail.steps.length > 0 ? unit.shapes.of(node.target) : undefined;
+    if (trail === undefined || shape === undefined || !isKnownInFull(shape) || memberOf(shape, name))
+      continue;
+    // The guard has been reported, and this only repeats it.
+    if (isUnderGuard(unit, node, trail)) continue;
+
+    const meant = nearestTo(
+      name,
+      dataMembersOf(shape).map((member) => member.name),
+    );
+    const repeats = referencesIn(unit).filter((each) => trailOf(unit, each)?.key === trail.key);
+    const edits =
+      meant === undefined
+        ? []
+        : repeats.flatMap((each) => (each.kind === "identifier" ? [] : renaming(each, meant)));
+    const fixes = edits.length > 0 ? [{ title: `Change to ${meant}`, edits }] : [];
+    yield {
+      node,
+      name,
+      trail,
+      meant,
+      suggestion: meant === undefined ? "" : ` Did you mean ${meant}?`,
+      fixes,
+    };
+  }
+}
+
+function isKnownInFull(shape: Shape): boolean {
+  return shape.every(({ kind, open }) => kind !== "any" && !open);
+}
+
+function renaming(node: Selector | Index, name: string): CodeFix["edits"] {
+  if (node.kind === "index") return [{ span: node.index, text: JSON.stringify(name) }];
+  if (/^[a-zA-Z$][\w$]*$/.test(name)) return [{ span: node.member, text: name }];
+  return [{ span: { start: node.target.end, end: node.end }, text: `[${JSON.stringify(name)}]` }];
+}

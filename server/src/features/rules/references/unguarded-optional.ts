@@ -1,0 +1,63 @@
+import { memberOf } from "../../../cue/shapes/members";
+import type { Node } from "../../../cue/syntax/ast";
+import { ancestorsOf, isExposed } from "../../../vela/analysis/guards";
+import { pickedName, type Reference, referencesIn, trailOf } from "../../../vela/analysis/references";
+import type { Unit } from "../../../vela/analysis/unit";
+import { referenceType } from "../../../vela/built-in";
+import { cueExample } from "../example";
+import type { CodeFix, Rule } from "../rule";
+import { shortCircuitOf } from "./no-short-circuit";
+
+export const unguardedOptional: Rule = {
+  code: "unguarded-optional",
+  severity: "warning",
+  summary: "An optional parameter is read without a guard.",
+  details:
+    "Where an Application leaves the property out, the read has no value and rendering fails; on that " +
+    "Application this is an error. A default behind `?` does not help, because the field itself is absent. " +
+    "Put the read under `if parameter.x != _|_`, or drop the `?` and give a default.",
+  example: cueExample(
+    "component",
+    'output: {kind: "Note", zones: [for p in parameter.peers {p.zone}]}\nparameter: peers: [...{zone?: string}]',
+  ),
+
+  *check(unit) {
+    // The controller fills in the objects of this type.
+    if (unit.definition?.name === referenceType) return;
+    for (const node of referencesIn(unit)) {
+      const trail = isOptional(unit, node) ? trailOf(unit, node) : undefined;
+      if (trail?.root !== "parameter" || !isExposed(unit, node, trail) || shortCircuitOf(unit, node, trail))
+        continue;
+      const text = unit.textOf(node);
+      const message = `${text} is optional, but is read without a guard. This fails wherever it is not set.`;
+      yield { span: node, message, fixes: guardFix(unit, node, text) };
+    }
+  },
+};
+
+/** A key of a map is not optional in this sense: its author does not know it by name. */
+export function isOptional({ shapes }: Unit, node: Reference): boolean {
+  const name = node.kind === "identifier" ? undefined : pickedName(node);
+  if (node.kind === "identifier" || name === undefined) return false;
+  const named = memberOf(shapes.of(node.target), name)?.declarations.filter(
+    ({ syntax }) => syntax?.label.kind !== "list",
+  );
+  return named !== undefined && named.length > 0 && named.every(({ syntax }) => syntax?.marker === "?");
+}
+
+/** Certain only for `name: parameter.x`, where leaving the field out is what an absent value means. */
+function guardFix(unit: Unit, node: Reference, text: string): CodeFix[] {
+  const [field, holder] = ancestorsOf(unit, node);
+  if (field?.kind !== "field" || field.value !== node || !hasBraces(holder)) return [];
+  const indent =
+    /^[ \t]*/.exec(unit.code.text.slice(unit.code.text.lastIndexOf("\n", field.start - 1) + 1))?.[0] ?? "";
+  const step = indent.includes(" ") ? "  " : "\t";
+  const guarded = `if ${text} != _|_ {\n${indent}${step}${unit.textOf(field)}\n${indent}}`;
+  return field.doc.length > 0
+    ? []
+    : [{ title: `Set the field only if ${text} is given`, edits: [{ span: field, text: guarded }] }];
+}
+
+function hasBraces(node: Node | undefined): boolean {
+  return node?.kind === "struct" && node.inside !== undefined;
+}

@@ -1,0 +1,22 @@
+import { pickedNode } from "../../../vela/analysis/references";
+import { cueExample } from "../example";
+import type { Rule } from "../rule";
+import { absentMembers } from "./member";
+
+export const unknownParameter: Rule = {
+  code: "unknown-parameter",
+  severity: "warning",
+  summary: "The code reads a parameter that is not declared.",
+  details:
+    "Reading it fails unless an Application happens to set a property that no schema mentions, and a guard " +
+    "on it is as good as never true. It is an error where the preview's sample gets to it. Declare the " +
+    "parameter, or mend the name. A struct with `...` or a pattern may have any field, and is left alone.",
+  example: cueExample("component", 'output: {kind: "Note", text: parameter.txet}\nparameter: text: string'),
+
+  *check(unit) {
+    for (const { node, name, suggestion, fixes } of absentMembers(unit, "parameter")) {
+      const message = `${unit.textOf(node.target)} has no field ${name}.${suggestion}`;
+      yield { span: pickedNode(node), message, fixes };
+    }
+  },
+};

@@ -1,0 +1,105 @@
+import { dataMembersOf, elementOf, memberOf } from "../../../cue/shapes/members";
+import type { Member, Shape } from "../../../cue/shapes/shape";
+import type { Field } from "../../../cue/syntax/ast";
+import { fieldsNamed } from "../../../cue/syntax/tree";
+import { testedBy } from "../../../vela/analysis/guards";
+import { pickedName, type Reference, referencesIn } from "../../../vela/analysis/references";
+import { type Unit, unitsOf } from "../../../vela/analysis/unit";
+import { internalSteps, referenceType } from "../../../vela/built-in";
+import { cueExample } from "../example";
+import type { Finding, Rule } from "../rule";
+import { absentMembers } from "./member";
+
+/** A field that is read whole has had all its own fields noted. */
+type Uses = Map<Field, "named" | "whole">;
+
+export const unusedParameter: Rule = {
+  code: "unused-parameter",
+  severity: "hint",
+  summary: "A parameter is declared, and nothing reads it.",
+  details:
+    "Users can set it, and nothing happens. A struct that is passed on whole counts as read with all its " +
+    "fields. Types whose properties the controller reads itself, such as `topology`, are left alone.",
+  example: cueExample(
+    "component",
+    'output: {kind: "Note", text: parameter.text}\nparameter: {\n\ttext:   string\n\tcolour: *"red" | string\n}',
+  ),
+
+  *check(unit) {
+    const readers = readersOf(unit);
+    if (unit.parameter === undefined || readers.length === 0) return;
+    const used: Uses = new Map();
+    for (const reader of readers) for (const node of referencesIn(reader)) noteUse(reader, node, used);
+    // A misspelt read is reported as such, and that is enough.
+    for (const reader of readers) {
+      for (const { node, meant = "" } of absentMembers(reader, "parameter")) {
+        for (const { syntax } of memberOf(reader.shapes.of(node.target), meant)?.declarations ?? [])
+          if (syntax) used.set(syntax, "named");
+      }
+    }
+    yield* unused(unit, unit.parameter.shape, used, new Set());
+  },
+};
+
+/** All the code that can read what this unit declares. There is none if someone else may. */
+function readersOf(unit: Unit): Unit[] {
+  const { role, definition, environment, code, syntax } = unit;
+  if (role === "addon")
+    return environment.addonOf(code.uri)?.code.flatMap((file) => unitsOf(file, environment)) ?? [];
+  if (role !== "template" || definition === undefined) return [];
+  const isDescription = definition.kind === "policy" && fieldsNamed(syntax.decls, "output").length === 0;
+  const isInternal = internalSteps.has(definition.name) || definition.name === referenceType;
+  return isDescription || isInternal
+    ? []
+    : [...unit.siblings.values()].filter(({ role }) => role !== "metadata");
+}
+
+function noteUse({ shapes }: Unit, node: Reference, used: Uses): void {
+  for (const { syntax } of shapes.referredTo(node)?.declarations ?? [])
+    if (syntax && !used.has(syntax)) used.set(syntax, "named");
+  const parent = shapes.scopes.parentOf(node);
+  const isPicked =
+    (parent?.kind === "selector" || parent?.kind === "index") &&
+    parent.target === node &&
+    pickedName(parent) !== undefined;
+  if (isPicked || testedBy(parent, "!=") || testedBy(parent, "==") || isTypeName(node)) return;
+  // A loop over a list hands its elements to a variable, whose own uses tell the rest.
+  const shape = shapes.of(node);
+  if (parent?.kind !== "for" || shape.some(({ kind }) => kind !== "list")) noteWhole(shape, used, 0);
+}
+
+/** `#Probe` in `parameter: probe: #Probe` declares fields, and reads none. */
+function isTypeName(node: Reference): boolean {
+  return node.kind === "identifier" && node.name.startsWith("#");
+}
+
+function noteWhole(shape: Shape, used: Uses, depth: number): void {
+  if (depth > 20) return;
+  for (const { fields, patterns = [], elements = [] } of shape) {
+    for (const { syntax, value } of [...[...(fields?.values() ?? [])].flat(), ...patterns]) {
+      if (syntax === undefined || used.get(syntax) === "whole") continue;
+      used.set(syntax, "whole");
+      noteWhole(value(), used, depth + 1);
+    }
+    for (const element of elements) noteWhole(element(), used, depth + 4);
+  }
+}
+
+function* unused(unit: Unit, shape: Shape, used: Uses, seen: Set<Field>): Generator<Finding> {
+  for (const member of [...dataMembersOf(shape), ...dataMembersOf(elementOf(shape))]) {
+    const fields = member.declarations.flatMap(({ syntax }) =>
+      syntax && syntax.label.kind !== "list" ? [syntax] : [],
+    );
+    const [first] = fields;
+    if (first === undefined || seen.has(first)) continue;
+    seen.add(first);
+    if (fields.some((field) => used.has(field))) yield* unused(unit, member.shape, used, seen);
+    else if (isOwn(unit, member))
+      yield { span: first.label, message: `Nothing reads the parameter ${member.name}.` };
+  }
+}
+
+/** KubeVela itself reads an addon's `clusters`. */
+function isOwn({ code, role }: Unit, { name, declarations }: Member): boolean {
+  return declarations[0]?.source === code && !(role === "addon" && name === "clusters");
+}

@@ -1,0 +1,37 @@
+import { type CodeAction, CodeActionKind, type Diagnostic } from "vscode-languageserver";
+import type { Fix } from "../base/problem";
+import { fixableAt, silencing } from "../features/code-actions";
+import { diagnosticSource } from "./diagnostics";
+import { type Handlers, type OpenFile, openFile } from "./shell";
+
+export const codeActionHandlers: Handlers = (shell) => {
+  shell.connection.onCodeAction(async ({ textDocument, range, context }) => {
+    const open = await openFile(shell, textDocument);
+    if (open === undefined || context.only?.includes(CodeActionKind.QuickFix) === false) return [];
+    const { document, file } = open;
+    const shown = context.diagnostics.filter(({ source }) => source === diagnosticSource);
+    const span = { start: document.offsetAt(range.start), end: document.offsetAt(range.end) };
+
+    const fixes = fixableAt(file, span, shell.workspace).flatMap(({ code, fixes = [] }) => {
+      const diagnostics = shown.filter((each) => each.code === code);
+      return fixes.map((fix, index) => ({ ...actionOf(open, fix, diagnostics), isPreferred: index === 0 }));
+    });
+    const silencers = shown.flatMap((each) => {
+      const offset = document.offsetAt(each.range.start);
+      const fix = each.code !== "syntax-error" && silencing(file, String(each.code), offset, shell.workspace);
+      return fix ? [actionOf(open, fix, [each])] : [];
+    });
+    return [...fixes, ...silencers];
+  });
+  return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] } };
+};
+
+function actionOf(open: OpenFile, { title, edits }: Fix, diagnostics: Diagnostic[]): CodeAction {
+  const changes = edits.map(({ span, text }) => ({ range: open.rangeOf(span), newText: text }));
+  return {
+    title,
+    kind: CodeActionKind.QuickFix,
+    diagnostics,
+    edit: { changes: { [open.document.uri]: changes } },
+  };
+}

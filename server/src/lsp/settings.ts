@@ -1,0 +1,27 @@
+/** Reads the client's `kubevela` settings. What is malformed counts as not set. */
+import { type Json, objectAt, stringAt, stringsAt, valueAt } from "../base/json";
+import { parseLevel } from "../features/severities";
+import type { Options } from "../vela/environment";
+import { parseVersion } from "../vela/version";
+
+export function definitionPaths(settings: Json | undefined): string[] {
+  return stringsAt(section(settings), "definitions", "paths").filter(Boolean);
+}
+
+export function optionsOf(settings: Json | undefined): Options {
+  const own = section(settings);
+  const severities = Object.entries(objectAt(own, "rules") ?? {}).flatMap(([code, level]) => {
+    const parsed = typeof level === "string" ? parseLevel(`${code}=${level}`) : "";
+    return typeof parsed === "string" ? [] : [[parsed.code, parsed.level] as const];
+  });
+  return {
+    version: parseVersion(stringAt(own, "version")),
+    severities: Object.fromEntries(severities),
+    besideCueExtension: stringAt(own, "cue", "basics") === "off",
+  };
+}
+
+/** Clients differ in whether they wrap the settings in their section's name. */
+function section(settings: Json | undefined): Json | undefined {
+  return valueAt(settings, "kubevela") ?? settings;
+}

@@ -1,0 +1,157 @@
+/** Whether reading a value that may be absent can spoil the result of a piece of CUE. */
+import type { Binary, Expr, Field, LetClause, Node } from "../../cue/syntax/ast";
+import { children, labelName } from "../../cue/syntax/tree";
+import {
+  aliasedBy,
+  isInside,
+  isReference,
+  outermost,
+  type Reference,
+  referencesIn,
+  type Trail,
+  trailOf,
+} from "./references";
+import type { Unit } from "./unit";
+
+/** `x` of `x != _|_`, or of `x == _|_` if that is the operator asked for. */
+export function testedBy(node: Node | undefined, operator: "!=" | "=="): Expr | undefined {
+  if (node?.kind === "parenthesised") return testedBy(node.value, operator);
+  if (node?.kind === "unary" && node.operator === "!")
+    return testedBy(node.operand, operator === "!=" ? "==" : "!=");
+  if (node?.kind !== "binary" || node.operator !== operator) return undefined;
+  return node.right.kind === "bottom" ? node.left : node.left.kind === "bottom" ? node.right : undefined;
+}
+
+export function ancestorsOf({ shapes }: Unit, node: Node): Node[] {
+  const ancestors: Node[] = [];
+  for (let each = shapes.scopes.parentOf(node); each; each = shapes.scopes.parentOf(each))
+    ancestors.push(each);
+  return ancestors;
+}
+
+/**
+ * True if, with `needed` absent, evaluation still gets to `node`, fails there, and the failure reaches what
+ * KubeVela reads. Where that is in doubt, it is false.
+ */
+export function isExposed(unit: Unit, node: Node, needed: Trail, visited = new Set<Node>()): boolean {
+  if (isSkippedInSilence(unit, node)) return false;
+  let child = node;
+  let helper: Field | LetClause | undefined;
+  for (const parent of ancestorsOf(unit, node)) {
+    if (absorbsFailure(parent) || isGuardedBy(unit, parent, child, needed)) return false;
+    // The innermost `let` or hidden field counts only where it is used, and so does any field of the top level.
+    if (parent.kind === "let" || (parent.kind === "field" && isHelper(unit, parent))) {
+      helper = parent;
+      break;
+    }
+    child = parent;
+  }
+  if (helper === undefined) return true;
+  if (visited.has(helper) || isUnderGuard(unit, helper, needed)) return false;
+  visited.add(helper);
+  return usesOf(unit, helper, node).some((use) => isExposed(unit, use, needed, visited));
+}
+
+/** KubeVela passes over a trait's undecided `if` or `for` at the top level, or directly in `outputs`. */
+function isSkippedInSilence(unit: Unit, node: Node): boolean {
+  const ancestors = ancestorsOf(unit, node);
+  const holders = ancestors.filter(({ kind }) => kind === "field" || kind === "let" || kind === "list");
+  const isShallow = holders.every(
+    (each, depth) => depth === 0 && each.kind === "field" && labelName(each.label) === "outputs",
+  );
+  return unit.place === "trait" && isShallow && ancestors.some(({ kind }) => kind === "if" || kind === "for");
+}
+
+/** Whether some condition around `node` holds only if `needed` exists. */
+export function isUnderGuard(unit: Unit, node: Node, needed: Trail): boolean {
+  const ancestors = ancestorsOf(unit, node);
+  return ancestors.some((parent, index) => isGuardedBy(unit, parent, ancestors[index - 1] ?? node, needed));
+}
+
+/** A comparison with bottom, an alternative and an optional field all take a failure in their stride. */
+export function absorbsFailure(node: Node): boolean {
+  if (node.kind === "field") return node.marker === "?";
+  if (node.kind !== "binary") return false;
+  return node.operator === "|" || (testedBy(node, "!=") ?? testedBy(node, "==")) !== undefined;
+}
+
+function isGuardedBy(unit: Unit, parent: Node, child: Node, needed: Trail): boolean {
+  if (parent.kind !== "comprehension") return false;
+  const earlier = parent.clauses.filter((clause) => clause.end <= child.start);
+  const proven = earlier.flatMap((clause) => {
+    if (clause.kind === "let") return [];
+    return provenBy(unit, clause.kind === "if" ? clause.condition : clause.source, 0);
+  });
+  return proven.some((trail) => isInside(trail, needed));
+}
+
+/** What must exist if this is true. That includes all that it reads outright, as it would fail otherwise. */
+function provenBy(unit: Unit, condition: Node, depth: number): Trail[] {
+  if (depth > 40) return [];
+  const tested = testedBy(condition, "!=");
+  if (tested) return provenBy(unit, tested, depth + 1);
+  if (absorbsFailure(condition) || isEither(condition)) return [];
+  if (!isReference(condition))
+    return children(condition).flatMap((child) => provenBy(unit, child, depth + 1));
+
+  const binding = condition.kind === "identifier" ? unit.shapes.scopes.resolve(condition) : undefined;
+  const meaning = binding && aliasedBy(unit, binding);
+  const isCondition = meaning?.kind === "binary" || meaning?.kind === "parenthesised";
+  const trail = trailOf(unit, condition);
+  const implied = isCondition
+    ? [meaning]
+    : binding?.kind === "field"
+      ? conditionsOfFlag(unit, binding.field)
+      : [];
+  return [...(trail ? [trail] : []), ...implied.flatMap((each) => provenBy(unit, each, depth + 10))];
+}
+
+/** `c` of `flag: *false | bool` with `if c {flag: true}`. */
+function conditionsOfFlag(unit: Unit, flag: Field): Expr[] {
+  const [setter, ...others] = unit.shapes.scopes
+    .declarationsOf(flag)
+    .filter(({ value }) => unit.textOf(value) === "true");
+  const around = setter && others.length === 0 ? ancestorsOf(unit, setter) : [];
+  const clauses = around.flatMap((node) => (node.kind === "comprehension" ? node.clauses : []));
+  return clauses.flatMap((clause) => (clause.kind === "if" ? [clause.condition] : []));
+}
+
+function isEither(node: Node): node is Binary {
+  return node.kind === "binary" && node.operator === "||";
+}
+
+function isHelper(unit: Unit, field: Field): boolean {
+  if (field.label.kind === "identifier" && /^[_#]/.test(field.label.name)) return true;
+  const isTopLevel = ancestorsOf(unit, field).every(({ kind }) => kind !== "field" && kind !== "let");
+  return isTopLevel && !isRead(unit, field);
+}
+
+/** Whether KubeVela reads this field of the top level. */
+function isRead(unit: Unit, field: Field): boolean {
+  const name = labelName(field.label) ?? "";
+  if (unit.role === "details") return !name.startsWith("$");
+  if (unit.isStatus) return name === (unit.role === "healthPolicy" ? "isHealth" : "message");
+  if (["output", "outputs", "patch", "patchOutputs"].includes(name)) return true;
+  // Once it has a trait, all of a component must be concrete. A step's calls need concrete arguments.
+  if (unit.place === "component") return name !== "parameter";
+  return unit.place === "workflow-step" && /\w\.#\w/.test(unit.textOf(field.value));
+}
+
+/** The references to a helper, less those that pick a part of it in which `node` does not lie. */
+function usesOf(unit: Unit, helper: Field | LetClause, node: Node): Reference[] {
+  const { scopes } = unit.shapes;
+  const labels = ancestorsOf(unit, node).flatMap((each) =>
+    each.kind === "field" && each.start > helper.start ? [labelName(each.label)] : [],
+  );
+  const part = labels.at(-1);
+  return referencesIn(unit).flatMap((reference) => {
+    const binding = reference.kind === "identifier" ? scopes.resolve(reference) : undefined;
+    const isUse =
+      binding?.kind === "field"
+        ? scopes.declarationsOf(binding.field).some((each) => each === helper)
+        : binding?.kind === "let" && binding.clause === helper;
+    const next = scopes.parentOf(reference);
+    const picksOther = part !== undefined && next?.kind === "selector" && labelName(next.member) !== part;
+    return isUse && !picksOther ? [outermost(unit, reference)] : [];
+  });
+}

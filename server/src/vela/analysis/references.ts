@@ -1,0 +1,130 @@
+/** References such as `parameter.a["b"]`, followed through `let`, helper fields and loop variables. */
+import type { Binding } from "../../cue/scopes";
+import type { Expr, Identifier, Index, Node, Selector } from "../../cue/syntax/ast";
+import { labelName, walk } from "../../cue/syntax/tree";
+import type { Unit } from "./unit";
+
+export type Reference = Identifier | Selector | Index;
+
+/** What a reference comes down to. Two with the same `key` name the same value. */
+export interface Trail {
+  /** Set if it starts at one of KubeVela's two inputs. `context.parameter` in a status block is `parameter`. */
+  readonly root?: "parameter" | "context";
+  /** Field names. An index or a loop gives a step in brackets. */
+  readonly steps: readonly string[];
+  readonly key: string;
+}
+
+const longestChain = 30;
+
+export function isReference(node: Node): node is Reference {
+  return node.kind === "identifier" || node.kind === "selector" || node.kind === "index";
+}
+
+/** The name that a selector or index picks, if it is written out. */
+export function pickedName(node: Selector | Index): string | undefined {
+  if (node.kind === "selector") return labelName(node.member) || undefined;
+  return node.index.kind === "string" ? node.index.value : undefined;
+}
+
+export function pickedNode(node: Reference): Node {
+  return node.kind === "identifier" ? node : node.kind === "selector" ? node.member : node.index;
+}
+
+const referencesOfTree = new WeakMap<Node, Reference[]>();
+
+/** Every reference in the unit, with its prefixes: `a`, `a.b` and `a.b.c`. Names being declared are none. */
+export function referencesIn({ syntax }: Unit): Reference[] {
+  let found = referencesOfTree.get(syntax);
+  if (found === undefined) {
+    const all: Reference[] = [];
+    walk(syntax, (node, parent) => {
+      if (isReference(node) && !(parent && node.kind === "identifier" && isNameOf(parent, node)))
+        all.push(node);
+    });
+    referencesOfTree.set(syntax, (found = all));
+  }
+  return found;
+}
+
+export function identifiersIn(unit: Unit): Identifier[] {
+  return referencesIn(unit).filter((reference) => reference.kind === "identifier");
+}
+
+function isNameOf(parent: Node, name: Identifier): boolean {
+  switch (parent.kind) {
+    case "field":
+      return parent.value !== name;
+    case "selector":
+      return parent.member === name;
+    case "for":
+      return parent.source !== name;
+    case "let":
+    case "alias":
+      return parent.name === name;
+    default:
+      return parent.kind === "importSpec" || parent.kind === "package";
+  }
+}
+
+/** The whole reference of which this one may be a prefix. */
+export function outermost(unit: Unit, node: Reference): Reference {
+  const parent = unit.shapes.scopes.parentOf(node);
+  const continues = (parent?.kind === "selector" || parent?.kind === "index") && parent.target === node;
+  return continues ? outermost(unit, parent) : node;
+}
+
+export function trailOf(unit: Unit, node: Expr, depth = 0): Trail | undefined {
+  if (depth > longestChain) return undefined;
+  if (node.kind === "parenthesised") return trailOf(unit, node.value, depth + 1);
+  if (node.kind === "identifier") return trailOfName(unit, node, depth);
+  if (node.kind !== "selector" && node.kind !== "index") return undefined;
+  const target = trailOf(unit, node.target, depth + 1);
+  const step = pickedName(node) ?? `[${unit.textOf(pickedNode(node))}]`;
+  if (unit.isStatus && target?.key === "context" && step === "parameter") return rootTrail("parameter");
+  return target && extended(target, step);
+}
+
+function trailOfName(unit: Unit, name: Identifier, depth: number): Trail {
+  const binding = unit.shapes.scopes.resolve(name);
+  if (isInput(unit, name, binding)) return rootTrail(name.name as "parameter" | "context");
+  const own = { steps: [], key: `${name.name}@${binding ? declarationStart(unit, binding) : ""}` };
+  if (binding?.kind === "loopValue") {
+    const source = trailOf(unit, binding.clause.source, depth + 1);
+    return source ? extended(source, `[${own.key}]`) : own;
+  }
+  const value = binding && aliasedBy(unit, binding);
+  return (value && trailOf(unit, value, depth + 1)) ?? own;
+}
+
+function isInput({ shapes, syntax }: Unit, { name }: Identifier, binding: Binding | undefined): boolean {
+  if (name !== "parameter" && name !== "context") return false;
+  return (
+    binding === undefined || (binding.kind === "field" && shapes.scopes.parentOf(binding.field) === syntax)
+  );
+}
+
+function declarationStart({ shapes }: Unit, binding: Binding): number | undefined {
+  if (binding.kind === "field") return shapes.scopes.declarationsOf(binding.field)[0]?.start;
+  return "clause" in binding ? binding.clause.start : undefined;
+}
+
+/** The one expression that a `let` or a field stands for. */
+export function aliasedBy({ shapes }: Unit, binding: Binding): Expr | undefined {
+  if (binding.kind === "let") return binding.clause.value;
+  if (binding.kind !== "field" || shapes.scopes.declarationsOf(binding.field).length > 1) return undefined;
+  return binding.field.value;
+}
+
+function rootTrail(root: "parameter" | "context"): Trail {
+  return { root, steps: [], key: root };
+}
+
+function extended({ root, steps, key }: Trail, step: string): Trail {
+  return { root, steps: [...steps, step], key: `${key}\n${step}` };
+}
+
+/** Whether `inner` is `outer` or lies inside it. */
+export function isInside(inner: Trail, outer: Trail): boolean {
+  return inner.key === outer.key || inner.key.startsWith(`${outer.key}\n`);
+}

@@ -1,0 +1,53 @@
+import { checkDiagnostics } from "../../support/core";
+import { application, definition } from "../../support/sources";
+
+const component = (parameters: string) =>
+  definition("component", "a", `output: kind: "A"\nparameter: {${parameters}\n}`);
+
+suite("severities", () => {
+  test("the line wins over the file, and the file over the setting", () =>
+    checkDiagnostics(
+      {
+        "a.cue": component(`
+      // vela-ls-file: unused-parameter=warning
+      a: int // vela-ls: unused-parameter -- kept for old Applications
+      // vela-ls: missing-kind, unused-parameter=error
+      // +usage=Another
+      b: int
+   // ^ error unused-parameter
+      c: int
+   // ^ warning unused-parameter`),
+      },
+      { severities: { "unused-parameter": "off" } },
+    ));
+
+  test("a setting alone", () =>
+    checkDiagnostics({ "a.cue": component("a: int") }, { severities: { "unused-parameter": "off" } }));
+
+  test("a YAML comment, and a code that does not exist", () =>
+    checkDiagnostics({
+      "a.yaml": application(`
+  components:
+    - type: absent # vela-ls: unknown-type=info
+      #     ^^^^^^ info unknown-type
+      # vela-ls: unknown-typ
+    # ^^^^^^^^^^^^^^^^^^^^^^ warning invalid-directive: Did you mean unknown-type?`),
+    }));
+});
+
+suite("beside the official CUE extension", () => {
+  const options = { besideCueExtension: true };
+
+  test("a CUE file's syntax errors are left to it", () =>
+    checkDiagnostics({ "a.cue": definition("trait", "a", "patch: )") }, options));
+
+  test("but not those inside a status string", () =>
+    checkDiagnostics(
+      {
+        "a.cue": definition("trait", "a", "patch: {}", {
+          attributes: 'status: customStatus: #"""\nmessage: )\n//       ^ error syntax-error\n"""#',
+        }),
+      },
+      options,
+    ));
+});
