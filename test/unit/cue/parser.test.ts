@@ -78,6 +78,10 @@ suite("CUE parser", () => {
     checkTree("a: b.\n\tc |\n\td\n[e]", "(field a (| (selector b c) d)) (embedding (list e))"));
   test("ignores indentation while brackets balance", () =>
     checkTree("\ta: {\nb: 1\n\t\t\t}", "(field a (struct (field b 1)))"));
+  test("overlooks what CUE overlooks", () => {
+    checkTree("a?\nb: {c!}", "(embedding a) (field b (struct (embedding c)))");
+    checkTree("for k\nv in a {}", "(comprehension (for k v a) {})");
+  });
 
   test("tells kinds of numbers apart", () => {
     const kinds = tokenize("1_000 0xE 1.5Gi 1. .5 1e3 _|_").map((token) => token.kind);
@@ -101,6 +105,8 @@ suite("CUE parser on broken text", () => {
     checkRecovery('a: p.\nb: p.\n"c"?: 1', "a b c", [1, 2]));
   test("a bare dot leaves the next clause alone", () =>
     checkRecovery("a: p.\nif b {\n\tc: 1\n}", "a if{c}", [1]));
+  test("an import that is still to be written", () => checkRecovery("import\na: 1", "a", [1]));
+  test("a comparison that CUE takes for an arrow", () => checkRecovery("a: b<-1\nc: b< -1", "a c", [1]));
   test("an operator without operand", () => checkRecovery("a: 1 +\nb: 2", "a b", [1]));
   test("a missing closing brace", () =>
     checkRecovery("a: {\n\tb: {\n\t\tc: 1\n\td: 2\n}\ne: 3", "a{b{c} d} e", [2]));

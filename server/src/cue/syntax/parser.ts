@@ -32,6 +32,8 @@ class Parser {
   private nesting = 0;
   /** The most operators, selectors, indexes and calls stacked on each other in the current expression. */
   private links = 0;
+  /** Nothing but a package clause, imports and attributes has been read. */
+  private inPreamble = true;
 
   constructor(
     private readonly text: string,
@@ -69,15 +71,20 @@ class Parser {
     const { cursor } = this;
     const { token } = cursor;
     if (token.kind === "attribute") return this.attribute();
-    if (token.kind === "...") return { kind: "ellipsis", start: token.start, end: cursor.next().end };
-    if (this.atClause()) return token.text === "let" ? this.letClause() : this.comprehension();
     if (this.nesting === 0 && token.kind === "identifier") {
       const { kind, afterImplicitComma } = cursor.peek(1);
       const isNamed = kind === "identifier" && !afterImplicitComma;
-      if (token.text === "package" && isNamed) return this.packageClause();
-      if (token.text === "import" && (isNamed || kind === "string" || kind === "(")) return this.importDecl();
+      const mayStandHere = token.text === "import" ? this.inPreamble : cursor.end === 0;
+      const isUnfinished = mayStandHere && (afterImplicitComma || kind === "end");
+      if (token.text === "package" && (isNamed || isUnfinished)) return this.packageClause();
+      const hasPath = kind === "string" || kind === "(";
+      if (token.text === "import" && (isNamed || isUnfinished || (hasPath && !afterImplicitComma)))
+        return this.importDecl();
     }
-    const parsed = this.fieldOrExpression(token.doc);
+    this.inPreamble = false;
+    if (token.kind === "...") return { kind: "ellipsis", start: token.start, end: cursor.next().end };
+    if (this.atClause()) return token.text === "let" ? this.letClause() : this.comprehension();
+    const parsed = this.fieldOrExpression(token.doc, true);
     if (parsed.kind === "field") return parsed;
     if (parsed.kind !== "alias")
       return { kind: "embedding", start: parsed.start, end: parsed.end, value: parsed };
@@ -103,6 +110,7 @@ class Parser {
   private importSpec(): ast.ImportSpec | ast.Missing {
     const { cursor } = this;
     const { start } = cursor.token;
+    if (this.atNextDeclaration()) return this.missing("an import path");
     const alias = cursor.at("identifier") ? identifier(cursor.next()) : undefined;
     if (!(alias ? cursor.continuesWith("string") : cursor.at("string")))
       return this.missing("an import path");
@@ -111,17 +119,20 @@ class Parser {
   }
 
   /** A label reads like an expression, until a colon follows it. */
-  private fieldOrExpression(doc: readonly ast.Comment[]): ast.Field | ast.Expr {
+  private fieldOrExpression(doc: readonly ast.Comment[], mayEmbed = false): ast.Field | ast.Expr {
     const { cursor } = this;
     const expression = this.aliased();
     const label = asLabel(expression.kind === "alias" ? expression.value : expression);
     if (!label || !(cursor.at(":") || cursor.continuesWith("?") || cursor.continuesWith("!")))
       return expression;
 
-    if (label.kind === "list" && label.elements.length !== 1) {
+    const marker = cursor.eat("?") ? "?" : cursor.eat("!") ? "!" : undefined;
+    // CUE overlooks a marker that no colon follows, and the length of a pattern that has an alias.
+    const endsHere = cursor.at(",") || cursor.at("}") || cursor.at("end") || cursor.token.afterImplicitComma;
+    if (mayEmbed && endsHere) return expression;
+    if (expression.kind === "list" && expression.elements.length !== 1) {
       cursor.error(label, "A pattern has exactly one element.");
     }
-    const marker = cursor.eat("?") ? "?" : cursor.eat("!") ? "!" : undefined;
     const value = cursor.eat(":") ? this.fieldValue() : this.missing("':'");
     const attributes: ast.Attribute[] = [];
     while (cursor.continuesWith("attribute")) attributes.push(this.attribute());
@@ -167,7 +178,7 @@ class Parser {
     const { kind, afterImplicitComma } = this.cursor.peek(1);
     if (afterImplicitComma) return false;
     if (text !== "if") return kind === "identifier";
-    return !this.atLabel() && kind !== "=" && kind !== "," && kind !== "end";
+    return !this.atLabel() && kind !== "=" && kind !== "," && kind !== "?" && kind !== "end";
   }
 
   private atLabel(): boolean {
@@ -217,7 +228,8 @@ class Parser {
       return { kind: "if", start, end: cursor.end, condition };
     }
     const first = this.name();
-    const second = cursor.eat(",") ? this.name() : undefined;
+    const breaksLine = cursor.token.afterImplicitComma && cursor.peek(1).text === "in";
+    const second = cursor.eat(",") || breaksLine ? this.name() : undefined;
     const hasIn = cursor.token.text === "in" && cursor.eat("identifier");
     const source = hasIn ? this.expression() : this.missing("'in'");
     return { kind: "for", start, end: cursor.end, key: second && first, value: second ?? first, source };

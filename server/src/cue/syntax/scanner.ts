@@ -139,6 +139,8 @@ class Scanner {
       this.stringPiece(string, start, start + 1);
       return;
     }
+    if (kind === "<" && this.text[start + 1] === "-")
+      this.error(start, start + 2, "CUE reads <- as an arrow. Put a space before the minus.");
     if (string && isOpener(kind)) string.brackets++;
     if (string && isCloser(kind) && string.brackets > 0) string.brackets--;
     this.push(kind, start, start + kind.length);
