@@ -28,7 +28,7 @@ export function goToDefinition(file: VelaFile, offset: number, environment: Envi
   return withoutRepeats(locationsOf(destinations(occurrence)), occurrence.unit);
 }
 
-function destinations(occurrence: Occurrence): Origin[] {
+function destinations(occurrence: Occurrence): readonly Origin[] {
   const { unit, role, parent, text } = occurrence;
   const origins = originsOf(occurrence);
   if (parent.kind === "importSpec") {

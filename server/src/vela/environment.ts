@@ -16,6 +16,8 @@ export interface Environment extends Catalog {
   readonly externalPackages: readonly ExternalPackage[];
   /** The addon whose own code the file is: its `template.cue`, `parameter.cue` or a file in `resources/`. */
   addonOf(uri: string): Addon | undefined;
+  /** Whether the file comes from a source of definitions, and is no part of the user's work. */
+  isBorrowed(uri: string): boolean;
   file(uri: string): VelaFile | undefined;
   files(): readonly VelaFile[];
 }

@@ -145,6 +145,10 @@ export class Workspace implements Environment {
     return addonOf(this.disk.canonical(uri), this.all);
   }
 
+  isBorrowed(uri: string): boolean {
+    return this.rankOf(this.disk.canonical(uri)) > 0;
+  }
+
   files(): VelaFile[] {
     return [...this.all.values()];
   }

@@ -40,6 +40,7 @@ export class Shapes {
   readonly scopes: Scopes;
   private readonly known = new Map<ast.Node, Shape>();
   private readonly declarations = new Map<ast.Field, Declaration>();
+  private readonly merged = new WeakMap<readonly ast.Field[], Declaration[]>();
   private depth = 0;
 
   constructor(
@@ -76,10 +77,10 @@ export class Shapes {
   /** The field that this declares, with its other declarations. */
   declaredBy(field: ast.Field): Member {
     const fields = this.scopes.declarationsOf(field);
-    const declarations = fields.map((each) => ({
-      ...this.declaration(each),
-      conditions: this.conditionsOn(each),
-    }));
+    const declarations =
+      this.merged.get(fields) ??
+      fields.map((each) => ({ ...this.declaration(each), conditions: this.conditionsOn(each) }));
+    this.merged.set(fields, declarations);
     const shape = this.remembered(fields[0] ?? field, () => declaredShape(declarations));
     return { name: labelName(field.label) ?? this.source(field.label), declarations, shape };
   }

@@ -2,8 +2,8 @@
 import type { Declaration, Shape } from "../../cue/shapes/shape";
 import type { Expr, Node } from "../../cue/syntax/ast";
 import { walk } from "../../cue/syntax/tree";
-import type { Role, Unit } from "../../vela/analysis/unit";
-import { chainOf, keyOf, labelsOf } from "./occurrences";
+import { type Role, type Unit, unitsOf } from "../../vela/analysis/unit";
+import { chainOf, keyOf, labelsOf, occurrencesIn } from "./occurrences";
 import { type Struct, structOf, structsBelow, structsIn } from "./structs";
 import type { CodeSymbol } from "./symbol";
 import { packageWith } from "./units";
@@ -29,12 +29,17 @@ export function blocksOf({ role, place }: Unit): readonly string[] {
 export function whyFixed(symbol: CodeSymbol): string | undefined {
   const { name, origins, units, isField, occurrences } = symbol;
   if (origins.size === 0) return `${name} is not declared in this code, so it cannot be renamed here.`;
+  if (occurrences.some(({ unit }) => unit.environment.isBorrowed(unit.code.uri)))
+    return `${name} is declared outside the workspace, in a source of definitions.`;
   if (!isField) return undefined;
+  const sharer = units[0] && packageMateNaming(units[0], name);
+  if (sharer) return `${name} also occurs in ${sharer}, of the same package, where it cannot be followed.`;
   for (const { source } of origins.values()) {
     const owner = units[0] && packageWith(source, units[0].environment);
     if (owner)
       return `${name} belongs to the package ${owner.path}, whose provider and importers rely on it.`;
-    if (source.uri === "") return `${name} is declared outside the workspace, by one of KubeVela's packages.`;
+    if (source.uri === "")
+      return `${name} is a field that one of KubeVela's packages declares, outside the workspace.`;
   }
   if (occurrences.some(({ unit }) => unit.role === "metadata"))
     return `${name} is part of the definition's metadata, which KubeVela reads by name.`;
@@ -45,6 +50,24 @@ export function whyFixed(symbol: CodeSymbol): string | undefined {
     }
   }
   return undefined;
+}
+
+/** Plain CUE is understood a file at a time, although the files of a package share their fields. */
+function packageMateNaming(unit: Unit, name: string): string | undefined {
+  const { code, environment, role } = unit;
+  const packageOf = ({ syntax }: Unit): string | undefined =>
+    syntax.decls.find((decl) => decl.kind === "package")?.name.name;
+  if (role !== "plain" || packageOf(unit) === undefined) return undefined;
+  const folderOf = (uri: string): string => uri.slice(0, uri.lastIndexOf("/") + 1);
+  const mate = environment
+    .files()
+    .filter(({ source }) => source !== code && folderOf(source.uri) === folderOf(code.uri))
+    .flatMap((file) => unitsOf(file, environment))
+    .find(
+      (other) =>
+        packageOf(other) === packageOf(unit) && occurrencesIn(other).some(({ text }) => text === name),
+    );
+  return mate?.code.uri.split("/").at(-1);
 }
 
 export function hasSymbol(struct: Struct, { name, origins }: CodeSymbol): boolean {

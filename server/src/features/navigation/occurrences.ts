@@ -68,11 +68,18 @@ export function fieldOf(occurrence: Occurrence): Member | undefined {
   return member?.name === text ? member : undefined;
 }
 
+// A field that is declared and used many times would otherwise cost their product.
+const knownLabels = new WeakMap<readonly Declaration[], Origin[]>();
+
 /** There are none for what KubeVela, Kubernetes or CUE supplies, nor for what is not declared at all. */
-export function originsOf(occurrence: Occurrence): Origin[] {
+export function originsOf(occurrence: Occurrence): readonly Origin[] {
   const { unit, role, node, text } = occurrence;
   const field = fieldOf(occurrence);
-  if (field) return labelsOf(field.declarations, text);
+  if (field) {
+    const labels = knownLabels.get(field.declarations) ?? labelsOf(field.declarations, text);
+    knownLabels.set(field.declarations, labels);
+    return labels;
+  }
   if (role === "member") return [];
   const binding = bindingOf(occurrence);
   if (binding) return [{ source: unit.code, span: declaringName(binding, text) }];

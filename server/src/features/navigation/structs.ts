@@ -2,7 +2,7 @@
 import { unify } from "../../cue/shapes/combine";
 import type { Declaration, Shape } from "../../cue/shapes/shape";
 import type { Node } from "../../cue/syntax/ast";
-import { walk } from "../../cue/syntax/tree";
+import { fieldsNamed, walk } from "../../cue/syntax/tree";
 import { peersOf } from "../../vela/analysis/addon-package";
 import type { Unit } from "../../vela/analysis/unit";
 
@@ -75,9 +75,12 @@ export function structsIn(unit: Unit): readonly Struct[] {
   return structs;
 }
 
-/** The top level of the unit, with what the other files of its addon add. */
+/** The top level of the unit, with what KubeVela joins to it: an addon's other files, a status block's input. */
 export function wholeOf(unit: Unit): Shape {
-  return unify([unit, ...peersOf(unit)].map(({ shapes, syntax }) => shapes.of(syntax)));
+  const written = [unit, ...peersOf(unit)].map(({ shapes, syntax }) => shapes.of(syntax));
+  const given = unit.isStatus && fieldsNamed(unit.syntax.decls, "parameter").length > 0 && unit.parameter;
+  if (given) written.push([{ kind: "struct", fields: new Map([[given.name, given.declarations]]) }]);
+  return unify(written);
 }
 
 function standsApart(node: Node, parent: Node): boolean {

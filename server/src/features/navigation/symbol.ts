@@ -58,7 +58,7 @@ export function symbolEverywhere(start: Occurrence): CodeSymbol {
 }
 
 /** For each struct that has the field, the labels that meet in it, as in `#Probe & {path: "/"}`. */
-export function unifiedIn(unit: Unit, name: string): Origin[][] {
+export function unifiedIn(unit: Unit, name: string): (readonly Origin[])[] {
   if (unit.role === "metadata") return [];
   return structsIn(unit)
     .map((struct) => labelsOf(struct.get(name) ?? [], name))
@@ -68,8 +68,11 @@ export function unifiedIn(unit: Unit, name: string): Origin[][] {
 /** All that is joined to `start` by a chain of overlapping groups. */
 function connected(start: readonly Origin[], groups: readonly (readonly Origin[])[]): Map<string, Origin> {
   const groupsWith = new Map<string, (readonly Origin[])[]>();
-  for (const group of groups) {
-    for (const key of group.map(keyOf)) groupsWith.set(key, [...(groupsWith.get(key) ?? []), group]);
+  for (const group of new Set(groups)) {
+    for (const key of group.map(keyOf)) {
+      if (groupsWith.has(key)) groupsWith.get(key)?.push(group);
+      else groupsWith.set(key, [group]);
+    }
   }
   const found = new Map<string, Origin>();
   const reached = new Set([start]);

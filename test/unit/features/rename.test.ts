@@ -1,0 +1,152 @@
+import assert from "node:assert/strict";
+import path from "node:path";
+import { prepareRename } from "../../../server/src/features/rename";
+import { uriOf } from "../../../server/src/host/disk";
+import { projectOn } from "../../support/core";
+import { definition, yamlDefinition } from "../../support/language";
+import { checkRefusal, checkRename, requestAt } from "../../support/navigation";
+
+suite("Rename", () => {
+  test("changes a parameter in the template and the status, and no namesake", () =>
+    checkRename(
+      definition(
+        "parameter: «$0image»?: string\noutput: image: parameter.«image»",
+        "component",
+        "attributes: status: customStatus: message: parameter.«image»",
+      ),
+      "picture",
+    ));
+  test("changes a parameter that a status block declares again", () =>
+    checkRename(
+      definition(
+        "parameter: «$0n»: int",
+        "trait",
+        'attributes: status: details: "parameter: «n»: _, a: parameter.«n»"',
+      ),
+      "m",
+    ));
+  test("changes a field of a definition wherever it is filled in", () =>
+    checkRename('#P: «path»: string\na: #P & {«$0path»: "/"}\nb: a.«path»\nc: path: 1', "route"));
+  test("changes variables and aliases", () => {
+    checkRename('a: [for «$0k», v in b {"\\(«k»)": v}]', "key");
+    checkRename("let «x» = 1\na: «$0x»", "y");
+    checkRename("«X»=a: 1\nb: «$0X» + a", "Y");
+  });
+  test("changes a hidden field inside an object", () =>
+    checkRename(definition("output: {«$0_n»: 1, spec: replicas: «_n»}"), "_count"));
+  test("changes a key of outputs", () =>
+    checkRename(
+      definition(
+        'outputs: «$0svc»: kind: "Service"',
+        "component",
+        "attributes: status: details: a: context.outputs.«svc»",
+      ),
+      "service",
+    ));
+  test("changes all files of an addon", () =>
+    checkRename(
+      { "metadata.yaml": "", "parameter.cue": "parameter: «a»: int", "template.cue": "b: parameter.«$0a»" },
+      "c",
+    ));
+  test("gives an import an alias", () =>
+    checkRename('import "list"\na: $0list.Max([])', "l", 'import l "list"\na: l.Max([])'));
+  test("quotes where it must", () =>
+    checkRename(
+      'p: $0a?: 1\nb: p.a + p["a"] + p."a"',
+      "a-b",
+      'p: "a-b"?: 1\nb: p["a-b"] + p["a-b"] + p."a-b"',
+    ));
+  test("keeps quotes, which keep a label out of scope", () =>
+    checkRename('c: 1\np: {"a$0-b": 2, d: c}', "c", 'c: 1\np: {"c": 2, d: c}'));
+  test("escapes quotes inside a string", () => {
+    const source = (use: string, label: string) =>
+      yamlDefinition(
+        `status:\n  healthPolicy: "isHealth: parameter${use}"\nschematic:\n  cue:\n    template: |\n      parameter: ${label}: bool`,
+      );
+    checkRename(source(".a", "$0a"), "a-b", source('[\\"a-b\\"]', '"a-b"'));
+  });
+  test("offers a quoted name without its quotes", () =>
+    assert.deepEqual(prepareRename(...requestAt('"a$0-b": 1')), { span: { start: 1, end: 4 }, name: "a-b" }));
+});
+
+suite("Rename refuses", () => {
+  test("a name that is taken", () => {
+    checkRefusal("$0a: 1\nb: 2", "b", /already a field b/);
+    checkRefusal("#P: $0a: 1\nc: #P & {b: 2}", "b", /already a field b/);
+    checkRefusal("a: [for k, $0v in b {}]", "k", /already declared/);
+    checkRefusal("let $0x = 1\na: {b: 2, c: 3}", "b", /already declared/);
+    checkRefusal("p: $0a: 1\nif p.b != _|_ {}", "b", /already reads b/);
+  });
+  test("a capture, in either direction", () => {
+    checkRefusal("$0a: 1\nb: {c: 2, d: a}", "c", /hide the other/);
+    checkRefusal("a: 1\nb: [for $0v in [] {a}]", "a", /hide the other/);
+    checkRefusal("$0a: string", "string", /hide the other/);
+    checkRefusal(
+      definition("parameter: $0image: string\nparameter: {image: _, b: context.name}"),
+      "context",
+      /hide/,
+    );
+  });
+  test("a capture across the files of an addon", () =>
+    checkRefusal(
+      {
+        "metadata.yaml": "",
+        "template.cue": "package main\n$0a: 1",
+        "resources/b.cue": "package main\nb: len([])",
+      },
+      "len",
+      /already reads len/,
+    ));
+  test("what cannot be written", () => {
+    checkRefusal("let $0x = 1", "a-b", /no identifier/);
+    checkRefusal("$0a: 1\nb: a", "a-b", /bare name/);
+    checkRefusal("$0a: 1", "", /at least one/);
+  });
+  test("another kind of field", () => {
+    checkRefusal("$0a: 1", "_a", /would hide it/);
+    checkRefusal("$0#A: 1", "A", /must start with #/);
+  });
+  test("the names of KubeVela", () => {
+    checkRefusal(definition("$0parameter: {}"), "p", /KubeVela fixes/);
+    checkRefusal(definition("a: context.$0name"), "n", /not declared/);
+    checkRefusal(definition("context: $0name: string"), "n", /field of context/);
+    checkRefusal(definition("$0a: {}"), "output", /meaning of its own/);
+    checkRefusal(
+      definition("", "trait", 'attributes: status: healthPolicy: "$0isHealth: true"'),
+      "ok",
+      /fixes/,
+    );
+    checkRefusal(definition("", "trait", "$0description: 1"), "d", /metadata/);
+  });
+  test("the fields of an object, however they get there", () => {
+    checkRefusal(definition("output: spec: $0replicas: 1"), "n", /rendered object/);
+    checkRefusal(definition("outputs: a: $0kind: 1"), "n", /rendered object/);
+    checkRefusal(
+      definition("parameter: env: [...{$0name: string}]\npatch: env: parameter.env"),
+      "n",
+      /rendered/,
+    );
+  });
+  test("a name that is used as data", () => {
+    checkRefusal("p: $0a: 1\nb: [for k, v in p {k}]", "n", /key k of a loop/);
+    checkRefusal("p: $0a: 1\nb: p[c]", "n", /computed name/);
+    checkRefusal('import "encoding/json"\np: q: $0a: 1\nb: json.Marshal(p)', "n", /passed to json.Marshal/);
+  });
+  test("a field that another file of a plain package may share", () =>
+    checkRefusal({ "a.cue": "package p\n$0a: 1", "b.cue": "package p\nb: a" }, "c", /also occurs in b.cue/));
+  test("a definition from outside the workspace", async () => {
+    const folder = path.resolve(__dirname, "../../editor/workspace");
+    const { workspace } = await projectOn([], [folder]);
+    const text = definition("let a = 1");
+    const file = workspace.open(uriOf(path.join(folder, "web.cue")), text, "cue");
+    assert.match(
+      JSON.stringify(prepareRename(file, text.indexOf("a = 1"), workspace)),
+      /outside the workspace/,
+    );
+  });
+  test("what a package declares or reads", () => {
+    const step = (code: string) => `import "vela/kube"\n${definition(code, "workflow-step")}`;
+    checkRefusal(step("a: kube.#Apply & {$0$params: {}}"), "n", /outside the workspace/);
+    checkRefusal(step("a: kube.#Apply & {$params: value: $0spec: 1}"), "n", /provider/);
+  });
+});
