@@ -4,6 +4,7 @@ import { contentOf, dataMembersOf, elementOf, memberOf } from "../../cue/shapes/
 import { type Declaration, isUnknown, type Shape, unknown } from "../../cue/shapes/shape";
 import type { Field, Node } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
+import type { Kinds } from "../../kubernetes/kinds";
 import { loosened } from "../../kubernetes/loosen";
 import { appliedWorkload, declaredWorkload, spelledAt, spelledObject } from "./object-kinds";
 import { isHidden, type Slot, slotOf } from "./slots";
@@ -43,22 +44,27 @@ function expectedIn(unit: Unit, slot: Slot): Shape | undefined {
   const inherited = holder && inheritedFrom(unit, holder);
   if (inherited && !isUnknown(inherited) && !inherited.some(takesAnything)) return inherited;
 
-  const [block, key, ...deeper] = (holder?.kind === "field" && pathOf(unit, holder)) || [];
-  const depth = holder?.kind === "field" ? (pathOf(unit, holder)?.length ?? 0) : 0;
+  const path = (holder?.kind === "field" && pathOf(unit, holder)) || [];
+  const [block, key] = path;
   const written = writtenIn(unit, slot);
   const { kinds } = unit.environment;
-  if (unit.role === "template" && deeper.length === 0) {
-    if (block === "output" && depth === 1) return workloadOf(unit, written);
-    if (block === "outputs" && depth === 2) return spelledObject(written, kinds);
-    if (block === "patch" && depth === 1 && unit.place === "trait") return patchedWorkload(unit, written);
-    if (block === "patchOutputs" && key !== undefined) {
-      const own = memberOf(blockOf(unit, "outputs") ?? unknown, key)?.shape;
-      return spelledObject(own ?? written, kinds);
-    }
+  if (unit.role === "template" && path.length === 1) {
+    if (block === "output") return workloadOf(unit, written);
+    if (block === "patch" && unit.place === "trait") return patchedWorkload(unit, written);
   }
-  // With a `name` beside its `kind`, a struct only refers to an object.
-  const isObject = block !== "parameter" && !written.some(({ fields }) => fields?.has("name"));
-  return (isObject ? spelledObject(written, kinds) : undefined) ?? inherited;
+  if (unit.role === "template" && path.length === 2) {
+    if (block === "outputs") return spelledObject(written, kinds);
+    const own = key === undefined ? undefined : memberOf(blockOf(unit, "outputs") ?? unknown, key);
+    if (block === "patchOutputs") return spelledObject(own?.shape ?? written, kinds);
+  }
+  return (block === "parameter" ? undefined : objectElsewhere(written, kinds)) ?? inherited;
+}
+
+/** `apiVersion` and `kind` are also how one refers to an object, or asks for all of a kind. */
+function objectElsewhere(written: Shape, kinds: Kinds): Shape | undefined {
+  const has = (name: string): boolean => written.some(({ fields }) => fields?.has(name));
+  const object = has("name") ? undefined : spelledObject(written, kinds);
+  return object && !has("metadata") ? loosened(object) : object;
 }
 
 function inheritedFrom(unit: Unit, holder: NonNullable<Slot["holder"]>): Shape | undefined {
