@@ -19,7 +19,10 @@ function run(rule: Rule, source: Source, options: Options) {
   return {
     file,
     marks,
-    problems: units.flatMap((unit) => [...rule.check(unit)].map((finding) => problemOf(rule, unit, finding))),
+    problems: [
+      ...units.flatMap((unit) => [...rule.check(unit)].map((finding) => problemOf(rule, unit, finding))),
+      ...file.definitions.flatMap((each) => [...(rule.checkDefinition?.(each, workspace) ?? [])]),
+    ],
   };
 }
 

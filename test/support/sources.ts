@@ -33,3 +33,12 @@ export const pod = definition(
     port?: int & >0 // vela-ls: unused-parameter
   }`,
 );
+
+/** A `Package` resource with a file for each text. Its provider has the name of the package. */
+export function externalPackage(path: string, ...texts: string[]) {
+  const name = path.split("/").at(-1);
+  const files = texts.map(
+    (text, index) => `    ${index}.cue: ${JSON.stringify(`package ${name}\n${text}`)}\n`,
+  );
+  return `apiVersion: cue.oam.dev/v1alpha1\nkind: Package\nmetadata:\n  name: ${name}\nspec:\n  path: ${path}\n  templates:\n${files.join("")}`;
+}

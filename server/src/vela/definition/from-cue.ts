@@ -18,9 +18,11 @@ import {
 } from "../model";
 import { fieldAt, metadataFields, statusField, templateFields } from "../read/cue-form";
 import { mismatches } from "../structure";
-import { aliasKey, descriptionKey, metadataStructure, storedKey } from "./attributes";
+import { aliasKey, attributeStructures, descriptionKey, metadataStructure, storedKey } from "./attributes";
 import { disableValidation, statusRefusals } from "./status-checks";
 import type { Stored } from "./stored";
+import { adviceOn } from "./strays";
+import { type Stray, straysIn, writtenMetadata } from "./written";
 
 export async function storeCueForm(
   evaluator: Evaluator,
@@ -105,7 +107,15 @@ async function readMetadata(
   statusStructs: readonly Field[],
 ): Promise<Outcome<JsonObject>> {
   const fields = metadataFields(form.syntax);
-  const blanked = statusStructs.map((field) => field.value).sort((a, b) => a.start - b.start);
+  const strays = straysIn(writtenMetadata(definition).spec, attributeStructures[definition.kind]);
+  // Under a misspelt key stands what was meant as status code, whose references would only fail as well.
+  const misspelt = strays.flatMap(({ setting: { field } }) =>
+    field?.value.kind === "struct" ? [field] : [],
+  );
+  const blanked = [
+    ...statusStructs.map(({ value }) => ({ start: value.start, end: value.end, text: '""' })),
+    ...misspelt.map(({ value }) => ({ start: value.start, end: value.end, text: "{}" })),
+  ].sort((a, b) => a.start - b.start);
   const code = Code.of(form.source.assemble(fields.flatMap((field) => withBlanks(field, blanked))));
   const { errors, names, metadata } = await evaluator.run(evaluateMetadata, {
     text: code.text,
@@ -122,17 +132,30 @@ async function readMetadata(
     const message = `KubeVela takes ${name} for a second definition. Only the metadata and template may stand at the top level.`;
     problems.push(invalid(label ? form.source.locate(label) : definition.location, message));
   }
-  for (const { path, message } of mismatches(metadata, metadataStructure(definition.kind))) {
-    problems.push(invalid(locateMetadata(form, path) ?? definition.location, message));
+  for (const { path, message, unknownField } of mismatches(metadata, metadataStructure(definition.kind))) {
+    const keys = path.filter((step) => typeof step === "string").join(".");
+    const stray = strays.find((each) => ["attributes", ...each.path, each.setting.key].join(".") === keys);
+    problems.push(
+      unknownField && stray
+        ? strayProblem(stray, definition)
+        : invalid(locateMetadata(form, path) ?? definition.location, message),
+    );
   }
   return { value: metadata, problems };
 }
 
-function withBlanks(field: Field, blanked: readonly Span[]): (Span | string)[] {
+function strayProblem(stray: Stray, { kind }: Definition): Problem {
+  const { key, keyLocation } = stray.setting;
+  const { text, fixes } = adviceOn(stray, kind, "attributes");
+  const parent = ["attributes", ...stray.path].join(".");
+  return { ...invalid(keyLocation, `${parent} has no field ${JSON.stringify(key)}. ${text}`), fixes };
+}
+
+function withBlanks(field: Field, blanked: readonly (Span & { text: string })[]): (Span | string)[] {
   const parts: (Span | string)[] = [];
   let start = field.start;
   for (const blank of blanked.filter((span) => field.start <= span.start && span.end <= field.end)) {
-    parts.push({ start, end: blank.start }, '""');
+    parts.push({ start, end: blank.start }, blank.text);
     start = blank.end;
   }
   return [...parts, { start, end: field.end }, "\n"];

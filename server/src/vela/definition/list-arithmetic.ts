@@ -78,7 +78,8 @@ function givesList(value: Expr, lists: ReadonlySet<string>): boolean {
   return repetition(value, lists) !== undefined;
 }
 
-function terms(sum: Expr): Expr[] {
+/** `a`, `b` and `c` of `a + b + c`. */
+export function terms(sum: Expr): Expr[] {
   return sum.kind === "binary" && sum.operator === "+" ? [...terms(sum.left), sum.right] : [sum];
 }
 

@@ -1,0 +1,91 @@
+/** What the two rules on syntax share: which code KubeVela 1.11 rewrites, and the fixes that make that needless. */
+import type { Expr, Field, Identifier, Node } from "../../../cue/syntax/ast";
+import { children } from "../../../cue/syntax/tree";
+import { importsOf, isStatusStruct } from "../../../vela/analysis/imports";
+import { identifiersIn } from "../../../vela/analysis/references";
+import type { Unit } from "../../../vela/analysis/unit";
+import { listOperations, type ListOperation, terms } from "../../../vela/definition/list-arithmetic";
+import { isAtLeast } from "../../../vela/version";
+import { importEdit } from "../../imports";
+import type { CodeFix } from "../rule";
+
+export function isRewritten({ place, environment }: Unit): boolean {
+  return isAtLeast(environment.version, "1.11") && ![undefined, "workflow-step", "addon"].includes(place);
+}
+
+export function rewrittenOperations(unit: Unit): ListOperation[] {
+  return isRewritten(unit) ? listOperations(unit.syntax, unit.code.text) : [];
+}
+
+export function isList(value: Expr, { shapes }: Unit): boolean {
+  return shapes.of(value).every(({ kind }) => kind === "list");
+}
+
+export function isNoList(value: Expr, { shapes }: Unit): boolean {
+  return shapes.of(value).every(({ kind }) => kind !== "list" && kind !== "any");
+}
+
+/** The rewrite goes by names, and so takes a string for a list if a list elsewhere has the same name. */
+export function isMistaken({ node }: ListOperation, unit: Unit): boolean {
+  const areNoLists = (values: readonly Expr[]): boolean => values.every((each) => isNoList(each, unit));
+  return areNoLists(node.operator === "+" ? terms(node) : [node.left, node.right]);
+}
+
+export function listCallAdvice({ call }: ListOperation, unit: Unit): string {
+  const need = isStatusStruct(unit) ? ", which only a block written as a string can import" : "";
+  return `Use ${functionOf(call)}${need}.`;
+}
+
+function functionOf(call: string): string {
+  return call.slice(0, call.indexOf("("));
+}
+
+/** There is none where `list` cannot mean the package. */
+export function listCallFixes({ node, call }: ListOperation, unit: Unit): CodeFix[] {
+  const spec = importsOf(unit).find(({ path }) => path.value === "list");
+  const name = spec?.alias?.name ?? "list";
+  const imported = importEdit(unit, "list");
+  if ((!spec && !imported) || isDeclaredAround(node, name, unit)) return [];
+  const title = `Use ${functionOf(call)}`;
+  return [
+    {
+      title,
+      edits: [{ span: node, text: name + call.slice("list".length) }],
+      fileEdits: imported && [imported],
+    },
+  ];
+}
+
+function isDeclaredAround(node: Node, name: string, unit: Unit): boolean {
+  const parent = unit.shapes.scopes.parentOf(node);
+  if (parent === undefined) return false;
+  const declares = (each: Node): boolean => {
+    const names =
+      each.kind === "field"
+        ? [each.alias, each.label]
+        : each.kind === "let"
+          ? [each.name]
+          : each.kind === "for"
+            ? [each.key, each.value]
+            : [];
+    return names.some((declared) => declared?.kind === "identifier" && declared.name === name);
+  };
+  return children(parent).some(declares) || isDeclaredAround(parent, name, unit);
+}
+
+export function isErrorField(node: Node): node is Field {
+  return node.kind === "field" && node.label.kind === "identifier" && node.label.name === "error";
+}
+
+/** The references that quoting a field's label `error` would cut off from it. */
+export function errorReferences(field: Field, unit: Unit): Identifier[] {
+  const { scopes } = unit.shapes;
+  return identifiersIn(unit).filter((reference) => {
+    const binding = reference.name === "error" ? scopes.resolve(reference) : undefined;
+    return (
+      binding?.kind === "field" &&
+      isErrorField(binding.field) &&
+      scopes.declarationsOf(field).includes(binding.field)
+    );
+  });
+}

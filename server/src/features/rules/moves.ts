@@ -1,0 +1,30 @@
+/** Edits that move or remove whole declarations. */
+import type { Edit } from "../../base/problem";
+import type { Span } from "../../base/span";
+import type { StructLiteral } from "../../cue/syntax/ast";
+
+/** Takes the comma along, and the whole line if nothing else stands on it. */
+export function removal(text: string, { start, end }: Span): Edit {
+  const before = text.slice(start === 0 ? 0 : text.lastIndexOf("\n", start - 1) + 1, start);
+  const after = /^[ \t]*,?[ \t]*(?:(?:\/\/.*)?\r?\n)?/.exec(text.slice(end))?.[0] ?? "";
+  const isAlone = before.trim() === "" && after.endsWith("\n");
+  const comma = /^[ \t]*,[ \t]*/.exec(after)?.[0] ?? "";
+  const span = isAlone
+    ? { start: start - before.length, end: end + after.length }
+    : { start, end: end + comma.length };
+  return { span, text: "" };
+}
+
+/** To the start of a struct, one level deeper. There are none if it has no braces. */
+export function moveInto(text: string, declaration: Span, { inside }: StructLiteral): Edit[] | undefined {
+  if (inside === undefined) return undefined;
+  const opening = text.slice(text.lastIndexOf("\n", inside.start - 1) + 1, inside.start);
+  const margin = /^[ \t]*/.exec(opening)?.[0] ?? "";
+  const moved = text
+    .slice(declaration.start, declaration.end)
+    .replaceAll("\r", "")
+    .replace(/\n(?!\n)/g, "\n\t");
+  const closing = /^[ \t]*\r?\n/.test(text.slice(inside.start)) ? "" : `\n${margin}`;
+  const at = { start: inside.start, end: inside.start };
+  return [removal(text, declaration), { span: at, text: `\n${margin}\t${moved}${closing}` }];
+}

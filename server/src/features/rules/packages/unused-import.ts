@@ -1,0 +1,62 @@
+import type { ImportSpec } from "../../../cue/syntax/ast";
+import { importsOf } from "../../../vela/analysis/imports";
+import { identifiersIn } from "../../../vela/analysis/references";
+import type { Unit } from "../../../vela/analysis/unit";
+import { isAtLeast } from "../../../vela/version";
+import { rewrittenOperations } from "../metadata/rewrites";
+import { removal } from "../moves";
+import type { Rule } from "../rule";
+import { importFault } from "./unknown-package";
+import { pathOf } from "./uses";
+
+export const unusedImport: Rule = {
+  code: "unused-import",
+  severity: "error",
+  summary: "A package is imported but not used, which KubeVela 1.11 refuses.",
+  details: `\`vela def vet\` lets it pass, but the template then fails to compile. Earlier releases do not mind, so there it is a hint.
+
+In the CUE form, the imports at the top of the file serve only the template. A use in the metadata or in a status block
+does not count: a status block that needs a package must be a string with its own import.`,
+  example: {
+    "labelled.cue": `import "strings"
+
+labelled: type: "trait"
+template: patch: metadata: labels: team: "shop"
+`,
+  },
+
+  *check(unit) {
+    // The template's unit has the CUE form's imports too.
+    if (unit.role === "metadata") return;
+    const { environment, code } = unit;
+    const used = usedImports(unit);
+    const wholeFile = unit.role === "template" ? unit.siblings.get("metadata") : undefined;
+    for (const spec of importsOf(unit).filter((each) => !used.has(each) && !isLeftToOthers(each, unit))) {
+      const isUsedOutside =
+        wholeFile && [...usedImports(wholeFile)].some((each) => pathOf(each) === pathOf(spec));
+      const reason = isUsedOutside
+        ? "is not used in the template, which alone can see the file's imports"
+        : "is imported but not used, which KubeVela refuses from 1.11 on";
+      const decl = unit.shapes.scopes.parentOf(spec);
+      const { span } = unit.locate(decl?.kind === "import" && decl.specs.length === 1 ? decl : spec);
+      const text = environment.file(code.uri)?.source.text;
+      yield {
+        span: spec,
+        message: `${unit.textOf(spec.path)} ${reason}.`,
+        severity: isAtLeast(environment.version, "1.11") ? "error" : "hint",
+        fixes: text ? [{ title: "Remove the import", edits: [], fileEdits: [removal(text, span)] }] : [],
+      };
+    }
+  },
+};
+
+function usedImports(unit: Unit): Set<ImportSpec> {
+  const bindings = identifiersIn(unit).map((reference) => unit.shapes.scopes.resolve(reference));
+  return new Set(bindings.flatMap((binding) => (binding?.kind === "import" ? [binding.spec] : [])));
+}
+
+/** A misspelt path is unused as a matter of course, and KubeVela's rewrite of list arithmetic uses `list`. */
+function isLeftToOthers(spec: ImportSpec, unit: Unit): boolean {
+  if (pathOf(spec) === "list" && !spec.alias) return rewrittenOperations(unit).length > 0;
+  return spec.alias?.name === "_" || (importFault(spec, unit)?.fixes?.length ?? 0) > 0;
+}
