@@ -120,6 +120,21 @@ suite("vela-ls", () => {
     );
   });
 
+  test("check takes a version and severities", () => {
+    const folder = folderWith({
+      "a.cue": definition("component", "a", 'output: {kind: "A", at: context.cluster}'),
+    });
+    const severities = (...flags: string[]) =>
+      velaLs(["check", "a.cue", "--json", ...flags], folder).lines[0].diagnostics.map(
+        ({ severity }) => severity,
+      );
+    assert.deepEqual(severities(), []);
+    assert.deepEqual(severities("--kubevela-version", "1.5"), ["error"]);
+    assert.deepEqual(severities("--kubevela-version", "1.5", "--rule", "unknown-context-field=hint"), [
+      "hint",
+    ]);
+  });
+
   test("status --context", () => {
     const attributes = 'status: customStatus: message: "\\(context.output.n) of \\(parameter.n)"';
     const folder = folderWith({
@@ -186,6 +201,8 @@ suite("vela-ls", () => {
     ["render"],
     ["render", "absent.yaml"],
     ["check", ".", "--frobnicate"],
+    ["check", ".", "--rule", "absent=off"],
+    ["check", ".", "--kubevela-version", "new"],
     ["render", ".", "--properties", "list.yaml"],
   ]) {
     test(`a wrong call exits with 2: vela-ls ${args.join(" ")}`, () => {

@@ -1,6 +1,7 @@
 /** The command `vela-ls`. */
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
+import type { FormatOptions } from "./fmt";
 import { type Options, runCommand, UsageError } from "./run";
 
 const program = new Command("vela-ls")
@@ -42,6 +43,16 @@ command("status", "print health, message and details")
   .option("--context <file>", "the context to evaluate in; the default is each state of the rendered objects")
   .option("--properties <file>", propertiesHelp);
 command("convert", "turn a definition's CUE form into its YAML form, and back");
+
+program
+  .command("fmt")
+  .description("format CUE files as cue fmt does, and the CUE in YAML definitions, in place")
+  .argument("<path...>", "a file, or a folder to search")
+  .option("--check", "write nothing, and fail if a file is not formatted")
+  .option("--json", "print one line of JSON for each file")
+  .action(async (paths: string[], options: FormatOptions) => {
+    process.exitCode = await (await import("./fmt")).runFormat(paths, options, __dirname);
+  });
 
 program
   .command("lsp")

@@ -43,11 +43,12 @@ function configured(
   // To the other extension a status string is a mere string, so a file that parses has only such errors.
   const isReportedByOthers = ({ code }: Problem): boolean =>
     code === "syntax-error" && parseCue(file.source.text).errors.length > 0;
-  return withSeverities(
+  const kept = withSeverities(
     problems.filter((each) => !(isShared && isReportedByOthers(each))),
     file.source,
     options,
   );
+  return kept.sort((a, b) => a.location.span.start - b.location.span.start);
 }
 
 /** Those that belong to no definition or Application, perhaps because they keep one from being recognised. */

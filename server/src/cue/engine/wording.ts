@@ -31,9 +31,13 @@ export function foundIn(errors: readonly CueError[]): string | undefined {
 function expectedAndFound(errors: readonly CueError[]): string | undefined {
   const found = foundIn(errors);
   if (found === undefined) return undefined;
-  const others = errors.flatMap(
-    ({ message }) => clashOf(message)?.sides.filter((side) => side !== found) ?? [],
-  );
+  // CUE lists alternatives in an order of its own; the first place that sets each apart gives the author's.
+  const offsets = errors.flatMap(({ positions }) => positions.map(({ offset }) => offset));
+  const placeOf = ({ positions }: CueError): number =>
+    positions.find(({ offset }) => offsets.indexOf(offset) === offsets.lastIndexOf(offset))?.offset ?? 0;
+  const others = errors
+    .toSorted((a, b) => placeOf(a) - placeOf(b))
+    .flatMap(({ message }) => clashOf(message)?.sides.filter((side) => side !== found) ?? []);
   // A default such as the 1 of `*1 | int` says nothing new beside its type.
   const expected = others.filter((side) => isConstraint(side) || !others.includes(typeOfLiteral(side)));
   return `expected ${anyOf(new Set(expected.map(short)))}, found ${short(found)}`;

@@ -24,7 +24,7 @@ export function* absentMembers(unit: Unit, root: "parameter" | "context"): Gener
     const name = node.kind === "identifier" ? undefined : pickedName(node);
     if (node.kind === "identifier" || name === undefined) continue;
     const trail = trailOf(unit, node);
-    const shape = trail?.root === root && trail.steps.length > 0 ? unit.shapes.of(node.target) : undefined;
+    const shape = trail?.root === root && trail.steps.length > 0 ? holderOf(unit, node, trail) : undefined;
     if (trail === undefined || shape === undefined || !isKnownInFull(shape) || memberOf(shape, name))
       continue;
     // The guard has been reported, and this only repeats it.
@@ -49,6 +49,17 @@ export function* absentMembers(unit: Unit, root: "parameter" | "context"): Gener
       fixes,
     };
   }
+}
+
+/** A status block's `context.outputs` has just the keys that the template writes. */
+function holderOf(
+  { isStatus, shapes, template }: Unit,
+  node: Selector | Index,
+  { root, steps }: Trail,
+): Shape {
+  const isOutputKey = isStatus && root === "context" && steps.length === 2 && steps[0] === "outputs";
+  if (!isOutputKey || template === undefined) return shapes.of(node.target);
+  return memberOf(template.shapes.of(template.syntax), "outputs")?.shape ?? [{ kind: "struct" }];
 }
 
 function isKnownInFull(shape: Shape): boolean {
