@@ -1,8 +1,27 @@
 /** Text that Markdown shows as it is, on one line. */
 export function escapeMarkdown(text: string): string {
-  return oneLine(text)
-    .replace(/[\\`*_[\]<>&~|#$]/g, "\\$&")
-    .replace(/^(\d*)([-+=.)])/, "$1\\$2");
+  return escaped(oneLine(text));
+}
+
+function escaped(line: string): string {
+  return line.replace(/[\\`*_[\]<>&~|#$]/g, "\\$&").replace(/^(\d*)([-+=.)])/, "$1\\$2");
+}
+
+/** Text that keeps its paragraphs, bullets, code spans and bare addresses. Nothing else in it is markup. */
+export function prose(text: string): string {
+  const blocks = text.split(/\n\s*\n|\n(?=\s*[-*] )/).map((block) => {
+    const bullet = /^\s*[-*] /.exec(block)?.[0] ?? "";
+    const pieces = oneLine(block.slice(bullet.length)).split(/(`[^`]+`|https?:\/\/[\w./#%?=&~-]*[\w/])/);
+    return (
+      (bullet && "- ") +
+      pieces.map((piece, index) => (index % 2 === 0 ? escaped(piece) : span(piece))).join("")
+    );
+  });
+  return paragraphs(...blocks);
+}
+
+function span(piece: string): string {
+  return piece.startsWith("`") ? inlineCode(piece.slice(1, -1)) : `<${piece}>`;
 }
 
 const maxCodeLength = 200;

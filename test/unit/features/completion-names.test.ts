@@ -29,6 +29,7 @@ suite("completion of a bare name", () => {
   test("in an index", () => check("a: 1\nb: c[a$0]", ["a"]));
   test("the alias of a pattern", () => check("a: [Key=string]: b: K$0", ["Key"]));
   test("not the field itself", () => check("a: {text: t$0, title: 1}", ["title"], ["text"]));
+  test("not the struct that it would be embedded in", () => check("a: {$0}\nb: {}", ["b"], ["a"]));
   test("not a loop variable in its own source", () => check("for item in i$0 {}", ["parameter"], ["item"]));
   test("not where a name is being chosen", () => {
     for (const line of ["let a$0 = 1", "for a$0 in b {}"]) checkCompletion(definition(line), []);

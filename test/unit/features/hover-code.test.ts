@@ -62,6 +62,12 @@ suite("hover on Kubernetes fields", () => {
       ),
       "· may be absent",
     ));
+  test("a description keeps its bullets, code and addresses", () =>
+    checkHoverHas(
+      definition('output: {apiVersion: "v1", kind: "Service", spec: ty$0pe: ""}'),
+      '\n- `"NodePort"` means',
+      "<https://kubernetes.io/docs/",
+    ));
   test("not a key of a map", () => checkHover(definition(deployment("metadata: labels: a$0pp: 1")), []));
 });
 

@@ -3,8 +3,8 @@ import { type Span, touches } from "../../base/span";
 import { membersOf } from "../../cue/shapes/members";
 import type { Member } from "../../cue/shapes/shape";
 import type { Index, Selector } from "../../cue/syntax/ast";
-import { packageMembers, packagesNamedBy } from "../../vela/analysis/imports";
-import type { Cursor } from "../../vela/analysis/unit";
+import { exportedNames, packageMember, packagesNamedBy } from "../../vela/analysis/imports";
+import type { Cursor, Unit } from "../../vela/analysis/unit";
 import { explainField, isPlainField } from "../explain/fields";
 import { explainPackageMember } from "../explain/packages";
 import { isPlainName, type Offer } from "./offer";
@@ -21,20 +21,24 @@ export function offerMembers(cursor: Cursor): Offer[] | undefined {
   if (!write) return undefined;
 
   const packages = packagesNamedBy(unit, access.target);
-  const offers = packages.flatMap((needs) =>
-    packageMembers(unit, needs).flatMap((member): Offer | [] => {
-      const written = write(member);
-      const explanation = explainPackageMember(unit, needs, unit.textOf(access.target), member);
-      return written ? { label: member.name, ...explanation, ...written, needs } : [];
-    }),
-  );
-  if (packages.length > 0) return offers;
+  if (packages.length > 0)
+    return packages.flatMap((each) => offerExports(unit, each, unit.textOf(access.target), write));
   return membersOf(unit.shapes.of(access.target))
     .filter((member) => !isHidden(member) || isPlainField(unit, member))
     .flatMap((member) => {
       const written = write(member);
       return written ? { label: member.name, ...explainField(unit, member), ...written } : [];
     });
+}
+
+function offerExports(unit: Unit, path: string, qualifier: string, write: Writer): Offer[] {
+  return exportedNames(unit, path).flatMap((label) => {
+    const member = packageMember(unit, path, label);
+    const written = member && write(member);
+    return written
+      ? { label, ...explainPackageMember(unit, path, qualifier, member), ...written, needs: path }
+      : [];
+  });
 }
 
 function afterDot({ target, member }: Selector, { unit, offset }: Cursor): Writer | undefined {

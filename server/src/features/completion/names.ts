@@ -5,7 +5,7 @@ import { builtins, predeclaredTypes } from "../../cue/stdlib/predeclared";
 import type { Node } from "../../cue/syntax/ast";
 import { expectedShape } from "../../vela/analysis/expected";
 import { canImport, packageName, unimportedPaths } from "../../vela/analysis/imports";
-import { isHidden } from "../../vela/analysis/slots";
+import { isHidden, slotOf } from "../../vela/analysis/slots";
 import type { Cursor, Unit } from "../../vela/analysis/unit";
 import { isAtLeast } from "../../vela/version";
 import { isBesideCueExtension } from "../explain/beside";
@@ -79,12 +79,7 @@ function asValue(unit: Unit, word: Node, parent: Node): Offer[] {
 function references(unit: Unit, word: Node): Offer[] {
   const { scopes } = unit.shapes;
   const inScope = scopes.visibleFrom(word);
-  const parent = scopes.parentOf(word);
-  // A field that is its own value is a cycle, and data that is embedded beside itself would pass for a label.
-  const pointless: (Node | undefined)[] =
-    parent?.kind === "embedding"
-      ? fieldsInSameBraces(unit, word).filter((field) => !isHidden(field))
-      : [parent];
+  const pointless = pointlessFields(unit, word);
   const declared = [...inScope]
     .filter(([, binding]) => binding.kind !== "field" || !pointless.includes(binding.field))
     .flatMap(([name, binding]) => offerOf(name, explainBinding(unit, name, binding), word));
@@ -92,6 +87,14 @@ function references(unit: Unit, word: Node): Offer[] {
     member && !inScope.has(member.name) ? offerOf(member.name, explainField(unit, member), word) : [],
   );
   return [...declared, ...given];
+}
+
+/** A field that is its own value is a cycle, and data that is embedded beside itself would pass for a label. */
+function pointlessFields(unit: Unit, word: Node): (Node | undefined)[] {
+  const { scopes } = unit.shapes;
+  const parent = scopes.parentOf(word);
+  if (parent?.kind !== "embedding") return [parent];
+  return [slotOf(word, scopes).holder, ...fieldsInSameBraces(unit, word).filter((field) => !isHidden(field))];
 }
 
 function explainBinding(unit: Unit, name: string, binding: Binding): Explanation | undefined {

@@ -3,7 +3,7 @@ import { dataMembersOf } from "../../cue/shapes/members";
 import { typeText } from "../../cue/shapes/describe";
 import type { Member } from "../../cue/shapes/shape";
 import { standardMember, standardPackages } from "../../cue/stdlib";
-import { actionOf, packageMembers, providerOf } from "../../vela/analysis/imports";
+import { actionOf, exportedNames, providerOf } from "../../vela/analysis/imports";
 import type { Unit } from "../../vela/analysis/unit";
 import type { Effect } from "../../vela/packages/declaration";
 import { bullets, escapeMarkdown, inlineCode, listing, paragraphs } from "../markdown";
@@ -23,7 +23,7 @@ export function explainPackage(unit: Unit, path: string): Explanation {
   const standard = standardPackages().get(path);
   const isExternal = unit.environment.externalPackages.some((each) => each.path === path);
   const origin = standard ? "standard library" : isExternal ? "external Package" : "KubeVela package";
-  const names = packageMembers(unit, path).map(({ name }) => name);
+  const names = exportedNames(unit, path);
   return {
     kind: "package",
     detail: `import ${JSON.stringify(path)}`,

@@ -1,7 +1,7 @@
 /** Explains what CUE itself provides. */
 import type { StandardFunction, StandardMember, StandardParameter } from "../../cue/stdlib";
 import { builtins, predeclaredTypes } from "../../cue/stdlib/predeclared";
-import { codeBlock, escapeMarkdown, inlineCode, paragraphs } from "../markdown";
+import { codeBlock, inlineCode, paragraphs, prose } from "../markdown";
 import type { Explanation } from "./explanation";
 
 /** `name` is as the code writes it, such as `strings.Join`. */
@@ -37,7 +37,7 @@ export function markdownOfGoDoc(doc: string): string {
   return paragraphs(
     ...pieces.map((piece) => {
       const indent = /^[ \t]+/.exec(piece)?.[0];
-      return indent ? codeBlock(piece.replace(new RegExp(`^${indent}`, "gm"), "")) : escapeMarkdown(piece);
+      return indent ? codeBlock(piece.replace(new RegExp(`^${indent}`, "gm"), "")) : prose(piece);
     }),
   );
 }

@@ -6,7 +6,7 @@ import { standardPackages } from "../../cue/stdlib";
 import type { Field, Identifier, Node, Selector } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
 import { expectedShape } from "../../vela/analysis/expected";
-import { packageShape, packagesNamedBy } from "../../vela/analysis/imports";
+import { packageMember, packageShape, packagesNamedBy } from "../../vela/analysis/imports";
 import { isHidden } from "../../vela/analysis/slots";
 import type { Cursor, Unit } from "../../vela/analysis/unit";
 import { isBesideCueExtension } from "../explain/beside";
@@ -65,10 +65,11 @@ function onLabel(unit: Unit, field: Field): Explanation | undefined {
 
 function onSelector(unit: Unit, selector: Selector): Explanation | undefined {
   for (const path of packagesNamedBy(unit, selector.target)) {
-    const member = memberOf(packageShape(unit, path) ?? [], labelName(selector.member) ?? "");
-    if (member && !isTheirPackage(unit, path))
-      return explainPackageMember(unit, path, unit.textOf(selector.target), member);
-    if (member) return undefined;
+    const member = packageMember(unit, path, labelName(selector.member) ?? "");
+    if (member === undefined) continue;
+    return isTheirPackage(unit, path)
+      ? undefined
+      : explainPackageMember(unit, path, unit.textOf(selector.target), member);
   }
   return onField(unit, unit.shapes.referredTo(selector));
 }

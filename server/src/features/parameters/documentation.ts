@@ -10,11 +10,12 @@ import {
   literalsOf,
   type Member,
   type Shape,
+  type Variant,
 } from "../../cue/shapes/shape";
 import { descriptionKey } from "../../vela/definition/attributes";
 import type { Definition } from "../../vela/model";
 import { fieldAt, metadataFields } from "../../vela/read/cue-form";
-import { bullets, escapeMarkdown, inlineCode, link, listing, paragraphs } from "../markdown";
+import { bullets, escapeMarkdown, inlineCode, link, listing, paragraphs, prose } from "../markdown";
 import { parameterOf } from "../../vela/analysis/unit";
 import type { Environment } from "../../vela/environment";
 
@@ -25,7 +26,7 @@ export function documentMember(member: Member, note = isRequired(member) ? "requ
     : [];
   return paragraphs(
     heading(member.name, member.shape, note),
-    escapeMarkdown(usageOf(member)),
+    descriptionIn(member),
     bullets([...facts(member.shape), listing("Only if", conditions, " or ")]),
   );
 }
@@ -79,6 +80,12 @@ export function isAlwaysRequired(member: Member, parent: Shape): boolean {
   );
 }
 
+/** A schema's description is longer than a comment, and has a layout to keep. */
+function descriptionIn(member: Member): string {
+  const first = member.declarations.find(({ doc }) => doc.some(Boolean));
+  return first && !first.syntax ? prose(first.doc.join("\n")) : escapeMarkdown(usageOf(member));
+}
+
 /** The text from `+usage=` on, or else the whole comment; without other tags. */
 export function usageOf({ declarations }: Member): string {
   const usageTag = /^\+usage[=:]/;
@@ -105,7 +112,7 @@ function facts(shape: Shape): (string | undefined)[] {
   const fallback = defaultOf(shape);
   const choices = choicesOf(shape);
   const element = elementOf(shape);
-  const fields = [...dataMembersOf(shape), ...dataMembersOf(element)].map(({ name }) => name);
+  const fields = [...shape, ...element].flatMap(dataNamesOf);
   return [
     fallback === undefined ? undefined : `Default: ${inlineCode(fallback)}`,
     listing(choices.length > 1 ? "One of" : "Value", choices),
@@ -114,6 +121,13 @@ function facts(shape: Shape): (string | undefined)[] {
     listing("Constraints on each", constraintTexts(element), " or "),
     listing("Fields", fields),
   ];
+}
+
+/** Working out the members themselves would take most of a completion's time. */
+function dataNamesOf({ fields }: Variant): string[] {
+  return [...(fields ?? [])].flatMap(([name, declarations]) =>
+    declarations.some(({ hidden }) => hidden) ? [] : name,
+  );
 }
 
 function choicesOf(shape: Shape): string[] {

@@ -2,7 +2,7 @@
 import type { MappedText } from "../../base/mapped-text";
 import { unify } from "../../cue/shapes/combine";
 import { Shapes } from "../../cue/shapes/infer";
-import { memberOf, membersOf } from "../../cue/shapes/members";
+import { memberOf } from "../../cue/shapes/members";
 import { literalsOf, type Member, type Shape } from "../../cue/shapes/shape";
 import { standardPackages } from "../../cue/stdlib";
 import { standardPackageShape } from "../../cue/stdlib/shapes";
@@ -32,8 +32,13 @@ function shapeOfSource(source: MappedText): Shape {
 }
 
 /** What other code can use of a package. */
-export function packageMembers(unit: Unit, path: string): Member[] {
-  return membersOf(packageShape(unit, path) ?? []).filter(({ name }) => !name.startsWith("_"));
+export function exportedNames(unit: Unit, path: string): string[] {
+  const names = (packageShape(unit, path) ?? []).flatMap(({ fields }) => [...(fields?.keys() ?? [])]);
+  return [...new Set(names)].filter((name) => !name.startsWith("_"));
+}
+
+export function packageMember(unit: Unit, path: string, name: string): Member | undefined {
+  return memberOf(packageShape(unit, path) ?? [], name);
 }
 
 /** KubeVela's and the external ones first, then CUE's own. */
