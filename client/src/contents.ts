@@ -44,5 +44,10 @@ export class FileContentsTracker implements vscode.Disposable {
     const contents = editor && this.get(editor.document.uri);
     const isVelaFile = contents !== undefined && contents.definitions + contents.applications > 0;
     void vscode.commands.executeCommand("setContext", "kubevela.isVelaFile", isVelaFile);
+    void vscode.commands.executeCommand(
+      "setContext",
+      "kubevela.hasDefinition",
+      Boolean(contents?.definitions),
+    );
   }
 }

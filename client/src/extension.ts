@@ -1,7 +1,9 @@
 import type * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
+import { activateAuthoring } from "./authoring";
 import { activateCluster } from "./cluster";
 import { FileContentsTracker } from "./contents";
+import { activateLiveSource, liveMiddleware } from "./live";
 import { activatePreviews } from "./preview";
 import { createClient, startWhenNeeded } from "./server";
 import { activateTerraform } from "./terraform";
@@ -14,11 +16,13 @@ export interface Api {
 }
 
 export function activate(context: vscode.ExtensionContext): Api {
-  client = createClient(context);
+  client = createClient(context, liveMiddleware);
   const contents = new FileContentsTracker(client);
   context.subscriptions.push(contents);
 
   activatePreviews(context, client);
+  activateLiveSource(context, client, contents);
+  activateAuthoring(context, client);
   activateTerraform(context, client);
   activateCluster(context, client, contents);
 

@@ -1,9 +1,8 @@
 /** The connection to the language server, and when it starts. */
 import * as vscode from "vscode";
-import { LanguageClient, TransportKind } from "vscode-languageclient/node";
-import type { Settings } from "../../server/src/protocol";
-
-const section = "kubevela";
+import { LanguageClient, type Middleware, TransportKind } from "vscode-languageclient/node";
+import { previewsChangedNotification } from "../../server/src/protocol";
+import { currentSettings, section, sendSettingsOnChange } from "./settings";
 
 // Naming the schemes keeps previews, and the old side of a diff, away from the server.
 const documentSelector = ["file", "untitled"].flatMap((scheme) => [
@@ -11,19 +10,29 @@ const documentSelector = ["file", "untitled"].flatMap((scheme) => [
   { scheme, language: "yaml" },
 ]);
 
+const previewsChanged = new vscode.EventEmitter<void>();
+
+/** A notification can have only one handler, so its listeners share this event. */
+export const onPreviewsChanged = previewsChanged.event;
+
 /** A client that is not started yet. Sending it a request starts it. */
-export function createClient(context: vscode.ExtensionContext): LanguageClient {
-  return new LanguageClient(
+export function createClient(context: vscode.ExtensionContext, middleware: Middleware): LanguageClient {
+  const client = new LanguageClient(
     section,
     "KubeVela",
     // The transport adds `--stdio`.
     { module: context.asAbsolutePath("dist/vela-ls.js"), args: ["lsp"], transport: TransportKind.stdio },
     {
       documentSelector,
-      initializationOptions: () => vscode.workspace.getConfiguration().get<Settings>(section),
-      synchronize: { configurationSection: section },
+      initializationOptions: currentSettings,
+      middleware,
     },
   );
+  context.subscriptions.push(
+    client.onNotification(previewsChangedNotification, () => previewsChanged.fire()),
+    sendSettingsOnChange(client),
+  );
+  return client;
 }
 
 /** Most YAML has nothing to do with KubeVela, so the server waits for a document that does. */

@@ -1,9 +1,18 @@
 /** The custom requests and notifications. This is all that the client imports from the server. */
-import { NotificationType, RequestType, type TextDocumentIdentifier } from "vscode-languageserver-protocol";
+import {
+  NotificationType,
+  type Position,
+  type Range,
+  RequestType,
+  type TextDocumentIdentifier,
+  type TextEdit,
+} from "vscode-languageserver-protocol";
 
 /** The client's `kubevela` settings, sent as `initializationOptions` and through `workspace/configuration`. */
 export interface Settings {
   definitions?: { paths?: string[] };
+  /** `off` leaves syntax errors and formatting of CUE files to another tool. The client resolves `auto`. */
+  cue?: { basics?: "on" | "off" };
 }
 
 export type PreviewView = "output" | "schema" | "status";
@@ -26,6 +35,51 @@ export const previewRequest = new RequestType<PreviewParams, Preview, void>("kub
 
 /** Something that previews depend on has changed; ask again for those on show. */
 export const previewsChangedNotification = new NotificationType<void>("kubevela/previewsChanged");
+
+/** What a status block's code lens runs, with the document's URI. */
+export const previewStatusCommand = "kubevela.previewStatus";
+
+export interface SkippedBranches {
+  /** The version of the document that the ranges are in. */
+  version: number;
+  ranges: Range[];
+}
+
+/** The bodies of `if` and `for` that the preview does not evaluate. A document that is not open gives `null`. */
+export const skippedBranchesRequest = new RequestType<
+  { textDocument: TextDocumentIdentifier },
+  SkippedBranches | null,
+  void
+>("kubevela/skippedBranches");
+
+export interface FormatEmbeddedResult {
+  edits: TextEdit[];
+  /** Why the document was left alone. */
+  errors: string[];
+}
+
+/** Formats the CUE in YAML block scalars, or in the multi-line status strings of a CUE file. */
+export const formatEmbeddedRequest = new RequestType<
+  { textDocument: TextDocumentIdentifier },
+  FormatEmbeddedResult,
+  void
+>("kubevela/formatEmbedded");
+
+export interface ConvertParams {
+  textDocument: TextDocumentIdentifier;
+  /** Picks one of several definitions. The default is the first. */
+  position?: Position;
+}
+
+export interface ConvertResult {
+  converted?: { language: "cue" | "yaml"; text: string };
+  errors: string[];
+  /** What the other form has no place for. */
+  losses: string[];
+}
+
+/** Gives a definition in its other form. */
+export const convertRequest = new RequestType<ConvertParams, ConvertResult, void>("kubevela/convert");
 
 export interface FileContents {
   uri: string;

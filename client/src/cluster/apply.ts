@@ -12,7 +12,8 @@ import {
 } from "../../../server/src/protocol";
 import { confirmContext, confirmErrors, confirmTakeOver } from "./questions";
 import type { TargetChoice } from "./target";
-import { describe, destination, withoutLinks } from "./text";
+import { withoutLinks } from "../text";
+import { describe, destination } from "./text";
 import type { ApplicationsView } from "./view";
 
 export class ApplyCommand {

@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { type ClusterTarget, type Contexts, contextsRequest } from "../../../server/src/protocol";
-import { withoutIcons, withoutLinks } from "./text";
+import { withoutLinks } from "../text";
+import { withoutIcons } from "./text";
 
 const kubeconfigSetting = "kubevela.cluster.kubeconfig";
 const chosenKey = "cluster.context";

@@ -4,7 +4,7 @@ import type { AppliedResource } from "../../../server/src/protocol";
 import { LiveApplications } from "./applications";
 import { applicationRow } from "./rows";
 import type { TargetChoice } from "./target";
-import { withoutLinks } from "./text";
+import { withoutLinks } from "../text";
 import { ApplicationTree, nodeOf, type TreeNode } from "./tree";
 
 const viewId = "kubevela.applications";

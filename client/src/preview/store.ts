@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { State, type LanguageClient } from "vscode-languageclient/node";
-import { previewRequest, previewsChangedNotification, type Preview } from "../../../server/src/protocol";
+import { previewRequest, type Preview } from "../../../server/src/protocol";
+import { onPreviewsChanged } from "../server";
 import { parsePreviewUri, type PreviewAddress } from "./address";
 import { LivePreview } from "./live-preview";
 
@@ -15,7 +16,7 @@ export class PreviewStore implements vscode.Disposable {
   constructor(private readonly client: LanguageClient) {
     this.subscriptions = vscode.Disposable.from(
       this.changed,
-      client.onNotification(previewsChangedNotification, () => this.invalidateAll()),
+      onPreviewsChanged(() => this.invalidateAll()),
       // A server that is restarted after a crash does not know what its predecessor left unanswered.
       client.onDidChangeState(({ newState }) => {
         if (newState === State.Running) this.invalidateAll();

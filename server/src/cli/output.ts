@@ -19,7 +19,7 @@ export class Output {
   /** Files are named the way that `givenPaths` spell them. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly command: CommandName,
+    private readonly command: CommandName | "fmt",
     private readonly json: boolean,
     private readonly givenPaths: readonly string[],
   ) {}
@@ -35,7 +35,7 @@ export class Output {
       );
       return;
     }
-    if (value) process.stdout.write(this.textOf(value));
+    if (value && this.command !== "fmt") process.stdout.write(this.textOf(value));
     for (const each of problems) process.stderr.write(this.describe(each));
   }
 
@@ -47,6 +47,10 @@ export class Output {
   /** Gives the exit code. */
   finish(): number {
     const { items, error, warning } = this.counts;
+    if (this.command === "fmt") {
+      if (items === 0) console.error("No CUE was found.");
+      return error > 0 ? 1 : 0;
+    }
     if (items === 0) console.error("No KubeVela definition or Application for this command was found.");
     else if (this.command === "check" && !this.json)
       console.error(`${plural(error, "error")}, ${plural(warning, "warning")}.`);

@@ -1,4 +1,5 @@
 import type {
+  ClientCapabilities,
   Connection,
   Range,
   ServerCapabilities,
@@ -19,9 +20,13 @@ export interface Shell {
   readonly revisions: Revisions;
   /** To be called when something other than a document has changed. */
   changed(): void;
+  /** Calls `listener` after each change of a document or of anything else. */
+  onChanged(listener: () => void): void;
+  /** Empty until the client has introduced itself. */
+  readonly client: ClientCapabilities;
 }
 
-/** Registers a group of handlers, and says what to announce for them. */
+/** Registers a group of handlers, and says what to announce for them. That is read once the client is known. */
 export type Handlers = (shell: Shell) => ServerCapabilities;
 
 export interface OpenFile {

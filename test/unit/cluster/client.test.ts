@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { applicationRow, type Row } from "../../../client/src/cluster/rows";
-import { abridge, destination, matches, withoutIcons, withoutLinks } from "../../../client/src/cluster/text";
+import { withoutLinks } from "../../../client/src/text";
+import { abridge, destination, matches, withoutIcons } from "../../../client/src/cluster/text";
 
 suite("cluster text", () => {
   test("makes no links or icons", () => {

@@ -1,5 +1,6 @@
 /** Writes a definition's resource as a CUE file that KubeVela turns back into the same resource. */
 import { isObject, type Json, type JsonObject, objectAt, stringAt, stringifyJson } from "../../base/json";
+import type { MappedText } from "../../base/mapped-text";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Cue, Failable } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
@@ -7,14 +8,22 @@ import { isHelmExpression } from "../../yaml/helm";
 import { statusBlocks } from "../model";
 import { mismatches } from "../structure";
 import { aliasKey, attributeStructures, customPrefix, descriptionKey, storedKey } from "./attributes";
+import { withYamlComments } from "./comments";
 import { disableValidation, statusRefusals } from "./status-checks";
 import type { Stored } from "./stored";
 
-export async function toCueForm(evaluator: Evaluator, stored: Stored): Promise<Outcome<string>> {
+/** With the `file` that holds the resource, its YAML comments come along. */
+export async function toCueForm(
+  evaluator: Evaluator,
+  stored: Stored,
+  file?: MappedText,
+): Promise<Outcome<string>> {
   const { definition } = stored;
   const { imports, body } = splitTemplate(stored);
   const text = `${imports}\n\n${JSON.stringify(definition.name)}: {\n${metadataOf(stored)}}\n\ntemplate: {\n${body}\n}\n`;
-  const formatted = await evaluator.run(format, text);
+  const { form } = definition;
+  const commented = file && form.language === "yaml" ? withYamlComments(text, form, file) : text;
+  const formatted = await evaluator.run(format, commented);
   if (formatted.text !== undefined) return { value: formatted.text, problems: losses(stored) };
   const message = `The template cannot stand inside a struct: ${formatted.errors[0]?.message ?? ""}`;
   return { problems: [problem("error", "conversion-failed", definition.location, message)] };

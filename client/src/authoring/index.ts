@@ -1,0 +1,25 @@
+/** Commands that write definitions: new ones, converted ones and formatted ones. */
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { registerFileCommand } from "../commands";
+import { convertDefinition } from "./convert";
+import { formatEmbedded } from "./format";
+import { type Answers, newDefinition } from "./new-definition";
+
+const kindsByCommand = {
+  "kubevela.newComponent": "Component",
+  "kubevela.newTrait": "Trait",
+  "kubevela.newPolicy": "Policy",
+  "kubevela.newWorkflowStep": "WorkflowStep",
+  "kubevela.newWorkload": "Workload",
+} as const;
+
+export function activateAuthoring(context: vscode.ExtensionContext, client: LanguageClient): void {
+  context.subscriptions.push(
+    ...Object.entries(kindsByCommand).map(([command, kind]) =>
+      vscode.commands.registerCommand(command, (given?: Answers) => newDefinition(kind, given)),
+    ),
+    registerFileCommand("kubevela.convertDefinition", (file) => convertDefinition(client, file)),
+    registerFileCommand("kubevela.formatEmbeddedCue", (file) => formatEmbedded(client, file)),
+  );
+}

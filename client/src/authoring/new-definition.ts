@@ -1,0 +1,48 @@
+import * as vscode from "vscode";
+import cue from "../../../snippets/cue.json";
+import yaml from "../../../snippets/yaml.json";
+
+type Kind = "Component" | "Trait" | "Policy" | "WorkflowStep" | "Workload";
+
+/** What a key binding may say in advance. */
+export interface Answers {
+  name?: string;
+  language?: "cue" | "yaml";
+}
+
+const forms = [
+  { language: "cue", label: "CUE", description: "for vela def apply, and for addons" },
+  { language: "yaml", label: "YAML", description: "a resource, for kubectl apply and Helm" },
+] as const;
+
+/** Opens an unsaved document with the snippet of that kind. */
+export async function newDefinition(kind: Kind, given: Answers = {}): Promise<void> {
+  const title = `New ${kind}Definition`;
+  const name =
+    given.name !== undefined && nameFault(given.name) === undefined
+      ? given.name
+      : await vscode.window.showInputBox({
+          title,
+          prompt: "Its name, which Applications give as type.",
+          value: given.name,
+          validateInput: nameFault,
+        });
+  if (name === undefined) return;
+  const language = given.language ?? (await vscode.window.showQuickPick(forms, { title }))?.language;
+  if (language === undefined) return;
+
+  const { body } = (language === "cue" ? cue : yaml)[`KubeVela ${kind}Definition`];
+  // YAML would read some names as a boolean, a number or a date.
+  const isAmbiguous = language === "yaml" && /^(\d.*|y|n|yes|no|on|off|true|false|null)$/.test(name);
+  const snippet = body.join("\n").replace(/\$\{1:[^}]*\}/, isAmbiguous ? `"${name}"` : name);
+  const editor = await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language }));
+  await editor.insertSnippet(new vscode.SnippetString(snippet));
+}
+
+/** The name becomes a Kubernetes name, and the value of a label. */
+function nameFault(name: string): string | undefined {
+  if (name.length > 63) return "Use at most 63 characters.";
+  return /^[a-z\d]([a-z\d-]*[a-z\d])?$/.test(name)
+    ? undefined
+    : "Use lower-case letters and digits, with hyphens between them.";
+}

@@ -1,0 +1,35 @@
+/** The settings as the server gets them. */
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification, type LanguageClient, State } from "vscode-languageclient/node";
+import type { Settings } from "../../server/src/protocol";
+
+export const section = "kubevela";
+
+const cueExtension = "cuelangorg.vscode-cue";
+
+export function currentSettings(): Settings {
+  const configuration = vscode.workspace.getConfiguration();
+  const chosen = configuration.get<string>("kubevela.cue.basics");
+  // A disabled extension is not found either.
+  const automatic = vscode.extensions.getExtension(cueExtension) ? "off" : "on";
+  const basics = chosen === "on" || chosen === "off" ? chosen : automatic;
+  return { ...configuration.get<Settings>(section), cue: { basics } };
+}
+
+export function sendSettingsOnChange(client: LanguageClient): vscode.Disposable {
+  function send(): void {
+    // Sending would start the server, which asks for the settings when it does start.
+    if (client.state === State.Stopped) return;
+    void client.sendNotification(DidChangeConfigurationNotification.type, {
+      settings: { [section]: currentSettings() },
+    });
+  }
+  return vscode.Disposable.from(
+    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(section) && send()),
+    vscode.extensions.onDidChange(send),
+  );
+}
+
+export function isOn(setting: string, document: vscode.TextDocument): boolean {
+  return vscode.workspace.getConfiguration(undefined, document).get(setting, true);
+}

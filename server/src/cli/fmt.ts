@@ -1,0 +1,62 @@
+/** `vela-ls fmt`: rewrites files in place, or says which it would. */
+import { existsSync } from "node:fs";
+import { messageOf, type Outcome, problem } from "../base/problem";
+import type { Core } from "../features/core";
+import { formatFile } from "../features/format";
+import { editsBetween } from "../features/format/edits";
+import type { Answer } from "../features/text";
+import { createCore } from "../host/core";
+import { uriOf } from "../host/disk";
+import { rewriteFile } from "../host/rewrite";
+import type { VelaFile } from "../vela/model";
+import { Output } from "./output";
+import { UsageError } from "./run";
+
+export interface FormatOptions {
+  check?: boolean;
+  json?: boolean;
+}
+
+/** Gives the exit code. */
+export async function runFormat(
+  paths: readonly string[],
+  { check = false, json = false }: FormatOptions,
+  engineFolder: string,
+): Promise<number> {
+  const missing = paths.find((path) => !existsSync(path));
+  if (missing !== undefined) throw new UsageError(`There is no file or folder ${missing}.`);
+
+  const { core, workspace } = createCore(engineFolder);
+  const roots = paths.map(uriOf);
+  await workspace.setRoots({ folders: roots, definitionPaths: [] });
+  const output = new Output(workspace, "fmt", json, paths);
+  for (const failure of new Set(roots.flatMap((root) => workspace.failuresWithin(root))))
+    output.report(failure.location.uri, null, { problems: [failure] });
+  for (const file of new Set(roots.flatMap((root) => workspace.filesWithin(root)))) {
+    if (file.language === "yaml" && file.definitions.length === 0) continue;
+    const name = file.definitions.length === 1 ? file.definitions[0]?.name : undefined;
+    output.report(file.source.uri, name ?? null, await formatOne(core, file, check));
+  }
+  return output.finish();
+}
+
+async function formatOne(core: Core, file: VelaFile, check: boolean): Promise<Outcome<Answer>> {
+  const { source } = file;
+  const { value: formatted, problems } = await formatFile(core, file);
+  if (formatted === undefined) return { problems };
+  const answer = (changed: boolean): Answer => ({ data: { changed }, text: "" });
+  const [first] = editsBetween(source.text, formatted);
+  if (first === undefined) return { value: answer(false), problems: [] };
+
+  const failure = (message: string): Outcome<Answer>["problems"] => [
+    problem("error", "unformatted", source.locate(first.span), message),
+  ];
+  if (check)
+    return { value: answer(true), problems: failure("This is not formatted. Run vela-ls fmt on the file.") };
+  try {
+    await rewriteFile(source.uri, source.text, formatted);
+    return { value: answer(true), problems: [] };
+  } catch (error) {
+    return { problems: failure(`The file could not be rewritten. ${messageOf(error)}`) };
+  }
+}

@@ -1,0 +1,107 @@
+/** `cue fmt`, for a CUE file and for the CUE that stands in strings. */
+import type { MappedText } from "../../base/mapped-text";
+import { type Outcome, type Problem, problem } from "../../base/problem";
+import type { Span } from "../../base/span";
+import { Code } from "../../cue/engine/code";
+import type { Cue, Failable } from "../../cue/engine/engine";
+import { guarded } from "../../cue/engine/evaluator";
+import { syntaxProblems } from "../../cue/engine/syntax-errors";
+import { commentsMissing } from "../../cue/syntax/missing-comments";
+import { parseCue } from "../../cue/syntax/parser";
+import { type Definition, statusBlocks, type VelaFile } from "../../vela/model";
+import { readVelaFile } from "../../vela/read";
+import { statusField } from "../../vela/read/cue-form";
+import type { Core } from "../core";
+
+/** The new text of a CUE file, whose strings stay as they are, or of a YAML file's blocks of CUE. */
+export async function formatFile(core: Core, file: VelaFile): Promise<Outcome<string>> {
+  if (file.language === "yaml") return formatEmbedded(core, file);
+  const { value, problems } = await formatCode(core, file.source);
+  return { value: value?.replaceAll("\n", lineBreakOf(file.source.text)), problems };
+}
+
+/**
+ * The new text of a file, with the CUE in its block scalars and multi-line status strings formatted. A block
+ * that is folded, has escapes or is part of a Helm template stays as it is, and so does a broken file.
+ */
+export async function formatEmbedded(core: Core, file: VelaFile): Promise<Outcome<string>> {
+  const { source, language } = file;
+  const problems = [...file.problems.filter(({ code }) => code === "syntax-error")];
+  if (language === "cue") problems.push(...(await formatCode(core, source)).problems);
+  if (problems.length > 0) return { problems };
+
+  let text = source.text;
+  // From the end, so that the places of the others hold. YAML aliases can name one block twice.
+  const blocks = new Map(file.definitions.flatMap(embeddedIn).map((block) => [block.toFile(0), block]));
+  for (const [start, block] of [...blocks].sort(([a], [b]) => b - a)) {
+    const place = literalPlace(source.text, block);
+    if (place === undefined) continue;
+    const formatted = await formatCode(core, block);
+    problems.push(...formatted.problems);
+    const code = formatted.value?.trim();
+    if (!code) continue;
+    const lines = indented(code, place.margin).replaceAll("\n", lineBreakOf(source.text));
+    const changed = text.slice(0, place.span.start) + lines + text.slice(place.span.end);
+    const reread = readVelaFile(source.uri, changed, language).definitions.flatMap(embeddedIn);
+    if (reread.find((each) => each.toFile(0) === start)?.text.trim() === code) text = changed;
+  }
+  return { value: problems.length > 0 ? undefined : text, problems };
+}
+
+function embeddedIn({ form, template, status }: Definition): MappedText[] {
+  if (form.language === "yaml")
+    return form.templated ? [] : [...(template ? [template] : []), ...Object.values(status)];
+  return statusBlocks.flatMap((block) =>
+    statusField(form, block)?.value.kind === "string" ? (status[block] ?? []) : [],
+  );
+}
+
+/** The lines of the file that hold the code, if they are just the code behind a margin. */
+function literalPlace(file: string, block: MappedText): { span: Span; margin: string } | undefined {
+  const code = block.text.trimEnd().replace(/^\s*\n/, "");
+  const end = block.text.trimEnd().length;
+  const { span } = block.locate({ start: end - code.length, end });
+  const start = file.lastIndexOf("\n", span.start - 1) + 1;
+  const margin = file.slice(start, span.start);
+  const plain = (text: string): string => text.replace(/^[ \t]*\r?$|\r$/gm, "");
+  const isLiteral = plain(file.slice(start, span.end)) === plain(indented(code, margin));
+  return margin.trim() === "" && isLiteral ? { span: { start, end: span.end }, margin } : undefined;
+}
+
+function indented(code: string, margin: string): string {
+  return code
+    .split("\n")
+    .map((line) => line && margin + line)
+    .join("\n");
+}
+
+function lineBreakOf(text: string): string {
+  return /\r?\n/.exec(text)?.[0] ?? "\n";
+}
+
+/** With line feeds. CUE's formatter can lose a comment or break the syntax, and is then not followed. */
+function formatCode({ evaluator }: Core, source: MappedText): Promise<Outcome<string>> {
+  const whole = source.locate({ start: 0, end: 0 });
+  return guarded(whole, async () => {
+    const { text, errors, isValid } = await evaluator.run(format, source.text);
+    if (text === undefined) return { problems: syntaxProblems(errors, Code.of(source)) };
+    const refusal = (span: Span, reason: string): Problem =>
+      problem(
+        "error",
+        "unformatted",
+        source.locate(span),
+        `This is left as it is, because cue fmt would ${reason}.`,
+      );
+    if (!isValid) return { problems: [refusal({ start: 0, end: 0 }, "break its syntax")] };
+    const [lost] = commentsMissing(parseCue(source.text).comments, parseCue(text).comments);
+    return lost
+      ? { problems: [refusal(lost, "lose this comment")] }
+      : { value: text.replaceAll("\r\n", "\n"), problems: [] };
+  });
+}
+
+async function format(cue: Cue, source: string): Promise<Failable & { text?: string; isValid: boolean }> {
+  const { text, errors } = await cue("format", { text: source });
+  const isValid = text !== undefined && (await cue("parse", { name: "formatted", text })).errors.length === 0;
+  return { text, errors, isValid };
+}
