@@ -6,6 +6,7 @@ import { syntaxErrors } from "../cue/engine/syntax-errors";
 import { parseCue } from "../cue/syntax/parser";
 import { unitsOf, unitsOfDefinition } from "../vela/analysis/unit";
 import { checkSteps } from "../vela/application/check-steps";
+import { isOwedToNewerCue } from "../vela/definition/older-syntax";
 import { schemaOf } from "../vela/definition/schema";
 import { type Stored, withStored } from "../vela/definition/stored";
 import type { Environment } from "../vela/environment";
@@ -72,11 +73,12 @@ export async function diagnoseItem(core: Core, file: VelaFile, item: Item): Prom
       ? diagnoseApplication(core, item)
       : withStored(core.evaluator, item, (stored, sound) => diagnoseDefinition(core, stored, sound)),
   );
+  const fromEngine = problems.filter((each) => !isOwedToNewerCue(each, core.environment.version));
   const fromRules = await guarded(item.location, () =>
     Promise.resolve({ problems: item.type === "definition" ? applyRules(item, core.environment) : [] }),
   );
   const directives = item === itemsOf(file)[0] ? readDirectives(file.source).problems : [];
-  return configured(core, file, [...mergeProblems(fromRules.problems, problems), ...directives]);
+  return configured(core, file, [...mergeProblems(fromRules.problems, fromEngine), ...directives]);
 }
 
 function applyRules(definition: Definition, environment: Environment): Problem[] {

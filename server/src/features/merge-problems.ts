@@ -1,4 +1,5 @@
 import { distinct, type Problem, type Severity } from "../base/problem";
+import type { Location } from "../base/span";
 
 const order: readonly Severity[] = ["hint", "info", "warning", "error"];
 
@@ -10,7 +11,7 @@ export function mergeProblems(fromRules: readonly Problem[], fromEngine: readonl
   const explains = (rule: Problem, other: Problem): boolean =>
     rule.severity !== "hint" &&
     other.code !== "syntax-error" &&
-    [other, ...(other.related ?? [])].some((each) => overlap(rule, each));
+    placesOf(rule).some((own) => placesOf(other).some((each) => overlap(own, each)));
   const raised = fromRules.map((rule) => {
     const severities = [rule, ...fromEngine.filter((other) => explains(rule, other))].map(({ severity }) =>
       order.indexOf(severity),
@@ -28,7 +29,11 @@ export function mergeProblems(fromRules: readonly Problem[], fromEngine: readonl
   );
 }
 
-function overlap({ location: a }: Problem, { location: b }: Pick<Problem, "location">): boolean {
+function placesOf({ location, related = [] }: Problem): Location[] {
+  return [location, ...related.map((each) => each.location)];
+}
+
+function overlap(a: Location, b: Location): boolean {
   return (
     a.uri === b.uri &&
     (a.span.start === b.span.start || (a.span.start < b.span.end && b.span.start < a.span.end))

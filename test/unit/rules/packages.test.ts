@@ -3,6 +3,7 @@ import { unknownFunction } from "../../../server/src/features/rules/packages/unk
 import { unknownPackage } from "../../../server/src/features/rules/packages/unknown-package";
 import { unusedImport } from "../../../server/src/features/rules/packages/unused-import";
 import { parseVersion } from "../../../server/src/vela/version";
+import { checkDiagnostics } from "../../support/core";
 import { checkFix, checkRule } from "../../support/rules";
 import { definition, externalPackage } from "../../support/sources";
 
@@ -151,24 +152,24 @@ suite("unknown-function", () => {
         "vela/kube vela/http vela/multicluster strings",
         `
 a: kube.#Aply
-//      ^^^^^ error unknown-function: Did you mean #Apply?
+// ^^^^^^^^^^ error unknown-function: Did you mean #Apply?
 b: kube.Read
-//      ^^^^ error unknown-function: Did you mean #Read?
+// ^^^^^^^^^ error unknown-function: Did you mean #Read?
 c: http.#Get
-//      ^^^^ error unknown-function: Did you mean #HTTPGet?
+// ^^^^^^^^^ error unknown-function: Did you mean #HTTPGet?
 d: kube.#Fail
-//      ^^^^^ error unknown-function: vela/builtin and vela/op
+// ^^^^^^^^^^ error unknown-function: vela/builtin and vela/op
 e: strings.join
-//         ^^^^ error unknown-function: Did you mean Join?
+// ^^^^^^^^^^^^ error unknown-function: Did you mean Join?
 f: multicluster.#GetPlacementsFromTmulticlusterologyPolicies
-//              ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error unknown-function: no handler
+// ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error unknown-function: no handler
 if kube.#Future != _|_ {}`,
       ),
     ));
 
   test("goes by the kind of definition", () => {
     checkRule(unknownFunction, importing("component", "vela/kube", "a: kube.#Get"));
-    checkRule(unknownFunction, step("vela/kube", "a: kube.#Get\n//      ^^^^ error unknown-function"));
+    checkRule(unknownFunction, step("vela/kube", "a: kube.#Get\n// ^^^^^^^^^ error unknown-function"));
   });
 
   test("goes by the version", () => {
@@ -176,16 +177,16 @@ if kube.#Future != _|_ {}`,
     checkRule(unknownFunction, step("vela/op uuid", former), at("1.9"));
     checkRule(
       unknownFunction,
-      step("vela/op", "a: op.#Slack\n//    ^^^^^^ error unknown-function: from KubeVela 1.10 on"),
+      step("vela/op", "a: op.#Slack\n// ^^^^^^^^^ error unknown-function: from KubeVela 1.10 on"),
     );
     checkRule(
       unknownFunction,
-      step("vela/op", "a: op.#Fail\n//    ^^^^^ error unknown-function: yet"),
+      step("vela/op", "a: op.#Fail\n// ^^^^^^^^ error unknown-function: yet"),
       at("1.3"),
     );
     checkRule(
       unknownFunction,
-      step("list", "a: list.Reverse\n//      ^^^^^^^ error unknown-function: CUE 0.9"),
+      step("list", "a: list.Reverse\n// ^^^^^^^^^^^^ error unknown-function: CUE 0.9"),
       at("1.10"),
     );
   });
@@ -200,7 +201,7 @@ if kube.#Future != _|_ {}`,
   test("knows all the files of an external package", () =>
     checkRule(unknownFunction, {
       "package.yaml": externalPackage("ext/shop", "#A: 1", "#Price: 2"),
-      "a.cue": step("ext/shop", "a: shop.#A\nb: shop.#Prise\n//      ^^^^^^ error unknown-function: #Price"),
+      "a.cue": step("ext/shop", "a: shop.#A\nb: shop.#Prise\n// ^^^^^^^^^^^ error unknown-function: #Price"),
     }));
 });
 
@@ -317,4 +318,26 @@ b: math.Pi()
 // ^^^^^^^^^ error invalid-call: not a function
 c: [string & strings.MinRunes(1), list.UniqueItems(), path.Base("a"), path.Base("a", "unix")]`,
     ));
+});
+
+suite("with the engine, one fault gives one message", () => {
+  test("a function that does not exist", () =>
+    checkDiagnostics({
+      "a.cue": step("strings", 'a: strings.ToUper("a")\n// ^^^^^^^^^^^^^^ error unknown-function'),
+    }));
+
+  test("a pure call without its input", () =>
+    checkDiagnostics({
+      "a.cue": step(
+        "vela/time",
+        "a: time.#DateToTimestamp & {}\n// ^^^^^^^^^^^^^^^^^^^^^ error invalid-call",
+      ),
+    }));
+
+  test("a misspelt import", () =>
+    checkDiagnostics({
+      "a.cue": definition("workflow-step", "a", 'a: strings.ToUpper("a")', {
+        imports: 'import "strngs"\n//     ^^^^^^^^ error unknown-package',
+      }),
+    }));
 });

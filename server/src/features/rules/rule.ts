@@ -34,6 +34,8 @@ export interface Finding {
   /** Where this case departs from the rule's own. */
   readonly severity?: Severity;
   readonly fixes?: readonly CodeFix[];
+  /** Where else the fault shows. What the engine says there is the same fault, and is merged into this. */
+  readonly related?: readonly { readonly span: Span; readonly message: string }[];
 }
 
 /** Offer one only where it is certain. */
@@ -45,10 +47,15 @@ export interface CodeFix {
   readonly fileEdits?: readonly Edit[];
 }
 
-export function problemOf(rule: Rule, unit: Unit, { span, message, severity, fixes = [] }: Finding): Problem {
+export function problemOf(
+  rule: Rule,
+  unit: Unit,
+  { span, message, severity, fixes = [], related }: Finding,
+): Problem {
   const found = problem(severity ?? rule.severity, rule.code, unit.locate(span), message);
   return {
     ...found,
+    related: related?.map((each) => ({ location: unit.locate(each.span), message: each.message })),
     fixes: fixes.flatMap((fix): Fix[] => {
       const edits = fix.edits.map(({ span, text }) => editInFile(unit, span, text));
       return edits.every((edit) => edit !== undefined)

@@ -1,6 +1,8 @@
+import type { Problem } from "../../base/problem";
 import type { Code } from "../../cue/engine/code";
 import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
+import { isAtLeast, type Version } from "../version";
 import { withListCalls } from "./list-arithmetic";
 
 /** The text that the controller evaluates: formatted, with list arithmetic and `error` labels rewritten. */
@@ -9,6 +11,14 @@ export async function upgraded(evaluator: Evaluator, code: Code): Promise<Code> 
   // The library costs as much as two renders. Formatting matters only in that it can move a patch tag.
   const needsLibrary = /\berror\s*[?!]?\s*:|\/\/\s*\+patch/.test(text);
   return code.rewritten(needsLibrary ? ((await evaluator.run(upgrade, text)).text ?? text) : text);
+}
+
+/** What the engine, which always has CUE 0.14, refuses though older releases take it. */
+const newRefusals =
+  /list-arithmetic|no longer adds or multiplies|imported and not used|import ".*" is not used/;
+
+export function isOwedToNewerCue({ message }: Problem, version: Version): boolean {
+  return !isAtLeast(version, "1.11") && newRefusals.test(message);
 }
 
 function upgrade(cue: Cue, text: string): Promise<{ text?: string }> {

@@ -101,7 +101,8 @@ function discarded(decl: Decl, unit: Unit): Finding[] {
     decl.kind === "let"
       ? `KubeVela drops a let at the top level, so nothing can see ${name}. Move it to where it is used.`
       : `The template is compiled on its own, and cannot see ${name}. Move it inside.`;
-  return [{ span, message, fixes: edits && [{ title: "Move into the template", edits }] }];
+  const related = uses.map((use) => ({ span: use, message: "Used here" }));
+  return [{ span, message, related, fixes: edits && [{ title: "Move into the template", edits }] }];
 }
 
 function* keysBesideType(unit: Unit, definition: Definition, form: CueForm): Iterable<Finding> {
@@ -113,8 +114,16 @@ function* keysBesideType(unit: Unit, definition: Definition, form: CueForm): Ite
     const home = key === "version" ? [] : homeOf(key, definition.kind);
     const meant = nearestTo(key, cueKeys) ?? (key === "spec" ? "attributes" : undefined);
     const attribute = nearestTo(key, attributeNames(definition.kind));
+    // Status code in braces is then evaluated as metadata, and fails.
+    const related = identifiersIn(unit)
+      .filter(
+        ({ name, start, end }) =>
+          ["context", "parameter"].includes(name) && field.start <= start && end <= field.end,
+      )
+      .map((span) => ({ span, message: "Unknown in metadata" }));
     const found = (advice: string, fix?: Fix): Finding => ({
       span: field.label,
+      related,
       message: `KubeVela ignores ${key} here. ${advice}`,
       fixes: fix && [fix],
     });

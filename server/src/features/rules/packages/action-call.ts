@@ -7,6 +7,7 @@ import type { Unit } from "../../../vela/analysis/unit";
 import { declarationOf } from "../../../vela/packages";
 import { packageSetOf } from "../../../vela/packages/availability";
 import { isAtLeast } from "../../../vela/version";
+import type { Finding } from "../rule";
 import type { MemberUse } from "./uses";
 
 export interface ActionCall extends MemberUse {
@@ -57,6 +58,15 @@ export function actionCall(use: MemberUse, unit: Unit): ActionCall | undefined {
   const { fields, isComplete } = givenBy([whole, ...added.map(({ value }) => value)], use.node);
   const isFinal = holder?.kind === "field" && added.length === repeats.length && runsAsWritten(holder, unit);
   return { ...use, declared, isClosed, given: { fields, isComplete: isComplete && isFinal } };
+}
+
+/** The engine reports a call that fails on the label of its field. */
+export function linkToCall({ node, name }: MemberUse, unit: Unit): Finding["related"] {
+  let holder = unit.shapes.scopes.parentOf(node);
+  while (holder?.kind === "binary") holder = unit.shapes.scopes.parentOf(holder);
+  return holder?.kind === "field" && name.startsWith("#")
+    ? [{ span: holder.label, message: "The call" }]
+    : [];
 }
 
 /** Whether a field is evaluated where it stands, and is no model that something else fills in. */

@@ -1,7 +1,7 @@
 import { isValidator, standardMember } from "../../../cue/stdlib";
 import type { Unit } from "../../../vela/analysis/unit";
 import type { Finding, Rule } from "../rule";
-import { actionCall } from "./action-call";
+import { actionCall, linkToCall } from "./action-call";
 import { inputFaults } from "./call-inputs";
 import { resultFaults } from "./call-results";
 import { trapsIn } from "./call-traps";
@@ -35,8 +35,10 @@ template: wait: builtin.#Suspend & {$params: duraton: "10m"}
     const uses = memberUses(unit);
     for (const use of uses) {
       const call = actionCall(use, unit);
-      if (call) yield* [...inputFaults(call, unit), ...trapsIn(call, unit)];
-      else yield* argumentFaults(use, unit);
+      const faults = call ? [...inputFaults(call, unit), ...trapsIn(call, unit)] : argumentFaults(use, unit);
+      yield* faults.map((fault) =>
+        fault.severity === "warning" ? fault : { ...fault, related: linkToCall(use, unit) },
+      );
     }
     if (uses.length > 0) yield* resultFaults(unit);
   },

@@ -9,7 +9,7 @@ import { importablePackages } from "../../../vela/packages/availability";
 import { isYetToCome, removedIn } from "../../../vela/packages/former-packages";
 import { cueReleaseOf } from "../../../vela/version";
 import { type Finding, replacing, type Rule } from "../rule";
-import { builtInAction } from "./action-call";
+import { builtInAction, linkToCall } from "./action-call";
 import { availablePaths, isProbed, type MemberUse, memberUses } from "./uses";
 
 export const unknownFunction: Rule = {
@@ -34,7 +34,7 @@ template: wait: builtin.#Suspnd
     for (const use of memberUses(unit)) {
       if (!available.includes(use.path) || isProbed(use.node, unit)) continue;
       const fault = standardPackages().has(use.path) ? standardFault(use, unit) : providedFault(use, unit);
-      if (fault) yield { span: use.node.member, ...fault };
+      if (fault) yield { span: use.node, related: linkToCall(use, unit), ...fault };
     }
   },
 };
@@ -70,7 +70,7 @@ function providedFault(use: MemberUse, unit: Unit): Fault | undefined {
   if (isYetToCome(path, name, version))
     return { message: `${path} has no ${name} yet in KubeVela ${version}.` };
   const action = builtInAction(use, unit);
-  if (action?.unimplemented) return { message: `KubeVela has no handler for ${name}. ${action.doc}` };
+  if (action?.unimplemented) return { message: `${name} has no handler. ${action.doc}` };
   if (
     memberOf(shape, name) ||
     shape.some(({ kind, open }) => kind !== "struct" || open) ||

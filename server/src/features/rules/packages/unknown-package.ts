@@ -4,7 +4,7 @@ import { standardPackages } from "../../../cue/stdlib";
 import type { Identifier, ImportSpec } from "../../../cue/syntax/ast";
 import type { Place } from "../../../vela/analysis/context-fields";
 import { canImport, importsOf, packageShape } from "../../../vela/analysis/imports";
-import { pickedName, referencesIn } from "../../../vela/analysis/references";
+import { identifiersIn, pickedName, referencesIn } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { isBuiltInPackage } from "../../../vela/packages";
 import { importablePackages } from "../../../vela/packages/availability";
@@ -76,7 +76,11 @@ export function importFault(spec: ImportSpec, unit: Unit): Fault | undefined {
       ? ""
       : "If it is an external one, add its Package resource to the workspace, or connect to its cluster.";
   const message = `There is no package ${JSON.stringify(path)}. ${advice}`.trim();
-  return { message, fixes: meant ? [replacing(spec.path, JSON.stringify(meant))] : [] };
+  if (meant === undefined) return { message };
+  const related = identifiersIn(unit)
+    .filter((each) => each.name === nameOfPackage(meant) && !unit.shapes.scopes.resolve(each))
+    .map((span) => ({ span, message: "Used here" }));
+  return { message, related, fixes: [replacing(spec.path, JSON.stringify(meant))] };
 }
 
 function meantPackage(path: string, unit: Unit): string | undefined {
