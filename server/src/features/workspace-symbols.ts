@@ -4,6 +4,7 @@ import { dataMembersOf } from "../cue/shapes/members";
 import { parameterOf } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
 import type { Definition } from "../vela/model";
+import { type Item, itemsOf } from "./core";
 import { labelsOf } from "./navigation/occurrences";
 import type { SymbolKind } from "./outline";
 
@@ -16,26 +17,17 @@ export interface WorkspaceSymbol {
 
 /** The editor ranks the answers, and asks again with each letter. Parameters wait for the first. */
 export function workspaceSymbols(query: string, environment: Environment): WorkspaceSymbol[] {
-  const symbols = environment
-    .files()
-    .flatMap(({ definitions, applications }): WorkspaceSymbol[] => [
-      ...definitions.flatMap((definition): WorkspaceSymbol[] => [
-        {
-          name: definition.name,
-          kind: "definition",
-          container: definition.kind,
-          location: definition.location,
-        },
-        ...(query === "" ? [] : parametersOf(definition, environment)),
-      ]),
-      ...applications.map(({ name, location }): WorkspaceSymbol => ({
-        name,
-        kind: "application",
-        container: "Application",
-        location,
-      })),
-    ]);
+  const items = environment.files().flatMap(itemsOf);
+  const symbols = items.flatMap((item) => [
+    symbolOf(item),
+    ...(item.type === "definition" && query !== "" ? parametersOf(item, environment) : []),
+  ]);
   return symbols.filter(({ name }) => name.trim() !== "" && hasInOrder(name, query));
+}
+
+function symbolOf(item: Item): WorkspaceSymbol {
+  const { name, type, location } = item;
+  return { name, kind: type, container: type === "definition" ? item.kind : "Application", location };
 }
 
 // An edit makes a new definition, so these never go stale.
