@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import {
   createProtocolConnection,
   type Diagnostic,
+  type InitializeResult,
   type PublishDiagnosticsParams,
 } from "vscode-languageserver-protocol/node";
 import { program } from "./cli";
@@ -28,7 +29,7 @@ export async function startServer(
     listeners.forEach((listener) => listener());
   });
   connection.listen();
-  await connection.sendRequest("initialize", {
+  const { capabilities } = await connection.sendRequest<InitializeResult>("initialize", {
     processId: process.pid,
     rootUri: options.root ? pathToFileURL(options.root).href : null,
     capabilities: {},
@@ -38,6 +39,7 @@ export async function startServer(
 
   return {
     connection,
+    capabilities,
 
     /** Opens the document, or replaces its text if it is open. */
     async open(uri: string, text: string) {
