@@ -152,6 +152,19 @@ suite("unguarded-optional", () => {
       ${parameters}`),
     ));
 
+  test("also after a filter, and as a helper's argument", () =>
+    checkRule(
+      unguardedOptional,
+      component(`
+      #Item: {n: int, z?: string}
+      _some: [for x in parameter.l if x.n > 0 {x}]
+      _format: {it: #Item, out: it.z}
+      //                        ^^^^ warning unguarded-optional
+      output: {a: [for x in _some {x.z}], b: (_format & {it: parameter.l[0]}).out}
+      //                           ^^^ warning unguarded-optional
+      parameter: l: [...#Item]`),
+    ));
+
   test("each way of guarding is taken", () =>
     checkRule(
       unguardedOptional,

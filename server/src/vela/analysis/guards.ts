@@ -121,6 +121,7 @@ function isEither(node: Node): node is Binary {
 }
 
 function isHelper(unit: Unit, field: Field): boolean {
+  if (isCall(unit, field)) return false;
   if (field.label.kind === "identifier" && /^[_#]/.test(field.label.name)) return true;
   const isTopLevel = ancestorsOf(unit, field).every(({ kind }) => kind !== "field" && kind !== "let");
   return isTopLevel && !isRead(unit, field);
@@ -132,9 +133,13 @@ function isRead(unit: Unit, field: Field): boolean {
   if (unit.role === "details") return !name.startsWith("$");
   if (unit.isStatus) return name === (unit.role === "healthPolicy" ? "isHealth" : "message");
   if (["output", "outputs", "patch", "patchOutputs"].includes(name)) return true;
-  // Once it has a trait, all of a component must be concrete. A step's calls need concrete arguments.
-  if (unit.place === "component") return name !== "parameter";
-  return unit.place === "workflow-step" && /\w\.#\w/.test(unit.textOf(field.value));
+  // Once it has a trait, all of a component must be concrete.
+  return unit.place === "component" && name !== "parameter";
+}
+
+/** A call runs wherever it stands, hidden or not, and needs concrete arguments. */
+function isCall(unit: Unit, { label, value }: Field): boolean {
+  return !unit.textOf(label).startsWith("#") && /^\w+\.#\w+\s*&/.test(unit.textOf(value));
 }
 
 /** The references to a helper, less those that pick a part of it in which `node` does not lie. */

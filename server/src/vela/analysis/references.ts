@@ -74,8 +74,15 @@ export function outermost(unit: Unit, node: Reference): Reference {
   return continues ? outermost(unit, parent) : node;
 }
 
+const trails = new WeakMap<Node, Trail | undefined>();
+
 export function trailOf(unit: Unit, node: Expr, depth = 0): Trail | undefined {
   if (depth > longestChain) return undefined;
+  if (!trails.has(node)) trails.set(node, follow(unit, node, depth));
+  return trails.get(node);
+}
+
+function follow(unit: Unit, node: Expr, depth: number): Trail | undefined {
   if (node.kind === "parenthesised") return trailOf(unit, node.value, depth + 1);
   if (node.kind === "identifier") return trailOfName(unit, node, depth);
   if (node.kind !== "selector" && node.kind !== "index") return undefined;

@@ -3,6 +3,7 @@ import { dataMembersOf, memberOf } from "../../../cue/shapes/members";
 import type { Shape } from "../../../cue/shapes/shape";
 import type { Index, Selector } from "../../../cue/syntax/ast";
 import { isUnderGuard } from "../../../vela/analysis/guards";
+import { isPartOfParameter } from "../../../vela/analysis/parameter-fields";
 import { pickedName, referencesIn, type Trail, trailOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import type { CodeFix } from "../rule";
@@ -24,9 +25,10 @@ export function* absentMembers(unit: Unit, root: "parameter" | "context"): Gener
     const name = node.kind === "identifier" ? undefined : pickedName(node);
     if (node.kind === "identifier" || name === undefined) continue;
     const trail = trailOf(unit, node);
-    const shape = trail?.root === root && trail.steps.length > 0 ? holderOf(unit, node, trail) : undefined;
-    if (trail === undefined || shape === undefined || !isKnownInFull(shape) || memberOf(shape, name))
-      continue;
+    if (trail === undefined || trail.steps.length === 0 || (trail.root ?? "parameter") !== root) continue;
+    const shape = holderOf(unit, node, trail);
+    if (!isKnownInFull(shape) || memberOf(shape, name)) continue;
+    if (trail.root === undefined && !isPartOfParameter(unit, shape)) continue;
     // The guard has been reported, and this only repeats it.
     if (isUnderGuard(unit, node, trail)) continue;
 

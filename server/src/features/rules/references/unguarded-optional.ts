@@ -1,6 +1,7 @@
 import { memberOf } from "../../../cue/shapes/members";
 import type { Node } from "../../../cue/syntax/ast";
 import { ancestorsOf, isExposed } from "../../../vela/analysis/guards";
+import { isPartOfParameter } from "../../../vela/analysis/parameter-fields";
 import { pickedName, type Reference, referencesIn, trailOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { referenceType } from "../../../vela/built-in";
@@ -26,8 +27,7 @@ export const unguardedOptional: Rule = {
     if (unit.definition?.name === referenceType) return;
     for (const node of referencesIn(unit)) {
       const trail = isOptional(unit, node) ? trailOf(unit, node) : undefined;
-      if (trail?.root !== "parameter" || !isExposed(unit, node, trail) || shortCircuitOf(unit, node, trail))
-        continue;
+      if (trail === undefined || !isExposed(unit, node, trail) || shortCircuitOf(unit, node, trail)) continue;
       const text = unit.textOf(node);
       const message = `${text} is optional, but is read without a guard. This fails wherever it is not set.`;
       yield { span: node, message, fixes: guardFix(unit, node, text) };
@@ -36,13 +36,16 @@ export const unguardedOptional: Rule = {
 };
 
 /** A key of a map is not optional in this sense: its author does not know it by name. */
-export function isOptional({ shapes }: Unit, node: Reference): boolean {
+export function isOptional(unit: Unit, node: Reference): boolean {
+  const { shapes } = unit;
   const name = node.kind === "identifier" ? undefined : pickedName(node);
   if (node.kind === "identifier" || name === undefined) return false;
-  const named = memberOf(shapes.of(node.target), name)?.declarations.filter(
-    ({ syntax }) => syntax?.label.kind !== "list",
-  );
-  return named !== undefined && named.length > 0 && named.every(({ syntax }) => syntax?.marker === "?");
+  const holder = shapes.of(node.target);
+  const named = memberOf(holder, name)?.declarations.filter(({ syntax }) => syntax?.label.kind !== "list");
+  if (named === undefined || named.length === 0 || named.some(({ syntax }) => syntax?.marker !== "?"))
+    return false;
+  const root = trailOf(unit, node)?.root;
+  return root === "parameter" || (root === undefined && isPartOfParameter(unit, holder));
 }
 
 /** Certain only for `name: parameter.x`, where leaving the field out is what an absent value means. */

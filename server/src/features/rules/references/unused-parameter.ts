@@ -3,6 +3,7 @@ import type { Member, Shape } from "../../../cue/shapes/shape";
 import type { Field } from "../../../cue/syntax/ast";
 import { fieldsNamed } from "../../../cue/syntax/tree";
 import { testedBy } from "../../../vela/analysis/guards";
+import { collectFields } from "../../../vela/analysis/parameter-fields";
 import { pickedName, type Reference, referencesIn } from "../../../vela/analysis/references";
 import { type Unit, unitsOf } from "../../../vela/analysis/unit";
 import { internalSteps, referenceType } from "../../../vela/built-in";
@@ -10,8 +11,11 @@ import { cueExample } from "../example";
 import type { Finding, Rule } from "../rule";
 import { absentMembers } from "./member";
 
-/** A field that is read whole has had all its own fields noted. */
-type Uses = Map<Field, "named" | "whole">;
+/** The fields that are read by name, and those inside something that is read whole. */
+interface Uses {
+  readonly named: Set<Field | undefined>;
+  readonly whole: Set<Field>;
+}
 
 export const unusedParameter: Rule = {
   code: "unused-parameter",
@@ -28,13 +32,13 @@ export const unusedParameter: Rule = {
   *check(unit) {
     const readers = readersOf(unit);
     if (unit.parameter === undefined || readers.length === 0) return;
-    const used: Uses = new Map();
+    const used: Uses = { named: new Set(), whole: new Set() };
     for (const reader of readers) for (const node of referencesIn(reader)) noteUse(reader, node, used);
     // A misspelt read is reported as such, and that is enough.
     for (const reader of readers) {
       for (const { node, meant = "" } of absentMembers(reader, "parameter")) {
         for (const { syntax } of memberOf(reader.shapes.of(node.target), meant)?.declarations ?? [])
-          if (syntax) used.set(syntax, "named");
+          used.named.add(syntax);
       }
     }
     yield* unused(unit, unit.parameter.shape, used, new Set());
@@ -55,8 +59,7 @@ function readersOf(unit: Unit): Unit[] {
 }
 
 function noteUse({ shapes }: Unit, node: Reference, used: Uses): void {
-  for (const { syntax } of shapes.referredTo(node)?.declarations ?? [])
-    if (syntax && !used.has(syntax)) used.set(syntax, "named");
+  for (const { syntax } of shapes.referredTo(node)?.declarations ?? []) used.named.add(syntax);
   const parent = shapes.scopes.parentOf(node);
   const isPicked =
     (parent?.kind === "selector" || parent?.kind === "index") &&
@@ -65,24 +68,12 @@ function noteUse({ shapes }: Unit, node: Reference, used: Uses): void {
   if (isPicked || testedBy(parent, "!=") || testedBy(parent, "==") || isTypeName(node)) return;
   // A loop over a list hands its elements to a variable, whose own uses tell the rest.
   const shape = shapes.of(node);
-  if (parent?.kind !== "for" || shape.some(({ kind }) => kind !== "list")) noteWhole(shape, used, 0);
+  if (parent?.kind !== "for" || shape.some(({ kind }) => kind !== "list")) collectFields(shape, used.whole);
 }
 
 /** `#Probe` in `parameter: probe: #Probe` declares fields, and reads none. */
 function isTypeName(node: Reference): boolean {
   return node.kind === "identifier" && node.name.startsWith("#");
-}
-
-function noteWhole(shape: Shape, used: Uses, depth: number): void {
-  if (depth > 20) return;
-  for (const { fields, patterns = [], elements = [] } of shape) {
-    for (const { syntax, value } of [...[...(fields?.values() ?? [])].flat(), ...patterns]) {
-      if (syntax === undefined || used.get(syntax) === "whole") continue;
-      used.set(syntax, "whole");
-      noteWhole(value(), used, depth + 1);
-    }
-    for (const element of elements) noteWhole(element(), used, depth + 4);
-  }
 }
 
 function* unused(unit: Unit, shape: Shape, used: Uses, seen: Set<Field>): Generator<Finding> {
@@ -93,7 +84,8 @@ function* unused(unit: Unit, shape: Shape, used: Uses, seen: Set<Field>): Genera
     const [first] = fields;
     if (first === undefined || seen.has(first)) continue;
     seen.add(first);
-    if (fields.some((field) => used.has(field))) yield* unused(unit, member.shape, used, seen);
+    if (fields.some((field) => used.named.has(field) || used.whole.has(field)))
+      yield* unused(unit, member.shape, used, seen);
     else if (isOwn(unit, member))
       yield { span: first.label, message: `Nothing reads the parameter ${member.name}.` };
   }
