@@ -111,7 +111,13 @@ function nearest(anchors: readonly Anchor[], path: JsonPath): Anchor | undefined
 }
 
 function yamlAnchors(node: YamlNode, path: JsonPath = []): Anchor[] {
-  if (node.kind !== "map") return [];
+  if (node.kind === "scalar") return [];
+  // The CUE form writes a list on one line, so its items stand for the list.
+  if (node.kind === "list")
+    return node.items.flatMap((item) => [
+      { path, start: item.location.span.start },
+      ...yamlAnchors(item, path),
+    ]);
   return node.entries.flatMap(({ key, keyLocation, node: value }) => [
     { path: [...path, key], start: keyLocation.span.start },
     ...yamlAnchors(value, [...path, key]),

@@ -3,7 +3,7 @@
  * The probed text is evaluated beside the real one, and is believed only if both give the same result.
  */
 import { isDeepStrictEqual } from "node:util";
-import type { JsonObject } from "../../base/json";
+import { type Json, type JsonObject, parseJson } from "../../base/json";
 import type { MappedText } from "../../base/mapped-text";
 import { Code } from "../../cue/engine/code";
 import type { Cue, HiddenField, Value } from "../../cue/engine/engine";
@@ -68,11 +68,15 @@ async function runTemplate(
   cue: Cue,
   { evaluation: { input, context, role }, text }: { evaluation: Evaluation; text: string },
 ): Promise<readonly HiddenField[] | undefined> {
-  const resultOf = async (value: Value): Promise<string> => (await cue("marshalPartly", { value })).json;
+  // Probes can change the order of fields. Where that matters, it shows in a list or a string.
+  const resultOf = async (value: Value): Promise<Json> =>
+    parseJson((await cue("marshalPartly", { value })).json);
   try {
     const real = await evaluateTemplate(cue, input, context, role);
     const { value } = await evaluateTemplate(cue, { ...input, text }, context, role);
-    return (await resultOf(real.value)) === (await resultOf(value)) ? await probesIn(cue, value) : undefined;
+    return isDeepStrictEqual(await resultOf(real.value), await resultOf(value))
+      ? await probesIn(cue, value)
+      : undefined;
   } catch (error) {
     if (error instanceof Stop) return undefined;
     throw error;
