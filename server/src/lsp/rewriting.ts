@@ -64,7 +64,8 @@ export const rewritingHandlers: Handlers = (shell) => {
     if (workspace.options.besideCueExtension) {
       void registration?.then((each) => each?.dispose());
       registration = undefined;
-    } else if (canRegister()) {
+    } else if (canRegister() && documents.keys().length > 0) {
+      // An open document shows that the client has finished starting, and so heeds a registration.
       registration ??= connection.client
         .register(DocumentFormattingRequest.type, {
           documentSelector: [

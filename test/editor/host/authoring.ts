@@ -25,9 +25,9 @@ suite("writing definitions", () => {
       const hints = await run<vscode.InlayHint[]>("vscode.executeInlayHintProvider", document.uri, all);
       return hints.map(({ label }) => label);
     };
-    await eventually(async () => assert.deepEqual(await labels(), ["= true"]));
+    await eventually(async () => assert.deepEqual(await labels(), ["→ true"]));
     await replace(document, "*true", "*false");
-    await eventually(async () => assert.deepEqual(await labels(), ["= false"]));
+    await eventually(async () => assert.deepEqual(await labels(), ["→ false"]));
     await withSetting("kubevela.preview.inlayHints", false, async () => assert.deepEqual(await labels(), []));
   });
 
@@ -37,7 +37,7 @@ suite("writing definitions", () => {
     const { client } = extension.exports;
     const textDocument = { uri: document.uri.toString() };
     await eventually(async () =>
-      assert.deepEqual(await client.sendRequest(skippedBranchesRequest, { textDocument }), {
+      assert.deepEqual(await client.sendRequest(skippedBranchesRequest.method, { textDocument }), {
         version: document.version,
         ranges: [client.code2ProtocolConverter.asRange(rangeOf(document, "paused: true"))],
       }),

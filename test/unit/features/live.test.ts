@@ -160,13 +160,13 @@ suite("inlay hints and dimmed branches", () => {
 suite("status lenses", () => {
   test("each block has its result in each state, or its error", async () => {
     const [failing] = await lenses(unmarked(yamlDefinition), "a.yaml");
-    assert.match(failing, /^healthPolicy> just created.*: fails \(.*does not exist\) · .*ready: healthy/);
+    assert.match(failing, /^healthPolicy> ready: healthy · just created.*: fails \(.*does not exist\)/);
     const status = `details: {a: 1}
       healthPolicy: {isHealth: context.output.status.readyReplicas != _|_}
       customStatus: {message: "hi"}`;
     assert.deepEqual(await lenses(component("", status)), [
       "details> always: a=1",
-      "healthPolicy> just created, progressing, failing: unhealthy · ready: healthy",
+      "healthPolicy> ready: healthy · otherwise: unhealthy",
       'customStatus> always: "hi"',
     ]);
   });

@@ -102,7 +102,7 @@ function hintFor({ location, values, inLoop }: Expression, setting: string): Hin
   );
   return {
     span: location.span,
-    label: `= ${label}`,
+    label: `→ ${label}`,
     tooltip: `${setting}: ${shortened(texts.join(", "), longestTooltip)}`,
   };
 }

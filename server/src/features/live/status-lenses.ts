@@ -38,16 +38,18 @@ export async function summariseStatus(
   return value && Object.fromEntries(statusBlocks.map((block) => [block, summaryOf(block, value.states)]));
 }
 
-/** States with the same result share an entry. */
+/** States with the same result share an entry. The ready state leads, since the hints below show that one. */
 function summaryOf(block: StatusBlock, states: readonly StateStatus[]): string {
   const groups = new Map<string, string[]>();
-  for (const each of states) {
+  const isReady = ({ state }: StateStatus): number => Number(state === "ready");
+  for (const each of states.toSorted((a, b) => isReady(b) - isReady(a))) {
     const result = resultOf(block, each);
     groups.set(result, [...(groups.get(result) ?? []), stateName(each.state)]);
   }
-  const entries = [...groups].map(
-    ([result, names]) => `${groups.size > 1 ? names.join(", ") : "always"}: ${result}`,
-  );
+  const entries = [...groups].map(([result, names], index) => {
+    const isRest = groups.size === 2 && index === 1 && names.length > 2;
+    return `${groups.size === 1 ? "always" : isRest ? "otherwise" : names.join(", ")}: ${result}`;
+  });
   // An editor would draw an icon for `$(name)`. A zero-width space keeps it text.
   return entries.join(" · ").replaceAll("$(", "$\u200b(");
 }

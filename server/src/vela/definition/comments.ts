@@ -26,6 +26,8 @@ interface Remark {
   readonly place: JsonPath | "top" | "bottom";
 }
 
+const templatePath = ["spec", "schematic", "cue", "template"];
+
 /** `yaml` with the comments of the CUE file that its resource lacks. */
 export function withCueComments(yaml: string, stored: Stored, form: CueForm): string {
   const { syntax, source } = form;
@@ -39,7 +41,11 @@ export function withCueComments(yaml: string, stored: Stored, form: CueForm): st
     ...syntax.comments.filter(isInCode),
     ...syntax.comments.filter((each) => !isInCode(each)),
   ];
-  const anchors = cueAnchors(syntax.decls);
+  const imports = syntax.decls.filter(({ kind }) => kind === "import");
+  const anchors = [
+    ...imports.map(({ start }) => ({ path: templatePath, start })),
+    ...cueAnchors(syntax.decls),
+  ];
   const remarks = commentsMissing(candidates, kept)
     .sort((a, b) => a.start - b.start)
     .map(({ start, text }) => ({ text, place: placeOf(source.text, start, anchors) }));
@@ -128,7 +134,7 @@ function cueAnchors(decls: readonly Decl[], labels: readonly string[] = []): Anc
   return decls.flatMap((decl) => {
     if (decl.kind !== "field") return [];
     if (labels.length === 0 && decl.label.kind === "identifier" && decl.label.name === "template")
-      return [{ path: ["spec", "schematic", "cue", "template"], start: decl.start }];
+      return [{ path: templatePath, start: decl.start }];
     const path = [...labels, labelName(decl.label) ?? ""];
     const inner = decl.value.kind === "struct" ? cueAnchors(decl.value.decls, path) : [];
     return [{ path: resourcePath(path.slice(1)), start: decl.start }, ...inner];
