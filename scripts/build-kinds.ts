@@ -23,10 +23,10 @@ const packages = ["kubernetes-models", "@kubernetes-models/apimachinery"].map((n
   path.join(root, "node_modules", name),
 );
 
-/** TypeScript has one `number`. In the API all are integers but these, and those in a CRD's schema. */
-const quantity = { anyOf: [{ type: "string" }, { type: "number" }] };
+// TypeScript has one `number`. In the API each is an integer, but for these bounds in a CRD and for a quantity.
+const fractions = ["maximum", "minimum", "multipleOf"];
 const specialTypes: Readonly<Record<string, JsonObject>> = {
-  Quantity: quantity,
+  Quantity: { anyOf: [{ type: "string" }, { type: "number" }] },
   IntOrString: { "x-kubernetes-int-or-string": true },
 };
 
@@ -104,7 +104,9 @@ class DeclarationReader {
     if (ts.isTypeReferenceNode(type)) {
       const name = type.typeName.getText();
       if (name === "Array") return { type: "array", items: this.schemaOf(type.typeArguments?.[0]) };
-      return { $ref: this.imported.get(name) ?? this.name };
+      const reference = name === `I${path.posix.basename(this.name)}` ? this.name : this.imported.get(name);
+      if (reference === undefined) throw new Error(`${this.name} uses the unknown type ${name}.`);
+      return { $ref: reference };
     }
     const alternatives = ts.isUnionTypeNode(type) ? type.types : [type];
     const literals = alternatives.flatMap((each) =>
@@ -113,7 +115,7 @@ class DeclarationReader {
     if (literals.length === alternatives.length) return { type: "string", enum: literals };
     if (alternatives.length > 1) return { anyOf: alternatives.map((each) => this.schemaOf(each)) };
     const keyword = type.getText();
-    if (keyword === "number") return { type: this.name.endsWith("/JSONSchemaProps") ? "number" : "integer" };
+    if (keyword === "number") return { type: "integer" };
     return keyword === "string" || keyword === "boolean" ? { type: keyword } : {};
   }
 
@@ -133,6 +135,7 @@ class DeclarationReader {
       const key = listKeys[this.name]?.[name];
       properties[name] = {
         ...this.schemaOf(member.type),
+        ...(this.name.endsWith("/JSONSchemaProps") && fractions.includes(name) && { type: "number" }),
         ...(description && { description }),
         ...(typeof key === "string" && { "x-kubernetes-patch-merge-key": key }),
       };
