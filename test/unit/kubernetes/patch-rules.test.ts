@@ -34,6 +34,12 @@ containers: [{
 }]`),
     ));
 
+  test("though an element reads the workload", () =>
+    check(
+      podPatch(`    volumes: [{name: context.output.metadata.name}]
+//  ^^^^^^^ warning missing-patch-key`),
+    ));
+
   test("in a custom kind", () =>
     check({
       "crd.yaml": crd,

@@ -3,7 +3,7 @@ import { ancestorsOf } from "../../../vela/analysis/guards";
 import type { Unit } from "../../../vela/analysis/unit";
 import { cueExample } from "../example";
 import type { CodeFix, Rule } from "../rule";
-import { dependenciesOf } from "./origins";
+import { contentIn, dependenciesOf } from "./origins";
 import { isMainContainer, isMerged, keysOf, type Patched, patchedIn, setsKey } from "./patches";
 import { tagsOf } from "./tags";
 
@@ -70,9 +70,23 @@ function isPositional(unit: Unit, { fields }: Patched): boolean {
           value.elements.at(-1)?.kind === "ellipsis" &&
           isMainContainer(unit, element)),
     );
-  if (values.every(isForAllOrFirst)) return true;
-  return [...dependenciesOf(unit, values)].some(
-    (node) => node.kind === "selector" && /^context\.outputs?$/.test(unit.textOf(node)),
+  return values.every(isForAllOrFirst) || followsWorkload(unit, values);
+}
+
+/** Whether the list is the workload's own, or made by a loop over it, and so lines up with it. */
+function followsWorkload(unit: Unit, values: readonly Expr[]): boolean {
+  const { lists, references } = contentIn(unit, values);
+  const loops = lists
+    .flatMap(({ elements }) =>
+      elements.flatMap((each) => (each.kind === "comprehension" ? each.clauses : [])),
+    )
+    .filter((clause) => clause.kind === "for");
+  const sources = dependenciesOf(
+    unit,
+    loops.map(({ source }) => source),
+  );
+  return [...references, ...sources].some(
+    (node) => node.kind === "selector" && /^context\.outputs?\b/.test(unit.textOf(node)),
   );
 }
 

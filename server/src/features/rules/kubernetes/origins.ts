@@ -14,6 +14,8 @@ export interface Content {
   /** Without those that are hidden. */
   readonly fields: readonly Field[];
   readonly lists: readonly ListLiteral[];
+  /** Those that were followed, or could not be. */
+  readonly references: readonly Expr[];
 }
 
 export function contentIn(unit: Unit, values: readonly Node[], nesting = 0): Content {
@@ -24,6 +26,7 @@ export function contentIn(unit: Unit, values: readonly Node[], nesting = 0): Con
   return {
     fields: [...nodes].filter((node) => node.kind === "field").filter((field) => !isHidden(field)),
     lists: [...nodes].filter((node) => node.kind === "list"),
+    references: [...nodes].filter(isReference),
   };
 }
 
