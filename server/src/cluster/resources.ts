@@ -9,7 +9,7 @@ const velaGroup = "core.oam.dev";
 export const velaApiVersion = `${velaGroup}/v1beta1`;
 
 /** Definitions there serve the Applications of every namespace. */
-const systemNamespace = "vela-system";
+export const systemNamespace = "vela-system";
 
 export function nameOf(manifest: Resource, contextNamespace: string): ResourceName {
   const apiVersion = stringAt(manifest, "apiVersion") ?? "";

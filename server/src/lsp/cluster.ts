@@ -7,6 +7,7 @@ import type { Outcome } from "../base/problem";
 import { ApplicationFeed } from "../cluster/application-feed";
 import { applyAll } from "../cluster/apply";
 import { ClusterConnection } from "../cluster/connection";
+import { FactsFollower } from "../cluster/facts-follower";
 import { listContexts } from "../cluster/kubeconfig";
 import { nameOf } from "../cluster/resources";
 import {
@@ -20,14 +21,18 @@ import {
   watchApplicationsRequest,
 } from "../protocol";
 import type { Resource } from "../vela/model";
+import type { ClusterFacts } from "../workspace/workspace";
 
 export interface ClusterHost {
   /** The resources to apply for the newest text of a document, with the problems found locally. */
   manifests(uri: string): Promise<Outcome<Resource[]>>;
+  /** Told of the cluster that is being watched, and with empty facts when none is any more. */
+  learn(facts: ClusterFacts): void;
 }
 
 export function registerCluster(connection: Connection, host: ClusterHost): { dispose(): void } {
-  const feeds = new Map<number, ApplicationFeed>();
+  const feeds = new Map<number, { feed: ApplicationFeed; cluster: ClusterConnection }>();
+  const facts = new FactsFollower((read) => host.learn(read));
   let latest: ClusterConnection | undefined;
 
   /** Requests for one target share a connection, and with it a login. */
@@ -39,8 +44,9 @@ export function registerCluster(connection: Connection, host: ClusterHost): { di
   }
 
   function unwatch(id: number): void {
-    feeds.get(id)?.dispose();
+    feeds.get(id)?.feed.dispose();
     feeds.delete(id);
+    facts.follow([...feeds.values()].at(-1)?.cluster);
   }
 
   const handlers = [
@@ -65,10 +71,13 @@ export function registerCluster(connection: Connection, host: ClusterHost): { di
 
     connection.onRequest(watchApplicationsRequest, ({ id, target }) => {
       unwatch(id);
-      const feed = new ApplicationFeed(connect(target), (changes) => {
+      const cluster = connect(target);
+      const feed = new ApplicationFeed(cluster, (changes) => {
+        if (changes.stale === undefined) facts.retry();
         void connection.sendNotification(applicationsNotification, { id, ...changes });
       });
-      feeds.set(id, feed);
+      feeds.set(id, { feed, cluster });
+      facts.follow(cluster);
     }),
 
     connection.onRequest(unwatchRequest, ({ id }) => unwatch(id)),
