@@ -40,6 +40,18 @@ containers: [{
 //  ^^^^^^^ warning missing-patch-key`),
     ));
 
+  test("in the branch that lacks the tag", () =>
+    check(
+      podPatch(`if a {
+    // +patchKey=name
+    ${volumes}
+}
+if !a {
+    ${volumes}
+//  ^^^^^^^ warning missing-patch-key
+}`),
+    ));
+
   test("in a custom kind", () =>
     check({
       "crd.yaml": crd,

@@ -5,7 +5,7 @@ import type { Expr, Field, ListLiteral } from "../../../cue/syntax/ast";
 import { labelName, walk } from "../../../cue/syntax/tree";
 import { expectedAt, pathOf } from "../../../vela/analysis/objects";
 import type { Unit } from "../../../vela/analysis/unit";
-import { contentIn, elementsIn } from "./origins";
+import { contentIn, elementsIn, guardsOf } from "./origins";
 import { type Tag, tagOn } from "./tags";
 
 export const jsonStrategies: readonly string[] = ["jsonMergePatch", "jsonPatch"];
@@ -117,7 +117,9 @@ function findPatched(unit: Unit): Patched[] {
     for (const [label, declarations] of byLabel(fields)) {
       const name = typeof label === "string" ? label : undefined;
       const api = name === undefined ? undefined : memberOf(struct, name);
-      visit(declarations, api?.shape ?? unknown, { name, parent, element, api });
+      // What is inside a struct is sorted into branches in its turn.
+      const branches = api && isListShape(api.shape) ? branchesOf(unit, declarations) : [declarations];
+      for (const branch of branches) visit(branch, api?.shape ?? unknown, { name, parent, element, api });
     }
   }
 
@@ -159,6 +161,20 @@ function byLabel(fields: readonly Field[]): Map<string | Field, Field[]> {
     groups.set(label, [...(groups.get(label) ?? []), field]);
   }
   return groups;
+}
+
+/** The declarations that are sure to hold together. A tag under one condition does nothing under another. */
+function branchesOf(unit: Unit, fields: readonly Field[]): Field[][] {
+  const guarded = fields.map((field) => ({
+    field,
+    guards: guardsOf(unit, field).map((guard) => unit.textOf(guard)),
+  }));
+  const branches = guarded.map(({ guards }) =>
+    guarded
+      .filter((other) => other.guards.every((guard) => guards.includes(guard)))
+      .map(({ field }) => field),
+  );
+  return branches.sort((a, b) => b.length - a.length);
 }
 
 function isListShape(shape: Shape): boolean {
