@@ -58,6 +58,14 @@ suite("formatting", () => {
       assert.equal(await formatted("a.yaml", trait(scalar)), trait(scalar));
   });
 
+  test("in a Helm template, only blocks that Helm would not touch are formatted", async () => {
+    const chart = (code: string) =>
+      trait(`|\n        ${code}`).replace("PostDispatch", "{{ .Values.stage }}");
+    assert.equal(await formatted("a.yaml", chart("a:1")), chart("a: 1"));
+    for (const code of ["a:{{ .Values.a }}", 'a:"{{ .Values.a }}"', "a:{ {b: 1} }"])
+      assert.equal(await formatted("a.yaml", chart(code)), chart(code));
+  });
+
   test("edits touch only what changes", () => {
     assert.deepEqual(editsBetween("a:1\r\n  b: 2\r\n", "a: 1\r\nb: 2\r\n"), [
       { span: { start: 2, end: 2 }, text: " " },

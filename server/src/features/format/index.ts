@@ -22,7 +22,7 @@ export async function formatFile(core: Core, file: VelaFile): Promise<Outcome<st
 
 /**
  * The new text of a file, with the CUE in its block scalars and multi-line status strings formatted. A block
- * that is folded, has escapes or is part of a Helm template stays as it is, and so does a broken file.
+ * that is folded, or has escapes or Helm expressions, stays as it is, and so does a broken file.
  */
 export async function formatEmbedded(core: Core, file: VelaFile): Promise<Outcome<string>> {
   const { source, language } = file;
@@ -30,16 +30,18 @@ export async function formatEmbedded(core: Core, file: VelaFile): Promise<Outcom
   if (language === "cue") problems.push(...(await formatCode(core, source)).problems);
   if (problems.length > 0) return { problems };
 
+  const isTemplated = file.definitions.some(({ form }) => form.language === "yaml" && form.templated);
+  const concernsHelm = (code: string): boolean => isTemplated && code.includes("{{");
   let text = source.text;
   // From the end, so that the places of the others hold. YAML aliases can name one block twice.
   const blocks = new Map(file.definitions.flatMap(embeddedIn).map((block) => [block.toFile(0), block]));
   for (const [start, block] of [...blocks].sort(([a], [b]) => b - a)) {
     const place = literalPlace(source.text, block);
-    if (place === undefined) continue;
+    if (place === undefined || concernsHelm(block.text)) continue;
     const formatted = await formatCode(core, block);
     problems.push(...formatted.problems);
     const code = formatted.value?.trim();
-    if (!code) continue;
+    if (!code || concernsHelm(code)) continue;
     const lines = indented(code, place.margin).replaceAll("\n", lineBreakOf(source.text));
     const changed = text.slice(0, place.span.start) + lines + text.slice(place.span.end);
     const reread = readVelaFile(source.uri, changed, language).definitions.flatMap(embeddedIn);
@@ -49,8 +51,7 @@ export async function formatEmbedded(core: Core, file: VelaFile): Promise<Outcom
 }
 
 function embeddedIn({ form, template, status }: Definition): MappedText[] {
-  if (form.language === "yaml")
-    return form.templated ? [] : [...(template ? [template] : []), ...Object.values(status)];
+  if (form.language === "yaml") return [...(template ? [template] : []), ...Object.values(status)];
   return statusBlocks.flatMap((block) =>
     statusField(form, block)?.value.kind === "string" ? (status[block] ?? []) : [],
   );
