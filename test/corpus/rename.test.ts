@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
+import { applyEdits } from "../../server/src/base/edit";
 import { isObject, type Json } from "../../server/src/base/json";
 import { MappedText } from "../../server/src/base/mapped-text";
 import { isDeclaration } from "../../server/src/cue/names";
@@ -14,7 +15,6 @@ import { renderAlone } from "../../server/src/vela/render/alone";
 import { readYaml } from "../../server/src/yaml/read";
 import { projectOf } from "../support/core";
 import { corpusFiles, corpusSuite } from "../support/corpus";
-import { applyEdits } from "../support/rules";
 
 type Project = ReturnType<typeof projectOf>;
 

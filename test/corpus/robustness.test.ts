@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { applyEdits } from "../../server/src/base/edit";
 import type { Span } from "../../server/src/base/span";
 import { complete } from "../../server/src/features/completion";
 import { goToDefinition } from "../../server/src/features/definition";
@@ -9,13 +10,14 @@ import { hover } from "../../server/src/features/hover";
 import { outline, type OutlineItem } from "../../server/src/features/outline";
 import { references } from "../../server/src/features/references";
 import { prepareRename, rename } from "../../server/src/features/rename";
-import { ruleProblems } from "../../server/src/features/rules";
+import { ruleProblemsOfFile } from "../../server/src/features/rules";
 import { selectionRanges } from "../../server/src/features/selection-ranges";
 import { semanticTokens } from "../../server/src/features/semantic-tokens";
 import { signatureHelp } from "../../server/src/features/signature-help";
 import { workspaceSymbols } from "../../server/src/features/workspace-symbols";
-import { unitsOf } from "../../server/src/vela/analysis/unit";
 import type { VelaFile } from "../../server/src/vela/model";
+import { readVelaFile } from "../../server/src/vela/read";
+import { syntaxErrorCount } from "../support/rules";
 import { languageOf } from "../../server/src/workspace/files";
 import type { Workspace } from "../../server/src/workspace/workspace";
 import { projectOn } from "../support/core";
@@ -105,9 +107,14 @@ corpusSuite("No prefix or mutation of a corpus file upsets", function () {
 
   test("a rule", () =>
     checkAll((file) => {
-      for (const { location, fixes = [] } of unitsOf(file, workspace).flatMap(ruleProblems)) {
+      for (const { location, code, message, fixes = [] } of ruleProblemsOfFile(file, workspace)) {
+        assert.notEqual(code, "internal-error", message);
         assertWithin(wholeOf(workspace.file(location.uri)!), location.span);
         assertWithin(wholeOf(file), ...fixes.flatMap(({ edits }) => edits.map(({ span }) => span)));
+        for (const { title, edits } of syntaxErrorCount(file) === 0 ? fixes : []) {
+          const fixed = readVelaFile(file.source.uri, applyEdits(file.source.text, edits), file.language);
+          assert.equal(syntaxErrorCount(fixed), 0, title);
+        }
       }
     }));
 });

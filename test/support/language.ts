@@ -1,6 +1,6 @@
+import type { Edit } from "../../server/src/base/edit";
 import assert from "node:assert/strict";
 import path from "node:path";
-import type { Edit } from "../../server/src/base/problem";
 import { complete } from "../../server/src/features/completion";
 import { hover } from "../../server/src/features/hover";
 import { signatureHelp } from "../../server/src/features/signature-help";

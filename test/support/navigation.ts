@@ -1,12 +1,12 @@
 /** `$0` is the cursor, and `«»` surround what an answer should point at, in any of the files. */
 import assert from "node:assert/strict";
+import { applyEdits } from "../../server/src/base/edit";
 import type { Location } from "../../server/src/base/span";
 import { goToDefinition } from "../../server/src/features/definition";
 import { references } from "../../server/src/features/references";
 import { rename } from "../../server/src/features/rename";
 import type { Options } from "../../server/src/vela/environment";
 import { projectOf } from "./core";
-import { applyEdits } from "./rules";
 
 /** A text alone is `a.cue`, or `a.yaml` if it looks so. */
 export type Source = string | Record<string, string>;

@@ -1,9 +1,11 @@
 /** Checks one rule at a time, without the engine. */
+import { applyEdits } from "../../server/src/base/edit";
 import assert from "node:assert/strict";
-import type { Edit } from "../../server/src/base/problem";
+import { parseCue } from "../../server/src/cue/syntax/parser";
 import { problemOf, type Rule } from "../../server/src/features/rules/rule";
 import { unitsOf } from "../../server/src/vela/analysis/unit";
 import type { Options } from "../../server/src/vela/environment";
+import type { VelaFile } from "../../server/src/vela/model";
 import { projectOf } from "./core";
 import { assertMarks, withoutMarks } from "./marks";
 
@@ -38,13 +40,15 @@ export function checkFix(rule: Rule, source: string, expected: string, options: 
   assert.ok(problems[0]?.fixes?.[0], "There is no fix.");
   const fixed = applyEdits(file.source.text, problems[0].fixes[0].edits);
   assert.ok(fixed.includes(expected), `The fixed text is:\n${fixed}`);
+  assert.equal(syntaxErrorCount(run(rule, fixed, options).file), 0, `The fix breaks the file:\n${fixed}`);
   assert.ok(run(rule, fixed, options).problems.length < problems.length, "The finding is still there.");
 }
 
-export function applyEdits(text: string, edits: readonly Edit[]) {
-  const backwards = edits.toSorted((a, b) => a.span.start - b.span.start).reverse();
-  return backwards.reduce(
-    (all, { span, text }) => all.slice(0, span.start) + text + all.slice(span.end),
-    text,
+export function syntaxErrorCount({ language, source, problems, definitions }: VelaFile) {
+  const pieces = definitions.flatMap(({ template, status }) => [template, ...Object.values(status)]);
+  const texts = [language === "cue" ? source : undefined, ...pieces].flatMap((each) => each?.text ?? []);
+  return (
+    problems.filter(({ code }) => code === "syntax-error").length +
+    texts.flatMap((text) => parseCue(text).errors).length
   );
 }

@@ -1,4 +1,8 @@
+import { type Edit, lineBreakOf } from "./edit";
 import type { Location, Span } from "./span";
+
+/** How new text must be written in a string literal or a YAML scalar to mean itself, if it can be. */
+export type Spelling = (text: string) => string | undefined;
 
 /** A run of characters that stands unchanged at `start` in a text and at `fileStart` in its file. */
 interface Run {
@@ -16,17 +20,27 @@ export class MappedText {
     readonly uri: string,
     readonly text: string,
     private readonly runs: readonly Run[],
+    private readonly lineBreak: string,
+    /** Those of the literals around this text, innermost first. */
+    private readonly spellings: readonly Spelling[],
   ) {}
 
   static ofFile(uri: string, text: string): MappedText {
-    return new MappedText(uri, text, [{ start: 0, fileStart: 0, length: text.length }]);
+    return new MappedText(
+      uri,
+      text,
+      [{ start: 0, fileStart: 0, length: text.length }],
+      lineBreakOf(text),
+      [],
+    );
   }
 
   /**
    * A new text made of spans of this one, and of strings that stand nowhere in it, such as the value of an
    * escape. Those map to the end of the span before them; an empty span anchors them elsewhere.
+   * `spelling` is for the value of a literal.
    */
-  assemble(parts: Iterable<Span | string>): MappedText {
+  assemble(parts: Iterable<Span | string>, spelling?: Spelling): MappedText {
     let text = "";
     const runs: Run[] = [];
     for (const part of parts) {
@@ -37,7 +51,13 @@ export class MappedText {
       for (const run of this.runsWithin(part)) runs.push({ ...run, start: run.start + text.length });
       text += this.text.slice(part.start, part.end);
     }
-    return new MappedText(this.uri, text, runs);
+    return new MappedText(
+      this.uri,
+      text,
+      runs,
+      this.lineBreak,
+      spelling ? [spelling, ...this.spellings] : this.spellings,
+    );
   }
 
   slice(span: Span): MappedText {
@@ -62,6 +82,31 @@ export class MappedText {
     const end =
       span.end > span.start ? offsetInFile(this.runs[this.runIndexAt(span.end - 1)], span.end) : start;
     return { uri: this.uri, span: { start, end: Math.max(start, end) } };
+  }
+
+  /** Whether it is the value of a literal, not a piece cut from the file. */
+  get isQuoted(): boolean {
+    return this.spellings.length > 0;
+  }
+
+  /** `text` as the file must have it: indented in a block, escaped in quotes. A folded line cannot have all. */
+  spell(text: string): string | undefined {
+    const spelt = this.spellings.reduce<string | undefined>(
+      (inner, spelling) => inner && spelling(inner),
+      text,
+    );
+    return spelt?.replace(/\r?\n/g, this.lineBreak);
+  }
+
+  /** The edit of the file that makes this edit here. */
+  editInFile({ span, text }: Edit): Edit | undefined {
+    const { start, end } = this.locate(span).span;
+    // An escape or a line break at the end has no run of its own, and reaches to where the next begins.
+    const endsUnmapped = this.isQuoted && span.end > span.start && this.toFile(span.end - 1) === end;
+    const spelt = this.spell(text);
+    return spelt === undefined
+      ? undefined
+      : { span: { start, end: endsUnmapped ? this.toFile(span.end) : end }, text: spelt };
   }
 
   /** The runs that cover `span`, counted from its start. There is always one, which may be empty. */

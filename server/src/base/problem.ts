@@ -1,5 +1,6 @@
 import type { ProblemCode } from "./codes";
-import type { Location, Span } from "./span";
+import type { Edit } from "./edit";
+import type { Location } from "./span";
 
 export type Severity = "error" | "warning" | "info" | "hint";
 
@@ -17,11 +18,6 @@ export interface Fix {
   readonly title: string;
   /** In the file of the problem. */
   readonly edits: readonly Edit[];
-}
-
-export interface Edit {
-  readonly span: Span;
-  readonly text: string;
 }
 
 export interface RelatedLocation {
@@ -55,4 +51,11 @@ export function distinct(problems: readonly Problem[]): Problem[] {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** For an exception that nothing was meant to throw. */
+export function unexpected(location: Location, error: unknown): Problem {
+  return error instanceof RangeError && error.message.includes("call stack")
+    ? problem("error", "too-complex", location, "This nests too deeply to be followed.")
+    : problem("error", "internal-error", location, `vela-ls failed here: ${messageOf(error)}`);
 }

@@ -1,5 +1,6 @@
 /** `vela-ls fmt`: rewrites files in place, or says which it would. */
 import { existsSync } from "node:fs";
+import type { ProblemCode } from "../base/codes";
 import { messageOf, type Outcome, problem } from "../base/problem";
 import type { Core } from "../features/core";
 import { formatFile } from "../features/format";
@@ -48,15 +49,18 @@ async function formatOne(core: Core, file: VelaFile, check: boolean): Promise<Ou
   const [first] = editsBetween(source.text, formatted);
   if (first === undefined) return { value: answer(false), problems: [] };
 
-  const failure = (message: string): Outcome<Answer>["problems"] => [
-    problem("error", "unformatted", source.locate(first.span), message),
+  const failure = (code: ProblemCode, message: string): Outcome<Answer>["problems"] => [
+    problem("error", code, source.locate(first.span), message),
   ];
   if (check)
-    return { value: answer(true), problems: failure("This is not formatted. Run vela-ls fmt on the file.") };
+    return {
+      value: answer(true),
+      problems: failure("unformatted", "This is not formatted. Run vela-ls fmt on the file."),
+    };
   try {
     await rewriteFile(source.uri, source.text, formatted);
     return { value: answer(true), problems: [] };
   } catch (error) {
-    return { problems: failure(`The file could not be rewritten. ${messageOf(error)}`) };
+    return { problems: failure("format-failed", `The file could not be rewritten. ${messageOf(error)}`) };
   }
 }

@@ -64,3 +64,8 @@ const keywords = new Set(["true", "false", "null", "for", "in", "if", "let", "im
 export function isPlainName(text: string): boolean {
   return /^(?!__|_$)(_?#)?[\p{L}_$][\p{L}\p{Nd}_$]*$/u.test(text) && !keywords.has(text);
 }
+
+/** Whether a regular field of this name needs no quotes. With `_` or `#` in front, it would be another field. */
+export function isPlainLabel(name: string): boolean {
+  return /^[\p{L}$][\p{L}\p{Nd}_$]*$/u.test(name);
+}

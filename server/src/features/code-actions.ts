@@ -5,12 +5,12 @@ import { pathTo } from "../cue/syntax/tree";
 import { cursorAt } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
-import { editInFile } from "./edit";
 import { ruleProblemsOfFile } from "./rules";
-import { withSeverities } from "./severities";
+import { levelsIn } from "./severities";
 
 export function fixableAt(file: VelaFile, span: Span, environment: Environment): Problem[] {
-  const problems = withSeverities(ruleProblemsOfFile(file, environment), file.source, environment.options);
+  const levelOf = levelsIn(file.source, environment.options);
+  const problems = ruleProblemsOfFile(file, environment).filter((each) => levelOf(each) !== "off");
   return problems.filter(
     ({ location, fixes = [] }) =>
       fixes.length > 0 && location.span.start <= span.end && span.start <= location.span.end,
@@ -35,10 +35,12 @@ export function silencing(
   const endsLine = /^(\r?\n|$)/.test(
     file.source.text.slice(unit.code.locate({ start: end - 1, end }).span.end),
   );
-  const hasOne = /\/\/\s*vela-ls:(?!.*\s--)/.test(text.slice(cursor.offset, end));
+  const existing = /\/\/\s*vela-ls:.*?(?=\s--|$)/.exec(text.slice(cursor.offset, end));
+  const at = existing ? cursor.offset + existing.index + existing[0].length : end;
+  const addition = existing ? `, ${code}=off` : ` // vela-ls: ${code}=off`;
   const edit =
     endsLine && !isInString
-      ? editInFile(unit, { start: end, end }, hasOne ? `, ${code}=off` : ` // vela-ls: ${code}=off`)
+      ? unit.code.editInFile({ span: { start: at, end: at }, text: addition })
       : undefined;
   return edit && { title: `Turn off ${code} on this line`, edits: [edit] };
 }

@@ -1,4 +1,4 @@
-import type { Edit } from "../base/problem";
+import type { Edit } from "../base/edit";
 import type { Span } from "../base/span";
 import { cursorAt } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
@@ -28,7 +28,7 @@ export interface Completion {
 export function complete(file: VelaFile, offset: number, environment: Environment): Completion[] {
   const cursor = cursorAt(file, offset, environment);
   const inCode =
-    (cursor && completeInCode(cursor, file.source.text)) ??
+    (cursor && completeInCode(cursor)) ??
     (cursor || file.definitions.length > 0 ? completeInGap(file, offset, environment) : undefined);
   return (
     inCode ?? (cursor || file.language === "cue" ? [] : completeInApplication(file, offset, environment))
@@ -47,7 +47,7 @@ function completeInGap(file: VelaFile, offset: number, environment: Environment)
   if (/[.+=/"]/.test(text.charAt(offset - 1))) return undefined;
   const filled = text.slice(0, offset) + placeholder + text.slice(offset);
   const cursor = cursorAt(readVelaFile(uri, filled, file.language), offset + 1, environment);
-  return (cursor && completeInCode(cursor, filled))
+  return (cursor && completeInCode(cursor))
     ?.filter(({ span }) => span.start === offset && span.end === offset + placeholder.length)
     .map((completion) => ({ ...completion, span: { start: offset, end: offset } }));
 }

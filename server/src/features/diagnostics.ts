@@ -15,9 +15,10 @@ import { renderAlone } from "../vela/render/alone";
 import { renderApplication } from "../vela/render/application";
 import { hasStatusBlocks } from "../vela/status/status";
 import { type Core, type Item, itemsOf } from "./core";
-import { mergeProblems } from "./merge-problems";
+import { explains, mergeProblems } from "./merge-problems";
 import { definitionRuleProblems, ruleProblems } from "./rules";
-import { readDirectives, withSeverities } from "./severities";
+import { isOwedToSample } from "./sample-faults";
+import { levelsIn, readDirectives } from "./severities";
 import { status } from "./status";
 
 export async function diagnoseFile(core: Core, file: VelaFile): Promise<Problem[]> {
@@ -32,24 +33,32 @@ export async function diagnoseRest(core: Core, file: VelaFile): Promise<Problem[
   const units =
     itemsOf(file).length === 0 ? unitsOf(file, core.environment).filter(({ role }) => role === "addon") : [];
   const directives = units.length > 0 ? readDirectives(file.source).problems : [];
-  return configured(core, file, [...mergeProblems(units.flatMap(ruleProblems), loose), ...directives]);
+  return combine(core, file, units.flatMap(ruleProblems), [...loose, ...directives]);
 }
 
-function configured(
+function combine(
   { environment: { options } }: Core,
   file: VelaFile,
-  problems: readonly Problem[],
+  fromRules: readonly Problem[],
+  others: readonly Problem[],
 ): Problem[] {
-  const isShared = options.besideCueExtension && file.language === "cue";
   // To the other extension a status string is a mere string, so a file that parses has only such errors.
-  const isReportedByOthers = ({ code }: Problem): boolean =>
-    code === "syntax-error" && parseCue(file.source.text).errors.length > 0;
-  const kept = withSeverities(
-    problems.filter((each) => !(isShared && isReportedByOthers(each))),
-    file.source,
-    options,
+  const leavesSyntax =
+    options.besideCueExtension && file.language === "cue" && parseCue(file.source.text).errors.length > 0;
+  const ours = others.filter(({ code }) => !leavesSyntax || code !== "syntax-error");
+  const levelOf = levelsIn(file.source, options);
+  // A rule that is off must not take with it the engine's proof that rendering fails.
+  const isOn = (each: Problem): boolean => levelOf(each) !== "off";
+  const silenced = fromRules.filter((each) => !isOn(each));
+  const kept = ours.filter(
+    (each) => each.severity === "error" || !silenced.some((rule) => explains(rule, each)),
   );
-  return kept.sort((a, b) => a.location.span.start - b.location.span.start);
+  return mergeProblems(fromRules.filter(isOn), kept)
+    .flatMap((each) => {
+      const severity = levelOf(each);
+      return severity === "off" ? [] : [{ ...each, severity }];
+    })
+    .sort((a, b) => a.location.span.start - b.location.span.start);
 }
 
 /** Those that belong to no definition or Application, perhaps because they keep one from being recognised. */
@@ -73,12 +82,15 @@ export async function diagnoseItem(core: Core, file: VelaFile, item: Item): Prom
       ? diagnoseApplication(core, item)
       : withStored(core.evaluator, item, (stored, sound) => diagnoseDefinition(core, stored, sound)),
   );
-  const fromEngine = problems.filter((each) => !isOwedToNewerCue(each, core.environment.version));
+  const units = item.type === "definition" ? unitsOfDefinition(item, core.environment) : [];
+  const fromEngine = problems.filter(
+    (each) => !isOwedToNewerCue(each, core.environment.version) && !isOwedToSample(units, each),
+  );
   const fromRules = await guarded(item.location, () =>
     Promise.resolve({ problems: item.type === "definition" ? applyRules(item, core.environment) : [] }),
   );
   const directives = item === itemsOf(file)[0] ? readDirectives(file.source).problems : [];
-  return configured(core, file, [...mergeProblems(fromRules.problems, fromEngine), ...directives]);
+  return combine(core, file, fromRules.problems, [...fromEngine, ...directives]);
 }
 
 function applyRules(definition: Definition, environment: Environment): Problem[] {

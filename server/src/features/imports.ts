@@ -1,9 +1,8 @@
 /** Adds an import where the form of the code wants it. */
-import type { Edit } from "../base/problem";
+import type { Edit } from "../base/edit";
 import type { ImportDecl, SourceFile } from "../cue/syntax/ast";
 import { canImport, importsOf } from "../vela/analysis/imports";
 import type { Unit } from "../vela/analysis/unit";
-import { editInFile } from "./edit";
 
 /** There is no edit if the unit has that import, or can have none. Whether the package exists is not asked. */
 export function importEdit(unit: Unit, path: string): Edit | undefined {
@@ -13,7 +12,10 @@ export function importEdit(unit: Unit, path: string): Edit | undefined {
   const [offset, text] = insertion(owner, path);
   const span = { start: offset, end: offset };
   // Code in a one-line string can still have a comma where the line would break.
-  return editInFile(owner, span, text) ?? editInFile(owner, span, text.replace(/\n\s*/g, ", "));
+  return (
+    owner.code.editInFile({ span, text }) ??
+    owner.code.editInFile({ span, text: text.replace(/\n\s*/g, ", ") })
+  );
 }
 
 type Insertion = readonly [offset: number, text: string];

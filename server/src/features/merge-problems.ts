@@ -8,10 +8,6 @@ const order: readonly Severity[] = ["hint", "info", "warning", "error"];
  * fixes stand, and the engine's proof that it really fails can only raise the severity.
  */
 export function mergeProblems(fromRules: readonly Problem[], fromEngine: readonly Problem[]): Problem[] {
-  const explains = (rule: Problem, other: Problem): boolean =>
-    rule.severity !== "hint" &&
-    other.code !== "syntax-error" &&
-    placesOf(rule).some((own) => placesOf(other).some((each) => overlap(own, each)));
   const raised = fromRules.map((rule) => {
     const severities = [rule, ...fromEngine.filter((other) => explains(rule, other))].map(({ severity }) =>
       order.indexOf(severity),
@@ -27,6 +23,12 @@ export function mergeProblems(fromRules: readonly Problem[], fromEngine: readonl
   return all.filter(
     (each) => each.severity === "error" || !errors.some((error) => startTogether(error, each)),
   );
+}
+
+/** Whether a rule's finding and another problem are about one fault. */
+export function explains(rule: Problem, other: Problem): boolean {
+  if (rule.severity === "hint" || other.code === "syntax-error") return false;
+  return placesOf(rule).some((own) => placesOf(other).some((each) => overlap(own, each)));
 }
 
 function placesOf({ location, related = [] }: Problem): Location[] {

@@ -1,10 +1,9 @@
 /** Renames every declaration and use of a name, or says why that would change the meaning. */
-import type { Edit } from "../base/problem";
+import type { Edit } from "../base/edit";
 import type { Location, Span } from "../base/span";
 import { isPlainName } from "../cue/names";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
-import { editInFile } from "./edit";
 import { captures, whyTaken, whyUnfit } from "./navigation/conflicts";
 import { whyFixed } from "./navigation/fixed-names";
 import { inOrder } from "./navigation/locations";
@@ -58,7 +57,7 @@ function editsFor({ name, occurrences }: CodeSymbol, newName: string): { edits: 
         refusal: `With ${name} as ${newName}, one of the two names would hide the other where it is used.`,
       };
     for (const { span, text } of inCode) {
-      const edit = editInFile(unit, span, text);
+      const edit = unit.code.editInFile({ span, text });
       if (!edit) return { refusal: `${newName} cannot be written in the string that holds this code.` };
       edits.push({ uri: unit.code.uri, ...edit });
     }

@@ -2,7 +2,7 @@
 import { type ProblemCode, problemCodes } from "../base/codes";
 import type { MappedText } from "../base/mapped-text";
 import { type Problem, problem, type Severity } from "../base/problem";
-import type { Span } from "../base/span";
+import { type Span, touches } from "../base/span";
 import { nearestTo } from "../base/spelling";
 import type { Options } from "../vela/environment";
 
@@ -28,22 +28,16 @@ export function parseLevel(text: string): { code: ProblemCode; level: Level } | 
 }
 
 /** A comment on the line wins over one for the file, and that over the setting. */
-export function withSeverities(
-  problems: readonly Problem[],
-  source: MappedText,
-  { severities }: Options,
-): Problem[] {
+export function levelsIn(source: MappedText, { severities }: Options): (problem: Problem) => Level {
   const { directives } = readDirectives(source);
-  return problems.flatMap((each) => {
-    const { uri, span } = each.location;
+  return ({ location: { uri, span }, code, severity }) => {
     const meant = directives.filter(
-      ({ code, reach }) =>
-        code === each.code && uri === source.uri && reach.start <= span.start && span.start <= reach.end,
+      (each) => each.code === code && uri === source.uri && touches(each.reach, span.start),
     );
-    const nearest = meant.toSorted((a, b) => b.reach.end - a.reach.end).at(-1);
-    const level = nearest?.level ?? severities?.[each.code] ?? each.severity;
-    return level === "off" ? [] : [{ ...each, severity: level }];
-  });
+    return (
+      meant.toSorted((a, b) => b.reach.end - a.reach.end).at(-1)?.level ?? severities?.[code] ?? severity
+    );
+  };
 }
 
 /** `vela-ls: …` is about its own line, or if it stands alone the next line of code; `vela-ls-file: …` about all. */
@@ -53,6 +47,9 @@ export function readDirectives(source: MappedText): { directives: Directive[]; p
   const problems: Problem[] = [];
   for (const match of text.matchAll(/(?<=^|\s)(?:\/\/|#)[ \t]*vela-ls(-file)?:(.*)/g)) {
     const comment = { start: match.index, end: match.index + match[0].length };
+    // After an odd number of quotes it is part of a string.
+    const before = text.slice(text.lastIndexOf("\n", comment.start) + 1, comment.start);
+    if (before.replace(/\\./g, "").split('"').length % 2 === 0) continue;
     const reach = match[1] ? { start: 0, end: Infinity } : lineMeant(text, comment);
     // What follows two dashes is the author's reason.
     for (const entry of (match[2] ?? "").replace(/\s--.*/, "").split(",")) {

@@ -6,6 +6,7 @@ import {
   type TextDocuments,
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import type { ProblemCode } from "../base/codes";
 import type { Problem, Severity } from "../base/problem";
 import { Abandoned } from "../cue/engine/engine";
 import { diagnoseFile } from "../features/diagnostics";
@@ -14,6 +15,9 @@ import type { Workspace } from "../workspace/workspace";
 import type { Revisions } from "./revisions";
 
 export const diagnosticSource = "kubevela";
+
+/** Editors fade these. */
+const unnecessary: readonly ProblemCode[] = ["unused-import", "unused-parameter"];
 
 /** Long enough to skip the middle of a word, short enough not to be noticed. */
 const pause = 60;
@@ -96,7 +100,7 @@ export class DiagnosticsPublisher {
       code,
       codeDescription: { href: `${this.rulePages}/${code}.md` },
       source: diagnosticSource,
-      ...(code.startsWith("unused-") && { tags: [DiagnosticTag.Unnecessary] }),
+      ...(unnecessary.includes(code) && { tags: [DiagnosticTag.Unnecessary] }),
       message,
       ...(related.length > 0 && { relatedInformation }),
     };

@@ -15,7 +15,7 @@ import type { Location, Span } from "../base/span";
 import { maxAliasCharacters, maxAliasValues, maxDepth, TooComplex, tooDeep } from "./limits";
 import type { YamlEntry, YamlList, YamlMap, YamlNode, YamlScalar } from "./node";
 import { resolveKey, resolveValue } from "./resolve";
-import { joinParts, type Part, scalarParts } from "./scalar-text";
+import { joinParts, type Part, scalarParts, scalarSpelling } from "./scalar-text";
 
 /** Turns a document's syntax tree into nodes, by the rules of go-yaml v2. Throws `TooComplex`. */
 export function buildNodes(source: MappedText, root: ParsedNode): { root: YamlNode; problems: Problem[] } {
@@ -100,7 +100,10 @@ class Builder {
     const { value, fault } = resolveValue(joinParts(source.text, parts), tagOf(syntax));
     if (fault) this.refuse(location, fault);
     let content: MappedText | undefined;
-    return { kind: "scalar", location, value, content: () => (content ??= source.assemble(parts)) };
+    const token = syntax.srcToken;
+    const assemble = (): MappedText =>
+      source.assemble(parts, CST.isScalar(token) ? scalarSpelling(source.text, token) : undefined);
+    return { kind: "scalar", location, value, content: () => (content ??= assemble()) };
   }
 
   private list(syntax: YAMLSeq.Parsed): YamlList {

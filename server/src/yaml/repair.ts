@@ -10,6 +10,8 @@ import { tokensOf } from "./tokens";
 /** Each repair costs a parse, so a long document gets fewer. */
 const maxRepairs = 40;
 const maxReparsedCharacters = 500_000;
+/** To give up on a document without a fault would report one, so it gets far more. */
+const maxReparsedIfSound = 20_000_000;
 
 export interface Repaired {
   readonly draft: Draft;
@@ -27,7 +29,8 @@ export function parseWithRepairs(draft: Draft): Repaired {
   for (let round = 0; ; round++) {
     const document = parse(draft.masked);
     const [error] = document.errors;
-    const mayGoOn = round < maxRepairs && round * draft.masked.length < maxReparsedCharacters;
+    const budget = problems.length === 0 ? maxReparsedIfSound : maxReparsedCharacters;
+    const mayGoOn = problems.length < maxRepairs && round * draft.masked.length < budget;
     const repair = error && mayGoOn && (closeOpening(draft, error) ?? mendColon(draft, error));
     if (!repair) return { draft, document, problems };
     if (repair.problem) problems.push(repair.problem);

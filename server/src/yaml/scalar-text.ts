@@ -1,4 +1,5 @@
 import type { CST } from "yaml";
+import type { Spelling } from "../base/mapped-text";
 import type { Span } from "../base/span";
 import { type Line, linesOf } from "./lines";
 
@@ -16,6 +17,18 @@ export function scalarParts(text: string, token: CST.FlowScalar | CST.BlockScala
   if (token.type === "scalar") return flowParts(text, { start, end }, plainSpecials);
   const inner = { start: start + 1, end: isUnclosed(token) ? end : end - 1 };
   return flowParts(text, inner, token.type === "single-quoted-scalar" ? singleSpecials : doubleSpecials);
+}
+
+/** How to write more text into a scalar. Where lines fold, a comment would swallow those after it. */
+export function scalarSpelling(text: string, token: CST.FlowScalar | CST.BlockScalar): Spelling {
+  if (token.type === "double-quoted-scalar") return (more) => JSON.stringify(more).slice(1, -1);
+  if (token.type === "block-scalar") {
+    const { header, indent } = blockLayout(text, token);
+    if (header.startsWith("|")) return (more) => more.replaceAll("\n", `\n${" ".repeat(indent)}`);
+  }
+  const unsafe = token.type === "scalar" ? /\n|\/\/|: | #|[,[\]{}]/ : /\n|\/\//;
+  const isSingleQuoted = token.type === "single-quoted-scalar";
+  return (more) => (unsafe.test(more) ? undefined : isSingleQuoted ? more.replaceAll("'", "''") : more);
 }
 
 export function joinParts(text: string, parts: readonly Part[]): string {
@@ -70,12 +83,20 @@ function decodeSpecial(special: string): string {
   return code <= 0x10ffff ? String.fromCodePoint(code) : special;
 }
 
-function blockParts(text: string, token: CST.BlockScalar): Part[] {
+function blockLayout(
+  text: string,
+  token: CST.BlockScalar,
+): { header: string; lines: Line[]; indent: number } {
   const props = token.props.map((prop) => ("source" in prop ? prop.source : ""));
   const header = props[0] ?? "";
   const lines = blockLines(text, token.offset + props.join("").length, token.source.length);
   const indicator = /[1-9]/.exec(header);
   const indent = indicator ? token.indent + Number(indicator[0]) : detectIndent(lines, token.indent);
+  return { header, lines, indent };
+}
+
+function blockParts(text: string, token: CST.BlockScalar): Part[] {
+  const { header, lines, indent } = blockLayout(text, token);
   const hasContent = (line: Line): boolean => line.text.length > Math.min(indent, line.indent);
   const folds = (line?: Line): boolean =>
     header.startsWith(">") && line !== undefined && /[^ \t]/.test(line.text.charAt(indent));

@@ -58,7 +58,7 @@ suite("diagnostics in a definition", () => {
   test("a label that is no string", () =>
     checkComponent(`
       output: {kind: "A", metadata: labels: size: 1}
-   // ^^^^^^ warning dropped-metadata: drops all labels`));
+   // ^^^^^^ warning non-string-label: drops all labels`));
 
   test("an attribute that KubeVela refuses", () =>
     checkComponent(

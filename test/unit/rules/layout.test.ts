@@ -81,5 +81,5 @@ suite("missing-kind", () => {
     ));
 
   test("the fix mends a slip", () =>
-    checkFix(missingKind, component('output: Kind: "A"'), 'output: kind: "A"'));
+    checkFix(missingKind, component('output: Kind: "Pod"'), 'output: kind: "Pod"'));
 });

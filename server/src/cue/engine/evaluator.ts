@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { stringifyJson } from "../../base/json";
-import { messageOf, type Outcome, problem } from "../../base/problem";
+import { type Outcome, problem, unexpected } from "../../base/problem";
 import type { Location } from "../../base/span";
 import { Abandoned, type Cue, type Engine, EngineFailure } from "./engine";
 
@@ -89,11 +89,6 @@ export async function guarded<T>(location: Location, work: () => Promise<Outcome
     if (error instanceof Abandoned) throw error;
     if (error instanceof EngineFailure)
       return { problems: [problem("error", "evaluation-stopped", location, error.message)] };
-    const isTooDeep = error instanceof RangeError && error.message.includes("call stack");
-    if (isTooDeep)
-      return { problems: [problem("error", "too-complex", location, "This nests too deeply to be shown.")] };
-    return {
-      problems: [problem("error", "internal-error", location, `vela-ls failed here: ${messageOf(error)}`)],
-    };
+    return { problems: [unexpected(location, error)] };
   }
 }

@@ -1,3 +1,4 @@
+import type { MappedText } from "../../base/mapped-text";
 import type { Span } from "../../base/span";
 
 /** How a string is delimited. */
@@ -61,6 +62,20 @@ export function stringParts(text: string, literal: Span): (Span | string)[] {
   const body = { start, end: closed ? literal.end - quote.close.length : literal.end };
   const lines = quote.multiline ? contentLines(text, body, closed) : [body];
   return lines.flatMap((line) => unescaped(text, line, quote));
+}
+
+/** The value of a string literal in `source`, mapped to its place and open to edits. */
+export function stringContent(source: MappedText, literal: Span): MappedText {
+  const { text } = source;
+  const { close, escape, multiline } = quoteAt(text, literal.start) ?? plainQuote;
+  const margin = /\n([ \t]*)\S*$/.exec(text.slice(literal.start, literal.end))?.[1] ?? "";
+  const anchor = { start: literal.start, end: literal.start };
+  return source.assemble([anchor, ...stringParts(text, literal)], (more) => {
+    const escaped = more
+      .replaceAll(escape, () => `${escape}\\${escape.slice(1)}`)
+      .replaceAll(close, () => escape + close);
+    return multiline ? escaped.replaceAll("\n", `\n${margin}`) : escaped.includes("\n") ? undefined : escaped;
+  });
 }
 
 export function stringValue(text: string, literal: Span): string {

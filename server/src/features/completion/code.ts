@@ -1,5 +1,5 @@
-import type { Edit } from "../../base/problem";
-import type { Cursor, Unit } from "../../vela/analysis/unit";
+import type { Edit } from "../../base/edit";
+import type { Cursor } from "../../vela/analysis/unit";
 import type { Completion } from "../completion";
 import { importEdit } from "../imports";
 import { offerImportPaths } from "./import-paths";
@@ -9,7 +9,7 @@ import { offerTags } from "./tags";
 import { offerStrings } from "./values";
 
 /** There is no answer where nothing has been typed that tells what belongs there. */
-export function completeInCode(cursor: Cursor, fileText: string): Completion[] | undefined {
+export function completeInCode(cursor: Cursor): Completion[] | undefined {
   const { unit } = cursor;
   const offers =
     offerTags(cursor) ??
@@ -17,15 +17,12 @@ export function completeInCode(cursor: Cursor, fileText: string): Completion[] |
     offerMembers(cursor) ??
     offerStrings(cursor) ??
     offerNames(cursor);
-  const escape = escaperFor(unit, fileText);
-  return offers?.map(({ needs, span, text, filterText, ...rest }) =>
-    withImport(needs === undefined ? undefined : importEdit(unit, needs), {
-      ...rest,
-      span: unit.locate(span).span,
-      text: escape(text),
-      filterText: filterText && escape(filterText),
-    }),
-  );
+  return offers?.flatMap(({ needs, span, text, filterText, ...rest }) => {
+    const edit = unit.code.editInFile({ span, text });
+    if (edit === undefined) return [];
+    const completion = { ...rest, ...edit, filterText: filterText && unit.code.spell(filterText) };
+    return withImport(needs === undefined ? undefined : importEdit(unit, needs), completion);
+  });
 }
 
 function withImport(edit: Edit | undefined, completion: Completion): Completion {
@@ -33,11 +30,4 @@ function withImport(edit: Edit | undefined, completion: Completion): Completion 
   if (edit.span.end < completion.span.start) return { ...completion, importEdit: edit };
   // An editor refuses two edits that start at the same place.
   return { ...completion, text: edit.text + completion.text };
-}
-
-/** Code that is itself written between plain double quotes, in CUE or in YAML, must escape its own. */
-function escaperFor({ code }: Unit, fileText: string): (text: string) => string {
-  const start = code.toFile(0);
-  const isQuoted = /: +"$/.test(fileText.slice(fileText.lastIndexOf("\n", start) + 1, start));
-  return (text) => (isQuoted ? JSON.stringify(text).slice(1, -1) : text);
 }

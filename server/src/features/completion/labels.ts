@@ -1,3 +1,4 @@
+import { isPlainLabel } from "../../cue/names";
 import type { Span } from "../../base/span";
 import { dataMembersOf } from "../../cue/shapes/members";
 import type { Field, Node } from "../../cue/syntax/ast";
@@ -7,7 +8,7 @@ import { actionOf } from "../../vela/analysis/imports";
 import type { Unit } from "../../vela/analysis/unit";
 import { explainLabel } from "../explain/fields";
 import { isAlwaysRequired } from "../parameters/documentation";
-import { isPlainName, type Offer } from "./offer";
+import type { Offer } from "./offer";
 
 /**
  * The fields that are expected and not yet written, the required first. `node` is the field whose label is
@@ -26,7 +27,7 @@ export function offerLabels(unit: Unit, node: Node, span: Span): Offer[] {
     .filter(({ name }) => !taken.has(name))
     .sort((a, b) => Number(isAlwaysRequired(b, struct)) - Number(isAlwaysRequired(a, struct)))
     .map((member) => {
-      const label = isPlainName(member.name) ? member.name : JSON.stringify(member.name);
+      const label = isPlainLabel(member.name) ? member.name : JSON.stringify(member.name);
       const text = node.kind === "field" ? label : `${label}: `;
       return { label: member.name, ...explainLabel(unit, node, member), span, text };
     });

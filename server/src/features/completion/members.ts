@@ -1,4 +1,5 @@
 /** The fields of what stands before a dot or an opening bracket. */
+import { isPlainLabel } from "../../cue/names";
 import { type Span, touches } from "../../base/span";
 import { membersOf } from "../../cue/shapes/members";
 import type { Member } from "../../cue/shapes/shape";
@@ -7,7 +8,7 @@ import { exportedNames, packageMember, packagesNamedBy } from "../../vela/analys
 import type { Cursor, Unit } from "../../vela/analysis/unit";
 import { explainField, isPlainField } from "../explain/fields";
 import { explainPackageMember } from "../explain/packages";
-import { isPlainName, type Offer } from "./offer";
+import type { Offer } from "./offer";
 import { quotedAt } from "./values";
 
 /** How to write a member's name at the cursor, if it can be written there. */
@@ -48,7 +49,7 @@ function afterDot({ target, member }: Selector, { unit, offset }: Cursor): Write
   const dot = unit.textOf({ start: target.end, end: span.start });
   if (dot.trim() !== ".") return undefined;
   return (each) =>
-    isPlainName(each.name) || isHidden(each)
+    isPlainLabel(each.name) || isHidden(each)
       ? { span, text: each.name }
       : {
           span: { start: target.end, end: span.end },

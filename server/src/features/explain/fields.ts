@@ -1,7 +1,8 @@
 /** Explains fields and variables. */
+import { declaresParameter, identityOf } from "../../vela/analysis/parameter-fields";
 import type { Binding } from "../../cue/scopes";
 import { typeText } from "../../cue/shapes/describe";
-import type { Declaration, Member, Shape } from "../../cue/shapes/shape";
+import type { Member } from "../../cue/shapes/shape";
 import type { Node } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
 import type { Unit } from "../../vela/analysis/unit";
@@ -62,39 +63,10 @@ export function isPlainField(unit: Unit, member: Member): boolean {
 
 /** Whether it is `parameter`, or a field at any depth of it. */
 export function isParameter(unit: Unit, member: Member): boolean {
-  const known = parameterFields.get(unit) ?? fieldsBelow(unit.parameter?.shape ?? []);
-  parameterFields.set(unit, known);
-  return isAllParameters(unit, member) || member.declarations.some((each) => known.has(identityOf(each)));
+  return isAllParameters(unit, member) || member.declarations.some((each) => declaresParameter(unit, each));
 }
 
 function isAllParameters(unit: Unit, { name, declarations }: Member): boolean {
   const declared = name === "parameter" ? unit.parameter?.declarations.map(identityOf) : undefined;
   return declared !== undefined && declarations.every((each) => declared.includes(identityOf(each)));
-}
-
-const parameterFields = new WeakMap<Unit, ReadonlySet<object>>();
-
-/** Declarations are copied as conditions are added to them. A Terraform variable has no syntax. */
-function identityOf({ syntax, value }: Declaration): object {
-  return syntax ?? value;
-}
-
-/** The declarations at any depth of a shape, which may be recursive. */
-function fieldsBelow(root: Shape): Set<object> {
-  const found = new Set<object>();
-  // A set's iterator also visits what is added on the way.
-  const shapes = new Set([root]);
-  const seen = new Set<() => Shape>();
-  for (const shape of shapes) {
-    for (const { fields, patterns = [], elements = [] } of shape) {
-      const own = [...(fields?.values() ?? []), patterns].flat();
-      for (const each of own) found.add(identityOf(each));
-      // Below what comes from a schema there may be all of Kubernetes.
-      for (const value of [...own.flatMap((each) => (each.syntax ? each.value : [])), ...elements]) {
-        if (!seen.has(value)) shapes.add(value());
-        seen.add(value);
-      }
-    }
-  }
-  return found;
 }

@@ -1,5 +1,5 @@
+import type { Edit } from "../../base/edit";
 import { diffArrays } from "diff";
-import type { Edit } from "../../base/problem";
 
 /** Small edits that turn `before` into `after`. A formatter changes little but what lies between words. */
 export function editsBetween(before: string, after: string): Edit[] {

@@ -1,4 +1,5 @@
 /** `cue fmt`, for a CUE file and for the CUE that stands in strings. */
+import { lineBreakOf } from "../../base/edit";
 import type { MappedText } from "../../base/mapped-text";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Span } from "../../base/span";
@@ -76,10 +77,6 @@ function indented(code: string, margin: string): string {
     .join("\n");
 }
 
-function lineBreakOf(text: string): string {
-  return /\r?\n/.exec(text)?.[0] ?? "\n";
-}
-
 /** With line feeds. CUE's formatter can lose a comment or break the syntax, and is then not followed. */
 function formatCode({ evaluator }: Core, source: MappedText): Promise<Outcome<string>> {
   const whole = source.locate({ start: 0, end: 0 });
@@ -89,7 +86,7 @@ function formatCode({ evaluator }: Core, source: MappedText): Promise<Outcome<st
     const refusal = (span: Span, reason: string): Problem =>
       problem(
         "error",
-        "unformatted",
+        "format-failed",
         source.locate(span),
         `This is left as it is, because cue fmt would ${reason}.`,
       );

@@ -1,12 +1,12 @@
 /** Finds out whether a new name would change what any name stands for. */
-import type { Edit } from "../../base/problem";
+import { applyEdits, type Edit } from "../../base/edit";
 import { isDeclaration, isPlainName, namesIn } from "../../cue/names";
 import { declaringName, Scopes } from "../../cue/scopes";
 import type { Node, SourceFile } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { peersOf } from "../../vela/analysis/addon-package";
 import type { Unit } from "../../vela/analysis/unit";
-import { blocksOf, hasSymbol } from "./fixed-names";
+import { reservedNames, hasSymbol } from "./fixed-names";
 import { bindingOf, type Occurrence, occurrencesIn } from "./occurrences";
 import { structOf, structsIn, wholeOf } from "./structs";
 import type { CodeSymbol } from "./symbol";
@@ -39,7 +39,9 @@ export function whyTaken(symbol: CodeSymbol, newName: string): string | undefine
 
   if (units.flatMap(structsIn).some((struct) => struct.has(newName) && hasSymbol(struct, symbol)))
     return `There is already a field ${newName} beside ${symbol.name}.`;
-  if (units.some((unit) => blocksOf(unit).includes(newName) && hasSymbol(structOf(wholeOf(unit)), symbol)))
+  if (
+    units.some((unit) => reservedNames(unit).includes(newName) && hasSymbol(structOf(wholeOf(unit)), symbol))
+  )
     return `KubeVela gives a field named ${newName} a meaning of its own.`;
   return namesakes.some((each) => wouldFind(each, symbol))
     ? `The code already reads ${newName}, and would then get ${symbol.name}.`
@@ -77,10 +79,7 @@ function wouldFind(use: Occurrence, symbol: CodeSymbol): boolean {
 
 /** Tries the edits out: each bare name must still find the declaration that it found before. */
 export function captures(unit: Unit, edits: readonly Edit[]): boolean {
-  const edited = edits
-    .toSorted((a, b) => b.span.start - a.span.start)
-    .reduce((all, { span, text }) => all.slice(0, span.start) + text + all.slice(span.end), unit.code.text);
-  return resolutions(unit.syntax) !== resolutions(parseCue(edited));
+  return resolutions(unit.syntax) !== resolutions(parseCue(applyEdits(unit.code.text, edits)));
 }
 
 function resolutions(file: SourceFile): string {

@@ -20,7 +20,7 @@ const blocks: Partial<Record<Role, readonly string[]>> = {
 /** What a policy that transforms the Application has besides. */
 const transformBlocks = ["config", "enabled", "transforms", "additionalContext"];
 
-export function blocksOf({ role, place }: Unit): readonly string[] {
+export function reservedNames({ role, place }: Unit): readonly string[] {
   const own = blocks[role] ?? [];
   return place === "application-policy" ? [...own, ...transformBlocks] : own;
 }
@@ -79,11 +79,11 @@ type Exposure = [readonly Struct[], string];
 
 function* exposures(unit: Unit, name: string): Iterable<Exposure> {
   const top = structOf(unit.shapes.of(unit.syntax));
-  if (blocksOf(unit).includes(name)) yield [[top], "is a name that KubeVela fixes"];
+  if (reservedNames(unit).includes(name)) yield [[top], "is a name that KubeVela fixes"];
   // A hidden field or a definition is no data, and goes nowhere.
   if (/^[_#]/.test(name) && name !== "#do" && name !== "#provider") return;
 
-  for (const block of blocksOf(unit).filter((each) => each !== "parameter")) {
+  for (const block of reservedNames(unit).filter((each) => each !== "parameter")) {
     const shapes = (top.get(block) ?? []).map(({ value }) => value());
     if (block === "context") yield [dataBelow(shapes), "is a field of context, which KubeVela fills"];
     // The keys of `outputs` are the author's to choose.

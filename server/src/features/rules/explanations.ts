@@ -65,6 +65,12 @@ export const explanations: readonly Explanation[] = [
     "Only `vela-ls fmt --check` reports this. Run `vela-ls fmt` to mend it.",
   ),
   page(
+    "format-failed",
+    "error",
+    "A file was not formatted.",
+    "It is left as it is where `cue fmt` would lose a comment or break the syntax, or where the file cannot be written.",
+  ),
+  page(
     "evaluation-error",
     "error",
     "CUE finds a conflict, an unresolved reference or an incomplete value.",
@@ -122,7 +128,7 @@ export const explanations: readonly Explanation[] = [
     cueExample("component", 'output: {apiVersion: "example.com/notes/v1", kind: "Note"}'),
   ),
   page(
-    "dropped-metadata",
+    "non-string-label",
     "warning",
     "A label or annotation is no string.",
     "KubeVela then drops all of that object's own labels, or annotations, without a word.",

@@ -1,4 +1,4 @@
-import { hasErrors, type Problem } from "../../base/problem";
+import { hasErrors, type Problem, unexpected } from "../../base/problem";
 import type { Span } from "../../base/span";
 import { type Unit, unitsOf } from "../../vela/analysis/unit";
 import type { Environment } from "../../vela/environment";
@@ -20,19 +20,27 @@ export const rules: readonly Rule[] = [
   ...metadataRules,
 ];
 
-/** What these say is absent or out of place may only be hidden by a syntax error. */
-const needsWholeText = /^(unused|missing|misplaced|ignored|ineffective)-/;
+// Code actions ask again each time that the cursor moves.
+const known = new WeakMap<Unit, Problem[]>();
 
 /** They go on in broken code, away from the lines that are broken. */
 export function ruleProblems(unit: Unit): Problem[] {
-  if (unit.role === "plain") return [];
   const isBroken = [unit, ...unit.siblings.values()].some(({ syntax }) => syntax.errors.length > 0);
-  const trusted = isBroken ? rules.filter(({ code }) => !needsWholeText.test(code)) : rules;
-  return trusted.flatMap((rule) =>
-    [...rule.check(unit)]
-      .filter(({ span }) => !isOnBrokenLine(unit, span))
-      .map((finding) => problemOf(rule, unit, finding)),
-  );
+  const trusted =
+    unit.role === "plain" ? [] : rules.filter(({ needsWholeText }) => !isBroken || !needsWholeText);
+  const problems = known.get(unit) ?? trusted.flatMap((rule) => applyRule(rule, unit));
+  known.set(unit, problems);
+  return problems;
+}
+
+/** A rule that fails costs only its own findings. */
+function applyRule(rule: Rule, unit: Unit): Problem[] {
+  try {
+    const findings = [...rule.check(unit)].filter(({ span }) => !isOnBrokenLine(unit, span));
+    return findings.map((finding) => problemOf(rule, unit, finding));
+  } catch (error) {
+    return [unexpected(unit.locate({ start: 0, end: 0 }), error)];
+  }
 }
 
 export function ruleProblemsOfFile(file: VelaFile, environment: Environment): Problem[] {

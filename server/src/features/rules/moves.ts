@@ -1,5 +1,5 @@
 /** Edits that move or remove whole declarations. */
-import type { Edit } from "../../base/problem";
+import type { Edit } from "../../base/edit";
 import type { Span } from "../../base/span";
 import type { StructLiteral } from "../../cue/syntax/ast";
 

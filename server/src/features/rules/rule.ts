@@ -1,10 +1,10 @@
+import type { Edit } from "../../base/edit";
 import type { ProblemCode } from "../../base/codes";
-import { type Edit, type Fix, type Problem, problem, type Severity } from "../../base/problem";
+import { type Fix, type Problem, problem, type Severity } from "../../base/problem";
 import type { Span } from "../../base/span";
 import type { Unit } from "../../vela/analysis/unit";
 import type { Environment } from "../../vela/environment";
 import type { Definition } from "../../vela/model";
-import { editInFile } from "../edit";
 
 /** What a diagnostic's page says. docs/rules/ is generated from these. */
 export interface Explanation {
@@ -22,6 +22,8 @@ export interface Explanation {
 
 /** A diagnostic that needs only syntax and shapes. It is never given plain CUE. */
 export interface Rule extends Explanation {
+  /** It reports something as absent or out of place, which in broken code may only seem so. */
+  readonly needsWholeText?: boolean;
   check(unit: Unit): Iterable<Finding>;
   /** For what lies in no piece of code, such as the metadata of the YAML form. */
   checkDefinition?(definition: Definition, environment: Environment): Iterable<Problem>;
@@ -42,7 +44,7 @@ export interface Finding {
 export interface CodeFix {
   readonly title: string;
   /** In the unit's code. A line break in `text` starts at the code's own margin. */
-  readonly edits: readonly { readonly span: Span; readonly text: string }[];
+  readonly edits: readonly Edit[];
   /** Further edits that are already in the file's own terms, such as an import. */
   readonly fileEdits?: readonly Edit[];
 }
@@ -57,7 +59,7 @@ export function problemOf(
     ...found,
     related: related?.map((each) => ({ location: unit.locate(each.span), message: each.message })),
     fixes: fixes.flatMap((fix): Fix[] => {
-      const edits = fix.edits.map(({ span, text }) => editInFile(unit, span, text));
+      const edits = fix.edits.map((edit) => unit.code.editInFile(edit));
       return edits.every((edit) => edit !== undefined)
         ? [{ title: fix.title, edits: [...edits, ...(fix.fileEdits ?? [])] }]
         : [];

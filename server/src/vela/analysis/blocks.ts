@@ -1,5 +1,6 @@
 /** The top-level fields that KubeVela reads from a piece of CUE. */
 import { shapeOfText } from "../../cue/shapes/infer";
+import { membersOf } from "../../cue/shapes/members";
 import type { Shape } from "../../cue/shapes/shape";
 import { isAtLeast } from "../version";
 import type { Unit } from "./unit";
@@ -96,6 +97,10 @@ export function blocksOf(unit: Unit): Shape {
   const shape = known.get(text) ?? shapeOfText(text);
   known.set(text, shape);
   return shape;
+}
+
+export function blockNames(unit: Unit): string[] {
+  return membersOf(blocksOf(unit)).map(({ name }) => name);
 }
 
 function declarationsFor({ role, place, code, environment }: Unit): string[] {

@@ -7,10 +7,11 @@ import {
   isReference,
   outermost,
   type Reference,
-  referencesIn,
   type Trail,
   trailOf,
+  usesOf,
 } from "./references";
+import { isHidden } from "./slots";
 import type { Unit } from "./unit";
 
 /** `x` of `x != _|_`, or of `x == _|_` if that is the operator asked for. */
@@ -33,23 +34,46 @@ export function ancestorsOf({ shapes }: Unit, node: Node): Node[] {
  * True if, with `needed` absent, evaluation still gets to `node`, fails there, and the failure reaches what
  * KubeVela reads. Where that is in doubt, it is false.
  */
-export function isExposed(unit: Unit, node: Node, needed: Trail, visited = new Set<Node>()): boolean {
-  if (isSkippedInSilence(unit, node)) return false;
+export function isExposed(unit: Unit, node: Node, needed: Trail): boolean {
+  const helpers = new Set<Node>();
+  // A set's iterator also visits what is added on the way.
+  const reads = new Set([node]);
+  for (const read of reads) {
+    const end = failureEnd(unit, read, needed);
+    if (end === "exposed") return true;
+    if (end === "absorbed" || helpers.has(end) || isUnderGuard(unit, end, needed)) continue;
+    helpers.add(end);
+    for (const use of usesOfPart(unit, end, read)) reads.add(use);
+  }
+  return false;
+}
+
+/** How far a failure at `node` spreads. In a `let` or a helper field it counts only where that is used. */
+function failureEnd(unit: Unit, node: Node, needed: Trail): "absorbed" | "exposed" | Field | LetClause {
+  if (isSkippedInSilence(unit, node)) return "absorbed";
   let child = node;
-  let helper: Field | LetClause | undefined;
   for (const parent of ancestorsOf(unit, node)) {
-    if (absorbsFailure(parent) || isGuardedBy(unit, parent, child, needed)) return false;
-    // The innermost `let` or hidden field counts only where it is used, and so does any field of the top level.
-    if (parent.kind === "let" || (parent.kind === "field" && isHelper(unit, parent))) {
-      helper = parent;
-      break;
-    }
+    if (
+      absorbsFailure(parent) ||
+      isLaterCase(unit, parent, child) ||
+      isGuardedBy(unit, parent, child, needed)
+    )
+      return "absorbed";
+    if (parent.kind === "let" || (parent.kind === "field" && isHelper(unit, parent))) return parent;
     child = parent;
   }
-  if (helper === undefined) return true;
-  if (visited.has(helper) || isUnderGuard(unit, helper, needed)) return false;
-  visited.add(helper);
-  return usesOf(unit, helper, node).some((use) => isExposed(unit, use, needed, visited));
+  return "exposed";
+}
+
+/** `b` of `[if c {a}, b][0]`, the way to write a switch: it counts only where the cases before it do not. */
+function isLaterCase({ shapes }: Unit, parent: Node, child: Node): boolean {
+  const pick = shapes.scopes.parentOf(parent);
+  return (
+    parent.kind === "list" &&
+    pick?.kind === "index" &&
+    pick.target === parent &&
+    children(parent)[0] !== child
+  );
 }
 
 /** KubeVela passes over a trait's undecided `if` or `for` at the top level, or directly in `outputs`. */
@@ -80,30 +104,57 @@ function isGuardedBy(unit: Unit, parent: Node, child: Node, needed: Trail): bool
   const earlier = parent.clauses.filter((clause) => clause.end <= child.start);
   const proven = earlier.flatMap((clause) => {
     if (clause.kind === "let") return [];
-    return provenBy(unit, clause.kind === "if" ? clause.condition : clause.source, 0);
+    return provenBy(unit, clause.kind === "if" ? clause.condition : clause.source);
   });
   return proven.some((trail) => isInside(trail, needed));
 }
 
+const proofs = new WeakMap<Node, Trail[]>();
+
 /** What must exist if this is true. That includes all that it reads outright, as it would fail otherwise. */
-function provenBy(unit: Unit, condition: Node, depth: number): Trail[] {
-  if (depth > 40) return [];
-  const tested = testedBy(condition, "!=");
-  if (tested) return provenBy(unit, tested, depth + 1);
+function provenBy(unit: Unit, condition: Node): Trail[] {
+  let proven = proofs.get(condition);
+  if (proven === undefined) {
+    proofs.set(condition, []);
+    proven = [...new Map(prove(unit, condition).map((trail) => [trail.key, trail])).values()];
+    proofs.set(condition, proven);
+  }
+  return proven;
+}
+
+function prove(unit: Unit, condition: Node): Trail[] {
+  const tested =
+    testedBy(condition, "!=") ?? deniedAbsence(unit, condition) ?? comparedWithFallback(unit, condition);
+  if (tested) return provenBy(unit, tested);
   if (absorbsFailure(condition) || isEither(condition)) return [];
-  if (!isReference(condition))
-    return children(condition).flatMap((child) => provenBy(unit, child, depth + 1));
+  if (!isReference(condition)) return children(condition).flatMap((child) => provenBy(unit, child));
 
   const binding = condition.kind === "identifier" ? unit.shapes.scopes.resolve(condition) : undefined;
   const meaning = binding && aliasedBy(unit, binding);
   const isCondition = meaning?.kind === "binary" || meaning?.kind === "parenthesised";
-  const trail = trailOf(unit, condition);
   const implied = isCondition
     ? [meaning]
     : binding?.kind === "field"
       ? conditionsOfFlag(unit, binding.field)
       : [];
-  return [...(trail ? [trail] : []), ...implied.flatMap((each) => provenBy(unit, each, depth + 10))];
+  const trail = trailOf(unit, condition);
+  return [...(trail ? [trail] : []), ...implied.flatMap((each) => provenBy(unit, each))];
+}
+
+/** `x` of `!absent` with `absent: x == _|_`. */
+function deniedAbsence(unit: Unit, node: Node): Expr | undefined {
+  if (node.kind !== "unary" || node.operator !== "!" || node.operand.kind !== "identifier") return undefined;
+  const binding = unit.shapes.scopes.resolve(node.operand);
+  return testedBy(binding && aliasedBy(unit, binding), "==");
+}
+
+/** `x` of `(*x | "") != ""`. */
+function comparedWithFallback(unit: Unit, node: Node): Expr | undefined {
+  if (node.kind !== "binary" || node.operator !== "!=" || node.left.kind !== "parenthesised")
+    return undefined;
+  const choice = node.left.value;
+  if (choice.kind !== "binary" || choice.operator !== "|" || choice.left.kind !== "unary") return undefined;
+  return unit.textOf(choice.right) === unit.textOf(node.right) ? choice.left.operand : undefined;
 }
 
 /** `c` of `flag: *false | bool` with `if c {flag: true}`. */
@@ -122,7 +173,7 @@ function isEither(node: Node): node is Binary {
 
 function isHelper(unit: Unit, field: Field): boolean {
   if (isCall(unit, field)) return false;
-  if (field.label.kind === "identifier" && /^[_#]/.test(field.label.name)) return true;
+  if (isHidden(field)) return true;
   const isTopLevel = ancestorsOf(unit, field).every(({ kind }) => kind !== "field" && kind !== "let");
   return isTopLevel && !isRead(unit, field);
 }
@@ -143,20 +194,15 @@ function isCall(unit: Unit, { label, value }: Field): boolean {
 }
 
 /** The references to a helper, less those that pick a part of it in which `node` does not lie. */
-function usesOf(unit: Unit, helper: Field | LetClause, node: Node): Reference[] {
+function usesOfPart(unit: Unit, helper: Field | LetClause, node: Node): Reference[] {
   const { scopes } = unit.shapes;
   const labels = ancestorsOf(unit, node).flatMap((each) =>
     each.kind === "field" && each.start > helper.start ? [labelName(each.label)] : [],
   );
   const part = labels.at(-1);
-  return referencesIn(unit).flatMap((reference) => {
-    const binding = reference.kind === "identifier" ? scopes.resolve(reference) : undefined;
-    const isUse =
-      binding?.kind === "field"
-        ? scopes.declarationsOf(binding.field).some((each) => each === helper)
-        : binding?.kind === "let" && binding.clause === helper;
-    const next = scopes.parentOf(reference);
+  return usesOf(unit, helper).flatMap((use) => {
+    const next = scopes.parentOf(use);
     const picksOther = part !== undefined && next?.kind === "selector" && labelName(next.member) !== part;
-    return isUse && !picksOther ? [outermost(unit, reference)] : [];
+    return picksOther ? [] : [outermost(unit, use)];
   });
 }

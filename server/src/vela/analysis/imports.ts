@@ -1,4 +1,6 @@
 /** What a piece of CUE may import, and what it then sees. */
+import { cueReleaseOf } from "../version";
+import { isNewerThan } from "../../cue/stdlib/history";
 import type { MappedText } from "../../base/mapped-text";
 import { unify } from "../../cue/shapes/combine";
 import { Shapes } from "../../cue/shapes/infer";
@@ -43,7 +45,9 @@ export function packageMember(unit: Unit, path: string, name: string): Member | 
 
 /** KubeVela's and the external ones first, then CUE's own. */
 export function importablePaths({ place, environment }: Unit): string[] {
-  return [...(place ? importablePackages(place, environment).keys() : []), ...standardPackages().keys()];
+  const release = cueReleaseOf(environment.version);
+  const standard = [...standardPackages().keys()].filter((path) => !isNewerThan(release, path));
+  return [...(place ? importablePackages(place, environment).keys() : []), ...standard];
 }
 
 /** The packages that an import could still be added for. */

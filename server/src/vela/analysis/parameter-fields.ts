@@ -1,32 +1,42 @@
-import type { Shape } from "../../cue/shapes/shape";
-import type { Field } from "../../cue/syntax/ast";
+/** Which declarations belong to `parameter`, at any depth. */
+import type { Declaration, Shape } from "../../cue/shapes/shape";
 import type { Unit } from "./unit";
 
-const deepest = 20;
+/** Declarations are copied as conditions are added to them. A Terraform variable has no syntax. */
+export function identityOf({ syntax, value }: Declaration): object {
+  return syntax ?? value;
+}
 
-/** Adds the declaration of every field at any depth of a shape. */
-export function collectFields(shape: Shape, found: Set<Field>, depth = 0): Set<Field> {
-  for (const { fields, patterns = [], elements = [] } of depth < deepest ? shape : []) {
-    for (const { syntax, value } of [...[...(fields?.values() ?? [])].flat(), ...patterns]) {
-      if (syntax === undefined || found.has(syntax)) continue;
-      found.add(syntax);
-      collectFields(value(), found, depth + 1);
+/** The identities of the declarations at any depth of these shapes, which may be recursive. */
+export function fieldsBelow(roots: Iterable<Shape>): Set<object> {
+  const found = new Set<object>();
+  // A set's iterator also visits what is added on the way.
+  const shapes = new Set(roots);
+  const seen = new Set<() => Shape>();
+  for (const shape of shapes) {
+    for (const { fields, patterns = [], elements = [] } of shape) {
+      const own = [...(fields?.values() ?? []), patterns].flat();
+      for (const each of own) found.add(identityOf(each));
+      // Below what comes from a schema there may be all of Kubernetes.
+      for (const value of [...own.flatMap((each) => (each.syntax ? each.value : [])), ...elements]) {
+        if (!seen.has(value)) shapes.add(value());
+        seen.add(value);
+      }
     }
-    // A list that holds itself has no field to stop at.
-    for (const element of elements) collectFields(element(), found, depth + 4);
   }
   return found;
 }
 
-const fieldsOfParameter = new WeakMap<Unit, Set<Field>>();
+const fieldsOfParameter = new WeakMap<Unit, Set<object>>();
+
+export function declaresParameter(unit: Unit, declaration: Declaration): boolean {
+  const known = fieldsOfParameter.get(unit) ?? fieldsBelow([unit.parameter?.shape ?? []]);
+  fieldsOfParameter.set(unit, known);
+  return known.has(identityOf(declaration));
+}
 
 /** Whether a struct is a part of `parameter`, however it got here: through a filter, or as a helper's argument. */
 export function isPartOfParameter(unit: Unit, shape: Shape): boolean {
-  const declared = fieldsOfParameter.get(unit) ?? collectFields(unit.parameter?.shape ?? [], new Set());
-  fieldsOfParameter.set(unit, declared);
   const declarations = shape.flatMap(({ fields }) => [...(fields?.values() ?? [])].flat());
-  return (
-    declarations.length > 0 &&
-    declarations.every(({ syntax }) => syntax !== undefined && declared.has(syntax))
-  );
+  return declarations.length > 0 && declarations.every((each) => declaresParameter(unit, each));
 }

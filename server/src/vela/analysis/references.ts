@@ -1,6 +1,7 @@
 /** References such as `parameter.a["b"]`, followed through `let`, helper fields and loop variables. */
 import type { Binding } from "../../cue/scopes";
-import type { Expr, Identifier, Index, Node, Selector } from "../../cue/syntax/ast";
+import type { Declaration } from "../../cue/shapes/shape";
+import type { Expr, Field, Identifier, Index, LetClause, Node, Selector } from "../../cue/syntax/ast";
 import { labelName, walk } from "../../cue/syntax/tree";
 import type { Unit } from "./unit";
 
@@ -49,6 +50,43 @@ export function referencesIn({ syntax }: Unit): Reference[] {
 
 export function identifiersIn(unit: Unit): Identifier[] {
   return referencesIn(unit).filter((reference) => reference.kind === "identifier");
+}
+
+const usesInTree = new WeakMap<Node, Map<Node, Identifier[]>>();
+
+/** The bare names that mean this `let`, or this field or any other declaration of it. */
+export function usesOf(unit: Unit, declaration: Field | LetClause): readonly Identifier[] {
+  const { scopes } = unit.shapes;
+  const keyOf = (node: Field | LetClause): Node =>
+    (node.kind === "field" && scopes.declarationsOf(node)[0]) || node;
+  let uses = usesInTree.get(unit.syntax);
+  if (uses === undefined) {
+    usesInTree.set(unit.syntax, (uses = new Map<Node, Identifier[]>()));
+    for (const name of identifiersIn(unit)) {
+      const binding = scopes.resolve(name);
+      if (binding?.kind !== "field" && binding?.kind !== "let") continue;
+      const key = keyOf(binding.kind === "field" ? binding.field : binding.clause);
+      if (uses.get(key)?.push(name) === undefined) uses.set(key, [name]);
+    }
+  }
+  return uses.get(keyOf(declaration)) ?? [];
+}
+
+const referredFields = new WeakMap<Unit, Set<Field | undefined>>();
+
+/** By a bare name, or through a selector or index. */
+export function isReferredTo(unit: Unit, field: Field): boolean {
+  const declarations = (node: Reference): readonly Declaration[] =>
+    unit.shapes.referredTo(node)?.declarations ?? [];
+  const known =
+    referredFields.get(unit) ??
+    new Set(
+      referencesIn(unit)
+        .flatMap(declarations)
+        .map(({ syntax }) => syntax),
+    );
+  referredFields.set(unit, known);
+  return known.has(field);
 }
 
 function isNameOf(parent: Node, name: Identifier): boolean {
@@ -129,6 +167,11 @@ function rootTrail(root: "parameter" | "context"): Trail {
 
 function extended({ root, steps, key }: Trail, step: string): Trail {
   return { root, steps: [...steps, step], key: `${key}\n${step}` };
+}
+
+/** The trail of a prefix with this many steps. */
+export function shortened({ root, steps }: Trail, length: number): Trail | undefined {
+  return root && steps.slice(0, length).reduce(extended, rootTrail(root));
 }
 
 /** Whether `inner` is `outer` or lies inside it. */

@@ -1,7 +1,7 @@
 import type { MappedText } from "../../base/mapped-text";
 import { shapeOfSchema } from "../../cue/shapes/from-schema";
 import { type Shape, unknown } from "../../cue/shapes/shape";
-import { stringParts } from "../../cue/syntax/strings";
+import { stringContent } from "../../cue/syntax/strings";
 import type { Definition } from "../model";
 import { fieldAt, metadataFields } from "../read/cue-form";
 import { textAt } from "../read/yaml-form";
@@ -26,5 +26,5 @@ export function terraformShape(definition: Definition): Shape {
 function terraformSetting({ form }: Definition, name: string): MappedText | undefined {
   if (form.language === "yaml") return textAt(form.node, "spec", "schematic", "terraform", name);
   const value = fieldAt(metadataFields(form.syntax), "attributes", "schematic", "terraform", name)?.value;
-  return value?.kind === "string" ? form.source.assemble(stringParts(form.source.text, value)) : undefined;
+  return value?.kind === "string" ? stringContent(form.source, value) : undefined;
 }

@@ -15,7 +15,7 @@ export interface Advice {
 /** `root` is `attributes` or `spec`. */
 export function adviceOn({ setting, known }: Stray, kind: DefinitionKind, root: string): Advice {
   const meant = nearestTo(setting.key, known);
-  if (meant) return { text: `Did you mean ${meant}?`, fixes: [renaming(setting, meant)] };
+  if (meant) return { text: `Did you mean ${meant}?`, fixes: renaming(setting, meant) };
   const home = homeOf(setting.key, kind);
   const text = home
     ? `It belongs in ${[root, ...home].join(".")}.`
@@ -23,8 +23,11 @@ export function adviceOn({ setting, known }: Stray, kind: DefinitionKind, root: 
   return { text, fixes: [] };
 }
 
-export function renaming({ keyLocation }: Setting, key: string): Fix {
-  return { title: `Change to ${key}`, edits: [{ span: keyLocation.span, text: key }] };
+/** There is no fix if it would repeat a YAML key. */
+export function renaming({ keyLocation, neighbours }: Setting, key: string): Fix[] {
+  return neighbours?.includes(key)
+    ? []
+    : [{ title: `Change to ${key}`, edits: [{ span: keyLocation.span, text: key }] }];
 }
 
 /** The path below `attributes` of the struct that takes this key, if it is at most one level down. */

@@ -18,6 +18,8 @@ export interface Setting {
   readonly children: readonly Setting[];
   /** In the CUE form. */
   readonly field?: Field;
+  /** In the YAML form, all the keys of its map. */
+  readonly neighbours?: readonly string[];
 }
 
 export interface Written {
@@ -84,7 +86,9 @@ export function straysIn(
 function ofNode(node: YamlNode): Setting[] {
   if (node.kind === "scalar") return [];
   if (node.kind === "list") return node.items.flatMap(ofNode);
+  const neighbours = node.entries.map(({ key }) => key);
   return node.entries.map(({ key, keyLocation, node: value }) => ({
+    neighbours,
     key,
     keyLocation,
     valueLocation: value.location,

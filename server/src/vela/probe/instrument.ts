@@ -8,7 +8,7 @@
  * So its list has an element for each time that the expression is reached. `null` absorbs any error, and the
  * label keeps apart the rounds of loops around the struct, whose bodies may all merge into one value.
  */
-import type { Edit } from "../../base/problem";
+import { applyEdits, type Edit } from "../../base/edit";
 import type { Span } from "../../base/span";
 import { Scopes } from "../../cue/scopes";
 import type * as ast from "../../cue/syntax/ast";
@@ -140,7 +140,7 @@ export function instrument(
   }
 
   visitBody(file, { fields: [], clauses: [], outerKeys: [], keys: [], patterns: [] });
-  return { text: withEdits(text, edits), probes };
+  return { text: applyEdits(text, edits), probes };
 }
 
 /** The fields that are unified with something else where they are used, as in `_container & {name: "a"}`. */
@@ -156,15 +156,4 @@ function patternsIn(file: ast.SourceFile, scopes: Scopes): Set<ast.Field> {
       for (const field of scopes.declarationsOf(binding.field)) fields.add(field);
   });
   return fields;
-}
-
-/** Insertions at one place keep the order in which they were made. */
-function withEdits(text: string, edits: readonly Edit[]): string {
-  let result = "";
-  let copied = 0;
-  for (const { span, text: addition } of edits.toSorted((a, b) => a.span.start - b.span.start)) {
-    result += text.slice(copied, span.start) + addition;
-    copied = span.end;
-  }
-  return result + text.slice(copied);
 }

@@ -4,7 +4,7 @@ import type { Span } from "../../base/span";
 import { nearestTo } from "../../base/spelling";
 import type { Decl, Field, SourceFile, StructLiteral } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
-import { stringParts } from "../../cue/syntax/strings";
+import { stringContent } from "../../cue/syntax/strings";
 import { fieldsNamed, labelName } from "../../cue/syntax/tree";
 import {
   type CueForm,
@@ -90,7 +90,7 @@ export function statusField(form: CueForm, block: StatusBlock): Field | undefine
 function readStatusBlock(source: MappedText, { value }: Field): MappedText | undefined {
   if (value.kind === "struct") return source.slice(bodyOf(value));
   if (value.kind !== "string") return undefined;
-  return source.assemble([{ start: value.start, end: value.start }, ...stringParts(source.text, value)]);
+  return stringContent(source, value);
 }
 
 function readTemplate(source: MappedText, syntax: SourceFile): MappedText | undefined {

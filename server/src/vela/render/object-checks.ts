@@ -34,7 +34,7 @@ export function objectFindings(draft: StageObject, code: Code | undefined): Stag
   return (["labels", "annotations"] as const).flatMap((map) => {
     const key = spoilingKey(object, map);
     const message = `KubeVela drops all ${map} of ${name}, because the value of ${key} is not a string.`;
-    return key === undefined ? [] : [finding("warning", "dropped-metadata", message)];
+    return key === undefined ? [] : [finding("warning", "non-string-label", message)];
   });
 }
 

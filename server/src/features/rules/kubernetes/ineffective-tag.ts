@@ -15,6 +15,7 @@ import { type Tag, tagsOf } from "./tags";
 export const ineffectiveTag: Rule = {
   code: "ineffective-tag",
   severity: "warning",
+  needsWholeText: true,
   summary: "A comment tag has no effect where it stands.",
   details: `KubeVela never complains about a tag that it cannot use. A tag counts only as \`// +name=value\` on a \
 line directly above a field. Above a chain such as \`a: b: c: 1\` it belongs to the innermost field.

@@ -10,6 +10,7 @@ import { tagsOf } from "./tags";
 export const missingPatchKey: Rule = {
   code: "missing-patch-key",
   severity: "warning",
+  needsWholeText: true,
   summary: "A patch gives elements of a list that Kubernetes keys, without a `+patchKey`.",
   details: `KubeVela does not know Kubernetes' merge keys. Without a tag it unifies the two lists by position, so \
 the patch's first volume meets the workload's first volume, and their names conflict. The trait works only on \

@@ -5,7 +5,7 @@ import type { Field, Label, Node } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
 import { ancestorsOf } from "../../../vela/analysis/guards";
 import { pathOf } from "../../../vela/analysis/objects";
-import { referencesIn } from "../../../vela/analysis/references";
+import { isReferredTo, referencesIn } from "../../../vela/analysis/references";
 import { slotOf } from "../../../vela/analysis/slots";
 import type { Unit } from "../../../vela/analysis/unit";
 import { cueExample } from "../example";
@@ -137,12 +137,6 @@ function placeBelow(struct: Shape, name: string): string | undefined {
       return homes.length <= 3 ? homes.map(({ path }) => path.slice(1)).join(" and in ") : undefined;
   }
   return undefined;
-}
-
-function isReferredTo(unit: Unit, field: Field): boolean {
-  return referencesIn(unit).some((node) =>
-    unit.shapes.referredTo(node)?.declarations.some(({ syntax }) => syntax === field),
-  );
 }
 
 function isInParameter(unit: Unit, field: Field): boolean {

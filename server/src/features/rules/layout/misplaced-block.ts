@@ -1,28 +1,20 @@
 import { nearestTo } from "../../../base/spelling";
 import type { Field, Node } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
-import type { Place } from "../../../vela/analysis/context-fields";
-import { referencesIn } from "../../../vela/analysis/references";
+import { blockNames } from "../../../vela/analysis/blocks";
+import { usesOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { statusBlocks } from "../../../vela/model";
 import { cueExample } from "../example";
 import { type Finding, replacing, type Rule } from "../rule";
 import { blocksNamed, ownFields } from "./blocks";
 
-/** What KubeVela reads at the top level of each kind of template. */
-const blocks: Partial<Record<Place, readonly string[]>> = {
-  component: ["parameter", "output", "outputs", "errs"],
-  policy: ["parameter", "output", "outputs", "errs"],
-  trait: ["parameter", "outputs", "patch", "patchOutputs", "errs", "processing"],
-  "application-policy": ["parameter", "output", "config", "enabled"],
-  "workflow-step": ["parameter"],
-};
-
 const movable = ["parameter", "output", "outputs", "patch", "patchOutputs"];
 
 export const misplacedBlock: Rule = {
   code: "misplaced-block",
   severity: "warning",
+  needsWholeText: true,
   summary: "A block stands where KubeVela does not look for it.",
   details:
     "KubeVela reads `parameter`, `output` and `outputs` at the top level of a component or policy, and " +
@@ -32,24 +24,16 @@ export const misplacedBlock: Rule = {
   example: cueExample("trait", 'output: {apiVersion: "v1", kind: "ConfigMap"}'),
 
   *check(unit) {
-    const expected = unit.role === "template" && unit.place ? blocks[unit.place] : undefined;
-    if (expected === undefined) return;
+    if (unit.role !== "template") return;
+    const expected = blockNames(unit);
     for (const field of ownFields(unit.syntax)) {
       const name = labelName(field.label) ?? "";
       if (expected.includes(name)) yield* nested(field, name, expected);
-      else if (!isReferredTo(unit, field)) yield* ignored(unit, field, name, expected);
+      // A field that others refer to is a helper, whatever its name.
+      else if (usesOf(unit, field).length === 0) yield* ignored(unit, field, name, expected);
     }
   },
 };
-
-/** Then it is a helper, whatever its name. */
-function isReferredTo(unit: Unit, field: Field): boolean {
-  const { scopes } = unit.shapes;
-  return referencesIn(unit).some((node) => {
-    const binding = node.kind === "identifier" ? scopes.resolve(node) : undefined;
-    return binding?.kind === "field" && scopes.declarationsOf(binding.field).includes(field);
-  });
-}
 
 function* ignored(unit: Unit, field: Field, name: string, expected: readonly string[]): Generator<Finding> {
   const span = field.label;
@@ -72,7 +56,8 @@ function* ignored(unit: Unit, field: Field, name: string, expected: readonly str
       fixes: blocksNamed(field.value, "kind").length > 0 ? [replacing(span, `outputs: ${key}`)] : [],
     };
   } else if (name.startsWith("patch") && movable.includes(name) && unit.place !== "workflow-step") {
-    yield { span, message: `KubeVela ignores ${name} here; only a trait patches.` };
+    const reason = unit.place === "trait" ? ` in ${unit.environment.version}` : " here; only a trait patches";
+    yield { span, message: `KubeVela ignores ${name}${reason}.` };
   } else if (!/^[_#]/.test(name)) {
     const meant = nearestTo(
       name,

@@ -2,6 +2,8 @@ import { nearestTo } from "../../../base/spelling";
 import { memberOf } from "../../../cue/shapes/members";
 import type { Field } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
+import { isReferredTo } from "../../../vela/analysis/references";
+import { isHidden } from "../../../vela/analysis/slots";
 import type { Unit } from "../../../vela/analysis/unit";
 import { cueExample } from "../example";
 import { type Finding, replacing, type Rule } from "../rule";
@@ -10,6 +12,7 @@ import { blocksNamed, ownFields } from "./blocks";
 export const missingKind: Rule = {
   code: "missing-kind",
   severity: "error",
+  needsWholeText: true,
   summary: "A rendered object has no `kind`.",
   details: "KubeVela refuses to render an `output`, or an entry of `outputs`, that has no `kind`.",
   example: cueExample("component", 'output: {apiVersion: "v1", data: {}}'),
@@ -28,14 +31,21 @@ export const missingKind: Rule = {
   },
 };
 
-function* withoutKind({ shapes }: Unit, field: Field): Generator<Finding> {
+function* withoutKind(unit: Unit, field: Field): Generator<Finding> {
+  const { shapes } = unit;
   const { name, shape } = shapes.declaredBy(field);
   const isWrittenOut =
     field.value.kind === "struct" && shape.every(({ kind, open }) => kind === "struct" && !open);
-  const isHidden = field.marker === "?" || (field.label.kind === "identifier" && /^[_#]/.test(name));
-  if (!isWrittenOut || isHidden || name === "parameter" || memberOf(shape, "kind")) return;
+  const isRendered = field.marker !== "?" && !isHidden(field);
+  if (!isWrittenOut || !isRendered || name === "parameter" || memberOf(shape, "kind")) return;
   if (shapes.scopes.declarationsOf(field)[0] !== field) return;
-  const slip = ownFields(field.value).find(({ label }) => nearestTo(labelName(label) ?? "", ["kind"]));
+  // An object of some kind has a capitalised word there, which tells a slip from a field such as `bind`.
+  const slip = ownFields(field.value).find(
+    (each) =>
+      nearestTo(labelName(each.label) ?? "", ["kind"]) &&
+      /^"[A-Z]\w+"$/.test(unit.textOf(each.value)) &&
+      !isReferredTo(unit, each),
+  );
   yield {
     span: field.label,
     message: `${name} has no kind.`,

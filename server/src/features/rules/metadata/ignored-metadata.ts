@@ -1,9 +1,9 @@
+import { isHidden } from "../../../vela/analysis/slots";
 import { type Fix, type Problem, problem } from "../../../base/problem";
 import type { Location } from "../../../base/span";
 import { nearestTo } from "../../../base/spelling";
 import type { Decl, Node } from "../../../cue/syntax/ast";
-import { labelName } from "../../../cue/syntax/tree";
-import { identifiersIn } from "../../../vela/analysis/references";
+import { identifiersIn, usesOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { attributeStructures } from "../../../vela/definition/attributes";
 import { adviceOn, attributeNames, homeOf, renaming } from "../../../vela/definition/strays";
@@ -24,6 +24,7 @@ import type { Finding, Rule } from "../rule";
 export const ignoredMetadata: Rule = {
   code: "ignored-metadata",
   severity: "warning",
+  needsWholeText: true,
   summary: "KubeVela drops this part of a definition without a word.",
   details: `Beside \`type\`, the CUE form takes only \`description\`, \`alias\`, \`annotations\`, \`labels\` and \`attributes\`.
 All else is ignored, even \`version\`: what the resource has in \`spec\` belongs in \`attributes\`. A \`let\`, an embedding or
@@ -85,11 +86,11 @@ function discarded(decl: Decl, unit: Unit): Finding[] {
   }
   if (decl.kind !== "let" && decl.kind !== "field") return [];
   const templates = templateFields(unit.syntax);
-  const uses = usesOf(decl, unit);
+  const uses = usesOf(unit, decl);
   const inTemplate = uses.filter((use) =>
     templates.some(({ start, end }) => start <= use.start && use.end <= end),
   );
-  const isHelper = decl.kind === "field" && /^[_#]/.test(labelName(decl.label) ?? "");
+  const isHelper = decl.kind === "field" && isHidden(decl);
   if (decl.kind === "field" && !(isHelper && inTemplate.length > 0)) return [];
 
   const span = decl.kind === "let" ? decl.name : decl.label;
@@ -110,7 +111,7 @@ function* keysBesideType(unit: Unit, definition: Definition, form: CueForm): Ite
   for (const setting of top) {
     const { key, field } = setting;
     // One that others refer to does its job.
-    if (field === undefined || cueKeys.includes(key) || usesOf(field, unit).length > 0) continue;
+    if (field === undefined || cueKeys.includes(key) || usesOf(unit, field).length > 0) continue;
     const home = key === "version" ? [] : homeOf(key, definition.kind);
     const meant = nearestTo(key, cueKeys) ?? (key === "spec" ? "attributes" : undefined);
     const attribute = nearestTo(key, attributeNames(definition.kind));
@@ -130,7 +131,7 @@ function* keysBesideType(unit: Unit, definition: Definition, form: CueForm): Ite
     if (home) {
       const fix = home.length === 0 ? intoAttributes(setting, top, form) : undefined;
       yield found(`It belongs in ${["attributes", ...home].join(".")}.`, fix);
-    } else if (meant) yield found(`Did you mean ${meant}?`, renaming(setting, meant));
+    } else if (meant) yield found(`Did you mean ${meant}?`, renaming(setting, meant)[0]);
     else if (attribute) yield found(`Did you mean attributes.${attribute}?`);
     else yield found(`Beside type it reads only ${cueKeys.slice(1).join(", ")}.`);
   }
@@ -170,7 +171,7 @@ function* besideSpec({ kind }: Definition, { top }: Written): Iterable<Problem> 
     yield ignored(
       keyLocation,
       `The API server drops ${key} here.${advice}`,
-      meant ? [renaming(setting, meant)] : [],
+      meant ? renaming(setting, meant) : [],
     );
   }
 }
@@ -201,15 +202,6 @@ function* tooNew({ kind }: Definition, { spec }: Written, version: Version): Ite
       `KubeVela ${version} ignores ${path.join(".")}, which came with ${release}.`,
     );
   }
-}
-
-function usesOf(decl: Decl, unit: Unit): Node[] {
-  return identifiersIn(unit).filter((reference) => {
-    const binding = unit.shapes.scopes.resolve(reference);
-    return binding?.kind === "let"
-      ? binding.clause === decl
-      : binding?.kind === "field" && binding.field === decl;
-  });
 }
 
 function endOfLine(node: Node, unit: Unit): number {

@@ -3,14 +3,14 @@ import { memberOf, membersOf } from "../../../cue/shapes/members";
 import { standardMember, standardPackages } from "../../../cue/stdlib";
 import { isNewerThan, isStillIn } from "../../../cue/stdlib/history";
 import { parseCue } from "../../../cue/syntax/parser";
-import { packageShape } from "../../../vela/analysis/imports";
+import { importablePaths, packageShape } from "../../../vela/analysis/imports";
 import type { Unit } from "../../../vela/analysis/unit";
 import { importablePackages } from "../../../vela/packages/availability";
 import { isYetToCome, removedIn } from "../../../vela/packages/former-packages";
 import { cueReleaseOf } from "../../../vela/version";
 import { type Finding, replacing, type Rule } from "../rule";
 import { builtInAction, linkToCall } from "./action-call";
-import { availablePaths, isProbed, type MemberUse, memberUses } from "./uses";
+import { isProbed, type MemberUse, memberUses } from "./uses";
 
 export const unknownFunction: Rule = {
   code: "unknown-function",
@@ -30,7 +30,7 @@ template: wait: builtin.#Suspnd
   },
 
   *check(unit) {
-    const available = availablePaths(unit);
+    const available = importablePaths(unit);
     for (const use of memberUses(unit)) {
       if (!available.includes(use.path) || isProbed(use.node, unit)) continue;
       const fault = standardPackages().has(use.path) ? standardFault(use, unit) : providedFault(use, unit);
@@ -99,7 +99,7 @@ function absent({ node, path, name }: MemberUse, names: readonly string[], unit:
   const bare = (each: string): string => each.replace(/^#?(?:HTTP)?/, "").toLowerCase();
   const meant = names.find((each) => bare(each) === bare(name)) ?? nearestTo(name, names);
   if (meant) return { message: `${fact} Did you mean ${meant}?`, fixes: [replacing(node.member, meant)] };
-  const owners = availablePaths(unit).filter((other) => memberOf(packageShape(unit, other) ?? [], name));
+  const owners = importablePaths(unit).filter((other) => memberOf(packageShape(unit, other) ?? [], name));
   const own = names.length > 0 && names.length <= mostListed ? ` It has ${names.join(", ")}.` : "";
   return {
     message: owners.length > 0 ? `${fact} There is one in ${owners.join(" and ")}.${own}` : fact + own,

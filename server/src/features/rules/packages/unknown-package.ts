@@ -3,7 +3,13 @@ import { memberOf } from "../../../cue/shapes/members";
 import { standardPackages } from "../../../cue/stdlib";
 import type { Identifier, ImportSpec } from "../../../cue/syntax/ast";
 import type { Place } from "../../../vela/analysis/context-fields";
-import { canImport, importsOf, packageShape } from "../../../vela/analysis/imports";
+import {
+  importablePaths,
+  packageName,
+  canImport,
+  importsOf,
+  packageShape,
+} from "../../../vela/analysis/imports";
 import { identifiersIn, pickedName, referencesIn } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { isBuiltInPackage } from "../../../vela/packages";
@@ -12,7 +18,7 @@ import { generatedApiVersion } from "../../../vela/packages/former-packages";
 import { cueReleaseOf, isAtLeast, type Version } from "../../../vela/version";
 import { importEdit } from "../../imports";
 import { type Finding, replacing, type Rule } from "../rule";
-import { availablePaths, nameOfPackage, pathOf } from "./uses";
+import { pathOf } from "./uses";
 
 export const unknownPackage: Rule = {
   code: "unknown-package",
@@ -57,7 +63,7 @@ export function importFault(spec: ImportSpec, unit: Unit): Fault | undefined {
   const path = pathOf(spec);
   const { version } = unit.environment;
   if (path === "" || toolPackage.test(path)) return undefined;
-  if (availablePaths(unit).includes(path))
+  if (importablePaths(unit).includes(path))
     return standardPackages().has(path) ? undefined : trapIn(path, unit);
   if (standardPackages().has(path))
     return {
@@ -78,18 +84,18 @@ export function importFault(spec: ImportSpec, unit: Unit): Fault | undefined {
   const message = `There is no package ${JSON.stringify(path)}. ${advice}`.trim();
   if (meant === undefined) return { message };
   const related = identifiersIn(unit)
-    .filter((each) => each.name === nameOfPackage(meant) && !unit.shapes.scopes.resolve(each))
+    .filter((each) => each.name === packageName(meant) && !unit.shapes.scopes.resolve(each))
     .map((span) => ({ span, message: "Used here" }));
   return { message, related, fixes: [replacing(spec.path, JSON.stringify(meant))] };
 }
 
 function meantPackage(path: string, unit: Unit): string | undefined {
-  const paths = availablePaths(unit);
+  const paths = importablePaths(unit);
   // A shared folder such as vela/ must not make unlike names look alike.
-  const name = nearestTo(nameOfPackage(path), paths.map(nameOfPackage));
+  const name = nearestTo(packageName(path), paths.map(packageName));
   const named = (wanted: string | undefined): string[] =>
-    paths.filter((each) => nameOfPackage(each) === wanted);
-  const candidates = named(nameOfPackage(path)).length > 0 ? named(nameOfPackage(path)) : named(name);
+    paths.filter((each) => packageName(each) === wanted);
+  const candidates = named(packageName(path)).length > 0 ? named(packageName(path)) : named(name);
   return (
     nearestTo(path, candidates) ??
     (path.includes("/") && !path.startsWith("vela/") ? undefined : candidates[0])
@@ -148,10 +154,10 @@ function* missingImports(unit: Unit): Iterable<Finding> {
       unbound.set(node.target.name, { reference: node.target, member });
   }
   const misspelt = importsOf(unit)
-    .filter((spec) => !availablePaths(unit).includes(pathOf(spec)))
+    .filter((spec) => !importablePaths(unit).includes(pathOf(spec)))
     .map((spec) => meantPackage(pathOf(spec), unit));
   for (const [name, { reference, member }] of unbound) {
-    const named = availablePaths(unit).filter((path) => nameOfPackage(path) === name);
+    const named = importablePaths(unit).filter((path) => packageName(path) === name);
     const fitting = named.filter((path) => memberOf(packageShape(unit, path) ?? [], member));
     // An addon's files see each other's fields, one of which may have the name of a package.
     const paths = fitting.length > 0 || unit.role === "addon" ? fitting : named;

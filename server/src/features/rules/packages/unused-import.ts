@@ -12,6 +12,7 @@ import { pathOf } from "./uses";
 export const unusedImport: Rule = {
   code: "unused-import",
   severity: "error",
+  needsWholeText: true,
   summary: "A package is imported but not used, which KubeVela 1.11 refuses.",
   details: `\`vela def vet\` lets it pass, but the template then fails to compile. Earlier releases do not mind, so there it is a hint.
 
@@ -38,13 +39,16 @@ template: patch: metadata: labels: team: "shop"
         ? "is not used in the template, which alone can see the file's imports"
         : "is imported but not used, which KubeVela refuses from 1.11 on";
       const decl = unit.shapes.scopes.parentOf(spec);
-      const { span } = unit.locate(decl?.kind === "import" && decl.specs.length === 1 ? decl : spec);
-      const text = environment.file(code.uri)?.source.text;
+      const span = decl?.kind === "import" && decl.specs.length === 1 ? decl : spec;
+      // Of the CUE form, the template has only the imports themselves, not the lines that they stand on.
+      const fix = wholeFile
+        ? { edits: [], fileEdits: [removal(wholeFile.code.text, unit.locate(span).span)] }
+        : { edits: [removal(code.text, span)] };
       yield {
         span: spec,
         message: `${unit.textOf(spec.path)} ${reason}.`,
         severity: isAtLeast(environment.version, "1.11") ? "error" : "hint",
-        fixes: text ? [{ title: "Remove the import", edits: [], fileEdits: [removal(text, span)] }] : [],
+        fixes: [{ title: "Remove the import", ...fix }],
       };
     }
   },

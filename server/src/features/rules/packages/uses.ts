@@ -1,11 +1,8 @@
-/** The packages that a piece of CUE can have, and the places where it picks a member of one. */
-import { isNewerThan } from "../../../cue/stdlib/history";
-import { standardPackages } from "../../../cue/stdlib";
+/** The places where a piece of CUE picks a member of a package. */
 import type { Expr, ImportSpec, Selector } from "../../../cue/syntax/ast";
+import { testedBy } from "../../../vela/analysis/guards";
 import { pickedName, referencesIn } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
-import { importablePackages } from "../../../vela/packages/availability";
-import { cueReleaseOf } from "../../../vela/version";
 
 export interface MemberUse {
   readonly node: Selector;
@@ -29,27 +26,10 @@ export function pathOf({ path }: ImportSpec): string {
   return path.value.replace(/:\w+$/, "");
 }
 
-export function nameOfPackage(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
-/** KubeVela's and external ones first, then CUE's own. */
-export function availablePaths({ place, environment }: Unit): string[] {
-  const release = cueReleaseOf(environment.version);
-  return [
-    ...(place ? importablePackages(place, environment).keys() : []),
-    ...[...standardPackages().keys()].filter((path) => !isNewerThan(release, path)),
-  ];
-}
-
 /** Whether the code only asks if it exists, as in `a.b != _|_`. */
 export function isProbed(node: Expr, unit: Unit): boolean {
   const parent = unit.shapes.scopes.parentOf(node);
   if (parent?.kind === "selector" || (parent?.kind === "index" && parent.target === node))
     return isProbed(parent, unit);
-  return (
-    parent?.kind === "binary" &&
-    ["==", "!="].includes(parent.operator) &&
-    [parent.left, parent.right].some(({ kind }) => kind === "bottom")
-  );
+  return (testedBy(parent, "!=") ?? testedBy(parent, "==")) !== undefined;
 }

@@ -1,3 +1,4 @@
+import { isPlainLabel } from "../../../cue/names";
 import { nearestTo } from "../../../base/spelling";
 import { dataMembersOf, memberOf } from "../../../cue/shapes/members";
 import type { Shape } from "../../../cue/shapes/shape";
@@ -70,6 +71,6 @@ function isKnownInFull(shape: Shape): boolean {
 
 function renaming(node: Selector | Index, name: string): CodeFix["edits"] {
   if (node.kind === "index") return [{ span: node.index, text: JSON.stringify(name) }];
-  if (/^[a-zA-Z$][\w$]*$/.test(name)) return [{ span: node.member, text: name }];
+  if (isPlainLabel(name)) return [{ span: node.member, text: name }];
   return [{ span: { start: node.target.end, end: node.end }, text: `[${JSON.stringify(name)}]` }];
 }

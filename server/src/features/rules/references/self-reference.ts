@@ -1,6 +1,6 @@
 import type { Field, Identifier } from "../../../cue/syntax/ast";
 import { absorbsFailure, ancestorsOf } from "../../../vela/analysis/guards";
-import { referencesIn } from "../../../vela/analysis/references";
+import { referencesIn, usesOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { cueExample } from "../example";
 import { type CodeFix, replacing, type Rule } from "../rule";
@@ -75,15 +75,7 @@ function mayBeUnified(unit: Unit, field: Field): boolean {
 
 /** Certain only if nothing else means the inner field. */
 function quoteFix(unit: Unit, field: Field, name: string): CodeFix[] {
-  const usedElsewhere = referencesIn(unit).some((node) => {
-    const binding =
-      node.kind === "identifier" && node.name === name ? unit.shapes.scopes.resolve(node) : undefined;
-    return (
-      binding?.kind === "field" &&
-      binding.field === field &&
-      (node.start < field.start || node.end > field.end)
-    );
-  });
+  const usedElsewhere = usesOf(unit, field).some((use) => use.start < field.start || use.end > field.end);
   return usedElsewhere || name.startsWith("_")
     ? []
     : [replacing(field.label, JSON.stringify(name), "Quote the label")];

@@ -1,8 +1,14 @@
 import { memberOf } from "../../../cue/shapes/members";
 import type { Node } from "../../../cue/syntax/ast";
-import { ancestorsOf, isExposed } from "../../../vela/analysis/guards";
+import { ancestorsOf, isExposed, testedBy } from "../../../vela/analysis/guards";
 import { isPartOfParameter } from "../../../vela/analysis/parameter-fields";
-import { pickedName, type Reference, referencesIn, trailOf } from "../../../vela/analysis/references";
+import {
+  isReferredTo,
+  pickedName,
+  type Reference,
+  referencesIn,
+  trailOf,
+} from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { referenceType } from "../../../vela/built-in";
 import { cueExample } from "../example";
@@ -28,6 +34,7 @@ export const unguardedOptional: Rule = {
     for (const node of referencesIn(unit)) {
       const trail = isOptional(unit, node) ? trailOf(unit, node) : undefined;
       if (trail === undefined || !isExposed(unit, node, trail) || shortCircuitOf(unit, node, trail)) continue;
+      if (trail.root === undefined && mayBeFiltered(unit, node)) continue;
       const text = unit.textOf(node);
       const message = `${text} is optional, but is read without a guard. This fails wherever it is not set.`;
       yield { span: node, message, fixes: guardFix(unit, node, text) };
@@ -48,10 +55,21 @@ export function isOptional(unit: Unit, node: Reference): boolean {
   return root === "parameter" || (root === undefined && isPartOfParameter(unit, holder));
 }
 
+/** A computed list may hold just the entries that passed a test for this field. */
+function mayBeFiltered(unit: Unit, node: Reference): boolean {
+  const nameOf = (each: Reference): string | undefined =>
+    each.kind === "identifier" ? undefined : pickedName(each);
+  return referencesIn(unit).some(
+    (each) => nameOf(each) === nameOf(node) && testedBy(unit.shapes.scopes.parentOf(each), "!=") === each,
+  );
+}
+
 /** Certain only for `name: parameter.x`, where leaving the field out is what an absent value means. */
 function guardFix(unit: Unit, node: Reference, text: string): CodeFix[] {
   const [field, holder] = ancestorsOf(unit, node);
   if (field?.kind !== "field" || field.value !== node || !hasBraces(holder)) return [];
+  // Under an `if`, its siblings could no longer name the field.
+  if (isReferredTo(unit, field)) return [];
   const indent =
     /^[ \t]*/.exec(unit.code.text.slice(unit.code.text.lastIndexOf("\n", field.start - 1) + 1))?.[0] ?? "";
   const step = indent.includes(" ") ? "  " : "\t";

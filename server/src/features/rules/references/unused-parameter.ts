@@ -3,7 +3,7 @@ import type { Member, Shape } from "../../../cue/shapes/shape";
 import type { Field } from "../../../cue/syntax/ast";
 import { fieldsNamed } from "../../../cue/syntax/tree";
 import { testedBy } from "../../../vela/analysis/guards";
-import { collectFields } from "../../../vela/analysis/parameter-fields";
+import { fieldsBelow } from "../../../vela/analysis/parameter-fields";
 import { pickedName, type Reference, referencesIn } from "../../../vela/analysis/references";
 import { type Unit, unitsOf } from "../../../vela/analysis/unit";
 import { internalSteps, referenceType } from "../../../vela/built-in";
@@ -11,15 +11,16 @@ import { cueExample } from "../example";
 import type { Finding, Rule } from "../rule";
 import { absentMembers } from "./member";
 
-/** The fields that are read by name, and those inside something that is read whole. */
+/** The fields that are read by name, and the values that are read whole. */
 interface Uses {
   readonly named: Set<Field | undefined>;
-  readonly whole: Set<Field>;
+  readonly whole: Set<Shape>;
 }
 
 export const unusedParameter: Rule = {
   code: "unused-parameter",
   severity: "hint",
+  needsWholeText: true,
   summary: "A parameter is declared, and nothing reads it.",
   details:
     "Users can set it, and nothing happens. A struct that is passed on whole counts as read with all its " +
@@ -41,7 +42,12 @@ export const unusedParameter: Rule = {
           used.named.add(syntax);
       }
     }
-    yield* unused(unit, unit.parameter.shape, used, new Set());
+    yield* unused(
+      unit,
+      unit.parameter.shape,
+      new Set([...used.named, ...fieldsBelow(used.whole)]),
+      new Set(),
+    );
   },
 };
 
@@ -68,7 +74,7 @@ function noteUse({ shapes }: Unit, node: Reference, used: Uses): void {
   if (isPicked || testedBy(parent, "!=") || testedBy(parent, "==") || isTypeName(node)) return;
   // A loop over a list hands its elements to a variable, whose own uses tell the rest.
   const shape = shapes.of(node);
-  if (parent?.kind !== "for" || shape.some(({ kind }) => kind !== "list")) collectFields(shape, used.whole);
+  if (parent?.kind !== "for" || shape.some(({ kind }) => kind !== "list")) used.whole.add(shape);
 }
 
 /** `#Probe` in `parameter: probe: #Probe` declares fields, and reads none. */
@@ -76,7 +82,7 @@ function isTypeName(node: Reference): boolean {
   return node.kind === "identifier" && node.name.startsWith("#");
 }
 
-function* unused(unit: Unit, shape: Shape, used: Uses, seen: Set<Field>): Generator<Finding> {
+function* unused(unit: Unit, shape: Shape, used: ReadonlySet<unknown>, seen: Set<Field>): Generator<Finding> {
   for (const member of [...dataMembersOf(shape), ...dataMembersOf(elementOf(shape))]) {
     const fields = member.declarations.flatMap(({ syntax }) =>
       syntax && syntax.label.kind !== "list" ? [syntax] : [],
@@ -84,8 +90,7 @@ function* unused(unit: Unit, shape: Shape, used: Uses, seen: Set<Field>): Genera
     const [first] = fields;
     if (first === undefined || seen.has(first)) continue;
     seen.add(first);
-    if (fields.some((field) => used.named.has(field) || used.whole.has(field)))
-      yield* unused(unit, member.shape, used, seen);
+    if (fields.some((field) => used.has(field))) yield* unused(unit, member.shape, used, seen);
     else if (isOwn(unit, member))
       yield { span: first.label, message: `Nothing reads the parameter ${member.name}.` };
   }

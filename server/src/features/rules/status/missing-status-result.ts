@@ -8,6 +8,7 @@ const consequences = { healthPolicy: "it is never healthy", customStatus: "its m
 export const missingStatusResult: Rule = {
   code: "missing-status-result",
   severity: "warning",
+  needsWholeText: true,
   summary: "A `healthPolicy` never sets `isHealth`, or a `customStatus` never sets `message`.",
   details:
     "These are the only fields that KubeVela reads from the two blocks. In the CUE form it is an error, " +

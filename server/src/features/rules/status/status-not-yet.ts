@@ -3,7 +3,7 @@ import { memberOf } from "../../../cue/shapes/members";
 import { literalsOf } from "../../../cue/shapes/shape";
 import { inState } from "../../../kubernetes/states";
 import { isExposed } from "../../../vela/analysis/guards";
-import { outermost, referencesIn, trailOf } from "../../../vela/analysis/references";
+import { outermost, referencesIn, shortened, trailOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { statusExample } from "../example";
 import { shortCircuitOf } from "../references/no-short-circuit";
@@ -35,7 +35,7 @@ export const statusNotYet: Rule = {
       const depth = trail?.steps[0] === "output" ? 1 : trail?.steps[0] === "outputs" ? 2 : undefined;
       if (trail?.root !== "context" || depth === undefined || trail.steps[depth] !== "status") continue;
       const path = trail.steps.slice(depth);
-      const status = { ...trail, key: ["context", ...trail.steps.slice(0, depth + 1)].join("\n") };
+      const status = shortened(trail, depth + 1) ?? trail;
       if (path.length < 2 || isThereAtOnce(unit, trail.steps.slice(0, depth), path)) continue;
       if (!isExposed(unit, node, status) || shortCircuitOf(unit, node, trail)) continue;
       const message = `This fails until status.${path
