@@ -172,8 +172,22 @@ func fill(args struct {
 		addition = root.Context().CompileString(args.Text)
 	}
 	below := args.At.get().Path().Selectors()[len(root.Path().Selectors()):]
-	result.Value = hold(root.FillPath(cue.MakePath(below...), addition))
+	result.Value = hold(fillPath(root, cue.MakePath(below...), addition))
 	return result
+}
+
+// fillPath tries again on a copy, because CUE can panic on a part of a definition that is open within.
+func fillPath(root cue.Value, path cue.Path, addition any) (filled cue.Value) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			text, err := format.Node(root.Syntax(cue.All()))
+			if err != nil || len(path.Selectors()) > 0 {
+				panic(cause)
+			}
+			filled = root.Context().CompileBytes(text).FillPath(path, addition)
+		}
+	}()
+	return root.FillPath(path, addition)
 }
 
 func patch(args struct {
