@@ -25,6 +25,8 @@ A severity is \`error\`, \`warning\`, \`info\`, \`hint\` or \`off\`. The first o
 
 A comment takes several entries with commas between them, and a reason after \` -- \`. On a parameter, put it at the end of the line, because KubeVela takes the comments above for its description.
 
+A rule that a setting turns off still leaves CUE's own error where the preview fails.
+
 ## All codes
 
 | Code | Severity | Means |

@@ -45,8 +45,11 @@ corpusSuite("known mistakes", () => {
     assert.ok(found.some(({ message }) => /loadbalancer.*loadBalancer/.test(message)));
   });
 
-  test("an addon reads a parameter that it never declares", async () => {
+  test("an addon may read clusters without declaring it", async () => {
     const found = await diagnosticsIn(corpusPath("awkward/addons/ingress-nginx"));
-    assert.ok(found.some(({ file, message }) => file === "template.cue" && message.includes("clusters")));
+    assert.deepEqual(
+      found.filter(({ code }) => code === "unknown-parameter"),
+      [],
+    );
   });
 });

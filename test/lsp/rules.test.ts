@@ -57,7 +57,7 @@ suite("rules over LSP", () => {
     );
     assert.deepEqual(
       found.map(({ code }) => code),
-      ["unknown-context-field"],
+      ["evaluation-error", "unknown-context-field"],
     );
   });
 });

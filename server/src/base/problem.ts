@@ -12,6 +12,8 @@ export interface Problem {
   readonly message: string;
   readonly related?: readonly RelatedLocation[];
   readonly fixes?: readonly Fix[];
+  /** The code that this fault spoils. What else is found there only follows from it. */
+  readonly spoils?: Location;
 }
 
 export interface Fix {

@@ -103,12 +103,13 @@ function optionsOf({ kubevelaVersion, rule = [] }: Options): Environment["option
 async function runOnFile(run: Run, file: VelaFile, isNamed: boolean, output: Output): Promise<void> {
   const items = itemsFor(run, file, isNamed);
   const loose = await (run.name === "check" ? diagnoseRest : looseProblems)(run.core, file);
-  if (loose.length > 0) output.report(file.source.uri, null, { problems: loose });
-  else if (
+  const isAddonCode =
+    run.name === "check" &&
     items.length === 0 &&
-    isNamed &&
-    !(run.name === "check" && run.core.environment.addonOf(file.source.uri))
-  )
+    file.language === "cue" &&
+    run.core.environment.addonOf(file.source.uri) !== undefined;
+  if (loose.length > 0 || isAddonCode) output.report(file.source.uri, null, { problems: loose });
+  else if (items.length === 0 && isNamed)
     output.report(file.source.uri, null, { problems: [nothingToDo(run, file)] });
   for (const item of items)
     output.report(file.source.uri, item.name, await guarded(item.location, () => runOnItem(run, file, item)));

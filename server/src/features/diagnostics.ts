@@ -47,12 +47,12 @@ function combine(
     options.besideCueExtension && file.language === "cue" && parseCue(file.source.text).errors.length > 0;
   const ours = others.filter(({ code }) => !leavesSyntax || code !== "syntax-error");
   const levelOf = levelsIn(file.source, options);
-  // A rule that is off must not take with it the engine's proof that rendering fails.
   const isOn = (each: Problem): boolean => levelOf(each) !== "off";
-  const silenced = fromRules.filter((each) => !isOn(each));
-  const kept = ours.filter(
-    (each) => each.severity === "error" || !silenced.some((rule) => explains(rule, each)),
-  );
+  const levelByComment = levelsIn(file.source, {});
+  // A comment is about this very fault. A setting is not, so it leaves the engine's proof that rendering fails.
+  const silences = (rule: Problem, other: Problem): boolean =>
+    !isOn(rule) && explains(rule, other) && (other.severity !== "error" || levelByComment(rule) === "off");
+  const kept = ours.filter((each) => !fromRules.some((rule) => silences(rule, each)));
   return mergeProblems(fromRules.filter(isOn), kept)
     .flatMap((each) => {
       const severity = levelOf(each);

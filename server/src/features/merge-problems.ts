@@ -8,7 +8,10 @@ const order: readonly Severity[] = ["hint", "info", "warning", "error"];
  * fixes stand, and the engine's proof that it really fails can only raise the severity.
  */
 export function mergeProblems(fromRules: readonly Problem[], fromEngine: readonly Problem[]): Problem[] {
-  const raised = fromRules.map((rule) => {
+  const causes = fromRules.filter(
+    (rule) => !fromRules.some((other) => isSpoiledBy(other, rule) && !isSpoiledBy(rule, other)),
+  );
+  const raised = causes.map((rule) => {
     const severities = [rule, ...fromEngine.filter((other) => explains(rule, other))].map(({ severity }) =>
       order.indexOf(severity),
     );
@@ -28,7 +31,14 @@ export function mergeProblems(fromRules: readonly Problem[], fromEngine: readonl
 /** Whether a rule's finding and another problem are about one fault. */
 export function explains(rule: Problem, other: Problem): boolean {
   if (rule.severity === "hint" || other.code === "syntax-error") return false;
-  return placesOf(rule).some((own) => placesOf(other).some((each) => overlap(own, each)));
+  return (
+    isSpoiledBy(rule, other) ||
+    placesOf(rule).some((own) => placesOf(other).some((each) => overlap(own, each)))
+  );
+}
+
+function isSpoiledBy({ spoils }: Problem, { location }: Problem): boolean {
+  return spoils !== undefined && overlap(spoils, location);
 }
 
 function placesOf({ location, related = [] }: Problem): Location[] {

@@ -48,7 +48,9 @@ function isComputed({ kind }: Node): boolean {
 }
 
 function isOpen(shape: Shape): boolean {
-  return shape.some(({ kind, open }) => kind === "any" || open);
+  return shape.some(
+    ({ kind, open, patterns }) => kind === "any" || open === true || Boolean(patterns?.length),
+  );
 }
 
 /** Directly, or through helpers and loops. A status block's objects are as Kubernetes has them, so no input. */

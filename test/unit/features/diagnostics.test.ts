@@ -19,6 +19,19 @@ suite("diagnostics in a definition", () => {
       //                                     ^^^^^ error unknown-parameter: Did you mean image?
       parameter: image: string`));
 
+  test("what follows from a misplaced block is not reported again", () =>
+    checkComponent(`
+      output: {
+        apiVersion: "v1", kind: "ConfigMap"
+        parameter: size: int
+     // ^^^^^^^^^ error misplaced-block
+      }`));
+
+  test("a field named list spoils the rewrite of +", () =>
+    checkComponent(`
+      output: {kind: "A", list: ["a"] + ["b"]}
+      //                        ^^^^^^^^^^^^^ error unsupported-syntax: list means something else`));
+
   test("every unresolved reference", () =>
     checkComponent(`
       output: {kind: one, b: two}

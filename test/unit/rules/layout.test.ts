@@ -69,6 +69,17 @@ suite("missing-kind", () => {
       //                     ^^^^^^ error missing-kind`),
     ));
 
+  test("also in an object that is made of helpers", () =>
+    checkRule(
+      missingKind,
+      component(`
+      _base: apiVersion: "v1"
+      output: _base & {data: {}}
+   // ^^^^^^ error missing-kind
+      outputs: given: _base & parameter
+      parameter: {}`),
+    ));
+
   test("not where it may come from elsewhere", () =>
     checkRule(
       missingKind,

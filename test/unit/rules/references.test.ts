@@ -130,6 +130,23 @@ suite("unguarded-optional", () => {
   const parameters =
     "parameter: {a?: int, b?: {c?: int, d: int}, e?: *1 | int, l: [...{z?: string}], m?: [string]: int}";
 
+  test("guards in other spellings count", () =>
+    checkRule(
+      unguardedOptional,
+      component(`
+      _absent: parameter.a == _|_
+      _zoned: [for p in parameter.l if p.z != _|_ {p}]
+      output: {
+        if !_absent {a: parameter.a}
+        if (*parameter.a | 0) != 0 {b: parameter.a}
+        if (*parameter.a | 0) != 1 {c: parameter.a}
+        //                             ^^^^^^^^^^^ warning unguarded-optional
+        d: [if parameter.a == _|_ {0}, parameter.a][0]
+        e: [for p in _zoned {p.z}]
+      }
+      ${parameters}`),
+    ));
+
   test("directly, through a loop or a helper, and as a condition", () =>
     checkRule(
       unguardedOptional,

@@ -97,6 +97,12 @@ suite("YAML streams", () => {
   test("reads JSON indented with tabs", () =>
     assert.deepEqual(rootOf('{\n\t"a":{"b":[1,null]}\n}').value, { a: { b: [1, null] } }));
 
+  test("accepts a great many strings that are indented too little", () => {
+    const keys = Array.from({ length: 60 }, (_, index) => `k${index}`);
+    const text = keys.map((key) => `${key}: 'p\nq'\n`).join("");
+    assert.deepEqual(rootOf(text).value, Object.fromEntries(keys.map((key) => [key, "p q"])));
+  });
+
   test("accepts any indentation inside brackets and quotes", () => {
     const text = 'a:\n  b: [\n1,\n22\n]\n  c: "p\nq"';
     assert.deepEqual(rootOf(text).value, { a: { b: [1, 22], c: "p q" } });

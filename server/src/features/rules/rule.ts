@@ -36,6 +36,8 @@ export interface Finding {
   /** Where this case departs from the rule's own. */
   readonly severity?: Severity;
   readonly fixes?: readonly CodeFix[];
+  /** See `Problem`. */
+  readonly spoils?: Span;
   /** Where else the fault shows. What the engine says there is the same fault, and is merged into this. */
   readonly related?: readonly { readonly span: Span; readonly message: string }[];
 }
@@ -52,11 +54,12 @@ export interface CodeFix {
 export function problemOf(
   rule: Rule,
   unit: Unit,
-  { span, message, severity, fixes = [], related }: Finding,
+  { span, message, severity, fixes = [], related, spoils }: Finding,
 ): Problem {
   const found = problem(severity ?? rule.severity, rule.code, unit.locate(span), message);
   return {
     ...found,
+    spoils: spoils && unit.locate(spoils),
     related: related?.map((each) => ({ location: unit.locate(each.span), message: each.message })),
     fixes: fixes.flatMap((fix): Fix[] => {
       const edits = fix.edits.map((edit) => unit.code.editInFile(edit));

@@ -48,6 +48,8 @@ function* written(unit: Unit): Iterable<Finding> {
   const blamed = new Set<Node>();
   for (const { field, container, expected, through } of writesOf(unit)) {
     if (field === undefined || expected !== undefined) continue;
+    // An optional field is rendered only if a property fills it.
+    if (field.marker === "?" && !isInParameter(unit, field) && through === undefined) continue;
     const guards = guardsOf(unit, field);
     const isRead = isReferredTo(unit, field);
     // A field that is set in some cases and read elsewhere is a note to the template itself, as for `errs`.

@@ -81,6 +81,7 @@ function* nested(block: Field, name: string, expected: readonly string[]): Gener
   ) {
     yield {
       span: block.label,
+      spoils: block,
       severity: "error",
       message: "Each object in outputs needs a key: outputs: name: {…}",
     };
@@ -97,6 +98,7 @@ function* nested(block: Field, name: string, expected: readonly string[]): Gener
       continue;
     yield {
       span: field.label,
+      spoils: field,
       message: `${inner} is inside ${name}, where it is just data. Move it to the top level of the template.`,
     };
   }

@@ -1,8 +1,8 @@
 import { nearestTo } from "../../../base/spelling";
 import { memberOf } from "../../../cue/shapes/members";
-import type { Field } from "../../../cue/syntax/ast";
+import type { Expr, Field } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
-import { isReferredTo } from "../../../vela/analysis/references";
+import { aliasedBy, isReferredTo } from "../../../vela/analysis/references";
 import { isHidden } from "../../../vela/analysis/slots";
 import type { Unit } from "../../../vela/analysis/unit";
 import { cueExample } from "../example";
@@ -34,10 +34,10 @@ export const missingKind: Rule = {
 function* withoutKind(unit: Unit, field: Field): Generator<Finding> {
   const { shapes } = unit;
   const { name, shape } = shapes.declaredBy(field);
-  const isWrittenOut =
-    field.value.kind === "struct" && shape.every(({ kind, open }) => kind === "struct" && !open);
+  const isKnown =
+    isWrittenOut(unit, field.value) && shape.every(({ kind, open }) => kind === "struct" && !open);
   const isRendered = field.marker !== "?" && !isHidden(field);
-  if (!isWrittenOut || !isRendered || name === "parameter" || memberOf(shape, "kind")) return;
+  if (!isKnown || !isRendered || name === "parameter" || memberOf(shape, "kind")) return;
   if (shapes.scopes.declarationsOf(field)[0] !== field) return;
   // An object of some kind has a capitalised word there, which tells a slip from a field such as `bind`.
   const slip = ownFields(field.value).find(
@@ -51,4 +51,13 @@ function* withoutKind(unit: Unit, field: Field): Generator<Finding> {
     message: `${name} has no kind.`,
     fixes: slip ? [replacing(slip.label, "kind")] : [],
   };
+}
+
+/** In structs, or in helpers that are structs. Properties can bring fields that `parameter` does not declare. */
+function isWrittenOut(unit: Unit, value: Expr): boolean {
+  if (value.kind === "binary")
+    return value.operator === "&" && isWrittenOut(unit, value.left) && isWrittenOut(unit, value.right);
+  if (value.kind !== "identifier" || value.name === "parameter") return value.kind === "struct";
+  const binding = unit.shapes.scopes.resolve(value);
+  return (binding && aliasedBy(unit, binding))?.kind === "struct";
 }

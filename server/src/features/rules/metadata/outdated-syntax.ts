@@ -6,6 +6,7 @@ import {
   isErrorField,
   isMistaken,
   isRewritten,
+  isShadowed,
   listCallAdvice,
   listCallFixes,
   rewrittenOperations,
@@ -32,7 +33,9 @@ template: {
 
   *check(unit) {
     if (!isRewritten(unit)) return;
-    for (const operation of rewrittenOperations(unit).filter((each) => !isMistaken(each, unit))) {
+    for (const operation of rewrittenOperations(unit).filter(
+      (each) => !isMistaken(each, unit) && !isShadowed(each, unit),
+    )) {
       const verb = operation.node.operator === "+" ? "adds" : "multiplies";
       const message = `CUE no longer ${verb} lists, and this works only while KubeVela rewrites it. ${listCallAdvice(operation, unit)}`;
       yield { span: operation.node, message, fixes: listCallFixes(operation, unit) };

@@ -56,6 +56,11 @@ export function listCallFixes({ node, call }: ListOperation, unit: Unit): CodeFi
   ];
 }
 
+/** The rewrite writes `list.Concat` whatever `list` means there. */
+export function isShadowed({ node }: ListOperation, unit: Unit): boolean {
+  return isDeclaredAround(node, "list", unit);
+}
+
 function isDeclaredAround(node: Node, name: string, unit: Unit): boolean {
   const parent = unit.shapes.scopes.parentOf(node);
   if (parent === undefined) return false;

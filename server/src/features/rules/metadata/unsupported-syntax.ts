@@ -1,5 +1,6 @@
 import type { Binary, Field, Identifier, Node } from "../../../cue/syntax/ast";
 import { children, walk } from "../../../cue/syntax/tree";
+import { importsOf } from "../../../vela/analysis/imports";
 import { identifiersIn } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { terms } from "../../../vela/definition/list-arithmetic";
@@ -12,6 +13,7 @@ import {
   isMistaken,
   isNoList,
   isRewritten,
+  isShadowed,
   listCallAdvice,
   listCallFixes,
   rewrittenOperations,
@@ -100,6 +102,13 @@ function listArithmetic(unit: Unit): Finding[] {
       const message =
         "KubeVela takes these operands for lists by their names, and rewrites this into a call that fails. Put one of them in parentheses.";
       return [{ span: node, message }];
+    }
+    if (operation && isShadowed(operation, unit)) {
+      const message =
+        "KubeVela rewrites this into a call of the package list, but here list means something else. Put that label in quotes, or rename it.";
+      const { start } = importsOf(unit)[0] ?? unit.syntax.decls[0] ?? node;
+      const span = { start, end: start };
+      return [{ span: node, message, related: [{ span, message: "KubeVela adds the import here" }] }];
     }
     const call = operation ? undefined : listCallFor(node, unit);
     if (call === undefined)

@@ -48,7 +48,7 @@ template: wait: buildin.#Suspend
     if (unit.role === "metadata") return;
     for (const spec of importsOf(unit)) {
       const fault = importFault(spec, unit);
-      if (fault) yield { span: spec.path, ...fault };
+      if (fault) yield { span: spec.path, spoils: spec, ...fault };
     }
     yield* missingImports(unit);
   },

@@ -29,6 +29,7 @@ export const selfReference: Rule = {
       const meant = hasOuter ? `, not the ${node.name} further out` : "";
       yield {
         span: { start: field.label.start, end: node.end },
+        spoils: field,
         message: `${node.name} here is the field being declared${meant}, so it gives it no value.`,
         severity: others || unit.isStatus || mayBeUnified(unit, field) ? "warning" : "error",
         fixes: hasOuter ? quoteFix(unit, field, node.name) : [],

@@ -14,7 +14,9 @@ export const unknownParameter: Rule = {
   example: cueExample("component", 'output: {kind: "Note", text: parameter.txet}\nparameter: text: string'),
 
   *check(unit) {
-    for (const { node, name, suggestion, fixes } of absentMembers(unit, "parameter")) {
+    for (const { node, name, trail, suggestion, fixes } of absentMembers(unit, "parameter")) {
+      // `vela addon enable --clusters` sets this one, declared or not.
+      if (unit.role === "addon" && trail.steps.join() === "clusters") continue;
       const message = `${unit.textOf(node.target)} has no field ${name}.${suggestion}`;
       yield { span: pickedNode(node), message, fixes };
     }

@@ -1,4 +1,5 @@
 import { defaultOf } from "../../../cue/shapes/shape";
+import { fieldsNamed } from "../../../cue/syntax/tree";
 import { isExposed } from "../../../vela/analysis/guards";
 import { outermost, referencesIn, trailOf } from "../../../vela/analysis/references";
 import { statusExample } from "../example";
@@ -17,7 +18,8 @@ export const invisibleDefault: Rule = {
   example: statusExample("customStatus", 'message: "wants \\(parameter.replicas)"', "replicas: *1 | int"),
 
   *check(unit) {
-    if (!unit.isStatus) return;
+    // A block may declare the defaults again.
+    if (!unit.isStatus || fieldsNamed(unit.syntax.decls, "parameter").length > 0) return;
     for (const node of referencesIn(unit)) {
       const trail = node.kind === "identifier" ? undefined : trailOf(unit, node);
       const fallback = trail?.root === "parameter" ? defaultOf(unit.shapes.of(node)) : undefined;

@@ -15,7 +15,7 @@ export const missingStatusResult: Rule = {
     "because `vela def apply` refuses the file.",
   example: statusExample("healthPolicy", "isHealthy: true"),
 
-  *check({ role, shapes, syntax }) {
+  *check({ code, role, shapes, syntax }) {
     if ((role !== "healthPolicy" && role !== "customStatus") || syntax.decls.length === 0) return;
     const { field, span, slip } = missingResult(role, syntax.decls);
     const shape = shapes.of(syntax);
@@ -25,7 +25,8 @@ export const missingStatusResult: Rule = {
       shape.some(({ kind, open }) => open || kind !== "struct")
     )
       return;
-    const message = `${role} never sets ${field}, so ${consequences[role]}.${slip ? ` Did you mean ${field}?` : ""}`;
+    const advice = slip ? ` It sets ${code.text.slice(span.start, span.end)}. Did you mean ${field}?` : "";
+    const message = `${role} never sets ${field}, so ${consequences[role]}.${advice}`;
     yield { span, message, fixes: slip ? [replacing(span, field)] : [] };
   },
 };

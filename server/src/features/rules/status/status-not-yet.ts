@@ -12,7 +12,7 @@ import type { Rule } from "../rule";
 const fallbacks = {
   healthPolicy: "unhealthy",
   customStatus: "an empty message",
-  details: "_|_ or no details",
+  details: "_|_ for this detail, or no details at all",
 };
 
 export const statusNotYet: Rule = {
