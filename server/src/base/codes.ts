@@ -42,6 +42,8 @@ export const problemCodes = [
   "schema-incomplete",
   "schema-unavailable",
   "self-reference",
+  "mismatched-operands",
+  "impossible-comparison",
   "status-error",
   "status-not-yet",
   "syntax-error",

@@ -1,5 +1,6 @@
 import type { Rule } from "../rule";
 import { noShortCircuit } from "./no-short-circuit";
+import { impossibleComparison, mismatchedOperands } from "./operands";
 import { selfReference } from "./self-reference";
 import { unguardedOptional } from "./unguarded-optional";
 import { unknownContextField } from "./unknown-context-field";
@@ -13,4 +14,6 @@ export const referencesRules: readonly Rule[] = [
   noShortCircuit,
   unusedParameter,
   selfReference,
+  mismatchedOperands,
+  impossibleComparison,
 ];
