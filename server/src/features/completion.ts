@@ -6,6 +6,9 @@ import type { VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
 import { completeInApplication } from "./completion/application";
 import { completeInCode } from "./completion/code";
+import { withoutNeedless } from "./completion/finished-word";
+import { completeInSpec } from "./completion/spec";
+import { slotAt } from "./completion/yaml-slot";
 import type { Explanation } from "./explain/explanation";
 
 export interface Completion {
@@ -30,9 +33,16 @@ export function complete(file: VelaFile, offset: number, environment: Environmen
   const inCode =
     (cursor && completeInCode(cursor)) ??
     (cursor || file.definitions.length > 0 ? completeInGap(file, offset, environment) : undefined);
-  return (
-    inCode ?? (cursor || file.language === "cue" ? [] : completeInApplication(file, offset, environment))
-  );
+  const all = inCode ?? (cursor || file.language === "cue" ? [] : completeInYaml(file, offset, environment));
+  return withoutNeedless(all, file.source.text, offset);
+}
+
+/** A half-typed line can change the meaning of those around it, so a mended copy of the file is read. */
+function completeInYaml({ source }: VelaFile, offset: number, environment: Environment): Completion[] {
+  const slot = slotAt(source.text, offset);
+  if (!slot) return [];
+  const mended = readVelaFile(source.uri, slot.mended, "yaml");
+  return completeInSpec(mended, slot) ?? completeInApplication(mended, slot, environment);
 }
 
 const placeholder = "wordToComplete";

@@ -4,6 +4,7 @@ import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
 import { hoverInApplication } from "./hover/application";
 import { hoverInCode } from "./hover/code";
+import { hoverInSpec } from "./hover/spec";
 
 export interface Hover {
   readonly span: Span;
@@ -13,5 +14,6 @@ export interface Hover {
 /** Explains the name, property or tag at an offset of the file. */
 export function hover(file: VelaFile, offset: number, environment: Environment): Hover | undefined {
   const cursor = cursorAt(file, offset, environment);
-  return cursor ? hoverInCode(cursor) : hoverInApplication(file, offset, environment);
+  if (cursor) return hoverInCode(cursor);
+  return hoverInSpec(file, offset) ?? hoverInApplication(file, offset, environment);
 }

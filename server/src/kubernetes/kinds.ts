@@ -28,4 +28,6 @@ export interface Kinds {
   shapeOf(apiVersion: string, kind: string): Shape | undefined;
   /** The current versions of a resource such as `deployments.apps`. */
   versionsOf(resource: string): KindName[];
+  /** Every version of every kind. It reads all CRDs, so it is for completion and not for checks. */
+  all(): KindName[];
 }

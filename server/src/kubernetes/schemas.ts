@@ -37,6 +37,10 @@ export class SchemaKinds implements Kinds {
     return stable.length > 0 ? stable : builtIn;
   }
 
+  all(): KindName[] {
+    return [...this.builtIns().kinds, ...this.customKinds("")];
+  }
+
   private shapeOfKind({ kind, schema }: KindSchema): Shape {
     const shape = shapes.get(schema) ?? shapeOfSchema(schema, { name: kind, types: this.builtIns().types });
     shapes.set(schema, shape);

@@ -6,6 +6,7 @@ import {
   type SignatureInformation,
 } from "vscode-languageserver";
 import { complete, type Completion } from "../features/completion";
+import { mayChangeWhileTyping } from "../features/completion/finished-word";
 import { hover } from "../features/hover";
 import { signatureHelp } from "../features/signature-help";
 import { type Handlers, type OpenFile, openFile } from "./shell";
@@ -38,9 +39,11 @@ export const languageHandlers: Handlers = (shell) => {
   connection.onCompletion(async ({ textDocument, position }) => {
     const open = await openFile(shell, textDocument);
     if (!open) return null;
-    return complete(open.file, open.document.offsetAt(position), workspace).map((completion, rank) =>
-      itemOf(open, completion, rank),
-    );
+    const offset = open.document.offsetAt(position);
+    return {
+      isIncomplete: mayChangeWhileTyping(open.file.source.text, offset),
+      items: complete(open.file, offset, workspace).map((completion, rank) => itemOf(open, completion, rank)),
+    };
   });
 
   connection.onSignatureHelp(async ({ textDocument, position }) => {

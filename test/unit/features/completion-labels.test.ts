@@ -14,6 +14,8 @@ suite("completion of blocks", () => {
     checkOffered(definition("$0", "workflow-step"), ["parameter"], ["output", "outputs"]));
   test("without those that are written", () =>
     checkOffered(definition("output: {}\no$0"), ["outputs"], ["output"]));
+  test("parameter once", () =>
+    checkCompletion(definition("$0", "workflow-step"), ["parameter", "context", "if", "for", "let"]));
   test("only at the top", () => checkOffered(definition("a: {$0}"), ["if"], ["output"]));
   test("of a status struct", () =>
     checkAccepted(
@@ -108,5 +110,24 @@ suite("completion of comment tags", () => {
       ["name", "image"],
       ["env"],
     ));
+  test("Kubernetes' own key leads, and then name", () => {
+    checkOffered(patch("patch: spec: template: spec: {\n// +patchKey=$0\ncontainers: []\n}"), [
+      "name",
+      "image",
+    ]);
+    checkOffered(
+      patch("patch: spec: template: spec: containers: [{\n// +patchKey=$0\nports: [{hostPort: 1}]\n}]"),
+      ["containerPort", "name", "hostPort"],
+    );
+    checkCompletion(patch('// +patchKey=$0\na: [{b: 1, name: "c"}]'), ["name", "b"]);
+  });
+  test("a parameter has no patch tags", () =>
+    checkOffered(patch("parameter: {\n// +$0\na: int\n}"), ["+usage"], ["+patchKey", "+patchStrategy"]));
+  test("a patch has no others", () => {
+    const labels = ["+patchKey", "+patchStrategy"];
+    checkCompletion(patch("patch: spec: {\n// +$0\n}"), labels);
+    checkCompletion(patch("if a {\npatch: {\n// +$0\nspec: {}\n}\n}"), labels);
+    checkCompletion(patch("// +$0\npatch: {}"), labels);
+  });
   test("not in prose", () => checkCompletion(definition("// a +$0\na: 1"), []));
 });

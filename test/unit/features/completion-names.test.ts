@@ -148,5 +148,9 @@ suite("completion in other files", () => {
       "parameter: ",
     ));
   test("not in the YAML around a template", () =>
-    checkCompletion(yamlDefinition("$0\nschematic:\n  cue:\n    template: |\n      output: {}"), []));
+    checkOffered(
+      yamlDefinition("$0\nschematic:\n  cue:\n    template: |\n      output: {}"),
+      [],
+      ["parameter", "if"],
+    ));
 });

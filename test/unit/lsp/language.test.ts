@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { PassThrough } from "node:stream";
 import {
-  type CompletionItem,
+  type CompletionList,
   createConnection,
   createMessageConnection,
   type Hover,
@@ -59,7 +59,7 @@ async function request<T>(
 suite("hover and completion over LSP", () => {
   test("an Application waits for the definitions, and its items sort as ranked", async () => {
     const slowScan = new Promise((resolve) => setTimeout(resolve, 50));
-    const items = await request<CompletionItem[]>(
+    const { items } = await request<CompletionList>(
       "textDocument/completion",
       "yaml",
       properties("i$0"),
@@ -77,7 +77,7 @@ suite("hover and completion over LSP", () => {
 
   test("an item brings its import", async () => {
     const marked = definition("a: strings.$0");
-    const items = await request<CompletionItem[]>(
+    const { items } = await request<CompletionList>(
       "textDocument/completion",
       "cue",
       marked,
@@ -87,6 +87,15 @@ suite("hover and completion over LSP", () => {
     assert.deepEqual(items.find(({ label }) => label === "Join").additionalTextEdits, [
       { range: { start, end: start }, newText: 'import "strings"\n\n' },
     ]);
+  });
+
+  test("a list is asked for again while its word may become a type", async () => {
+    const listAt = (line: string) =>
+      request<CompletionList>("textDocument/completion", "cue", definition(line), Promise.resolve());
+    assert.equal((await listAt("a: i$0")).isIncomplete, true);
+    assert.deepEqual(await listAt("a: int$0"), { isIncomplete: true, items: [] });
+    assert.equal((await listAt("a: p$0")).isIncomplete, false);
+    assert.equal((await listAt("a: context.n$0")).isIncomplete, false);
   });
 
   test("a signature names its active parameter", async () => {

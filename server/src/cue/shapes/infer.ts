@@ -28,6 +28,8 @@ export interface Outside {
   readonly source?: MappedText;
   field?(name: string): Member | undefined;
   package?(path: string): Shape | undefined;
+  /** Adds to `a & b` what neither says, such as what a provider fills in. */
+  refine?(conjunction: Shape): Shape;
 }
 
 export function shapeOfText(text: string): Shape {
@@ -266,7 +268,10 @@ export class Shapes {
     if (comparing.has(binary.operator)) return [{ kind: "bool" }];
     const operands = operandsOf(binary);
     if (binary.operator === "|") return union(operands.map((operand) => this.of(operand)));
-    if (binary.operator === "&") return unify(operands.map((operand) => this.conjunct(operand)));
+    if (binary.operator === "&") {
+      const conjunction = unify(operands.map((operand) => this.conjunct(operand)));
+      return this.outside.refine?.(conjunction) ?? conjunction;
+    }
     if (binary.operator === "/") return [{ kind: "number" }];
     const variants = union(operands.map((operand) => this.of(operand)));
     return variants.map(({ kind, elements }): Variant => ({ kind, elements }));

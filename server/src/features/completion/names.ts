@@ -13,6 +13,7 @@ import type { Explanation } from "../explain/explanation";
 import { explainField, explainVariable, isPlainField } from "../explain/fields";
 import { explainPackage } from "../explain/packages";
 import { explainPredeclared } from "../explain/standard";
+import { offerKinds } from "./kinds";
 import { fieldsInSameBraces, offerLabels } from "./labels";
 import type { Offer } from "./offer";
 import { offerValues } from "./values";
@@ -45,12 +46,17 @@ function asDeclaration(unit: Unit, word: Node, isTopLevel: boolean): Offer[] {
     role === "metadata" || (canImport(unit) && !(role === "template" && unit.siblings.has("metadata")));
   const imports = keywords(isTopLevel && isTopOfFile ? ["import"] : [], word, " ");
   if (role === "metadata") return [...labels, ...imports];
-  return [...labels, ...references(unit, word), ...keywords(["if", "for", "let"], word, " "), ...imports];
+  // At the top, `parameter` is a block to write and not a value to embed.
+  const embeddable = references(unit, word).filter(
+    ({ label }) => !isTopLevel || !labels.some((each) => each.label === label),
+  );
+  return [...labels, ...embeddable, ...keywords(["if", "for", "let"], word, " "), ...imports];
 }
 
 function asValue(unit: Unit, word: Node, parent: Node): Offer[] {
   const expected = [
     ...offerValues(expectedShape(unit, word), word),
+    ...offerKinds(unit, word, word),
     // `a: b` may be on its way to `a: b: 1`.
     ...(parent.kind === "field" ? offerLabels(unit, word, word) : []),
   ];

@@ -1,16 +1,16 @@
 import { union } from "../../cue/shapes/combine";
-import { dataMembersOf, elementOf } from "../../cue/shapes/members";
+import { dataMembersOf, elementOf, memberOf } from "../../cue/shapes/members";
 import type { Member } from "../../cue/shapes/shape";
-import type { Comment, Expr } from "../../cue/syntax/ast";
-import { walk } from "../../cue/syntax/tree";
+import type { Comment, Field } from "../../cue/syntax/ast";
+import { labelName, walk } from "../../cue/syntax/tree";
 import { expectedShape } from "../../vela/analysis/expected";
 import type { Cursor, Unit } from "../../vela/analysis/unit";
 import { explainField } from "../explain/fields";
-import { documentStrategy, documentTag, patchStrategies, readsTags, tags } from "../explain/tags";
+import { documentStrategy, documentTag, patchStrategies, readsTags, type Tag, tags } from "../explain/tags";
 import type { Offer } from "./offer";
 
 /** In a comment, which gets nothing else. */
-export function offerTags({ unit, offset }: Cursor): Offer[] | undefined {
+export function offerTags({ unit, offset, path }: Cursor): Offer[] | undefined {
   const comment = unit.syntax.comments.find(({ start, end }) => start < offset && offset <= end);
   if (!comment) return undefined;
   const [, tag, value] =
@@ -18,9 +18,11 @@ export function offerTags({ unit, offset }: Cursor): Offer[] | undefined {
   if (tag === undefined || !readsTags(unit)) return [];
   const [, rest = "", equals] = /^(\w*)(=)?/.exec(unit.textOf({ start: offset, end: comment.end })) ?? [];
   const span = { start: offset - (value ?? tag).length, end: offset + rest.length };
+  const below = fieldBelow(unit, comment);
 
   if (value === undefined) {
-    return [...tags].map(([label, { summary, takesValue }]) => ({
+    const block = path.find((node) => node.kind === "field") ?? below;
+    return tagsFor(block).map(([label, { summary, takesValue }]) => ({
       label,
       kind: "keyword",
       detail: summary,
@@ -38,24 +40,39 @@ export function offerTags({ unit, offset }: Cursor): Offer[] | undefined {
       text: label,
     }));
   }
-  const keys = tag === "+patchKey" ? keysBelow(unit, comment) : [];
+  const keys = tag === "+patchKey" && below ? keysOf(unit, lastOfChain(below)) : [];
   return keys.map((key) => ({ label: key.name, ...explainField(unit, key), span, text: key.name }));
 }
 
-/** The scalar fields of the elements of the list that a comment stands above, those written there first. */
-function keysBelow(unit: Unit, comment: Comment): Member[] {
-  const lists: Expr[] = [];
-  walk(unit.syntax, (node) => {
-    if (node.kind === "field" && node.doc.some(({ start }) => start === comment.start))
-      lists.push(lastOfChain(node.value));
-  });
-  const shapes = lists.flatMap((list) => [unit.shapes.of(list), expectedShape(unit, list)]);
-  return dataMembersOf(elementOf(union(shapes))).filter(({ shape }) =>
-    shape.every(({ kind }) => kind !== "struct" && kind !== "list"),
-  );
+/** A parameter and a patch each have their own tags. A helper elsewhere may end up in either. */
+function tagsFor(block: Field | undefined): [string, Tag][] {
+  const name = block && labelName(block.label);
+  const isPatchTag = ([label]: [string, Tag]): boolean => label.startsWith("+patch");
+  if (name === "patch" || name === "patchOutputs") return [...tags].filter(isPatchTag);
+  return [...tags].filter((tag) => name !== "parameter" || !isPatchTag(tag));
 }
 
-function lastOfChain(value: Expr): Expr {
+function fieldBelow(unit: Unit, comment: Comment): Field | undefined {
+  let found: Field | undefined;
+  walk(unit.syntax, (node) => {
+    if (node.kind === "field" && node.doc.some(({ start }) => start === comment.start)) found ??= node;
+  });
+  return found;
+}
+
+/** The scalar fields of a list's elements: Kubernetes' own key, then `name`, then those written there. */
+function keysOf(unit: Unit, list: Field): Member[] {
+  const { label, value } = list;
+  const declarations = memberOf(expectedShape(unit, list), labelName(label) ?? "")?.declarations ?? [];
+  const listKey = declarations.find(({ api }) => api?.listKey)?.api?.listKey;
+  const rank = ({ name }: Member): number => (name === listKey ? 0 : name === "name" ? 1 : 2);
+  return dataMembersOf(elementOf(union([unit.shapes.of(value), expectedShape(unit, value)])))
+    .filter(({ shape }) => shape.every(({ kind }) => kind !== "struct" && kind !== "list"))
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+function lastOfChain(field: Field): Field {
+  const { value } = field;
   const [link] = value.kind === "struct" && !value.inside ? value.decls : [];
-  return link?.kind === "field" ? lastOfChain(link.value) : value;
+  return link?.kind === "field" ? lastOfChain(link) : field;
 }

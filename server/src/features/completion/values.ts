@@ -4,6 +4,7 @@ import { defaultOf, literalsOf, type Scalar, type Shape } from "../../cue/shapes
 import type { Node } from "../../cue/syntax/ast";
 import { expectedShape } from "../../vela/analysis/expected";
 import type { Cursor } from "../../vela/analysis/unit";
+import { offerKinds } from "./kinds";
 import type { Offer } from "./offer";
 
 /** In a string, which gets nothing else. */
@@ -14,7 +15,11 @@ export function offerStrings(cursor: Cursor): Offer[] | undefined {
   if (!span) return [];
   const shape = expectedShape(cursor.unit, node);
   const strings = literalsOf(shape).filter((literal) => typeof literal === "string");
-  return strings.map((value) => ({ ...offerOf(value, shape, span), filterText: JSON.stringify(value) }));
+  const offers =
+    strings.length > 0
+      ? strings.map((value) => offerOf(value, shape, span))
+      : offerKinds(cursor.unit, node, span);
+  return offers.map((offer) => ({ ...offer, filterText: offer.text }));
 }
 
 /** In place of a name, where the quotes are yet to be written. */

@@ -1,12 +1,14 @@
-/** What the metadata of a definition's CUE form may hold, and what each field is for. */
+/** What the metadata of a definition's CUE form and the `spec` of its YAML form may hold, and what each field is for. */
 import { type Declaration, type Shape, unknown } from "../../cue/shapes/shape";
 import { workloadKinds } from "../../kubernetes/workloads";
-import { metadataStructure } from "../definition/attributes";
+import { attributeStructures, metadataStructure } from "../definition/attributes";
 import { type DefinitionKind, definitionKinds } from "../model";
 import type { Structure } from "../structure";
 
 /** By the path below the metadata field, without `attributes.`. */
-const docs: Readonly<Record<string, string>> = {
+type Docs = Readonly<Record<string, string>>;
+
+const cueDocs: Docs = {
   type: "The kind of definition.",
   description: "What the definition is for, as vela show and VelaUX tell it.",
   alias: "A name for display.",
@@ -56,6 +58,14 @@ const docs: Readonly<Record<string, string>> = {
   priority: "Orders the global policies.",
 };
 
+const yamlDocs: Docs = {
+  ...cueDocs,
+  schematic: "How the definition is implemented: in CUE, or by a Terraform module.",
+  "schematic.cue": "Holds the template.",
+  "schematic.cue.template": "The code that KubeVela evaluates.",
+  status: "Code that judges the live objects. Each block is a string of CUE.",
+};
+
 const anyString: Shape = [{ kind: "string" }];
 const resources = workloadKinds.map(({ resource }) => resource);
 
@@ -82,28 +92,33 @@ const strings: Readonly<Record<string, Shape>> = {
 export function metadataShape(kind: DefinitionKind | undefined): Shape {
   const structure = kind && metadataStructure(kind);
   const fields = typeof structure === "object" && "fields" in structure ? structure.fields : {};
-  return shapeOf({ fields: { type: "string", ...fields } }, "");
+  return shapeOf({ fields: { type: "string", ...fields } }, "", cueDocs);
 }
 
-function shapeOf(structure: Structure, path: string): Shape {
+export function specShape(kind: DefinitionKind): Shape {
+  return shapeOf(attributeStructures[kind], "", yamlDocs);
+}
+
+function shapeOf(structure: Structure, path: string, docs: Docs): Shape {
   if (structure === "string") return strings[path] ?? anyString;
   if (structure === "boolean") return [{ kind: "bool" }];
   if (structure === "integer") return [{ kind: "int" }];
   if (structure === "any") return unknown;
-  if ("list" in structure) return [{ kind: "list", elements: [() => shapeOf(structure.list, path)] }];
-  if ("map" in structure) return [{ kind: "struct", patterns: [declaration(structure.map, `${path}.*`)] }];
+  if ("list" in structure) return [{ kind: "list", elements: [() => shapeOf(structure.list, path, docs)] }];
+  if ("map" in structure)
+    return [{ kind: "struct", patterns: [declaration(structure.map, `${path}.*`, docs)] }];
   const prefix = path === "" || path === "attributes" ? "" : `${path}.`;
   const fields = Object.entries(structure.fields).map(([name, inner]): [string, Declaration[]] => [
     name,
-    [declaration(inner, prefix + name)],
+    [declaration(inner, prefix + name, docs)],
   ]);
   return [{ kind: "struct", fields: new Map(fields) }];
 }
 
-function declaration(structure: Structure, path: string): Declaration {
+function declaration(structure: Structure, path: string, docs: Docs): Declaration {
   const doc = docs[path];
   return {
-    value: () => shapeOf(structure, path),
+    value: () => shapeOf(structure, path, docs),
     optional: path !== "type",
     doc: doc ? [doc] : [],
     conditions: [],

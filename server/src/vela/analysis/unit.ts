@@ -15,6 +15,7 @@ import { contextAt, statusShape } from "./context";
 import type { Place } from "./context-fields";
 import { packageShape } from "./imports";
 import { objectsInContext } from "./objects";
+import { withReturnedObject } from "./returned-objects";
 import { terraformShape } from "./terraform";
 
 /**
@@ -52,6 +53,7 @@ export class Unit {
       field: (name) =>
         name === "context" ? this.context : name === "parameter" ? this.parameter : peerField(this, name),
       package: (path) => packageShape(this, path),
+      refine: (conjunction) => withReturnedObject(this, conjunction),
     }));
   }
 
