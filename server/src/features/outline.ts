@@ -7,7 +7,7 @@ import { type Unit, unitsOf, unitsOfDefinition } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
 import type { Application, Definition, VelaFile } from "../vela/model";
 import { itemsAt } from "../vela/read/yaml-form";
-import { locateValue } from "../yaml/navigate";
+import { entryAt, locateValue } from "../yaml/navigate";
 import type { YamlNode } from "../yaml/node";
 import { isInString } from "./navigation/units";
 
@@ -81,17 +81,21 @@ function definitionItem(definition: Definition, environment: Environment): Outli
   const { name, kind, location, form } = definition;
   const blocks = unitsOfDefinition(definition, environment).map((unit) => {
     const { span } = unit.locate(unit.syntax);
-    return item(
-      unit.role,
-      undefined,
-      "block",
-      span,
-      { ...span, end: span.start },
-      itemsIn(unit.syntax, unit),
-    );
+    // Sticky scroll pins the line of the name, which should be the key and not the first line of CUE.
+    const key = form.language === "yaml" ? keyOf(form.node, unit.role) : undefined;
+    const nameSpan = key ?? { ...span, end: span.start };
+    return item(unit.role, undefined, "block", span, nameSpan, itemsIn(unit.syntax, unit));
   });
   const whole = form.language === "yaml" ? form.node.location : location;
   return item(name, kind, "definition", whole.span, location.span, inOrder(blocks));
+}
+
+function keyOf(resource: YamlNode, role: Unit["role"]): Span | undefined {
+  const entry =
+    role === "template"
+      ? (entryAt(resource, "spec", "schematic", "cue", role) ?? entryAt(resource, "spec", "extension", role))
+      : entryAt(resource, "spec", "status", role);
+  return entry?.keyLocation.span;
 }
 
 function applicationItem({ name, location, form: { node } }: Application): OutlineItem {

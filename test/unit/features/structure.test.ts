@@ -62,6 +62,13 @@ suite("Outline", () => {
     ));
   test("shows only KubeVela's parts of YAML", () =>
     checkOutline(`kind: Pod\n---\n${inYaml}`, "web(template(parameter(a)) healthPolicy(isHealth))"));
+  test("starts a block of YAML at its key", () => {
+    const [{ children }] = outline(...open(inYaml));
+    assert.deepEqual(
+      children.map(({ span, nameSpan }) => inYaml.slice(span.start, nameSpan.end)),
+      ["template", "healthPolicy"],
+    );
+  });
   test("shows an Application's entries", () =>
     checkOutline(
       application(
