@@ -5,6 +5,7 @@ import { activateCluster } from "./cluster";
 import { FileContentsTracker } from "./contents";
 import { activateLiveSource, liveMiddleware } from "./live";
 import { activatePreviews } from "./preview";
+import { activateRulePages, rulePagesMiddleware } from "./rule-pages";
 import { createClient, startWhenNeeded } from "./server";
 import { activateTerraform } from "./terraform";
 
@@ -16,13 +17,14 @@ export interface Api {
 }
 
 export function activate(context: vscode.ExtensionContext): Api {
-  client = createClient(context, liveMiddleware);
+  client = createClient(context, { ...liveMiddleware, ...rulePagesMiddleware });
   const contents = new FileContentsTracker(client);
   context.subscriptions.push(contents);
 
   activatePreviews(context, client);
   activateLiveSource(context, client, contents);
   activateAuthoring(context, client);
+  activateRulePages(context);
   activateTerraform(context, client);
   activateCluster(context, client, contents);
 

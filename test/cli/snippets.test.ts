@@ -61,7 +61,7 @@ suite("snippets", () => {
   for (const { extension, snippets, indent, statusAt, status } of forms) {
     test(`each whole file in ${extension} passes vela-ls check`, () => {
       const whole = Object.values(snippets).filter((snippet) => "isFileTemplate" in snippet);
-      for (const snippet of whole) write(`${snippet.prefix}.${extension}`, fill(snippet));
+      for (const [index, snippet] of whole.entries()) write(`${index}.${extension}`, fill(snippet));
       assert.equal(run("check", ".").length, whole.length);
     });
 

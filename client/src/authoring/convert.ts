@@ -2,6 +2,13 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { convertRequest } from "../../../server/src/protocol";
 import { withoutLinks } from "../text";
+import { openUnsaved } from "./unsaved";
+
+/** Where the server writes the name. One that would not make a plain file name does not match. */
+const namePatterns = {
+  cue: /^"?(?!template\b)(\w[\w.-]*)"?: \{/m,
+  yaml: /^ {2}name: ["']?(\w[\w.-]*)["']?$/m,
+};
 
 /** Opens the other form of the definition at the cursor beside it, unsaved. */
 export async function convertDefinition(client: LanguageClient, file: vscode.Uri): Promise<void> {
@@ -15,8 +22,11 @@ export async function convertDefinition(client: LanguageClient, file: vscode.Uri
     void vscode.window.showErrorMessage(withoutLinks(`Nothing was converted. ${errors[0] ?? ""}`));
     return;
   }
-  const { language, text: content } = converted;
-  const document = await vscode.workspace.openTextDocument({ language, content });
+  const { language, text } = converted;
+  const document = await openUnsaved(namePatterns[language].exec(text)?.[1] ?? "definition", language);
+  const edit = new vscode.WorkspaceEdit();
+  edit.insert(document.uri, new vscode.Position(0, 0), text);
+  await vscode.workspace.applyEdit(edit);
   await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside);
   if (losses.length > 0) void vscode.window.showWarningMessage(withoutLinks(losses.join(" ")));
 }

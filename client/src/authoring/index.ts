@@ -1,10 +1,12 @@
-/** Commands that write definitions: new ones, converted ones and formatted ones. */
+/** What the client adds to writing definitions: creating, converting, formatting and commenting. */
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { registerFileCommand } from "../commands";
 import { convertDefinition } from "./convert";
+import { offerFileSnippets } from "./file-snippets";
 import { formatEmbedded } from "./format";
 import { type Answers, newDefinition } from "./new-definition";
+import { toggleLineComment } from "./toggle-comment";
 
 const kindsByCommand = {
   "kubevela.newComponent": "Component",
@@ -21,5 +23,7 @@ export function activateAuthoring(context: vscode.ExtensionContext, client: Lang
     ),
     registerFileCommand("kubevela.convertDefinition", (file) => convertDefinition(client, file)),
     registerFileCommand("kubevela.formatEmbeddedCue", (file) => formatEmbedded(client, file)),
+    vscode.commands.registerCommand("kubevela.toggleLineComment", toggleLineComment),
+    offerFileSnippets(),
   );
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import cue from "../../../snippets/cue.json";
 import yaml from "../../../snippets/yaml.json";
+import { openUnsaved } from "./unsaved";
 
 type Kind = "Component" | "Trait" | "Policy" | "WorkflowStep" | "Workload";
 
@@ -35,7 +36,7 @@ export async function newDefinition(kind: Kind, given: Answers = {}): Promise<vo
   // YAML would read some names as a boolean, a number or a date.
   const isAmbiguous = language === "yaml" && /^(\d.*|y|n|yes|no|on|off|true|false|null)$/.test(name);
   const snippet = body.join("\n").replace(/\$\{1:[^}]*\}/, isAmbiguous ? `"${name}"` : name);
-  const editor = await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language }));
+  const editor = await vscode.window.showTextDocument(await openUnsaved(name, language));
   await editor.insertSnippet(new vscode.SnippetString(snippet));
 }
 

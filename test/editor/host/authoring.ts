@@ -85,6 +85,7 @@ suite("writing definitions", () => {
         const { document } = vscode.window.activeTextEditor!;
         assert.ok(document.isUntitled);
         assert.notEqual(document.languageId, language);
+        assert.ok(document.uri.path.endsWith(`/no.${document.languageId}`), document.uri.path);
         assert.match(document.getText(), expected);
         await discardEverything();
       }

@@ -1,0 +1,26 @@
+import * as vscode from "vscode";
+
+type Language = "cue" | "yaml";
+
+/** An empty document that saves as NAME.cue or NAME.yaml in the workspace folder, if there is one. */
+export async function openUnsaved(name: string, language: Language): Promise<vscode.TextDocument> {
+  const active = vscode.window.activeTextEditor?.document.uri;
+  const folder =
+    (active && vscode.workspace.getWorkspaceFolder(active.with({ scheme: "file" }))) ??
+    vscode.workspace.workspaceFolders?.[0];
+  if (folder?.uri.scheme !== "file") return vscode.workspace.openTextDocument({ language });
+
+  let file = vscode.Uri.joinPath(folder.uri, `${name}.${language}`);
+  for (let count = 2; await isTaken(file); count++)
+    file = vscode.Uri.joinPath(folder.uri, `${name}-${count}.${language}`);
+  return vscode.workspace.openTextDocument(file.with({ scheme: "untitled" }));
+}
+
+/** An unsaved document holds its path too. */
+async function isTaken(file: vscode.Uri): Promise<boolean> {
+  if (vscode.workspace.textDocuments.some(({ uri }) => uri.fsPath === file.fsPath)) return true;
+  return vscode.workspace.fs.stat(file).then(
+    () => true,
+    () => false,
+  );
+}
