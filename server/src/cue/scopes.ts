@@ -181,7 +181,7 @@ export function importedName({ alias, path }: ast.ImportSpec): string {
 }
 
 /** The children of a node whose fields become fields of the node itself. */
-function mergedParts(node: ast.Node): readonly ast.Node[] {
+export function mergedParts(node: ast.Node): readonly ast.Node[] {
   switch (node.kind) {
     case "file":
     case "struct":

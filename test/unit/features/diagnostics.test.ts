@@ -56,6 +56,12 @@ suite("diagnostics in a definition", () => {
       //                                ^^^^^^ error evaluation-error: output.size: expected "small", "large" or int, found "huge"
       //                                                     ^^^^^ error evaluation-error: output.count: expected int, found "two"`));
 
+  test("also where a string reads the value", () =>
+    checkComponent(`
+      _choice: ({t: "a"} | {t: "b"}) & {t: "c"}
+      //                                   ^^^ error evaluation-error: expected "a" or "b", found "c"
+      output: {kind: "A", text: "\\(_choice.t)"}`));
+
   test("an error with only a path is put on its field", () =>
     checkComponent(`
       output: {kind: "A", metadata: {

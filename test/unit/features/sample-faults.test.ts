@@ -30,7 +30,7 @@ suite("what fails only for the sample's values is no diagnostic", () => {
   test("a type is wrong for any value", () =>
     check(`
       output: {kind: "A", a: parameter.name + 1}
-      //                     ^^^^^^^^^ error evaluation-error: invalid operands
+      //                     ^^^^^^^^^^^^^^^^^^ error mismatched-operands
       parameter: name: string`));
 
   test("a definition that is open within can be sampled", () =>

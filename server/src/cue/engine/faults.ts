@@ -18,7 +18,12 @@ export interface Fault {
 }
 
 /** `file` is the name under which the text was compiled. */
-export function faultsOf(errors: readonly CueError[], file: string): Fault[] {
+export function faultsOf(reported: readonly CueError[], file: string): Fault[] {
+  // An error is repeated, with this prefix, for each string that it spoils.
+  const errors = reported.map((error) => ({
+    ...error,
+    message: error.message.replace(/^(invalid interpolation: )+/, ""),
+  }));
   const headings = errors.filter(isDisjunctionHeading).map((error) => error.path);
   const groups = new Map<string, { path: readonly string[]; errors: CueError[] }>();
   for (const error of errors.filter((each) => !isDisjunctionHeading(each))) {

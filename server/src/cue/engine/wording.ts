@@ -78,7 +78,7 @@ function plain(message: string): string {
   const clash = clashOf(message);
   if (clash && !clash.isBound) return `conflicting values ${clash.sides.map(short).join(" and ")}`;
   const text = message
-    .replace(/^(invalid interpolation: )+/, "")
+
     .replace(/^cannot convert incomplete value "(.*)" to JSON$/s, "incomplete value $1")
     .replace(/^incomplete value _$/, "nothing gives it a value")
     .replace(

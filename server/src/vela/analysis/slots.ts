@@ -1,5 +1,5 @@
 /** Where in the data a piece of syntax ends up, as far as the syntax around it tells. */
-import type { Scopes } from "../../cue/scopes";
+import { mergedParts, type Scopes } from "../../cue/scopes";
 import type { Expr, Field, ListLiteral, Node } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
 
@@ -28,15 +28,6 @@ export function slotOf(node: Node, scopes: Scopes): Slot {
 /** The children of a node that stand for the same value as the node does. */
 export function partsOf(node: Node): readonly Node[] {
   switch (node.kind) {
-    case "file":
-    case "struct":
-      return node.decls;
-    case "comprehension":
-      return [node.body];
-    case "embedding":
-    case "parenthesised":
-    case "alias":
-      return [node.value];
     case "ellipsis":
       return node.type ? [node.type] : [];
     case "unary":
@@ -44,11 +35,9 @@ export function partsOf(node: Node): readonly Node[] {
     case "binary":
       return ["&", "|"].includes(node.operator) || isListSum(node) ? [node.left, node.right] : [];
     case "call":
-      return node.target.kind === "identifier" && node.target.name === "close"
-        ? node.args
-        : concatenated(node);
+      return [...mergedParts(node), ...concatenated(node)];
     default:
-      return [];
+      return mergedParts(node);
   }
 }
 
