@@ -163,4 +163,21 @@ suiteNeeding("at the keyboard", editorMissing, function () {
     await press("Control+End");
     await editor.page.locator(".sticky-line-content", { hasText: /template:\s\|/ }).waitFor();
   });
+
+  test("in a YAML block too, Enter after a finished word breaks the line", async () => {
+    await press("ArrowUp", "End");
+    await type("\nparameter: tag: strin");
+    await suggestion("string").waitFor();
+    await type("g");
+    await sleep(1000);
+    await press("Enter");
+    await checkSaved("long.yaml", /tag: string\n/);
+  });
+
+  test("kinds complete inside their quotes", async () => {
+    await type('outputs: extra: kind: "Horiz');
+    await suggestion("HorizontalPodAutoscaler").waitFor();
+    await press("Enter");
+    await checkSaved("long.yaml", /kind: "HorizontalPodAutoscaler"\n?/);
+  });
 });
