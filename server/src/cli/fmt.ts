@@ -1,17 +1,14 @@
 /** `vela-ls fmt`: rewrites files in place, or says which it would. */
-import { existsSync } from "node:fs";
 import type { ProblemCode } from "../base/codes";
 import { messageOf, type Outcome, problem } from "../base/problem";
 import type { Core } from "../features/core";
 import { formatFile } from "../features/format";
 import { editsBetween } from "../features/format/edits";
 import type { Answer } from "../features/text";
-import { createCore } from "../host/core";
-import { uriOf } from "../host/disk";
 import { rewriteFile } from "../host/rewrite";
 import type { VelaFile } from "../vela/model";
 import { Output } from "./output";
-import { UsageError } from "./run";
+import { openProject } from "./project";
 
 export interface FormatOptions {
   check?: boolean;
@@ -24,12 +21,7 @@ export async function runFormat(
   { check = false, json = false }: FormatOptions,
   engineFolder: string,
 ): Promise<number> {
-  const missing = paths.find((path) => !existsSync(path));
-  if (missing !== undefined) throw new UsageError(`There is no file or folder ${missing}.`);
-
-  const { core, workspace } = createCore(engineFolder);
-  const roots = paths.map(uriOf);
-  await workspace.setRoots({ folders: roots, definitionPaths: [] });
+  const { core, workspace, roots } = await openProject(paths, {}, engineFolder);
   const output = new Output(workspace, "fmt", json, paths);
   for (const failure of new Set(roots.flatMap((root) => workspace.failuresWithin(root))))
     output.report(failure.location.uri, null, { problems: [failure] });

@@ -2,7 +2,8 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import type { FormatOptions } from "./fmt";
-import { type Options, runCommand, UsageError } from "./run";
+import { type Options, runCommand } from "./run";
+import { UsageError } from "./usage-error";
 
 const program = new Command("vela-ls")
   .description("Schemas, previews and checks for KubeVela definitions and Applications, without a cluster.")

@@ -1,5 +1,4 @@
 /** Runs one command over the files that its paths name. */
-import { existsSync } from "node:fs";
 import { MappedText } from "../base/mapped-text";
 import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../base/problem";
 import { guarded } from "../cue/engine/evaluator";
@@ -8,33 +7,25 @@ import { type Core, type Item, itemsOf } from "../features/core";
 import { diagnoseItem, diagnoseRest, looseProblems } from "../features/diagnostics";
 import { render } from "../features/render";
 import { fetchRemoteModule, schema } from "../features/schema";
-import { parseLevel } from "../features/severities";
 import { status, statusInContext } from "../features/status";
 import type { Answer } from "../features/text";
-import { createCore } from "../host/core";
 import { disk, uriOf } from "../host/disk";
-import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
-import { parseVersion } from "../vela/version";
 import type { Workspace } from "../workspace/workspace";
 import type { YamlMap } from "../yaml/node";
 import { readYaml } from "../yaml/read";
 import { Output } from "./output";
+import { openProject, type ProjectOptions } from "./project";
+import { UsageError } from "./usage-error";
 
 export type CommandName = "check" | "schema" | "render" | "status" | "convert";
 
-export interface Options {
-  defs?: string[];
+export interface Options extends ProjectOptions {
   json?: boolean;
   properties?: string;
   context?: string;
   fetchRemote?: boolean;
-  kubevelaVersion?: string;
-  rule?: string[];
 }
-
-/** The call itself is wrong. */
-export class UsageError extends Error {}
 
 interface Run {
   readonly name: CommandName;
@@ -52,13 +43,7 @@ export async function runCommand(
   engineFolder: string,
 ): Promise<number> {
   const { defs = [], json = false, fetchRemote = false } = options;
-  const missing = [...paths, ...defs].find((path) => !existsSync(path));
-  if (missing !== undefined) throw new UsageError(`There is no file or folder ${missing}.`);
-
-  const { core, workspace } = createCore(engineFolder);
-  workspace.setOptions(optionsOf(options));
-  const roots = paths.map(uriOf);
-  await workspace.setRoots({ folders: roots, definitionPaths: defs.map(uriOf) });
+  const { core, workspace, roots } = await openProject(paths, options, engineFolder);
   const properties = await readMap(options.properties, workspace);
   const run: Run = {
     name,
@@ -86,18 +71,6 @@ export async function runCommand(
     await runOnFile(run, file, roots.includes(file.source.uri), output);
   }
   return output.finish();
-}
-
-function optionsOf({ kubevelaVersion, rule = [] }: Options): Environment["options"] {
-  const version = parseVersion(kubevelaVersion);
-  if (kubevelaVersion !== undefined && version === undefined)
-    throw new UsageError("--kubevela-version takes a release such as 1.10.");
-  const severities = rule.map((text) => {
-    const parsed = parseLevel(text);
-    if (typeof parsed === "string") throw new UsageError(`--rule ${text}: ${parsed}`);
-    return [parsed.code, parsed.level] as const;
-  });
-  return { version, severities: Object.fromEntries(severities) };
 }
 
 async function runOnFile(run: Run, file: VelaFile, isNamed: boolean, output: Output): Promise<void> {

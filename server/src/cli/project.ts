@@ -1,0 +1,51 @@
+/** Reads the files that a command is given, and the definitions at hand for them. */
+import { existsSync } from "node:fs";
+import type { Core } from "../features/core";
+import { parseLevel } from "../features/severities";
+import { createCore } from "../host/core";
+import { uriOf } from "../host/disk";
+import type { Environment } from "../vela/environment";
+import { parseVersion } from "../vela/version";
+import type { Workspace } from "../workspace/workspace";
+import { UsageError } from "./usage-error";
+
+export interface ProjectOptions {
+  defs?: string[];
+  kubevelaVersion?: string;
+  rule?: string[];
+}
+
+export interface Project {
+  readonly core: Core;
+  readonly workspace: Workspace;
+  /** The URI of each path. */
+  readonly roots: readonly string[];
+}
+
+export async function openProject(
+  paths: readonly string[],
+  options: ProjectOptions,
+  engineFolder: string,
+): Promise<Project> {
+  const { defs = [] } = options;
+  const missing = [...paths, ...defs].find((path) => !existsSync(path));
+  if (missing !== undefined) throw new UsageError(`There is no file or folder ${missing}.`);
+
+  const { core, workspace } = createCore(engineFolder);
+  workspace.setOptions(optionsOf(options));
+  const roots = paths.map(uriOf);
+  await workspace.setRoots({ folders: roots, definitionPaths: defs.map(uriOf) });
+  return { core, workspace, roots };
+}
+
+function optionsOf({ kubevelaVersion, rule = [] }: ProjectOptions): Environment["options"] {
+  const version = parseVersion(kubevelaVersion);
+  if (kubevelaVersion !== undefined && version === undefined)
+    throw new UsageError("--kubevela-version takes a release such as 1.10.");
+  const severities = rule.map((text) => {
+    const parsed = parseLevel(text);
+    if (typeof parsed === "string") throw new UsageError(`--rule ${text}: ${parsed}`);
+    return [parsed.code, parsed.level] as const;
+  });
+  return { version, severities: Object.fromEntries(severities) };
+}

@@ -1,0 +1,2 @@
+/** The call itself is wrong. */
+export class UsageError extends Error {}

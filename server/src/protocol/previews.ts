@@ -1,0 +1,25 @@
+import { NotificationType, RequestType, type TextDocumentIdentifier } from "vscode-languageserver-protocol";
+
+export type PreviewView = "output" | "schema" | "status";
+
+export interface PreviewParams {
+  textDocument: TextDocumentIdentifier;
+  /** The default is `output`. */
+  view?: PreviewView;
+}
+
+export interface Preview {
+  /** YAML. Comments in it say what is shown, and whether it is stale. */
+  text: string;
+  /** The file is broken now, and `text` is the last good result. */
+  stale: boolean;
+}
+
+/** Answers for the newest text of the document. */
+export const previewRequest = new RequestType<PreviewParams, Preview, void>("kubevela/preview");
+
+/** Something that previews depend on has changed; ask again for those on show. */
+export const previewsChangedNotification = new NotificationType<void>("kubevela/previewsChanged");
+
+/** What a status block's code lens runs, with the document's URI. */
+export const previewStatusCommand = "kubevela.previewStatus";
