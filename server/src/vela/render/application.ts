@@ -21,7 +21,8 @@ import { internalPolicies, internalSteps, referenceType } from "../built-in";
 import { type ApplicationFacts, baseContext, clusterOnlyFields, type Context, contextOf } from "../context";
 import { isApplicationScoped } from "../definition/stored";
 import type { Application, Catalog, DefinitionKind } from "../model";
-import { renderComponent, type RenderedObject, type Use } from "./component";
+import { type ComponentInput, renderComponent, type RenderedObject, type Use } from "./component";
+import type { Stage } from "./pipeline";
 
 export interface RenderedApplication {
   readonly groups: readonly Group[];
@@ -35,6 +36,12 @@ export interface Group {
   readonly name: string;
   readonly deployment: string;
   readonly uses: readonly Use[];
+  /** Where each of `uses` is written. */
+  readonly entries: readonly Entry[];
+  /** What was rendered. A `ref-objects` component has none. */
+  readonly input?: ComponentInput;
+  /** The objects after each of `uses`, without KubeVela's metadata. */
+  readonly stages: readonly Stage[];
   readonly objects: readonly RenderedObject[];
   /** Sentences about all that only a cluster can know. */
   readonly unknowns: readonly string[];
@@ -109,7 +116,7 @@ class Renderer {
     if (component.type === referenceType) {
       const message = `${component.name} copies objects from a cluster, so they cannot be shown.`;
       this.problems.push(problem("info", "needs-cluster", locateType(component), message));
-      return [{ ...group, uses: [], objects: [], unknowns: [message] }];
+      return [{ ...group, uses: [], entries: [], stages: [], objects: [], unknowns: [message] }];
     }
     const entries = [component, ...component.traits];
     const inputs = inputsOf(component, this.plan.steps);
@@ -171,13 +178,15 @@ class Renderer {
     )
       return [];
     const outcome = await guarded<Group>(location, async () => {
-      const { objects, findings, unknowns } = await renderComponent(this.evaluator, { owner, context, uses });
+      const input = { owner, context, uses };
+      const { objects, stages, findings, unknowns } = await renderComponent(this.evaluator, input);
       const problems = findings.flatMap((finding) => {
         const entry = entries[finding.stage];
         return entry ? [blame(entry, finding, finding.severity)] : [];
       });
       const all = [...notes, ...unknowns, ...contextNotes(uses)];
-      return { value: objects && { ...group, uses, objects, unknowns: all }, problems };
+      const rendered = { ...group, uses, entries: entries.slice(0, uses.length), input, stages };
+      return { value: objects && { ...rendered, objects, unknowns: all }, problems };
     });
     if (outcome.problems.some(({ code }) => code === "evaluation-stopped")) this.runaways.push(uses);
     const rendered = this.take(outcome);
