@@ -1,6 +1,7 @@
-import { type Json, valueAt } from "../../base/json";
+import { type Json, type JsonObject, objectAt, valueAt } from "../../base/json";
 import type { Expr } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
+import { storedKey } from "../definition/attributes";
 import type { Definition } from "../model";
 import { fieldAt, metadataFields } from "../read/cue-form";
 
@@ -9,6 +10,14 @@ export function attributeOf({ form }: Definition, ...path: readonly string[]): J
   if (form.language === "yaml") return valueAt(form.node.value, "spec", ...path);
   const value = fieldAt(metadataFields(form.syntax), "attributes", ...path)?.value;
   return value && writtenValue(value);
+}
+
+/** As the resource has them: the CUE form's get a prefix. */
+export function labelsOf({ form }: Definition): JsonObject {
+  if (form.language === "yaml") return objectAt(form.node.value, "metadata", "labels") ?? {};
+  const value = fieldAt(metadataFields(form.syntax), "labels")?.value;
+  const written = Object.entries(objectAt(value && writtenValue(value)) ?? {});
+  return Object.fromEntries(written.map(([key, text]) => [storedKey(key), text]));
 }
 
 function writtenValue(value: Expr): Json | undefined {

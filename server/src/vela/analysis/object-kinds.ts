@@ -60,7 +60,7 @@ function likelyKinds(pattern: string): readonly KindName[] {
   return pattern.includes(".") ? [] : workloadKinds;
 }
 
-function declaredKinds(component: Definition, kinds: Kinds): KindName[] {
+export function declaredKinds(component: Definition, kinds: Kinds): KindName[] {
   const workload = attributeOf(component, "workload");
   const apiVersion = stringAt(workload, "definition", "apiVersion");
   const kind = stringAt(workload, "definition", "kind");

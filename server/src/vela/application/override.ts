@@ -46,7 +46,7 @@ export function applyOverride(components: readonly Component[], policy: Entry): 
 }
 
 /** A name is an unanchored regular expression, in Go's dialect, in which `*` stands for any run. */
-function matches(pattern: string, name: string): boolean {
+export function matches(pattern: string, name: string): boolean {
   try {
     return RE2JS.compile(pattern.replaceAll("*", ".*")).matcher(name).find();
   } catch {
