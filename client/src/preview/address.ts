@@ -1,16 +1,19 @@
 /** A preview's URI says all that is needed to compute it, so its tab survives a reload of the window. */
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import type { PreviewView } from "../../../server/src/protocol";
+import type { PreviewParams, PreviewView } from "../../../server/src/protocol";
 
 export const previewScheme = "kubevela-preview";
 
-export interface PreviewAddress {
+/** The part of a file's output that a preview is narrowed to. */
+export type PreviewPart = Pick<PreviewParams, "application" | "placement" | "stage">;
+
+export interface PreviewAddress extends PreviewPart {
   source: vscode.Uri;
   view: PreviewView;
 }
 
-interface Query {
+interface Query extends PreviewPart {
   source: string;
   view: PreviewView;
   /** The manifest's `resourceLabelFormatters` puts this on the tab. */
@@ -19,9 +22,10 @@ interface Query {
 
 const titles: Record<PreviewView, string> = { output: "Output", schema: "Schema", status: "Status" };
 
-export function previewUri({ source, view }: PreviewAddress): vscode.Uri {
+export function previewUri({ source, view, application, placement, stage }: PreviewAddress): vscode.Uri {
   const file = posix.parse(source.path);
-  const query: Query = { source: source.toString(), view, title: `${titles[view]}: ${file.base}` };
+  const title = `${placement ?? titles[view]}: ${file.base}`;
+  const query: Query = { source: source.toString(), view, application, placement, stage, title };
   return vscode.Uri.from({
     scheme: previewScheme,
     path: `/${file.name}.${view}.yaml`,
@@ -32,6 +36,11 @@ export function previewUri({ source, view }: PreviewAddress): vscode.Uri {
 /** Undefined for any other URI, such as a preview's parent folder, which the editor also asks about. */
 export function parsePreviewUri(uri: vscode.Uri): PreviewAddress | undefined {
   if (uri.scheme !== previewScheme || !uri.path.endsWith(".yaml") || uri.query === "") return undefined;
-  const { source, view } = JSON.parse(uri.query) as Query;
-  return { source: vscode.Uri.parse(source), view };
+  const { source, view, application, placement, stage } = JSON.parse(uri.query) as Query;
+  return { source: vscode.Uri.parse(source), view, application, placement, stage };
+}
+
+/** What to ask the server for. */
+export function previewParams({ source, ...rest }: PreviewAddress): PreviewParams {
+  return { textDocument: { uri: source.toString() }, ...rest };
 }

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { State, type LanguageClient } from "vscode-languageclient/node";
 import { previewRequest, type Preview } from "../../../server/src/protocol";
 import { onPreviewsChanged } from "../server";
-import { parsePreviewUri, type PreviewAddress } from "./address";
+import { parsePreviewUri, type PreviewAddress, previewParams } from "./address";
 import { LivePreview } from "./live-preview";
 
 /** Keeps the previews on show up to date. One in a hidden tab costs nothing until it is shown again. */
@@ -58,10 +58,9 @@ export class PreviewStore implements vscode.Disposable {
     for (const { document } of vscode.window.visibleTextEditors) this.open(document.uri)?.update();
   }
 
-  private async request({ source, view }: PreviewAddress): Promise<Preview> {
+  private async request(address: PreviewAddress): Promise<Preview> {
     // After a reload the source may sit in a tab that the editor has not loaded, unsaved edits and all.
-    const document = await vscode.workspace.openTextDocument(source);
-    const textDocument = this.client.code2ProtocolConverter.asTextDocumentIdentifier(document);
-    return this.client.sendRequest(previewRequest, { textDocument, view });
+    await vscode.workspace.openTextDocument(address.source);
+    return this.client.sendRequest(previewRequest, previewParams(address));
   }
 }

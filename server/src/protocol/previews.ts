@@ -6,6 +6,17 @@ export interface PreviewParams {
   textDocument: TextDocumentIdentifier;
   /** The default is `output`. */
   view?: PreviewView;
+  /** Shows only this Application of the file: its name, or `name#2` for the second of that name. */
+  application?: string;
+  /** What one cluster and namespace get, such as `local/prod`. Without it, what `vela dry-run` prints. */
+  placement?: string;
+  /** Shows one component, with only its first `traits` traits. */
+  stage?: PreviewStage;
+}
+
+export interface PreviewStage {
+  component: string;
+  traits: number;
 }
 
 export interface Preview {
