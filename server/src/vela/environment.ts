@@ -2,7 +2,7 @@ import type { ProblemCode } from "../base/codes";
 import type { MappedText } from "../base/mapped-text";
 import type { Severity } from "../base/problem";
 import type { Kinds } from "../kubernetes/kinds";
-import type { Catalog, VelaFile } from "./model";
+import type { Catalog, Definition, VelaFile } from "./model";
 import type { Version } from "./version";
 
 /** All that the meaning of a file depends on, outside the file. */
@@ -18,8 +18,16 @@ export interface Environment extends Catalog {
   addonOf(uri: string): Addon | undefined;
   /** Whether the file comes from a source of definitions, and is no part of the user's work. */
   isBorrowed(uri: string): boolean;
+  /** Which source of the catalog a definition comes from. */
+  sourceOf(definition: Definition): DefinitionSource;
   file(uri: string): VelaFile | undefined;
   files(): readonly VelaFile[];
+}
+
+export interface DefinitionSource {
+  readonly kind: "workspace" | "path" | "cluster" | "chart";
+  /** Plain text that can follow "from": `the workspace`, `the chart vela-core 1.10.9`. */
+  readonly label: string;
 }
 
 export interface Options {

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../base/json";
 import { messageOf, type Problem, problem } from "../base/problem";
 import type { BuiltIns, Kinds } from "../kubernetes/kinds";
-import type { Addon, Environment, ExternalPackage, Options } from "../vela/environment";
+import type { Addon, DefinitionSource, Environment, ExternalPackage, Options } from "../vela/environment";
 import type { Definition, DefinitionKind, Referable, VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
 import { defaultVersion, type Version } from "../vela/version";
@@ -147,6 +147,13 @@ export class Workspace implements Environment {
 
   isBorrowed(uri: string): boolean {
     return this.rankOf(this.disk.canonical(uri)) > 0;
+  }
+
+  sourceOf({ location }: Definition): DefinitionSource {
+    const root = this.roots.definitionPaths[this.rankOf(this.disk.canonical(location.uri)) - 1];
+    return root === undefined
+      ? { kind: "workspace", label: "the workspace" }
+      : { kind: "path", label: `the path ${decodeURIComponent(root.replace(/.*\//, ""))}` };
   }
 
   files(): VelaFile[] {
