@@ -1,5 +1,6 @@
 /** The stable name of each kind of diagnostic. docs/rules/ explains them. */
 export const problemCodes = [
+  "ambiguous-type",
   "broken-definition",
   "call-failed",
   "conversion-failed",
@@ -16,6 +17,7 @@ export const problemCodes = [
   "invalid-api-version",
   "invalid-application",
   "invalid-call",
+  "invalid-configuration",
   "invalid-directive",
   "invalid-metadata",
   "invalid-property",
