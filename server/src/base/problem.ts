@@ -1,5 +1,6 @@
 import type { ProblemCode } from "./codes";
 import type { Edit } from "./edit";
+import type { JsonPath } from "./json";
 import type { Location } from "./span";
 
 export type Severity = "error" | "warning" | "info" | "hint";
@@ -14,6 +15,8 @@ export interface Problem {
   readonly fixes?: readonly Fix[];
   /** The code that this fault spoils. What else is found there only follows from it. */
   readonly spoils?: Location;
+  /** The path in `properties` that it is about. */
+  readonly property?: JsonPath;
 }
 
 export interface Fix {

@@ -1,8 +1,11 @@
 import { distance } from "fastest-levenshtein";
 
 /** The candidate that `word` is most likely a slip for, if any is near enough. */
-export function nearestTo<Word extends string>(word: string, candidates: Iterable<Word>): Word | undefined {
-  const allowed = word.length < 5 ? 1 : Math.max(2, Math.floor(word.length / 4));
+export function nearestTo<Word extends string>(
+  word: string,
+  candidates: Iterable<Word>,
+  allowed = word.length < 5 ? 1 : Math.max(2, Math.floor(word.length / 4)),
+): Word | undefined {
   const scored = [...candidates].map((candidate) => ({ candidate, slips: slipsBetween(word, candidate) }));
   return scored
     .filter(({ candidate, slips }) => candidate !== word && slips <= allowed)

@@ -11,6 +11,7 @@ export function blame(
   const related = places
     .slice(0, 3)
     .map((location) => ({ location, message: `In the definition of ${entry.type}` }));
-  if (property) return { ...problem(severity, code, locateProperty(entry, property), message), related };
+  if (property)
+    return { ...problem(severity, code, locateProperty(entry, property), message), related, property };
   return { ...problem(severity, code, locateType(entry), `${entry.type}: ${message}`), related };
 }

@@ -2,20 +2,13 @@ import { dataMembersOf, elementOf, memberOf } from "../../../cue/shapes/members"
 import type { Member, Shape } from "../../../cue/shapes/shape";
 import type { Field } from "../../../cue/syntax/ast";
 import { fieldsNamed } from "../../../cue/syntax/tree";
-import { testedBy } from "../../../vela/analysis/guards";
 import { fieldsBelow } from "../../../vela/analysis/parameter-fields";
-import { pickedName, type Reference, referencesIn } from "../../../vela/analysis/references";
 import { type Unit, unitsOf } from "../../../vela/analysis/unit";
+import { usesIn } from "../../../vela/analysis/uses";
 import { internalSteps, referenceType } from "../../../vela/built-in";
 import { cueExample } from "../example";
 import type { Finding, Rule } from "../rule";
 import { absentMembers } from "./member";
-
-/** The fields that are read by name, and the values that are read whole. */
-interface Uses {
-  readonly named: Set<Field | undefined>;
-  readonly whole: Set<Shape>;
-}
 
 export const unusedParameter: Rule = {
   code: "unused-parameter",
@@ -33,8 +26,7 @@ export const unusedParameter: Rule = {
   *check(unit) {
     const readers = readersOf(unit);
     if (unit.parameter === undefined || readers.length === 0) return;
-    const used: Uses = { named: new Set(), whole: new Set() };
-    for (const reader of readers) for (const node of referencesIn(reader)) noteUse(reader, node, used);
+    const used = usesIn(readers);
     // A misspelt read is reported as such, and that is enough.
     for (const reader of readers) {
       for (const { node, meant = "" } of absentMembers(reader, "parameter")) {
@@ -62,24 +54,6 @@ function readersOf(unit: Unit): Unit[] {
   return isDescription || isInternal
     ? []
     : [...unit.siblings.values()].filter(({ role }) => role !== "metadata");
-}
-
-function noteUse({ shapes }: Unit, node: Reference, used: Uses): void {
-  for (const { syntax } of shapes.referredTo(node)?.declarations ?? []) used.named.add(syntax);
-  const parent = shapes.scopes.parentOf(node);
-  const isPicked =
-    (parent?.kind === "selector" || parent?.kind === "index") &&
-    parent.target === node &&
-    pickedName(parent) !== undefined;
-  if (isPicked || testedBy(parent, "!=") || testedBy(parent, "==") || isTypeName(node)) return;
-  // A loop over a list hands its elements to a variable, whose own uses tell the rest.
-  const shape = shapes.of(node);
-  if (parent?.kind !== "for" || shape.some(({ kind }) => kind !== "list")) used.whole.add(shape);
-}
-
-/** `#Probe` in `parameter: probe: #Probe` declares fields, and reads none. */
-function isTypeName(node: Reference): boolean {
-  return node.kind === "identifier" && node.name.startsWith("#");
 }
 
 function* unused(unit: Unit, shape: Shape, used: ReadonlySet<unknown>, seen: Set<Field>): Generator<Finding> {
