@@ -1,7 +1,9 @@
 /** The command `vela-ls`. */
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { version } from "../../../package.json";
+import type { DocsOptions } from "./docs";
 import type { FormatOptions } from "./fmt";
+import { formats } from "./formats";
 import { type Options, runCommand } from "./run";
 import { UsageError } from "./usage-error";
 
@@ -15,27 +17,36 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-function command(name: Parameters<typeof runCommand>[0], description: string): Command {
+function onProject(name: string, description: string, paths = "<path...>"): Command {
   return program
     .command(name)
     .description(description)
-    .argument("<path...>", "a file, or a folder to search")
+    .argument(paths, "a file, or a folder to search")
     .option("--defs <path>", "more definitions; it repeats, and the first wins", collect)
-    .option("--json", "print one line of JSON for each definition or Application")
-    .action(async (paths: string[], options: Options) => {
-      process.exitCode = await runCommand(name, paths, options, __dirname);
-    });
+    .option("--json", "print one line of JSON for each definition or Application");
+}
+
+function command(name: Parameters<typeof runCommand>[0], description: string): Command {
+  return onProject(name, description).action(async (paths: string[], options: Options) => {
+    process.exitCode = await runCommand(name, paths, options, __dirname);
+  });
 }
 
 const propertiesHelp = "a definition's properties, as YAML or JSON; the default is a sample";
 
 command("check", "report what is wrong")
   .option("--kubevela-version <version>", "the release to check for; the default is 1.11")
-  .option("--rule <code=severity>", "error, warning, info, hint or off for one code; it repeats", collect);
-command("schema", "print the OpenAPI schema of a definition's properties").option(
-  "--fetch-remote",
-  "clone the repositories of remote Terraform modules",
-);
+  .option("--rule <code=severity>", "error, warning, info, hint or off for one code; it repeats", collect)
+  .addOption(new Option("--format <format>", "how to print; the default is text").choices(formats));
+onProject("schema", "print the OpenAPI schema of a definition's properties", "[path...]")
+  .option("--fetch-remote", "clone the repositories of remote Terraform modules")
+  .option("--application", "print one JSON Schema for Applications, over all definitions at hand")
+  .action(async (paths: string[], options: Options & { application?: boolean }, schema: Command) => {
+    if (paths.length === 0 && !options.application) schema.error("error: missing required argument 'path'");
+    process.exitCode = options.application
+      ? await (await import("./application-schema")).runApplicationSchema(paths, options, __dirname)
+      : await runCommand("schema", paths, options, __dirname);
+  });
 command("render", "print the objects of an Application, or of a definition alone").option(
   "--properties <file>",
   propertiesHelp,
@@ -44,6 +55,12 @@ command("status", "print health, message and details")
   .option("--context <file>", "the context to evaluate in; the default is each state of the rendered objects")
   .option("--properties <file>", propertiesHelp);
 command("convert", "turn a definition's CUE form into its YAML form, and back");
+
+onProject("docs", "write a Markdown reference for definitions")
+  .option("--out <folder>", "write a page for each definition, and an index")
+  .action(async (paths: string[], options: DocsOptions) => {
+    process.exitCode = await (await import("./docs")).runDocs(paths, options, __dirname);
+  });
 
 program
   .command("fmt")

@@ -9,19 +9,22 @@ import { uriOf } from "../host/disk";
 import { isWithin } from "../workspace/files";
 import { lineOf, rangeOf } from "../workspace/positions";
 import type { Workspace } from "../workspace/workspace";
+import type { Reporter } from "./formats";
 import type { CommandName } from "./run";
 
 const excerptWidth = 160;
+const writesFiles: readonly string[] = ["fmt", "docs"];
 
 export class Output {
   private readonly counts = { items: 0, printed: 0, error: 0, warning: 0, info: 0, hint: 0 };
 
-  /** Files are named the way that `givenPaths` spell them. */
+  /** Files are named the way that `givenPaths` spell them. A `reporter` takes over the diagnostics. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly command: CommandName | "fmt",
+    private readonly command: CommandName | "fmt" | "docs",
     private readonly json: boolean,
     private readonly givenPaths: readonly string[],
+    private readonly reporter?: Reporter,
   ) {}
 
   report(uri: string, name: string | null, { value, problems: all }: Outcome<Answer>): void {
@@ -35,8 +38,10 @@ export class Output {
       );
       return;
     }
-    if (value && this.command !== "fmt") process.stdout.write(this.textOf(value));
-    for (const each of problems) process.stderr.write(this.describe(each));
+    if (value && (value.text !== "" || !writesFiles.includes(this.command)))
+      process.stdout.write(this.textOf(value));
+    if (this.reporter) this.reporter.add(problems);
+    else for (const each of problems) process.stderr.write(this.describe(each));
   }
 
   /** For what is worth knowing, but belongs to no result. */
@@ -47,6 +52,7 @@ export class Output {
   /** Gives the exit code. */
   finish(): number {
     const { items, error, warning } = this.counts;
+    this.reporter?.finish();
     if (this.command === "fmt") {
       if (items === 0) console.error("No CUE was found.");
       return error > 0 ? 1 : 0;

@@ -14,14 +14,14 @@ import type { VelaFile } from "../vela/model";
 import type { Workspace } from "../workspace/workspace";
 import type { YamlMap } from "../yaml/node";
 import { readYaml } from "../yaml/read";
+import { type FormatChoice, formatOf, reporterFor } from "./formats";
 import { Output } from "./output";
 import { openProject, type ProjectOptions } from "./project";
 import { UsageError } from "./usage-error";
 
 export type CommandName = "check" | "schema" | "render" | "status" | "convert";
 
-export interface Options extends ProjectOptions {
-  json?: boolean;
+export interface Options extends ProjectOptions, FormatChoice {
   properties?: string;
   context?: string;
   fetchRemote?: boolean;
@@ -42,7 +42,8 @@ export async function runCommand(
   options: Options,
   engineFolder: string,
 ): Promise<number> {
-  const { defs = [], json = false, fetchRemote = false } = options;
+  const { defs = [], fetchRemote = false } = options;
+  const format = formatOf(options);
   const { core, workspace, roots } = await openProject(paths, options, engineFolder);
   const properties = await readMap(options.properties, workspace);
   const run: Run = {
@@ -60,7 +61,8 @@ export async function runCommand(
   ) {
     throw new UsageError("--properties is for a definition. An Application has its own.");
   }
-  const output = new Output(workspace, name, json, [...paths, ...defs, options.properties ?? []].flat());
+  const given = [...paths, ...defs, options.properties ?? []].flat();
+  const output = new Output(workspace, name, format === "json", given, await reporterFor(format, workspace));
 
   for (const failure of new Set(roots.flatMap((root) => workspace.failuresWithin(root)))) {
     output.report(failure.location.uri, null, { problems: [failure] });

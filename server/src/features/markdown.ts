@@ -29,7 +29,12 @@ const maxCodeLength = 200;
 /** A code span that no backtick in the text can end. What is too long for a tooltip is cut. */
 export function inlineCode(text: string): string {
   const line = oneLine(text);
-  const shown = line.length > maxCodeLength ? `${line.slice(0, maxCodeLength)}…` : line;
+  return wholeCode(line.length > maxCodeLength ? `${line.slice(0, maxCodeLength)}…` : line);
+}
+
+/** The same, however long. */
+export function wholeCode(text: string): string {
+  const shown = oneLine(text);
   const longestRun = longestRunOfBackticks(shown);
   const fence = "`".repeat(longestRun + 1);
   const padding = longestRun > 0 || shown === "" ? " " : "";
@@ -37,8 +42,12 @@ export function inlineCode(text: string): string {
 }
 
 export function codeBlock(text: string): string {
+  return fenced("cue", text);
+}
+
+export function fenced(language: string, text: string): string {
   const fence = "`".repeat(Math.max(3, longestRunOfBackticks(text) + 1));
-  return `${fence}cue\n${text}\n${fence}`;
+  return `${fence}${language}\n${text}\n${fence}`;
 }
 
 function longestRunOfBackticks(text: string): number {
@@ -68,6 +77,19 @@ export function listing(title: string, texts: readonly string[], separator = ", 
 
 export function bullets(lines: readonly (string | undefined)[]): string {
   return lines.flatMap((line) => (line ? `- ${line}` : [])).join("\n");
+}
+
+/** The cells are Markdown of one line. A column in which all are empty is left out. */
+export function table(titles: readonly string[], rows: readonly (readonly string[])[]): string {
+  const kept = [...titles.keys()].filter((column) => rows.some((row) => row[column]));
+  // A bar ends a cell even inside a code span.
+  const cell = (text = ""): string =>
+    text.replace(/\\.|(`+).*?\1|\|/g, (piece) =>
+      piece.startsWith("\\") ? piece : piece.replaceAll("|", "\\|"),
+    );
+  const line = (cells: readonly string[]): string =>
+    `| ${kept.map((column) => cell(cells[column])).join(" | ")} |`;
+  return [line(titles), `|${"---|".repeat(kept.length)}`, ...rows.map(line)].join("\n");
 }
 
 function oneLine(text: string): string {

@@ -1,0 +1,133 @@
+/** A table for the parameters, and one for each struct within them. */
+import { formatPath } from "../../base/json";
+import { union } from "../../cue/shapes/combine";
+import { constraintTexts, typeText } from "../../cue/shapes/describe";
+import { dataMembersOf, elementOf } from "../../cue/shapes/members";
+import {
+  defaultOf,
+  isConditional,
+  isEnum,
+  isRequired,
+  literalsOf,
+  type Member,
+  type Shape,
+} from "../../cue/shapes/shape";
+import { escapeMarkdown, paragraphs, table, wholeCode } from "../markdown";
+import { isIgnored, usageOf } from "../parameters/documentation";
+
+const titles = ["Name", "Type", "Required", "Default", "Constraints", "Description"];
+
+/** Only a list or map that holds itself goes deeper. */
+const maxNesting = 8;
+
+export function parameterTables(shape: Shape): string {
+  const tables = new Tables().below(shape, "");
+  if (tables.length > 0) return paragraphs(...tables);
+  const isFree = shape.some(({ open, patterns }) => open || patterns?.length);
+  return isFree ? `It takes any properties that fit ${wholeCode(typeText(shape))}.` : "It has none.";
+}
+
+class Tables {
+  /** The path at which each struct was shown, by its declarations. This also ends a recursive one. */
+  private readonly shown = new Map<string, string>();
+  private readonly ids = new Map<object, number>();
+
+  below(shape: Shape, path: string, nesting = 0): string[] {
+    if (shape.length === 0 || nesting > maxNesting) return [];
+    return [
+      ...this.structs(shape, path),
+      ...this.below(elementOf(shape), `${path}[]`, nesting + 1),
+      ...this.below(valuesOfMap(shape), joined(path, "*"), nesting + 1),
+    ];
+  }
+
+  private structs(shape: Shape, path: string): string[] {
+    const byFields = new Map(
+      shape.map((variant) => visibleMembers([variant])).map((members) => [this.identity(members), members]),
+    );
+    byFields.delete("");
+    const forms = [...byFields.values()];
+    if (forms.length === 0) return [];
+    const heading = path === "" ? [] : [`### ${wholeCode(path)}`];
+    const identity = [...byFields.keys()].join("|");
+    const earlier = this.shown.get(identity);
+    if (earlier !== undefined)
+      return [...heading, `The same fields as ${earlier === "" ? "the top level" : wholeCode(earlier)}.`];
+    this.shown.set(identity, path);
+
+    const tables = forms.map((members) => table(titles, members.map(rowOf)));
+    const alternatives = tables.flatMap((each, index) => [`**Form ${index + 1}**`, each]);
+    return [
+      ...heading,
+      ...(forms.length === 1 ? tables : ["Give one of these forms.", ...alternatives]),
+      ...visibleMembers(shape).flatMap(({ name, shape }) =>
+        this.below(shape, joined(path, formatPath([name]))),
+      ),
+    ];
+  }
+
+  private identity(members: readonly Member[]): string {
+    const ids = members.flatMap(({ declarations }) =>
+      declarations.map((each) => {
+        const key = each.syntax ?? each;
+        if (!this.ids.has(key)) this.ids.set(key, this.ids.size);
+        return this.ids.get(key);
+      }),
+    );
+    return ids.join();
+  }
+}
+
+function joined(path: string, step: string): string {
+  return path === "" || step.startsWith("[") ? path + step : `${path}.${step}`;
+}
+
+function visibleMembers(shape: Shape): Member[] {
+  return dataMembersOf(shape).filter((member) => !isIgnored(member));
+}
+
+function valuesOfMap(shape: Shape): Shape {
+  return union(shape.flatMap(({ patterns = [] }) => patterns.map((pattern) => pattern.value())));
+}
+
+function rowOf(member: Member): string[] {
+  const { name, shape } = member;
+  const fallback = defaultOf(shape);
+  const isNeeded = mustBeGiven(member);
+  return [
+    wholeCode(name),
+    wholeCode(typeText(shape)),
+    isNeeded ? (isConditional(member) ? "if it applies" : "yes") : "no",
+    fallback === undefined ? "" : wholeCode(fallback),
+    [limitsOf(shape, ""), limitsOf(elementOf(shape), "each "), conditionOf(member)]
+      .filter(Boolean)
+      .join("; "),
+    escapeMarkdown(usageOf(member)),
+  ];
+}
+
+/** CUE fills in a constant, an empty list, and a struct that needs nothing. */
+function mustBeGiven(member: Member, depth = 0): boolean {
+  const { shape } = member;
+  if (!isRequired(member) || (isEnum(shape) && literalsOf(shape).length === 1)) return false;
+  const [only, ...others] = shape;
+  if (only === undefined || others.length > 0 || only.constraints || depth > maxNesting) return true;
+  if (only.kind !== "struct") return only.kind !== "list";
+  return dataMembersOf(shape).some((each) => !isConditional(each) && mustBeGiven(each, depth + 1));
+}
+
+function limitsOf(shape: Shape, prefix: string): string {
+  const literals = literalsOf(shape.filter((each) => isEnum(shape) || each.default === undefined));
+  const values = literals.filter((each) => each !== null).map((each) => wholeCode(JSON.stringify(each)));
+  const isEveryBoolean = literals.length === 2 && literals.every((each) => typeof each === "boolean");
+  const lead = !isEnum(shape) ? "such as " : values.length > 1 ? "one of " : "only ";
+  const choices = values.length > 0 && !isEveryBoolean ? [lead + values.join(", ")] : [];
+  const limits = [...choices, ...constraintTexts(shape).map(wholeCode)];
+  return limits.length > 0 ? prefix + limits.join(" or ") : "";
+}
+
+function conditionOf(member: Member): string {
+  if (!isConditional(member)) return "";
+  const texts = member.declarations.map(({ conditions }) => conditions.map(({ text }) => text).join(" && "));
+  return `applies if ${[...new Set(texts)].filter(Boolean).map(wholeCode).join(" or ")}`;
+}
