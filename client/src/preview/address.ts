@@ -1,12 +1,9 @@
 /** A preview's URI says all that is needed to compute it, so its tab survives a reload of the window. */
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import type { PreviewParams, PreviewView } from "../../../server/src/protocol";
+import type { PreviewParams, PreviewPart, PreviewView } from "../../../server/src/protocol";
 
 export const previewScheme = "kubevela-preview";
-
-/** The part of a file's output that a preview is narrowed to. */
-export type PreviewPart = Pick<PreviewParams, "application" | "placement" | "stage">;
 
 export interface PreviewAddress extends PreviewPart {
   source: vscode.Uri;

@@ -1,14 +1,15 @@
 /** The text of the editor's previews, which outlives a broken file. */
-import { distinct, type Problem } from "../base/problem";
+import { distinct, type Outcome, type Problem } from "../base/problem";
 import { guarded } from "../cue/engine/evaluator";
-import type { Preview, PreviewView } from "../protocol";
+import type { Preview, PreviewPart, PreviewView } from "../protocol";
 import type { VelaFile } from "../vela/model";
-import { type Core, itemsOf } from "./core";
+import type { Core, Item } from "./core";
 import { looseProblems } from "./diagnostics";
+import { itemsOfPart, renderPart } from "./preview-part";
 import { render } from "./render";
 import { schema } from "./schema";
 import { status } from "./status";
-import { comment, documents } from "./text";
+import { type Answer, comment, documents } from "./text";
 
 const views = { output: render, schema, status };
 
@@ -16,17 +17,37 @@ export function isPreviewView(view: string): view is PreviewView {
   return Object.hasOwn(views, view);
 }
 
+function answer(
+  core: Core,
+  item: Item,
+  view: PreviewView,
+  part: PreviewPart,
+): Promise<Outcome<Pick<Answer, "text" | "partial">>> {
+  return view === "output" && item.type === "application"
+    ? renderPart(core, item, part)
+    : views[view](core, item);
+}
+
 export class Previews {
-  private readonly lastGood = new Map<string, Partial<Record<PreviewView, string>>>();
+  /** By file, and then by view and part. */
+  private readonly lastGood = new Map<string, Record<string, string>>();
 
   /** `describe` says a problem in one line, with its place. */
   constructor(private readonly describe: (problem: Problem) => string) {}
 
-  async show(core: Core, file: VelaFile, view: PreviewView): Promise<Preview> {
+  async show(core: Core, file: VelaFile, view: PreviewView, part: PreviewPart = {}): Promise<Preview> {
     const { uri } = file.source;
-    const items = itemsOf(file);
+    const key = JSON.stringify([
+      view,
+      part.application,
+      part.placement,
+      part.stage?.component,
+      part.stage?.traits,
+    ]);
+    const items = itemsOfPart(file, part);
     const outcomes = [];
-    for (const item of items) outcomes.push(await guarded(item.location, () => views[view](core, item)));
+    for (const item of items)
+      outcomes.push(await guarded(item.location, () => answer(core, item, view, part)));
     const problems = distinct([
       ...(await looseProblems(core, file)),
       ...outcomes.flatMap((each) => each.problems),
@@ -39,10 +60,12 @@ export class Previews {
       // A half-typed word often still gives a schema, with a warning that is not worth keeping.
       const isFlawed = problems.some(({ code }) => code === "schema-unavailable");
       const known = this.lastGood.get(uri);
-      if (!isFlawed || known?.[view] === undefined) this.lastGood.set(uri, { ...known, [view]: text });
+      if (!isFlawed || known?.[key] === undefined) this.lastGood.set(uri, { ...known, [key]: text });
       return { text: this.listed(errors, "KubeVela would refuse this:") + text, stale: false };
     }
-    const last = this.lastGood.get(uri)?.[view];
+    const last = this.lastGood.get(uri)?.[key];
+    if (items.length === 0 && errors.length === 0 && part.application !== undefined)
+      return { text: comment(`This file has no Application ${part.application}.`), stale: false };
     const reasons = errors.length > 0 ? errors : problems.filter(({ severity }) => severity === "info");
     if (last !== undefined) {
       return {

@@ -6,7 +6,7 @@ import { withStored } from "../vela/definition/stored";
 import type { Application, Definition } from "../vela/model";
 import type { Call } from "../vela/packages/calls";
 import { renderAlone, type RenderedAlone } from "../vela/render/alone";
-import { type Group, renderApplication } from "../vela/render/application";
+import { type Group, renderApplication, type RenderedApplication } from "../vela/render/application";
 import type { RenderedObject } from "../vela/render/component";
 import type { YamlNode } from "../yaml/node";
 import { writeYaml } from "../yaml/write";
@@ -28,16 +28,20 @@ async function answerForApplication(
   const { value, problems } = await renderApplication(evaluator, environment, application);
   if (value === undefined) return { problems };
   const data = value.groups.flatMap((group) => group.objects.map(({ resource }) => resource));
-  const parts = value.groups.flatMap((group) => groupDocuments(application, group));
-  const text =
-    parts.length > 0 || !value.complete
-      ? documents(parts)
-      : comment(`The Application ${application.name} renders no objects.`);
-  return { value: { data, text, partial: !value.complete }, problems };
+  return { value: { data, text: applicationText(application, value), partial: !value.complete }, problems };
 }
 
-function groupDocuments({ name }: Application, group: Group): string[] {
-  const title = `Application ${name}${group.deployment}, ${group.kind} ${group.name}`;
+export function applicationText({ name }: Application, { groups, complete }: RenderedApplication): string {
+  const parts = groups.flatMap((group) =>
+    groupDocuments(`Application ${name}${group.deployment}, ${group.kind} ${group.name}`, group),
+  );
+  return parts.length > 0 || !complete
+    ? documents(parts)
+    : comment(`The Application ${name} renders no objects.`);
+}
+
+/** One for each object. A group without objects still gets one, for its heading. */
+export function groupDocuments(title: string, group: Group): string[] {
   const heading = comment(title, ...group.unknowns);
   const [first = "", ...others] = group.objects.map((object) =>
     objectDocument(object, group.uses[object.stage]?.type),

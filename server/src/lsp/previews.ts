@@ -1,12 +1,43 @@
-import { ErrorCodes, ResponseError } from "vscode-languageserver";
+import { ErrorCodes, type Range, ResponseError } from "vscode-languageserver";
 import { URI, Utils } from "vscode-uri";
 import type { Problem } from "../base/problem";
+import type { Span } from "../base/span";
+import type { Core } from "../features/core";
 import { isPreviewView, Previews } from "../features/preview";
+import { choicesOf } from "../features/preview-choices";
+import { keyOf } from "../features/preview-part";
 import { fetchRemoteModule } from "../features/schema";
 import { comment } from "../features/text";
-import { fetchTerraformRequest, type Preview, previewRequest, type PreviewView } from "../protocol";
+import {
+  type ApplicationChoices,
+  fetchTerraformRequest,
+  type Preview,
+  previewChoicesRequest,
+  type PreviewPart,
+  previewRequest,
+  type PreviewView,
+} from "../protocol";
+import type { Application, VelaFile } from "../vela/model";
 import { rangeOf } from "../workspace/positions";
 import type { Handlers } from "./shell";
+
+async function choicesIn(core: Core, file: VelaFile, application: Application): Promise<ApplicationChoices> {
+  const range = (span: Span): Range => rangeOf(file, { uri: file.source.uri, span });
+  const { span, anchor, placements, components } = await choicesOf(core, application);
+  return {
+    application: keyOf(application, file),
+    range: range(span),
+    anchor: range(anchor),
+    placements,
+    components: components.map(({ name, span, anchor, traitSpans, variants }) => ({
+      name,
+      range: range(span),
+      anchor: range(anchor),
+      traitRanges: traitSpans.map(range),
+      variants,
+    })),
+  };
+}
 
 export const previewHandlers: Handlers = (shell) => {
   const { connection, documents, workspace, revisions } = shell;
@@ -17,20 +48,37 @@ export const previewHandlers: Handlers = (shell) => {
     return `${Utils.basename(URI.parse(location.uri))}:${start.line + 1}: ${message}`;
   }
 
-  function show(uri: string, view: PreviewView): Promise<Preview> {
+  function show(uri: string, view: PreviewView, part: PreviewPart): Promise<Preview> {
     return revisions.onNewest(async (core) => {
       const file = workspace.file(uri);
       return file
-        ? previews.show(core, file, view)
+        ? previews.show(core, file, view, part)
         : { text: comment("Open the file to see its preview."), stale: false };
     });
   }
 
-  connection.onRequest(previewRequest, ({ textDocument, view = "output" }) => {
+  connection.onRequest(previewRequest, ({ textDocument, view = "output", application, placement, stage }) => {
     if (!isPreviewView(view))
       throw new ResponseError(ErrorCodes.InvalidParams, "view must be output, schema or status.");
-    return show(textDocument.uri, view);
+    if (stage && !(Number.isInteger(stage.traits) && stage.traits >= 0))
+      throw new ResponseError(ErrorCodes.InvalidParams, "stage.traits must be a whole number, 0 or more.");
+    // Some clients send null for what they leave out.
+    return show(textDocument.uri, view, {
+      application: application ?? undefined,
+      placement: placement ?? undefined,
+      stage: stage ?? undefined,
+    });
   });
+
+  connection.onRequest(previewChoicesRequest, ({ textDocument: { uri } }) =>
+    revisions.onNewest(async (core) => {
+      const file = workspace.file(uri);
+      const all = [];
+      if (file)
+        for (const application of file.applications) all.push(await choicesIn(core, file, application));
+      return all;
+    }),
+  );
 
   connection.onRequest(fetchTerraformRequest, async ({ textDocument }) => {
     const definitions = workspace.file(textDocument.uri)?.definitions ?? [];

@@ -1,4 +1,9 @@
-import { NotificationType, RequestType, type TextDocumentIdentifier } from "vscode-languageserver-protocol";
+import {
+  NotificationType,
+  type Range,
+  RequestType,
+  type TextDocumentIdentifier,
+} from "vscode-languageserver-protocol";
 
 export type PreviewView = "output" | "schema" | "status";
 
@@ -14,6 +19,9 @@ export interface PreviewParams {
   stage?: PreviewStage;
 }
 
+/** The part of a file's output that a preview is narrowed to. */
+export type PreviewPart = Pick<PreviewParams, "application" | "placement" | "stage">;
+
 export interface PreviewStage {
   component: string;
   traits: number;
@@ -28,6 +36,42 @@ export interface Preview {
 
 /** Answers for the newest text of the document. */
 export const previewRequest = new RequestType<PreviewParams, Preview, void>("kubevela/preview");
+
+/** What the previews of one Application can be narrowed to. */
+export interface ApplicationChoices {
+  /** For `PreviewParams.application`. */
+  application: string;
+  range: Range;
+  /** The line to offer its placements on. */
+  anchor: Range;
+  placements: PlacementChoice[];
+  components: ComponentChoice[];
+}
+
+export interface PlacementChoice {
+  /** For `PreviewParams.placement`. */
+  id: string;
+  description: string;
+  /** The steps that deploy there. */
+  steps: string[];
+}
+
+export interface ComponentChoice {
+  name: string;
+  range: Range;
+  /** The line to offer its traits on. */
+  anchor: Range;
+  /** Of the traits that are written under it. */
+  traitRanges: Range[];
+  /** The types of its traits, in each placement. One that is deployed as written has one variant, with none. */
+  variants: { placement?: string; traits: string[] }[];
+}
+
+export const previewChoicesRequest = new RequestType<
+  { textDocument: TextDocumentIdentifier },
+  ApplicationChoices[],
+  void
+>("kubevela/previewChoices");
 
 /** Something that previews depend on has changed; ask again for those on show. */
 export const previewsChangedNotification = new NotificationType<void>("kubevela/previewsChanged");

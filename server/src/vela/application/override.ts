@@ -1,6 +1,6 @@
 /** The `override` policy. */
 import { RE2JS } from "re2js";
-import { isObject, type JsonObject, stringAt, stringsAt, valueAt } from "../../base/json";
+import { isObject, type Json, type JsonObject, stringAt, valueAt } from "../../base/json";
 import type { YamlNode } from "../../yaml/node";
 import type { DefinitionKind } from "../model";
 import { itemsAt } from "../read/yaml-form";
@@ -23,9 +23,19 @@ export const overrideStructure = closed({
 });
 
 export function applyOverride(components: readonly Component[], policy: Entry): Component[] {
+  const patches = itemsAt(policy.nodes[0], "properties", "components");
+  return patchComponents(components, patches, policy.properties?.selector);
+}
+
+/** Applies each patch in turn, and then keeps what `selector` names, if that is a list. */
+export function patchComponents(
+  components: readonly Component[],
+  patches: readonly YamlNode[],
+  selector: Json | undefined,
+): Component[] {
   const byName = new Map(components.map((component) => [component.name, component]));
   const order = components.map((component) => component.name);
-  for (const node of itemsAt(policy.nodes[0], "properties", "components")) {
+  for (const node of patches) {
     const { name, type } = entryOf(node);
     const isTarget = (key: string, component: Component): boolean =>
       name === "" ? type === "" || type === component.type : matches(name, key);
@@ -38,10 +48,8 @@ export function applyOverride(components: readonly Component[], policy: Entry): 
       order.push(name);
     }
   }
-  const selects = Array.isArray(policy.properties?.selector);
-  const selected = stringsAt(policy.properties, "selector");
   return order
-    .filter((name) => !selects || selected.includes(name))
+    .filter((name) => !Array.isArray(selector) || selector.includes(name))
     .flatMap((name) => byName.get(name) ?? []);
 }
 

@@ -1,28 +1,15 @@
 /** An Application's objects, as `vela dry-run` prints them. */
-import { formatPath, type Json, stringAt, withValueAt } from "../../base/json";
-import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
-import { type Evaluator, guarded } from "../../cue/engine/evaluator";
-import { blame } from "../application/blame";
-import { type Input, inputsOf, withoutHelm } from "../application/deferred";
+import { type Json, stringAt, withValueAt } from "../../base/json";
+import { distinct, type Outcome } from "../../base/problem";
+import type { Evaluator } from "../../cue/engine/evaluator";
 import { type Deployment, type Plan, planDeployments } from "../application/deployments";
-import { typedPatches } from "../application/override";
-import { findDefinition, resolveUse, withOneOffer } from "../application/resolve";
-import {
-  type Component,
-  componentsJson,
-  type Entry,
-  entriesOf,
-  factsOf,
-  invalidApplication,
-  locateType,
-  structureProblems,
-} from "../application/spec";
-import { internalPolicies, internalSteps, referenceType } from "../built-in";
-import { type ApplicationFacts, baseContext, clusterOnlyFields, type Context, contextOf } from "../context";
-import { isApplicationScoped } from "../definition/stored";
-import type { Application, Catalog, DefinitionKind } from "../model";
-import { type ComponentInput, renderComponent, type RenderedObject, type Use } from "./component";
-import type { Stage } from "./pipeline";
+import { withOneOffer } from "../application/resolve";
+import { componentsJson } from "../application/spec";
+import { contextOf } from "../context";
+import type { Application, Catalog } from "../model";
+import { type Group, Renderer, type TraitStop, whyUnreadable } from "./renderer";
+
+export type { Group };
 
 export interface RenderedApplication {
   readonly groups: readonly Group[];
@@ -30,181 +17,41 @@ export interface RenderedApplication {
   readonly complete: boolean;
 }
 
-/** What one component or custom policy gives in one deployment. */
-export interface Group {
-  readonly kind: "component" | "policy";
-  readonly name: string;
-  readonly deployment: string;
-  readonly uses: readonly Use[];
-  /** Where each of `uses` is written. */
-  readonly entries: readonly Entry[];
-  /** What was rendered. A `ref-objects` component has none. */
-  readonly input?: ComponentInput;
-  /** The objects after each of `uses`, without KubeVela's metadata. */
-  readonly stages: readonly Stage[];
-  readonly objects: readonly RenderedObject[];
-  /** Sentences about all that only a cluster can know. */
-  readonly unknowns: readonly string[];
-}
-
 export async function renderApplication(
   evaluator: Evaluator,
   catalog: Catalog,
   application: Application,
+  stop?: TraitStop,
 ): Promise<Outcome<RenderedApplication>> {
+  const unreadable = whyUnreadable(application);
+  if (unreadable) return { problems: unreadable };
   const { form } = application;
-  const unreadable = hasErrors(form.problems) ? [] : structureProblems(application);
-  if (hasErrors(form.problems) || (unreadable.length > 0 && !form.templated))
-    return { problems: [...form.problems, ...unreadable] };
+  const { value: plan, problems } = planDeployments(application, catalog);
+  if (plan === undefined) return { problems: [...form.problems, ...problems] };
 
-  const plan = planDeployments(application, catalog);
-  if (plan.value === undefined) return { problems: [...form.problems, ...plan.problems] };
-  const renderer = new Renderer(evaluator, catalog, application, plan.value);
-  const value = await renderer.render();
-  return { value, problems: withOneOffer(distinct([...form.problems, ...renderer.problems])) };
+  const renderer = new Renderer(evaluator, catalog, application, stop);
+  const groups: Group[] = [];
+  for (const deployment of plan.deployments)
+    groups.push(...(await renderDeployment(renderer, deployment, plan)));
+  renderer.requireDefinitions(plan.policies, plan.steps);
+  return {
+    value: { groups, complete: renderer.complete },
+    problems: withOneOffer(distinct([...form.problems, ...renderer.problems])),
+  };
 }
 
-class Renderer {
-  readonly problems: Problem[] = [];
-  private readonly facts: ApplicationFacts;
-  private readonly runaways: (readonly Use[])[] = [];
-  private complete = true;
-
-  constructor(
-    private readonly evaluator: Evaluator,
-    private readonly catalog: Catalog,
-    private readonly application: Application,
-    private readonly plan: Plan,
-  ) {
-    this.facts = factsOf(application);
-  }
-
-  async render(): Promise<RenderedApplication> {
-    const groups: Group[] = [];
-    for (const deployment of this.plan.deployments) groups.push(...(await this.renderDeployment(deployment)));
-    // KubeVela must also find the definitions of what adds no objects here.
-    const steps = this.plan.steps.filter(({ type }) => !internalSteps.has(type));
-    for (const { kind, entry } of [
-      ...entriesOf(this.application),
-      ...this.plan.policies.filter(({ type }) => type === "override").flatMap(typedPatches),
-      ...steps.map((entry) => ({ kind: "workflow-step" as const, entry })),
-    ]) {
-      this.problems.push(
-        ...findDefinition(this.catalog, kind, entry).problems.filter(({ severity }) => severity === "error"),
-      );
-    }
-    return { groups, complete: this.complete && !hasErrors(this.problems) };
-  }
-
-  private async renderDeployment({ title, components }: Deployment): Promise<Group[]> {
-    const groups: Group[] = [];
-    const shared = { components: componentsJson(components) };
-    for (const component of components)
-      groups.push(...(await this.renderComponent(component, title, shared)));
-    const context = { ...shared, ...contextOf({ artifacts: artifactsOf(groups) }) };
-    for (const policy of this.plan.policies)
-      groups.push(...(await this.renderPolicy(policy, title, context)));
-    return groups;
-  }
-
-  private async renderComponent(
-    component: Component,
-    deployment: string,
-    context: Context,
-  ): Promise<Group[]> {
-    const group = { kind: "component", name: component.name, deployment } as const;
-    if (component.type === referenceType) {
-      const message = `${component.name} copies objects from a cluster, so they cannot be shown.`;
-      this.problems.push(problem("info", "needs-cluster", locateType(component), message));
-      return [{ ...group, uses: [], entries: [], stages: [], objects: [], unknowns: [message] }];
-    }
-    const entries = [component, ...component.traits];
-    const inputs = inputsOf(component, this.plan.steps);
-    const uses: (Use | undefined)[] = [];
-    for (const [stage, entry] of entries.entries()) {
-      const own = inputs.filter((input) => input.stage === stage);
-      uses.push(await this.resolve(stage === 0 ? "component" : "trait", entry, own));
-    }
-    // What comes before a definition that is not at hand can still be checked and shown.
-    const end = uses.includes(undefined) ? uses.indexOf(undefined) : uses.length;
-    const [first, ...traits] = uses.slice(0, end).filter((use) => use !== undefined);
-    if (first === undefined) return [];
-    const notes = [
-      ...entries.slice(end).map(({ type }) => `The trait ${type} is left out.`),
-      ...inputs.map(({ path, from }) => `The property ${formatPath(path)} will come from the input ${from}.`),
-    ];
-    return this.renderGroup(group, entries, [first, ...traits], context, notes);
-  }
-
-  private async renderPolicy(policy: Entry, deployment: string, context: Context): Promise<Group[]> {
-    const use = internalPolicies.has(policy.type) ? "internal" : await this.resolve("policy", policy, []);
-    if (use === undefined || (use !== "internal" && isApplicationScoped(use.stored))) return [];
-    if (policy.properties === undefined && policy.type !== "debug") {
-      this.problems.push(
-        invalidApplication(locateType(policy), `The policy ${policy.name} needs properties, even if empty.`),
-      );
-    }
-    // It may read the components' objects, and its errors would only echo theirs.
-    if (use === "internal" || !this.complete) return [];
-    return this.renderGroup({ kind: "policy", name: policy.name, deployment }, [policy], [use], context, []);
-  }
-
-  private async resolve(
-    kind: DefinitionKind,
-    entry: Entry,
-    inputs: readonly Input[],
-  ): Promise<Use | undefined> {
-    const use = this.take(await resolveUse(this.evaluator, this.catalog, kind, entry));
-    const helm = this.application.form.templated && use?.properties ? withoutHelm(use.properties) : undefined;
-    const deferred = [...inputs.map(({ path }) => path), ...(helm?.paths ?? [])];
-    return use && { ...use, properties: helm?.properties ?? use.properties, deferred };
-  }
-
-  private async renderGroup(
-    group: Pick<Group, "kind" | "name" | "deployment">,
-    entries: readonly Entry[],
-    uses: readonly [Use, ...Use[]],
-    extra: Context,
-    notes: readonly string[],
-  ): Promise<Group[]> {
-    const owner = { application: this.facts, name: group.name };
-    const context = { ...contextOf(baseContext(this.facts, group.name)), ...extra };
-    const location = entries[0] ? locateType(entries[0]) : this.application.location;
-    // One runaway must not cost its deadline again for each component.
-    if (
-      this.runaways.some((stopped) =>
-        stopped.every((each) => uses.some(({ stored }) => stored === each.stored)),
-      )
-    )
-      return [];
-    const outcome = await guarded<Group>(location, async () => {
-      const input = { owner, context, uses };
-      const { objects, stages, findings, unknowns } = await renderComponent(this.evaluator, input);
-      const problems = findings.flatMap((finding) => {
-        const entry = entries[finding.stage];
-        return entry ? [blame(entry, finding, finding.severity)] : [];
-      });
-      const all = [...notes, ...unknowns, ...contextNotes(uses)];
-      const rendered = { ...group, uses, entries: entries.slice(0, uses.length), input, stages };
-      return { value: objects && { ...rendered, objects, unknowns: all }, problems };
-    });
-    if (outcome.problems.some(({ code }) => code === "evaluation-stopped")) this.runaways.push(uses);
-    const rendered = this.take(outcome);
-    return rendered ? [rendered] : [];
-  }
-
-  private take<T>({ value, problems }: Outcome<T>): T | undefined {
-    this.problems.push(...problems);
-    if (value === undefined) this.complete = false;
-    return value;
-  }
-}
-
-function contextNotes(uses: readonly Use[]): string[] {
-  const text = uses.map(({ stored }) => stored.template?.text).join("\n");
-  return clusterOnlyFields
-    .filter((field) => new RegExp(`\\bcontext\\.${field}\\b`).test(text))
-    .map((field) => `context.${field} is known only on a cluster. Here it is empty, as in vela dry-run.`);
+async function renderDeployment(
+  renderer: Renderer,
+  { title, components }: Deployment,
+  { policies, steps }: Plan,
+): Promise<Group[]> {
+  const groups: Group[] = [];
+  const shared = { components: componentsJson(components) };
+  for (const component of components)
+    groups.push(...(await renderer.renderComponent(component, title, shared, steps)));
+  const context = { ...shared, ...contextOf({ artifacts: artifactsOf(groups) }) };
+  for (const policy of policies) groups.push(...(await renderer.renderPolicy(policy, title, context)));
+  return groups;
 }
 
 /** `context.artifacts`, which shows a policy the components' objects. */

@@ -54,6 +54,16 @@ export function finishPolicyObject(object: Resource, owner: Owner): Resource {
   });
 }
 
+export function withLabels(object: Resource, labels: JsonObject): Resource {
+  return withMetadata(object, { labels: { ...objectAt(object, "metadata", "labels"), ...labels } });
+}
+
+export function withNamespace(object: Resource, namespace: string | undefined): Resource {
+  if (namespace !== undefined) return withMetadata(object, { namespace });
+  const metadata = objectAt(object, "metadata");
+  return metadata ? { ...object, metadata: without(metadata, ["namespace"]) } : object;
+}
+
 /** The first entry that is no string. One is enough to make KubeVela drop the template's whole map. */
 export function spoilingKey(object: Resource, map: "labels" | "annotations"): string | undefined {
   return Object.entries(objectAt(object, "metadata", map) ?? {}).find(

@@ -1,0 +1,289 @@
+/** Which components the controller sends to which cluster and namespace. Nothing is evaluated here. */
+import {
+  type JsonObject,
+  listAt,
+  objectAt,
+  sortedEntries,
+  stringAt,
+  stringsAt,
+  valueAt,
+} from "../../base/json";
+import { distinct, hasErrors, type Outcome, type Problem } from "../../base/problem";
+import { isHelmExpression } from "../../yaml/helm";
+import type { Application, Catalog } from "../model";
+import { inputsOfStep } from "./deferred";
+import {
+  deployStructure,
+  listedPolicies,
+  loadedPolicies,
+  overridden,
+  policyProblems,
+  type Replica,
+  replicated,
+  untypedProblems,
+} from "./deploy-step";
+import { bindEnvironment } from "./env-binding";
+import { findDefinition } from "./resolve";
+import {
+  type Component,
+  componentsOf,
+  decodingProblems,
+  type Entry,
+  factsOf,
+  invalidApplication,
+  locateProperty,
+} from "./spec";
+import { allSteps, type Step, workflowOf } from "./workflow";
+
+/** The cluster that KubeVela itself runs on. */
+export const hubCluster = "local";
+
+export interface Placement {
+  /** Such as `local/prod`, or `{region=eu}/prod`. */
+  readonly id: string;
+  /** A name, or the labels of clusters that only the hub can list. */
+  readonly cluster: string | JsonObject;
+  readonly namespace: string;
+}
+
+/** One component, sent by one step to one placement. */
+export interface Delivery extends Replica {
+  readonly step: Step;
+  readonly placement: Placement;
+  /** The step names the namespace, which then replaces each object's own. */
+  readonly forcesNamespace: boolean;
+  /** False for a step that names no cluster, and so leaves the objects' cluster label empty. */
+  readonly namesCluster: boolean;
+}
+
+export interface PlacementPlan {
+  /** In the order of the steps. A step that would fail has none. */
+  readonly deliveries: readonly Delivery[];
+  /** Also those that a step names but sends nothing to. */
+  readonly placements: readonly Placement[];
+  /** The Application's own namespace on the hub. */
+  readonly home: Placement;
+  readonly policies: readonly Entry[];
+  /** Those written out, sub-steps included. */
+  readonly steps: readonly Step[];
+  /** Sentences about what the plan cannot tell, or leaves out. */
+  readonly notes: readonly string[];
+}
+
+/** As a step or a policy writes it: empty where it says nothing. */
+type Target = Omit<Placement, "id">;
+
+/** The calls by which a step's template applies components. */
+const applyingCall = /#(Apply(Component|Application|Remaining|EnvBindApp)|Deploy)/;
+
+export function placementOf(cluster: Placement["cluster"], namespace: string): Placement {
+  return {
+    id: `${typeof cluster === "string" ? cluster : `{${selectorText(cluster)}}`}/${namespace}`,
+    cluster,
+    namespace,
+  };
+}
+
+export function selectorText(labels: JsonObject): string {
+  return sortedEntries(labels)
+    .map(([key]) => `${key}=${stringAt(labels, key) ?? ""}`)
+    .join(",");
+}
+
+export function planPlacements(application: Application, catalog: Catalog): Required<Outcome<PlacementPlan>> {
+  return new Planner(application, catalog).plan();
+}
+
+class Planner {
+  private readonly deliveries: Delivery[] = [];
+  private readonly placements = new Map<string, Placement>();
+  private readonly problems: Problem[] = [];
+  private readonly notes: string[] = [];
+  private readonly workflow;
+  private readonly components;
+  private readonly policies;
+  private readonly home;
+
+  constructor(
+    private readonly application: Application,
+    private readonly catalog: Catalog,
+  ) {
+    this.workflow = workflowOf(application, catalog);
+    this.components = componentsOf(application);
+    this.policies = loadedPolicies(application, catalog, this.workflow);
+    this.home = placementOf(hubCluster, factsOf(application).namespace);
+  }
+
+  plan(): Required<Outcome<PlacementPlan>> {
+    this.problems.push(...this.workflow.problems);
+    for (const step of this.workflow.steps) this.follow(step);
+    const { deliveries, home, policies, notes } = this;
+    const unsent = this.components.filter(
+      ({ name }) => !deliveries.some(({ component }) => component.name === name),
+    );
+    if (unsent.length > 0 && notes.length === 0 && this.problems.length === 0)
+      notes.push(`No step deploys ${unsent.map(({ name }) => name).join(", ")}.`);
+    const steps = allSteps(this.workflow).filter(({ generated }) => !generated);
+    const placements = [...this.placements.values()];
+    return {
+      value: { deliveries, placements, home, policies, steps, notes },
+      problems: distinct(this.problems),
+    };
+  }
+
+  private follow(step: Step): void {
+    const condition = stringAt(step.nodes[0].value, "if")?.trim();
+    if (condition === "false") return;
+    const before = this.deliveries.length;
+    if (this.awaitsProperties(step))
+      this.notes.push(`What the step ${step.name} deploys depends on properties that it gets later.`);
+    else this.followType(step);
+    if (condition && !["always", "true"].includes(condition) && this.deliveries.length > before)
+      this.notes.push(`The step ${step.name} runs only if ${condition}.`);
+  }
+
+  private followType(step: Step): void {
+    const anywhere = [{ cluster: "", namespace: "" }];
+    switch (step.type.replace(/@v.*/s, "")) {
+      case "step-group":
+        return step.subSteps.forEach((subStep) => this.follow(subStep));
+      case "deploy":
+        return this.deploy(step);
+      case "deploy2env":
+        return this.deployToEnvironment(step);
+      case "apply-component":
+        return this.applyComponent(step);
+      case "apply-application":
+      case "apply-application-in-parallel":
+        return this.send(step, anywhere, single(this.components));
+      case "apply-remaining": {
+        const exceptions = stringsAt(step.properties, "exceptions");
+        return this.send(
+          step,
+          anywhere,
+          single(this.components.filter(({ name }) => !exceptions.includes(name))),
+        );
+      }
+      default: {
+        const template = findDefinition(this.catalog, "workflow-step", step).value?.template;
+        if (step.type === "builtin-apply-component" || applyingCall.test(template?.text ?? ""))
+          this.notes.push(`The step ${step.name} applies components in its own way, which is not shown.`);
+      }
+    }
+  }
+
+  /** An input or Helm supplies one of the properties that decide what goes where. */
+  private awaitsProperties(step: Step): boolean {
+    if (step.generated || !["deploy", "deploy2env"].includes(step.type)) return false;
+    const deciding = ["policies", "policy", "env"];
+    const values = deciding.flatMap((key) => [
+      valueAt(step.properties, key),
+      ...listAt(step.properties, key),
+    ]);
+    return (
+      inputsOfStep(step).some(([key]) => deciding.includes(String(key))) ||
+      (this.application.form.templated &&
+        values.some((each) => typeof each === "string" && isHelmExpression(each)))
+    );
+  }
+
+  private deploy(step: Step): void {
+    const { value: policies, problems } = listedPolicies(step, this.policies);
+    // Only a step at the top is decoded strictly.
+    const isStrict = this.workflow.steps.includes(step);
+    const faults = [
+      ...(step.generated ? [] : decodingProblems(step.nodes[0], ["properties"], deployStructure, isStrict)),
+      ...parallelismProblems(step),
+      ...problems.map((each) => (isStrict ? each : this.explainedForSubStep(each, step))),
+      ...policies.flatMap(policyProblems),
+    ];
+    if (this.fails(faults)) return;
+
+    const skipsTerraform = step.properties?.ignoreTerraformComponent !== false;
+    const kept = this.components.filter((component) => !skipsTerraform || !this.isTerraform(component));
+    const patched = overridden(kept, policies);
+    if (this.fails(untypedProblems(patched, kept))) return;
+    const replicas = replicated(patched, policies);
+    if (this.fails(replicas.problems)) return;
+    const topologies = policies.filter(({ type }) => type === "topology");
+    const targets =
+      topologies.length > 0 ? topologies.flatMap(targetsOf) : [{ cluster: hubCluster, namespace: "" }];
+    this.send(step, targets, replicas.value ?? []);
+  }
+
+  private explainedForSubStep(unknown: Problem, step: Step): Problem {
+    const name = stringsAt(step.properties, "policies").find(
+      (_, index) => locateProperty(step, ["policies", index]) === unknown.location,
+    );
+    if (!name || !this.catalog.findReferable("Policy", name, this.application.location.uri)) return unknown;
+    return {
+      ...unknown,
+      message: `KubeVela loads the Policy resource ${name} only for a step, not for a sub-step.`,
+    };
+  }
+
+  private deployToEnvironment(step: Step): void {
+    const { value, problems } = bindEnvironment(step, this.policies, this.components);
+    if (this.fails(problems) || value === undefined) return;
+    this.send(
+      step,
+      [{ cluster: value.cluster || hubCluster, namespace: value.namespace }],
+      single(value.components),
+    );
+  }
+
+  /** Names that match no component are reported with the workflow's other names. */
+  private applyComponent(step: Step): void {
+    const [name, cluster = "", namespace = ""] = ["component", "cluster", "namespace"].map((key) =>
+      stringAt(step.properties, key),
+    );
+    const component = this.components.find((each) => each.name === name);
+    if (component) this.send(step, [{ cluster, namespace }], single([component]));
+    else if (!(this.application.form.templated && isHelmExpression(name ?? ""))) {
+      const message = name
+        ? `There is no component named ${name}.`
+        : "This step needs the name of a component.";
+      this.problems.push(invalidApplication(locateProperty(step, ["component"]), message));
+    }
+  }
+
+  private send(step: Step, targets: readonly Target[], replicas: readonly Replica[]): void {
+    const reached = new Set<string>();
+    for (const { cluster, namespace } of targets) {
+      const placement = placementOf(cluster || hubCluster, namespace || this.home.namespace);
+      if (reached.has(placement.id)) continue;
+      reached.add(placement.id);
+      this.placements.set(placement.id, placement);
+      const route = { step, placement, forcesNamespace: namespace !== "", namesCluster: cluster !== "" };
+      this.deliveries.push(...replicas.map((replica) => ({ ...route, ...replica })));
+    }
+  }
+
+  private isTerraform(component: Component): boolean {
+    const definition = findDefinition(this.catalog, "component", component).value;
+    return definition?.kind === "component" && definition.template === undefined;
+  }
+
+  private fails(problems: readonly Problem[]): boolean {
+    this.problems.push(...problems);
+    return hasErrors(problems);
+  }
+}
+
+function single(components: readonly Component[]): Replica[] {
+  return components.map((component) => ({ component, replicaKey: "" }));
+}
+
+function parallelismProblems(step: Step): Problem[] {
+  const parallelism = step.properties?.parallelism;
+  if (typeof parallelism !== "number" || parallelism > 0) return [];
+  return [invalidApplication(locateProperty(step, ["parallelism"]), "parallelism must be at least 1.")];
+}
+
+/** `clusters` wins, even if empty. The older `clusterSelector` is read only behind a feature gate. */
+function targetsOf({ properties }: Entry): Target[] {
+  const namespace = stringAt(properties, "namespace") ?? "";
+  if (Array.isArray(properties?.clusters))
+    return stringsAt(properties, "clusters").map((cluster) => ({ cluster, namespace }));
+  return [{ cluster: objectAt(properties, "clusterLabelSelector") ?? hubCluster, namespace }];
+}
