@@ -1,0 +1,52 @@
+import type { JsonPath } from "../../../base/json";
+import type { Span } from "../../../base/span";
+
+/** Where a value enters a template. */
+export type Root =
+  | { readonly kind: "property" | "context"; readonly path: JsonPath; readonly isKey?: boolean }
+  | { readonly kind: "default"; readonly path: JsonPath; readonly span: Span }
+  | { readonly kind: "literal"; readonly span: Span };
+
+/** How a value got to where it is. */
+export interface Trail {
+  /** The expression that is written for the field itself, or for the nearest field around it. */
+  readonly place?: Span;
+  /** What the value is made of. */
+  readonly roots: readonly Root[];
+  /** What the conditions and computed labels on the way have read. */
+  readonly deciders: readonly Root[];
+  /** All the labels, clauses and expressions on the way. */
+  readonly spans: readonly Span[];
+}
+
+export const noTrail: Trail = { roots: [], deciders: [], spans: [] };
+
+/** Keeps the first place. */
+export function join(...trails: readonly Partial<Trail>[]): Trail {
+  return {
+    place: trails.find(({ place }) => place)?.place,
+    roots: [...new Set(trails.flatMap(({ roots = [] }) => roots))],
+    deciders: [...new Set(trails.flatMap(({ deciders = [] }) => deciders))],
+    spans: [...new Set(trails.flatMap(({ spans = [] }) => spans))],
+  };
+}
+
+/** The trail of an operand. A literal in a computation is no origin of its own. */
+export function asOperand({ roots, deciders, spans }: Trail): Trail {
+  return { roots: roots.filter(({ kind }) => kind !== "literal"), deciders, spans };
+}
+
+/** The trail of the label under which a value stands. */
+export function asKey({ roots, deciders, spans }: Trail, key: string): Trail {
+  const named = roots.flatMap((root) =>
+    (root.kind === "property" || root.kind === "context") && root.path.at(-1) === key
+      ? [{ ...root, isKey: true }]
+      : [],
+  );
+  return { roots: named, deciders, spans };
+}
+
+/** The trail of something that decides whether, or under which name, a value is there. */
+export function asDecider(trail: Trail): Trail {
+  return join({ deciders: asOperand(trail).roots }, { deciders: trail.deciders, spans: trail.spans });
+}
