@@ -1,8 +1,7 @@
 /** Writes docs/rules/ from the rules themselves. A test fails while the pages are out of date. */
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { rules } from "../server/src/features/rules";
-import { explanations } from "../server/src/features/rules/explanations";
+import { allExplanations } from "../server/src/features/rules/all-explanations";
 import type { Explanation } from "../server/src/features/rules/rule";
 
 export const pagesFolder = path.resolve(__dirname, "../docs/rules");
@@ -31,12 +30,6 @@ A rule that a setting turns off still leaves CUE's own error where the preview f
 
 | Code | Severity | Means |
 |---|---|---|`;
-
-/** A code has one page, though several rules may give it. */
-export function allExplanations(): Explanation[] {
-  const byCode = new Map([...explanations, ...rules.toReversed()].map((each) => [each.code, each]));
-  return [...byCode.values()].sort((a, b) => (a.code < b.code ? -1 : 1));
-}
 
 /** The text of each page, by file name. */
 export function rulePages(): Map<string, string> {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { allExplanations, pagesFolder, rulePages } from "../../../scripts/rule-pages";
+import { pagesFolder, rulePages } from "../../../scripts/rule-pages";
+import { allExplanations } from "../../../server/src/features/rules/all-explanations";
 import { problemCodes } from "../../../server/src/base/codes";
 import { diagnoseFile } from "../../../server/src/features/diagnostics";
 import { parseVersion } from "../../../server/src/vela/version";
