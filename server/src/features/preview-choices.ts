@@ -8,8 +8,9 @@ import {
   type PlacementPlan,
   planPlacements,
 } from "../vela/application/placements";
-import { type Component, componentsOf } from "../vela/application/spec";
+import { type Component, componentsOf, entryOf } from "../vela/application/spec";
 import type { Application } from "../vela/model";
+import { itemsAt } from "../vela/read/yaml-form";
 import { renderPlacements } from "../vela/render/placements";
 import { entryAt, locateKey, nodeAt } from "../yaml/navigate";
 import type { Core } from "./core";
@@ -28,8 +29,8 @@ export interface ComponentTraits {
   readonly span: Span;
   /** The line that the traits are offered on. */
   readonly anchor: Span;
-  /** Of each trait that is written under the component. */
-  readonly traitSpans: readonly Span[];
+  /** The traits that are written under the component. */
+  readonly written: readonly { type: string; span: Span }[];
   /** One for each placement, since a policy may change them. */
   readonly variants: { placement?: string; traits: string[] }[];
 }
@@ -92,12 +93,11 @@ function traitsOf(
   // A Policy resource in another file may add a component.
   const here =
     node.location.uri === location.uri ? node : (nodeAt(form.node, "spec", "workflow") ?? form.node);
-  const written = nodeAt(here, "traits");
   return {
     name: component.name,
     span: here.location.span,
     anchor: locateKey(here, ["traits"]).span,
-    traitSpans: written?.kind === "list" ? written.items.map((item) => item.location.span) : [],
+    written: itemsAt(here, "traits").map((item) => ({ type: entryOf(item).type, span: item.location.span })),
     variants,
   };
 }

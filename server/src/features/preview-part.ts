@@ -40,7 +40,7 @@ export async function renderPart(
   const { value, problems } = outcome;
   if (value === undefined || stage === undefined) return outcome;
   const [group] = value.groups;
-  if (group) return { value: { ...value, text: stageHeading(group, stage) + value.text }, problems };
+  if (group) return { value: { ...value, text: value.text + stageFooter(group, stage) }, problems };
   return value.partial ? { problems } : absent(application, `There is no component ${stage.component} here.`);
 }
 
@@ -79,7 +79,8 @@ async function asPlaced(
   return absent(application, `${application.name} has no placement ${placement}. It has ${others}.`);
 }
 
-function stageHeading({ uses }: Group, { traits }: PreviewStage): string {
+/** It comes last, so that a diff opens at what the trait changes. */
+function stageFooter({ uses }: Group, { traits }: PreviewStage): string {
   const applied = uses.slice(1, traits + 1).map(({ type }) => type);
   return comment(`Traits so far: ${applied.join(", ") || "none"}`);
 }

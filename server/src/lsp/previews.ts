@@ -29,11 +29,11 @@ async function choicesIn(core: Core, file: VelaFile, application: Application): 
     range: range(span),
     anchor: range(anchor),
     placements,
-    components: components.map(({ name, span, anchor, traitSpans, variants }) => ({
+    components: components.map(({ name, span, anchor, written, variants }) => ({
       name,
       range: range(span),
       anchor: range(anchor),
-      traitRanges: traitSpans.map(range),
+      written: written.map(({ type, span }) => ({ type, range: range(span) })),
       variants,
     })),
   };

@@ -61,8 +61,8 @@ export interface ComponentChoice {
   range: Range;
   /** The line to offer its traits on. */
   anchor: Range;
-  /** Of the traits that are written under it. */
-  traitRanges: Range[];
+  /** The traits that are written under it. */
+  written: { type: string; range: Range }[];
   /** The types of its traits, in each placement. One that is deployed as written has one variant, with none. */
   variants: { placement?: string; traits: string[] }[];
 }
