@@ -53,5 +53,6 @@ export function startWhenNeeded(client: LanguageClient): vscode.Disposable {
 
 function needsServer(document: vscode.TextDocument): boolean {
   if (vscode.languages.match(documentSelector, document) === 0) return false;
+  if (document.uri.path.endsWith("/.vela-ls.yaml")) return true;
   return document.languageId === "cue" || document.getText().includes("oam.dev");
 }

@@ -7,13 +7,26 @@ export const section = "kubevela";
 
 const cueExtension = "cuelangorg.vscode-cue";
 
+let lastCluster: Settings["lastCluster"];
+const lastClusterChanged = new vscode.EventEmitter<void>();
+
+export function setLastCluster(cluster: Settings["lastCluster"]): void {
+  lastCluster = cluster;
+  lastClusterChanged.fire();
+}
+
 export function currentSettings(): Settings {
   const configuration = vscode.workspace.getConfiguration();
   const chosen = configuration.get<string>("kubevela.cue.basics");
   // A disabled extension is not found either.
   const automatic = vscode.extensions.getExtension(cueExtension) ? "off" : "on";
   const basics = chosen === "on" || chosen === "off" ? chosen : automatic;
-  return { ...configuration.get<Settings>(section), cue: { basics } };
+  return {
+    ...configuration.get<Settings>(section),
+    cue: { basics },
+    trusted: vscode.workspace.isTrusted,
+    lastCluster,
+  };
 }
 
 export function sendSettingsOnChange(client: LanguageClient): vscode.Disposable {
@@ -27,6 +40,8 @@ export function sendSettingsOnChange(client: LanguageClient): vscode.Disposable 
   return vscode.Disposable.from(
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(section) && send()),
     vscode.extensions.onDidChange(send),
+    vscode.workspace.onDidGrantWorkspaceTrust(send),
+    lastClusterChanged.event(send),
   );
 }
 

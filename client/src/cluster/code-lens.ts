@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { applyPlanRequest, type FileContents } from "../../../server/src/protocol";
+import { applyPlanRequest, definitionCacheName, type FileContents } from "../../../server/src/protocol";
 import type { FileContentsTracker } from "../contents";
 import type { TargetChoice } from "./target";
 import { abridge, describe, destination, withoutIcons } from "./text";
@@ -24,7 +24,8 @@ export function registerApplyLens(
 
   async function provideCodeLenses({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const wanted = vscode.workspace.getConfiguration(undefined, uri).get(setting, true);
-    if (!wanted || !holdsResources(contents.get(uri))) return [];
+    if (!wanted || uri.path.includes(`/${definitionCacheName}/`) || !holdsResources(contents.get(uri)))
+      return [];
     await choice.load();
     const { target } = choice;
     if (target === undefined) return [];

@@ -5,6 +5,7 @@ import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
 import { ApplyCommand } from "./apply";
 import { applyAsShownCommand, registerApplyLens } from "./code-lens";
+import { rememberLastCluster } from "./last-cluster";
 import { showContextInStatusBar } from "./status-bar";
 import { TargetChoice } from "./target";
 import { ApplicationsView } from "./view";
@@ -20,6 +21,7 @@ export function activateCluster(
   context.subscriptions.push(
     choice,
     view,
+    rememberLastCluster(context.workspaceState, choice, view),
     registerApplyLens(client, choice, contents),
     showContextInStatusBar(choice, contents),
     registerFileCommand("kubevela.apply", (file) => apply.run(file)),

@@ -22,6 +22,9 @@ export class ApplicationsView implements vscode.Disposable {
   private shownState?: ViewState;
   /** Applied, and to be revealed once the watch has caught up with it. */
   private awaited?: AppliedResource;
+  private readonly connecting = new vscode.EventEmitter<void>();
+
+  readonly onDidConnect = this.connecting.event;
 
   constructor(
     client: LanguageClient,
@@ -33,6 +36,7 @@ export class ApplicationsView implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       this.applications,
       this.view,
+      this.connecting,
       this.applications.onDidChange(() => this.draw()),
       this.view.onDidChangeVisibility(() => this.update()),
       choice.onDidChange(() => this.update()),
@@ -64,6 +68,7 @@ export class ApplicationsView implements vscode.Disposable {
 
   private async open(): Promise<void> {
     this.connected = true;
+    this.connecting.fire();
     this.update();
     if (!this.view.visible) await vscode.commands.executeCommand(`${viewId}.focus`, { preserveFocus: true });
   }
@@ -82,8 +87,7 @@ export class ApplicationsView implements vscode.Disposable {
     }
     const context = this.choice.target?.context;
     const namespace = this.applications.state?.namespace;
-    // A container's only view has no header of its own, so a description would not show.
-    this.view.title = namespace === undefined ? (context ?? "Applications") : `${context} / ${namespace}`;
+    this.view.description = namespace === undefined ? context : `${context} / ${namespace}`;
     this.view.message = state === "stale" ? this.staleMessage() : undefined;
     this.revealAwaited();
   }

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import type { Core } from "../features/core";
 import { parseLevel } from "../features/severities";
+import { findConfigurations } from "../host/configurations";
 import { createCore } from "../host/core";
 import { uriOf } from "../host/disk";
 import type { Environment } from "../vela/environment";
@@ -34,7 +35,8 @@ export async function openProject(
   const { core, workspace } = createCore(engineFolder);
   workspace.setOptions(optionsOf(options));
   const roots = paths.map(uriOf);
-  await workspace.setRoots({ folders: roots, definitionPaths: defs.map(uriOf) });
+  const { configurations } = await findConfigurations(roots);
+  await workspace.setRoots({ folders: roots, definitionPaths: defs.map(uriOf), configurations });
   return { core, workspace, roots };
 }
 

@@ -11,27 +11,36 @@ const pageSize = "50";
 
 const controllerSelector = { labelSelector: "controller.oam.dev/name=vela-core" };
 
+/** Nothing, if the user may not list the collection or the cluster does not have it. */
+export async function listAll(
+  connection: ClusterConnection,
+  path: string,
+  query: Record<string, string>,
+  signal?: AbortSignal,
+): Promise<JsonObject[] | undefined> {
+  const items: JsonObject[] = [];
+  try {
+    let next = "";
+    do {
+      const { body } = await connection.send({
+        path,
+        query: { ...query, limit: pageSize, continue: next },
+        signal,
+      });
+      items.push(...listAt(body, "items").filter(isObject));
+      next = stringAt(body, "metadata", "continue") ?? "";
+    } while (next !== "");
+  } catch (error) {
+    if (isFailure(error, "forbidden") || isFailure(error, "notFound")) return undefined;
+    throw error;
+  }
+  return items;
+}
+
 /** What the user may not list, or the cluster does not have, counts as empty. */
 export async function readFacts(connection: ClusterConnection, signal?: AbortSignal): Promise<ClusterFacts> {
-  async function list(path: string, query: Record<string, string> = {}): Promise<JsonObject[] | undefined> {
-    const items: JsonObject[] = [];
-    try {
-      let next = "";
-      do {
-        const { body } = await connection.send({
-          path,
-          query: { ...query, limit: pageSize, continue: next },
-          signal,
-        });
-        items.push(...listAt(body, "items").filter(isObject));
-        next = stringAt(body, "metadata", "continue") ?? "";
-      } while (next !== "");
-    } catch (error) {
-      if (isFailure(error, "forbidden") || isFailure(error, "notFound")) return undefined;
-      throw error;
-    }
-    return items;
-  }
+  const list = (path: string, query: Record<string, string> = {}): Promise<JsonObject[] | undefined> =>
+    listAll(connection, path, query, signal);
 
   /** Someone who may not look everywhere may still see KubeVela's own namespace. */
   async function listAnywhere(

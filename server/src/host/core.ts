@@ -3,13 +3,14 @@ import type { Core } from "../features/core";
 import { librariesFor } from "../vela/packages/libraries";
 import { Workspace } from "../workspace/workspace";
 import { builtInsIn } from "./built-in-kinds";
+import { DefinitionCache } from "./definition-cache";
 import { disk } from "./disk";
 import { GitTerraformModules } from "./terraform-modules";
 import { WorkerEngine } from "./worker-engine";
 
 /** The core on this machine's disk. `engineFolder` holds the engine, which starts only when first needed. */
 export function createCore(engineFolder: string): { core: Core; workspace: Workspace } {
-  const workspace = new Workspace(disk, builtInsIn(engineFolder));
+  const workspace = new Workspace(disk, builtInsIn(engineFolder), new DefinitionCache());
   const evaluator = new Evaluator(new WorkerEngine(engineFolder), (text) => librariesFor(workspace, text));
   return { core: { evaluator, environment: workspace, modules: new GitTerraformModules() }, workspace };
 }

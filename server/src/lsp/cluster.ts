@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { Connection } from "vscode-languageserver";
-import { stringifyJson } from "../base/json";
+import { stringAt, stringifyJson } from "../base/json";
 import type { Outcome } from "../base/problem";
 import { ApplicationFeed } from "../cluster/application-feed";
 import { applyAll } from "../cluster/apply";
@@ -10,6 +10,7 @@ import { ClusterConnection } from "../cluster/connection";
 import { FactsFollower } from "../cluster/facts-follower";
 import { listContexts } from "../cluster/kubeconfig";
 import { nameOf } from "../cluster/resources";
+import { DefinitionCache } from "../host/definition-cache";
 import {
   applicationsNotification,
   applyPlanRequest,
@@ -32,7 +33,11 @@ export interface ClusterHost {
 
 export function registerCluster(connection: Connection, host: ClusterHost): { dispose(): void } {
   const feeds = new Map<number, { feed: ApplicationFeed; cluster: ClusterConnection }>();
-  const facts = new FactsFollower((read) => host.learn(read));
+  const cache = new DefinitionCache();
+  const facts = new FactsFollower(
+    (read) => host.learn(read),
+    (cluster, definitions) => cache.storeCluster(cluster, definitions),
+  );
   let latest: ClusterConnection | undefined;
 
   /** Requests for one target share a connection, and with it a login. */
@@ -66,7 +71,9 @@ export function registerCluster(connection: Connection, host: ClusterHost): { di
       if (value.length === 0) return refusal("The file has nothing to apply.");
       if (digest !== undefined && digest !== digestOf(value))
         return refusal("The file has changed since you confirmed. Apply it again.");
-      return applyAll(connect(target), value, takeOver);
+      const result = await applyAll(connect(target), value, takeOver);
+      if (value.some((manifest) => stringAt(manifest, "kind")?.endsWith("Definition"))) facts.refresh();
+      return result;
     }),
 
     connection.onRequest(watchApplicationsRequest, ({ id, target }) => {

@@ -12,13 +12,25 @@ import {
 } from "vscode-languageserver";
 import { URI } from "vscode-uri";
 import { type Json, valueAt } from "../base/json";
+import { findConfigurations } from "../host/configurations";
+import { DefinitionCache } from "../host/definition-cache";
 import { disk, uriOf } from "../host/disk";
+import { configurationName, isConfiguration } from "../workspace/configuration";
+import { isWithin } from "../workspace/files";
+import { rangeOf } from "../workspace/positions";
+import { definitionRoots, pinnedRoots, type Roots } from "../workspace/roots";
 import type { Workspace } from "../workspace/workspace";
-import { definitionPaths, optionsOf } from "./settings";
+import { definitionPaths, isTrusted, lastCluster, optionsOf } from "./settings";
 
 export class WorkspaceSync {
   private folders: string[] = [];
   private paths: string[] = [];
+  private trusted = true;
+  private roots: Roots = { folders: [], definitionPaths: [] };
+  /** The places whose appearance changes the configurations. */
+  private absent: readonly string[] = [];
+  private isListening = false;
+  private readonly warned = new Set<string>();
   private capabilities: InitializeParams["capabilities"]["workspace"];
   private watcher?: Promise<{ dispose(): void } | undefined>;
 
@@ -35,8 +47,7 @@ export class WorkspaceSync {
   start({ workspaceFolders, rootUri, initializationOptions, capabilities }: InitializeParams): void {
     this.capabilities = capabilities.workspace;
     this.folders = localFolders(workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []));
-    this.paths = definitionPaths(initializationOptions as Json);
-    this.workspace.setOptions(optionsOf(initializationOptions as Json));
+    this.adopt(initializationOptions as Json);
     void this.load();
   }
 
@@ -58,17 +69,27 @@ export class WorkspaceSync {
         void this.load();
       });
     }
+    this.isListening = true;
     this.watch();
   }
 
   /** All creations and deletions count, because a folder that is moved reports none of its files. */
   private watch(): void {
     const { dynamicRegistration, relativePatternSupport } = this.capabilities?.didChangeWatchedFiles ?? {};
-    if (!dynamicRegistration) return;
+    if (!dynamicRegistration || !this.isListening) return;
     const pattern = "**/*.{cue,yaml,yml,json}";
-    const outside = relativePatternSupport
-      ? this.definitionRoots().map((baseUri) => ({ globPattern: { baseUri, pattern } }))
-      : [];
+    const sources = [...definitionRoots(this.roots), ...pinnedRoots(this.roots)];
+    const singles = [...sources, ...this.workspace.configurations.map(({ file }) => file.source.uri)];
+    const relative = [
+      ...sources.map((baseUri) => ({ baseUri, pattern })),
+      ...singles.map((uri) => ({
+        baseUri: uri.replace(/\/[^/]*$/, ""),
+        pattern: path.basename(URI.parse(uri).fsPath),
+      })),
+      // A chart appears by a rename of its folder, when `vela-ls fetch` runs in a terminal.
+      { baseUri: uriOf(new DefinitionCache().chartsFolder), pattern: "*" },
+    ];
+    const outside = relativePatternSupport ? relative.map((globPattern) => ({ globPattern })) : [];
     const watchers = [
       { globPattern: pattern },
       { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
@@ -84,33 +105,62 @@ export class WorkspaceSync {
     const pushed = valueAt(settings, "kubevela");
     if (pushed === undefined && !this.capabilities?.configuration) return;
     const current = pushed ?? ((await this.connection.workspace.getConfiguration("kubevela")) as Json);
-    const paths = definitionPaths(current);
-    this.workspace.setOptions(optionsOf(current));
+    const before = [this.trusted, ...this.paths].join("\n");
+    this.adopt(current);
     this.changed();
-    if (paths.join("\n") === this.paths.join("\n")) return;
-    this.paths = paths;
-    this.watch();
-    await this.load();
+    if ([this.trusted, ...this.paths].join("\n") !== before) await this.load();
+  }
+
+  private adopt(settings: Json): void {
+    this.paths = definitionPaths(settings);
+    this.trusted = isTrusted(settings);
+    this.workspace.setOptions(optionsOf(settings));
+    this.workspace.setLastCluster(lastCluster(settings));
   }
 
   private async load(): Promise<void> {
+    const { folders } = this;
     const definitionPaths = this.definitionRoots();
-    await this.workspace.setRoots({ folders: this.folders, definitionPaths });
+    const roots = findConfigurations(folders, this.trusted).then(({ configurations, absent }) => {
+      this.absent = absent;
+      return { folders, definitionPaths, configurations };
+    });
+    await this.workspace.setRoots(roots);
+    this.roots = await roots;
+    this.watch();
     for (const { location, message } of definitionPaths.flatMap((root) =>
       this.workspace.failuresWithin(root),
     )) {
       const text = `kubevela.definitions.paths: ${URI.parse(location.uri).fsPath}: ${message}`;
-      this.connection.console.warn(text);
-      // A notification would turn `[text](link)` into a link.
-      const shown: ShowMessageParams = { type: MessageType.Warning, message: text.replaceAll("](", "] (") };
-      if (definitionPaths.includes(location.uri) && this.folders.length < 2)
-        void this.connection.sendNotification(ShowMessageNotification.type, shown);
+      this.warn(text, definitionPaths.includes(location.uri) && folders.length < 2);
+    }
+    for (const { file } of this.workspace.configurations) {
+      // One that is open shows its mistakes itself.
+      const isClosed = this.workspace.file(file.source.uri) === file;
+      for (const [index, { location, message }] of file.problems.entries())
+        this.warn(
+          `${configurationName}, line ${rangeOf(file, location).start.line + 1}: ${message}`,
+          isClosed && index === 0,
+        );
     }
     this.changed();
   }
 
+  private warn(text: string, isShown: boolean): void {
+    this.connection.console.warn(text);
+    if (!isShown || this.warned.has(text)) return;
+    this.warned.add(text);
+    // A notification would turn `[text](link)` into a link.
+    const shown: ShowMessageParams = { type: MessageType.Warning, message: text.replaceAll("](", "] (") };
+    void this.connection.sendNotification(ShowMessageNotification.type, shown);
+  }
+
   private async refresh(uris: readonly string[]): Promise<void> {
-    if (await this.workspace.refresh(uris.map((uri) => disk.canonical(uri)))) this.changed();
+    const changed = uris.map((uri) => disk.canonical(uri));
+    const reconfigures = (uri: string): boolean =>
+      isConfiguration(uri) || this.absent.some((each) => isWithin(uri, each));
+    if (changed.some(reconfigures)) await this.load();
+    else if (await this.workspace.refresh(changed)) this.changed();
   }
 
   /** A relative path counts from each workspace folder. */

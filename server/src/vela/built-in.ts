@@ -1,6 +1,9 @@
 /** The names that KubeVela brings along. Their definitions are not ours to ship. */
 import type { DefinitionKind } from "./model";
 
+/** Definitions there serve the Applications of every namespace. */
+export const systemNamespace = "vela-system";
+
 /** The controller reads these policies itself, and never renders their templates. */
 export const internalPolicies = words(`
   topology override replication env-binding garbage-collect apply-once shared-resource take-over read-only

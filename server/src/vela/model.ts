@@ -39,6 +39,10 @@ export interface Definition {
   readonly name: string;
   /** Of the name. */
   readonly location: Location;
+  /** What `type: NAME@v…` knows it by, without the `v`. */
+  readonly revision?: string;
+  /** It lies in a DefinitionRevision, and so answers only to a type that names its revision. */
+  readonly isSnapshot?: boolean;
   /** The imports, then the template's body. A Terraform component has none. */
   readonly template?: MappedText;
   readonly status: Partial<Record<StatusBlock, MappedText>>;
@@ -78,11 +82,26 @@ export interface Referable {
 
 /** Resolves the names that an Application uses. */
 export interface Catalog {
-  /** The first hit, as seen from the file `from`. A component type falls back to a workload of that name. */
-  find(kind: DefinitionKind, name: string, from: string): Definition | undefined;
+  /**
+   * Resolves a `type` as it is written at a place, with or without `@v…`. The Application there gives its namespace
+   * and `autoUpdate`. A component type falls back to a workload of that name.
+   */
+  lookUp(kind: DefinitionKind, type: string, at: Location): Lookup;
+  /** What `lookUp` finds at the start of the file `from`. */
+  find(kind: DefinitionKind, type: string, from: string): Definition | undefined;
   /** The hit for every name of that kind. */
   list(kind: DefinitionKind, from: string): Definition[];
   findReferable(kind: Referable["kind"], name: string, from: string): Referable | undefined;
+}
+
+export interface Lookup {
+  readonly definition?: Definition;
+  /** Those that had as good a claim. */
+  readonly rivals: readonly Definition[];
+  /** Those at hand, if the revision that was asked for is not. The latest definition then stands in for it. */
+  readonly otherRevisions?: readonly string[];
+  /** The only source that was asked, as `.vela-ls.yaml` writes it. */
+  readonly pin?: string;
 }
 
 /** A Kubernetes object. */

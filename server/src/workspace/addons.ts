@@ -1,6 +1,8 @@
+import { type Json, listAt, stringAt } from "../base/json";
 import type { Addon } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
-import type { Files } from "./files";
+import { readYaml } from "../yaml/read";
+import { type Files, withAncestors } from "./files";
 
 /** Marks a folder as an addon. */
 export const addonMetadata = "metadata.yaml";
@@ -17,6 +19,31 @@ export function addonOf(uri: string, files: ReadonlyMap<string, VelaFile>): Addo
   );
   const parameters = files.get(`${root}/parameter.cue`) ?? files.get(`${root}/resources/parameter.cue`);
   return { parameters, code: code.map(([, file]) => file) };
+}
+
+/** Says of a file whether it is in the asker's own addon (0), in one that it depends on (1), or elsewhere (2). */
+export function addonCircles(asker: string, files: ReadonlyMap<string, VelaFile>): (uri: string) => number {
+  const metadataFor = (uri: string): VelaFile | undefined =>
+    withAncestors(uri)
+      .sort((a, b) => b.length - a.length)
+      .map((folder) => files.get(`${folder}/${addonMetadata}`))
+      .find(Boolean);
+  const own = metadataFor(asker);
+  if (own === undefined) return () => 2;
+  const dependencies = listAt(contentOf(own), "dependencies").flatMap((each) => stringAt(each, "name") ?? []);
+  return (uri) => {
+    const other = metadataFor(uri);
+    if (other === own) return 0;
+    return other && dependencies.includes(stringAt(contentOf(other), "name") ?? "") ? 1 : 2;
+  };
+}
+
+const contents = new WeakMap<VelaFile, Json>();
+
+function contentOf(metadata: VelaFile): Json {
+  const content = contents.get(metadata) ?? readYaml(metadata.source)[0]?.root?.value ?? {};
+  contents.set(metadata, content);
+  return content;
 }
 
 /** The other parts of each addon whose own code is at or below one of `roots`, which need not include them. */

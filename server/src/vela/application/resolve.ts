@@ -2,10 +2,12 @@
 import { hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
 import { nearestTo } from "../../base/spelling";
 import type { Evaluator } from "../../cue/engine/evaluator";
+import { nodeAt } from "../../yaml/navigate";
 import { builtInTypes } from "../built-in";
 import { storeDefinition } from "../definition/stored";
 import type { Catalog, Definition, DefinitionKind } from "../model";
 import type { Use } from "../render/component";
+import { autoUpdateAnnotation, newestUnder, splitType } from "../revision";
 import { type Entry, invalidApplication, locateType } from "./spec";
 
 /** Says only once that the built-in definitions are not at hand. */
@@ -16,33 +18,86 @@ export function withOneOffer(problems: readonly Problem[]): Problem[] {
 
 export function findDefinition(catalog: Catalog, kind: DefinitionKind, entry: Entry): Outcome<Definition> {
   const location = locateType(entry);
-  const name = entry.type.replace(/@v.*/s, "");
+  const { name, revision } = splitType(entry.type);
   if (name === "") return { problems: [invalidApplication(location, `This ${kind} needs a type.`)] };
-  const definition = catalog.find(kind, name, location.uri);
-  if (definition) {
-    const message = `Revisions are on the cluster. This is shown with the ${name} at hand.`;
+  if (revision !== undefined && (revision === "" || entry.type !== `${name}@v${revision}`)) {
+    const meant = revision === "" ? name : `${name}@v${revision}`;
     return {
-      value: definition,
-      problems: name === entry.type ? [] : [problem("info", "pinned-revision", location, message)],
+      problems: [
+        unknownType(entry, `A revision is written as @v and a version. Did you mean ${meant}?`, meant),
+      ],
     };
   }
+  const { definition, rivals, otherRevisions, pin } = catalog.lookUp(kind, entry.type, location);
+  if (definition === undefined && otherRevisions?.length) {
+    const message = `There is no ${kind} definition ${entry.type}. ${revisionAdvice(entry, otherRevisions)}`;
+    return { problems: [unknownType(entry, message)] };
+  }
+  if (definition === undefined) return { problems: [notFound(catalog, kind, entry, pin)] };
 
-  if (builtInTypes[kind].has(name)) {
+  const problems = rivals.length > 0 ? [ambiguousType(entry, [definition, ...rivals])] : [];
+  if (otherRevisions) {
+    const message = `${entry.type} is not at hand, so this is shown with the latest ${name}. ${revisionAdvice(entry, otherRevisions)}`;
+    problems.push(problem("info", "pinned-revision", location, message));
+  }
+  return { value: definition, problems };
+}
+
+function notFound(catalog: Catalog, kind: DefinitionKind, entry: Entry, pin: string | undefined): Problem {
+  const location = locateType(entry);
+  const { name } = splitType(entry.type);
+  if (pin === "cluster") {
+    const message = `.vela-ls.yaml pins ${name} to the cluster, and no cluster at hand has it.`;
+    return problem("info", "missing-built-ins", location, message);
+  }
+  const isBuiltIn = builtInTypes[kind].has(name);
+  if (pin !== undefined && !(pin === "chart" && isBuiltIn))
+    return unknownType(
+      entry,
+      `.vela-ls.yaml pins ${name} to ${pin}, which has no ${kind} definition of that name.`,
+    );
+  if (isBuiltIn) {
     const message =
-      `KubeVela's built-in definitions, such as ${name}, are not at hand. Name a folder that has them ` +
-      "in the setting kubevela.definitions.paths, or with --defs.";
-    return { problems: [problem("info", "missing-built-ins", location, message)] };
+      `KubeVela's built-in definitions, such as ${name}, are not at hand. Get them with "KubeVela: Download ` +
+      'Built-in Definitions" or vela-ls fetch, or name a folder in kubevela.definitions.paths or --defs.';
+    return problem("info", "missing-built-ins", location, message);
   }
   const names = [...catalog.list(kind, location.uri).map((each) => each.name), ...builtInTypes[kind]];
   const nearest = nearestTo(name, names);
   const hint = nearest
     ? `Did you mean ${nearest}?`
     : "If an addon provides it, add the addon's definitions to kubevela.definitions.paths or --defs.";
-  return {
-    problems: [
-      problem("error", "unknown-type", location, `There is no ${kind} definition named ${name}. ${hint}`),
-    ],
-  };
+  const meant = nearest && nearest + entry.type.slice(name.length);
+  return unknownType(entry, `There is no ${kind} definition named ${name}. ${hint}`, meant);
+}
+
+function unknownType(entry: Entry, message: string, meant?: string): Problem {
+  const found = problem("error", "unknown-type", locateType(entry), message);
+  const node = nodeAt(entry.nodes[0], "type");
+  if (meant === undefined || node?.kind !== "scalar") return found;
+  const content = node.content();
+  const edit = content.editInFile({ span: { start: 0, end: content.text.length }, text: meant });
+  return edit ? { ...found, fixes: [{ title: `Change to ${meant}`, edits: [edit] }] } : found;
+}
+
+function revisionAdvice({ type }: Entry, atHand: readonly string[]): string {
+  if (atHand.length === 0) return "The cluster's revision may differ.";
+  const listed = `At hand: ${atHand.map((each) => `v${each}`).join(", ")}.`;
+  const isPrefix = newestUnder(splitType(type).revision ?? "", atHand) !== undefined;
+  return isPrefix
+    ? `${listed} A part of a version needs the annotation ${autoUpdateAnnotation}: "true".`
+    : listed;
+}
+
+function ambiguousType(entry: Entry, claimants: readonly Definition[]): Problem {
+  const message =
+    `${claimants.length} definitions of ${entry.type} are equally near, and the first is used. ` +
+    "Remove the others, or pin one in .vela-ls.yaml.";
+  const related = claimants.map(({ location }, index) => ({
+    location,
+    message: index === 0 ? "This one is used" : "This one is not",
+  }));
+  return { ...problem("warning", "ambiguous-type", locateType(entry), message), related };
 }
 
 export async function resolveUse(

@@ -15,6 +15,7 @@ import {
   statusBlocks,
   type VelaFile,
 } from "../model";
+import { declaredRevision, revisionAnnotation } from "../revision";
 
 export function readCueFile(source: MappedText): VelaFile {
   const syntax = parseCue(source.text);
@@ -51,14 +52,32 @@ function readDefinition(source: MappedText, syntax: SourceFile): Definition | un
       if (code) status[block] = code;
     }
     const location = source.locate(metadata.label);
-    return { type: "definition", kind, name, location, template: readTemplate(source, syntax), status, form };
+    const revision = declaredRevision(
+      textIn(metadata, "attributes", "version"),
+      textIn(metadata, "annotations", revisionAnnotation),
+    );
+    return {
+      type: "definition",
+      kind,
+      name,
+      location,
+      revision,
+      template: readTemplate(source, syntax),
+      status,
+      form,
+    };
   }
   return undefined;
 }
 
 function kindOf(metadata: Field): DefinitionKind | undefined {
-  const type = fieldAt([metadata], "type")?.value;
-  return definitionKinds.find((kind) => type?.kind === "string" && type.value === kind);
+  const type = textIn(metadata, "type");
+  return definitionKinds.find((kind) => kind === type);
+}
+
+export function textIn(metadata: Field, ...path: readonly string[]): string | undefined {
+  const value = fieldAt([metadata], ...path)?.value;
+  return value?.kind === "string" ? value.value : undefined;
 }
 
 /** Only the unquoted label counts. */

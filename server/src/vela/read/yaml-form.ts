@@ -1,6 +1,7 @@
 import { stringAt } from "../../base/json";
 import type { MappedText } from "../../base/mapped-text";
 import { type Problem, problem } from "../../base/problem";
+import type { Location } from "../../base/span";
 import { nearestTo } from "../../base/spelling";
 import { locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlDocument, YamlMap, YamlNode } from "../../yaml/node";
@@ -15,6 +16,7 @@ import {
   type VelaFile,
   type YamlForm,
 } from "../model";
+import { declaredRevision, revisionAnnotation, revisionKind, snapshotIn } from "../revision";
 
 const group = "core.oam.dev/";
 
@@ -65,9 +67,15 @@ function readResource(node: YamlNode | undefined, document: YamlDocument, found:
       kind: definitionKind,
       name,
       location,
+      revision: declaredRevision(
+        stringAt(node.value, "spec", "version"),
+        stringAt(node.value, "metadata", "annotations", revisionAnnotation),
+      ),
       ...readCode(node),
       form,
     });
+  } else if (kind === revisionKind) {
+    found.definitions.push(...readSnapshot(form, location));
   } else if (kind === "Policy" || kind === "Workflow") {
     found.referables.push({ kind, name, node });
   } else if (kind === "Application") {
@@ -85,6 +93,25 @@ function readResource(node: YamlNode | undefined, document: YamlDocument, found:
       found.problems.push(problem("error", "invalid-metadata", locateValue(node, ["kind"]), message));
   }
   return true;
+}
+
+function readSnapshot(form: YamlForm, location: Location): Definition[] {
+  const snapshot = snapshotIn(form.node.value);
+  const node = snapshot && nodeAt(form.node, "spec", snapshot.field);
+  if (snapshot === undefined || node?.kind !== "map") return [];
+  const { kind, name, revision } = snapshot;
+  return [
+    {
+      type: "definition",
+      kind,
+      name,
+      location,
+      revision,
+      isSnapshot: true,
+      ...readCode(node),
+      form: { ...form, node },
+    },
+  ];
 }
 
 /** Older addons keep their Application as text in a ConfigMap. */

@@ -1,0 +1,49 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { fetchChartRequest } from "../../../server/src/protocol";
+import { withoutLinks } from "../text";
+
+export const downloadCommand = "kubevela.downloadBuiltIns";
+
+const repositorySetting = "kubevela.definitions.chartRepository";
+
+export async function download(client: LanguageClient): Promise<void> {
+  // The setting's scope already keeps workspaces out. Asking for the user's value makes sure.
+  const repository = vscode.workspace.getConfiguration().inspect<string>(repositorySetting)?.globalValue;
+  const result = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title: "Downloading KubeVela's built-in definitions…" },
+    () => client.sendRequest(fetchChartRequest, { repository }),
+  );
+  if ("failure" in result) {
+    void vscode.window.showErrorMessage(withoutLinks(result.failure), "Change Address").then((chosen) => {
+      if (chosen) void vscode.commands.executeCommand("workbench.action.openSettings", repositorySetting);
+    });
+  } else {
+    void vscode.window.showInformationMessage(
+      `Downloaded ${result.definitions} definitions of KubeVela ${result.version}.`,
+    );
+  }
+}
+
+export function registerDownloadFix(): vscode.Disposable {
+  const provider: vscode.CodeActionProvider = {
+    provideCodeActions(_document, _range, context) {
+      const diagnostics = context.diagnostics.filter(
+        ({ code }) => (typeof code === "object" ? code.value : code) === "missing-built-ins",
+      );
+      if (diagnostics.length === 0) return [];
+      const title = "Download built-in definitions";
+      return [
+        {
+          title,
+          kind: vscode.CodeActionKind.QuickFix,
+          diagnostics,
+          command: { title, command: downloadCommand },
+        },
+      ];
+    },
+  };
+  return vscode.languages.registerCodeActionsProvider("yaml", provider, {
+    providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+  });
+}

@@ -1,0 +1,158 @@
+/** Reads a `.vela-ls.yaml`. Each mistake is reported on its line, and only that part is left out. */
+import picomatch from "picomatch";
+import type { MappedText } from "../base/mapped-text";
+import { hasErrors, type Problem, problem } from "../base/problem";
+import type { Location } from "../base/span";
+import { nearestTo } from "../base/spelling";
+import { parseRelease } from "../vela/chart-version";
+import type { Options } from "../vela/environment";
+import { definitionKinds, type VelaFile } from "../vela/model";
+import { parseVersion } from "../vela/version";
+import type { Configuration, Pin } from "../workspace/configuration";
+import { isWithin, withAncestors } from "../workspace/files";
+import type { YamlEntry, YamlNode } from "../yaml/node";
+import { readYaml } from "../yaml/read";
+import { parseLevel } from "./severities";
+
+/** Turns a path as it is written into a URI, or says why it cannot be used. */
+export type Locator = (path: string) => string | Pick<Problem, "severity" | "message">;
+
+export function readConfiguration(source: MappedText, locate: Locator): Configuration {
+  const reader = new Reader(source, locate);
+  const top = reader.fields(reader.root(), "The file", ["version", "definitions", "exclude", "rules"]);
+  const definitions = reader.fields(top.definitions, "definitions", ["paths", "chart", "pinned"]);
+  const folder = source.uri.replace(/\/[^/]*$/, "");
+  const matches = picomatch(reader.patterns(top.exclude), { dot: true });
+  return {
+    folder,
+    options: {
+      version: reader.parsed(top.version, parseVersion, "version takes a release of KubeVela, such as 1.10."),
+      severities: reader.severities(top.rules),
+    },
+    definitionPaths: reader.items(definitions.paths, "paths").flatMap((node) => reader.place(node) ?? []),
+    chart: reader.parsed(definitions.chart, parseRelease, "chart takes a whole version, such as 1.10.9."),
+    pins: reader.entries(definitions.pinned, "pinned").flatMap((entry) => reader.pin(entry) ?? []),
+    excludes: (uri) =>
+      isWithin(folder, uri) &&
+      withAncestors(decodeURIComponent(uri.slice(folder.length + 1))).some((each) => matches(each)),
+    file: {
+      source,
+      language: "yaml",
+      definitions: [],
+      applications: [],
+      referables: [],
+      problems: reader.problems,
+    },
+  };
+}
+
+/** Its paths are looked at only once it is saved. */
+export function configurationProblems(file: VelaFile, saved: readonly Configuration[]): readonly Problem[] {
+  const { uri, text } = file.source;
+  const same = saved.find(({ file: { source } }) => source.uri === uri && source.text === text);
+  return (same ?? readConfiguration(file.source, (path) => path)).file.problems;
+}
+
+class Reader {
+  readonly problems: Problem[] = [];
+
+  constructor(
+    private readonly source: MappedText,
+    private readonly locate: Locator,
+  ) {}
+
+  root(): YamlNode | undefined {
+    const documents = readYaml(this.source);
+    this.problems.push(...documents.flatMap(({ problems }) => problems));
+    if (hasErrors(this.problems)) return undefined;
+    const [first, second] = documents.flatMap(({ root }) => (root && root.value !== null ? [root] : []));
+    if (second) this.refuse(second.location, "The file must hold one document.");
+    return first;
+  }
+
+  fields<Key extends string>(
+    node: YamlNode | undefined,
+    what: string,
+    keys: readonly Key[],
+  ): Partial<Record<Key, YamlNode>> {
+    const found: Partial<Record<Key, YamlNode>> = {};
+    for (const entry of this.entries(node, what)) {
+      const key = keys.find((each) => each === entry.key);
+      if (key === undefined)
+        this.refuse(entry.keyLocation, `There is no key ${entry.key}. ${choices(entry.key, keys)}`);
+      else if (entry.node.value !== null) found[key] = entry.node;
+    }
+    return found;
+  }
+
+  entries(node: YamlNode | undefined, what: string): readonly YamlEntry[] {
+    if (node && node.kind !== "map") this.refuse(node.location, `${what} must be a map.`);
+    return node?.kind === "map" ? node.entries : [];
+  }
+
+  items(node: YamlNode | undefined, what: string): readonly YamlNode[] {
+    if (node && node.kind !== "list") this.refuse(node.location, `${what} must be a list.`);
+    return node?.kind === "list" ? node.items : [];
+  }
+
+  parsed<T>(
+    node: YamlNode | undefined,
+    parse: (text: string) => T | undefined,
+    advice: string,
+  ): T | undefined {
+    if (node === undefined) return undefined;
+    const text = this.textOf(node);
+    return (text === "" ? undefined : parse(text)) ?? this.refuse(node.location, advice);
+  }
+
+  place(node: YamlNode): string | undefined {
+    const found = this.parsed(node, this.locate, "This must be the path of a file or folder.");
+    if (typeof found !== "object") return found;
+    this.problems.push(problem(found.severity, "invalid-configuration", node.location, found.message));
+    return undefined;
+  }
+
+  patterns(list: YamlNode | undefined): string[] {
+    const advice =
+      "This must be a pattern below this file's folder, such as vendor or **/testdata, without !.";
+    const tidy = (text: string): string | undefined =>
+      /^!|^\.\.(\/|$)/.test(text) ? undefined : text.replace(/^\.?\/|\/$/g, "") || undefined;
+    return this.items(list, "exclude").flatMap((node) => this.parsed(node, tidy, advice) ?? []);
+  }
+
+  severities(rules: YamlNode | undefined): Options["severities"] {
+    const levels = this.entries(rules, "rules").flatMap(({ key, keyLocation, node }) => {
+      const parsed = parseLevel(`${key}=${this.textOf(node)}`);
+      if (typeof parsed !== "string") return [[parsed.code, parsed.level] as const];
+      const blamesKey = typeof parseLevel(key) === "string" || node.value === null;
+      return this.refuse(blamesKey ? keyLocation : node.location, parsed) ?? [];
+    });
+    return Object.fromEntries(levels);
+  }
+
+  pin({ key, keyLocation, node }: YamlEntry): Pin | undefined {
+    const [, prefix, name = ""] = /^(?:(.*)\/)?(.*)$/s.exec(key) ?? [];
+    const kind = definitionKinds.find((each) => each === prefix);
+    if (prefix !== undefined && kind === undefined)
+      return this.refuse(keyLocation, `There is no kind ${prefix}. ${choices(prefix, definitionKinds)}`);
+    const written = this.textOf(node);
+    if (written === "") return this.refuse(keyLocation, `Pin ${name} to chart, cluster or a path.`);
+    const source = written === "chart" || written === "cluster" ? written : this.place(node);
+    return source === undefined ? undefined : { kind, name, source, written };
+  }
+
+  /** As it is written, since YAML would make 1.1 of `1.10` and false of `off`. */
+  private textOf({ kind, value, location: { span } }: YamlNode): string {
+    if (kind !== "scalar" || value === null) return "";
+    return typeof value === "string" ? value : this.source.text.slice(span.start, span.end);
+  }
+
+  private refuse(location: Location, message: string): undefined {
+    this.problems.push(problem("error", "invalid-configuration", location, message));
+  }
+}
+
+function choices(word: string, known: readonly string[]): string {
+  const meant = nearestTo(word, known);
+  return meant ? `Did you mean ${meant}?` : `Use one of ${known.join(", ")}.`;
+}

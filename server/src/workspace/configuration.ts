@@ -1,0 +1,45 @@
+import type { Options } from "../vela/environment";
+import type { DefinitionKind, VelaFile } from "../vela/model";
+
+export const configurationName = ".vela-ls.yaml";
+
+export function isConfiguration(uri: string): boolean {
+  return uri.endsWith(`/${configurationName}`);
+}
+
+/** What a `.vela-ls.yaml` says, without the parts that are wrong. Places are URIs. */
+export interface Configuration {
+  /** Its problems are the mistakes. */
+  readonly file: VelaFile;
+  readonly folder: string;
+  readonly options: Pick<Options, "version" | "severities">;
+  readonly definitionPaths: readonly string[];
+  /** The version of the chart that gives the built-in definitions. */
+  readonly chart?: string;
+  readonly pins: readonly Pin[];
+  /** Whether a file or folder is left out, by itself or with a folder above it. */
+  excludes(uri: string): boolean;
+}
+
+/** Only this source answers for the name. */
+export interface Pin {
+  /** With none, it holds for every kind. */
+  readonly kind?: DefinitionKind;
+  readonly name: string;
+  /** `chart`, `cluster`, or the URI of a file or folder. */
+  readonly source: string;
+  /** The source, as it is written. */
+  readonly written: string;
+}
+
+/** Settings and flags win, then each file in turn. */
+export function overriding(options: Options, configurations: readonly Configuration[]): Options {
+  return configurations.reduce<Options>(
+    (first, { options: next }) => ({
+      ...first,
+      version: first.version ?? next.version,
+      severities: { ...next.severities, ...first.severities },
+    }),
+    options,
+  );
+}
