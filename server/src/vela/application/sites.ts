@@ -53,7 +53,9 @@ export function sitesOfReferable(referable: Referable, environment: Environment)
 export function usersOf({ kind, name, node }: Referable, environment: Environment): Application[] {
   const applications = environment.files().flatMap((file) => file.applications);
   return applications.filter(({ form, location }) => {
-    if (environment.findReferable(kind, name, location.uri)?.node !== node) return false;
+    // By file and not by node, since completion asks about a mended copy.
+    const found = environment.findReferable(kind, name, location.uri);
+    if (found?.node.location.uri !== node.location.uri) return false;
     const reference = stringAt(form.node.value, "spec", "workflow", "ref");
     if (kind === "Workflow") return reference === name;
     const isShadowed = itemsAt(form.node, "spec", "policies").some(
