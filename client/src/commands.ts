@@ -1,12 +1,15 @@
 import * as vscode from "vscode";
 
 /** A command about one file: the one whose button was clicked, or else the one in the active editor. */
-export function registerFileCommand(id: string, run: (file: vscode.Uri) => Promise<void>): vscode.Disposable {
-  return vscode.commands.registerCommand(id, async (clicked: unknown) => {
+export function registerFileCommand(
+  id: string,
+  run: (file: vscode.Uri, ...more: unknown[]) => Promise<void>,
+): vscode.Disposable {
+  return vscode.commands.registerCommand(id, async (clicked: unknown, ...more: unknown[]) => {
     // A code lens from the server names its file in a string.
     const named = typeof clicked === "string" ? vscode.Uri.parse(clicked) : clicked;
     const file = named instanceof vscode.Uri ? named : vscode.window.activeTextEditor?.document.uri;
-    if (file !== undefined) await run(file);
+    if (file !== undefined) await run(file, ...more);
     else void vscode.window.showInformationMessage("Open a KubeVela definition or Application first.");
   });
 }

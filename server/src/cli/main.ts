@@ -47,10 +47,13 @@ onProject("schema", "print the OpenAPI schema of a definition's properties", "[p
       ? await (await import("./application-schema")).runApplicationSchema(paths, options, __dirname)
       : await runCommand("schema", paths, options, __dirname);
   });
-command("render", "print the objects of an Application, or of a definition alone").option(
-  "--properties <file>",
-  propertiesHelp,
-);
+command("render", "print the objects of an Application, or of a definition alone")
+  .option("--properties <file>", propertiesHelp)
+  .addOption(
+    new Option("--placements", "print what each cluster and namespace get from an Application").conflicts(
+      "properties",
+    ),
+  );
 command("status", "print health, message and details")
   .option("--context <file>", "the context to evaluate in; the default is each state of the rendered objects")
   .option("--properties <file>", propertiesHelp);

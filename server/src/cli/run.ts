@@ -5,6 +5,7 @@ import { guarded } from "../cue/engine/evaluator";
 import { convert } from "../features/convert";
 import { type Core, type Item, itemsOf } from "../features/core";
 import { diagnoseItem, diagnoseRest, looseProblems } from "../features/diagnostics";
+import { placements } from "../features/placements";
 import { render } from "../features/render";
 import { fetchRemoteModule, schema } from "../features/schema";
 import { status, statusInContext } from "../features/status";
@@ -24,6 +25,7 @@ export type CommandName = "check" | "schema" | "render" | "status" | "convert";
 export interface Options extends ProjectOptions, FormatChoice {
   properties?: string;
   context?: string;
+  placements?: boolean;
   fetchRemote?: boolean;
 }
 
@@ -31,6 +33,7 @@ interface Run {
   readonly name: CommandName;
   readonly core: Core;
   readonly fetchRemote: boolean;
+  readonly byPlacement: boolean;
   readonly properties?: YamlMap;
   readonly context?: YamlMap;
 }
@@ -50,6 +53,7 @@ export async function runCommand(
     name,
     core,
     fetchRemote,
+    byPlacement: options.placements ?? false,
     properties,
     context: await readMap(options.context, workspace),
   };
@@ -91,16 +95,18 @@ async function runOnFile(run: Run, file: VelaFile, isNamed: boolean, output: Out
 }
 
 /** A schema or status of an Application is given only when its file is named, and holds no definition. */
-function itemsFor({ name, context }: Run, file: VelaFile, isNamed: boolean): readonly Item[] {
+function itemsFor({ name, context, byPlacement }: Run, file: VelaFile, isNamed: boolean): readonly Item[] {
+  if (byPlacement) return file.applications;
   if (name === "check" || name === "render") return itemsOf(file);
   const takesApplications = isNamed && name !== "convert" && context === undefined;
   return file.definitions.length === 0 && takesApplications ? file.applications : file.definitions;
 }
 
-function nothingToDo({ name, context }: Run, file: VelaFile): Problem {
-  const wanted = name === "convert" || context ? "definition" : "definition or Application";
+function nothingToDo({ name, context, byPlacement }: Run, file: VelaFile): Problem {
+  const other = byPlacement ? "Application" : "definition or Application";
+  const wanted = name === "convert" || context ? "definition" : other;
   const hint =
-    file.language === "cue"
+    file.language === "cue" && !byPlacement
       ? ' A definition has a field with a type such as "component", and a template.'
       : "";
   const location = file.source.locate({ start: 0, end: 0 });
@@ -113,11 +119,12 @@ function nothingToDo({ name, context }: Run, file: VelaFile): Problem {
 }
 
 async function runOnItem(
-  { name, core, fetchRemote, properties, context }: Run,
+  { name, core, fetchRemote, byPlacement, properties, context }: Run,
   file: VelaFile,
   item: Item,
 ): Promise<Outcome<Answer>> {
   if (name === "check") return { problems: await diagnoseItem(core, file, item) };
+  if (byPlacement && item.type === "application") return whole(await placements(core, item));
   if (name === "render") return whole(await render(core, item, properties));
   if (item.type === "application") return whole(await (name === "schema" ? schema : status)(core, item));
   if (name === "convert") return convert(core, item);
