@@ -44,6 +44,8 @@ export class FileContentsTracker implements vscode.Disposable {
     const contents = editor && this.get(editor.document.uri);
     const isVelaFile = contents !== undefined && contents.definitions + contents.applications > 0;
     void vscode.commands.executeCommand("setContext", "kubevela.isVelaFile", isVelaFile);
+    const hasWorkflow = Boolean(contents?.applications || contents?.workflows);
+    void vscode.commands.executeCommand("setContext", "kubevela.hasWorkflow", hasWorkflow);
     void vscode.commands.executeCommand(
       "setContext",
       "kubevela.hasDefinition",

@@ -2,6 +2,7 @@
 export * from "./protocol/catalog";
 export * from "./protocol/cluster";
 export * from "./protocol/documents";
+export * from "./protocol/graph";
 export * from "./protocol/previews";
 export * from "./protocol/provenance";
 export * from "./protocol/workflow";

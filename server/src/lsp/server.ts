@@ -87,7 +87,13 @@ export function serve(engineFolder: string): void {
   documents.onDidChangeContent(({ document }) => {
     const { uri, languageId } = document;
     const file = workspace.open(uri, document.getText(), languageId === "cue" ? "cue" : languageOf(uri));
-    const contents = { uri, definitions: file.definitions.length, applications: file.applications.length };
+    const workflows = file.referables.filter(({ kind }) => kind === "Workflow").length;
+    const contents = {
+      uri,
+      definitions: file.definitions.length,
+      applications: file.applications.length,
+      ...(workflows > 0 && { workflows }),
+    };
     if (announced.get(uri) !== JSON.stringify(contents))
       void connection.sendNotification(fileContentsNotification, contents);
     announced.set(uri, JSON.stringify(contents));

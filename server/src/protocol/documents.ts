@@ -53,6 +53,8 @@ export interface FileContents {
   uri: string;
   definitions: number;
   applications: number;
+  /** Workflow resources, if there are any. */
+  workflows?: number;
 }
 
 /** Says what an open document holds, whenever that changes. It decides which buttons the editor shows. */

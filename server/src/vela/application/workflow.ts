@@ -40,6 +40,14 @@ export function workflowOf(application: Application, catalog: Catalog): Workflow
   return { origin: stringAt(own?.value, "ref") ? "referenced" : "explicit", mode, steps, problems };
 }
 
+/** A Workflow resource, as an Application that sets no mode of its own would run it. */
+export function workflowOfResource(node: YamlNode): Workflow {
+  const mode = modeOf(stringAt(node.value, "mode", "steps"), "StepByStep");
+  const subMode = modeOf(stringAt(node.value, "mode", "subSteps"), "DAG");
+  const steps = itemsAt(node, "steps").map((step, index) => writtenStep(step, `step-${index}`, subMode));
+  return { origin: "explicit", mode, steps, problems: [] };
+}
+
 /** Each step, followed by its sub-steps. */
 export function allSteps({ steps }: Workflow): Step[] {
   return steps.flatMap((step) => [step, ...step.subSteps]);
