@@ -1,17 +1,27 @@
-import { type Problem, problem, type Severity } from "../../base/problem";
-import type { Finding } from "../render/findings";
+import { type Problem, problem, type RelatedLocation, type Severity } from "../../base/problem";
+import type { Finding, Party } from "../render/findings";
 import { type Entry, locateProperty, locateType } from "./spec";
 
-/** Puts a finding on the line of the Application that can mend it, linked to the definition. */
+/** Puts a finding on the line of the Application that can mend it, linked to the definition. `entries` are those of all stages. */
 export function blame(
   entry: Entry,
-  { code, message, property, places }: Finding,
+  { code, message, property, places, parties }: Finding,
   severity: Severity,
+  entries: readonly Entry[] = [],
 ): Problem {
-  const related = places
-    .slice(0, 3)
-    .map((location) => ({ location, message: `In the definition of ${entry.type}` }));
+  const related =
+    parties?.flatMap((party) => locateParty(party, entries)) ??
+    places.slice(0, 3).map((location) => ({ location, message: `In the definition of ${entry.type}` }));
   if (property)
     return { ...problem(severity, code, locateProperty(entry, property), message), related, property };
   return { ...problem(severity, code, locateType(entry), `${entry.type}: ${message}`), related };
+}
+
+function locateParty(
+  { stage, property, place, message }: Party,
+  entries: readonly Entry[],
+): RelatedLocation[] {
+  const entry = entries[stage];
+  const location = place ?? (entry && (property ? locateProperty(entry, property) : locateType(entry)));
+  return location ? [{ location, message }] : [];
 }

@@ -31,6 +31,8 @@ export interface Source {
   readonly isKey?: boolean;
   /** In the definition. */
   readonly location?: Location;
+  /** Where `parameter` declares the property. */
+  readonly declaration?: Location;
 }
 
 export interface Explained {
@@ -41,6 +43,8 @@ export interface Explained {
   /** It is a default, which a patch may override. */
   readonly weak?: boolean;
   readonly parts: ReadonlyMap<string | number, Explained>;
+  /** What `[...T]` puts in each element that a later patch adds to this list. */
+  readonly rest?: Explained;
 }
 
 export function partAt(whole: Explained | undefined, path: JsonPath): Explained | undefined {
@@ -55,9 +59,21 @@ export function partsOf(
   return new Map(entriesOf(value).map(([key, each]) => [key, part(key, each)]));
 }
 
+/** The values that have no parts, with their paths. */
+export function leavesOf(whole: Explained, path: JsonPath = []): { path: JsonPath; leaf: Explained }[] {
+  if (whole.parts.size === 0) return [{ path, leaf: whole }];
+  return [...whole.parts].flatMap(([key, part]) => leavesOf(part, [...path, key]));
+}
+
 /** A value that has the same sources throughout. */
 export function uniformly(value: Json, sources: readonly Source[]): Explained {
   return { value, sources, code: [], parts: partsOf(value, (_, part) => uniformly(part, sources)) };
+}
+
+const order = ["property", "default", "application", "context", "kubevela", "patch", "template", "condition"];
+
+export function mostTellingFirst(sources: readonly Source[]): Source[] {
+  return sources.toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
 }
 
 export function distinctSources(sources: readonly Source[]): Source[] {

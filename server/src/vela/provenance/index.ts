@@ -4,7 +4,7 @@ import type { Evaluator } from "../../cue/engine/evaluator";
 import type { Application } from "../model";
 import type { Group } from "../render/application";
 import type { RenderedObject } from "../render/component";
-import { type Explained, partAt } from "./explained";
+import { type Explained, mostTellingFirst, partAt } from "./explained";
 import { explainFinished } from "./finish";
 import { locateSource, type Origin } from "./origin";
 import { type ExplainedObjects, explainStages } from "./stages";
@@ -32,13 +32,11 @@ export async function originsOf(
   return part ? originsIn(rendering, part, application) : [];
 }
 
-const order = ["property", "default", "application", "context", "kubevela", "patch", "template", "condition"];
-
 export function originsIn(rendering: Rendering, { sources }: Explained, application?: Application): Origin[] {
   const uses = rendering.input?.uses ?? [];
-  return sources
-    .flatMap((source) => locateSource(source, uses, rendering.entries, application) ?? [])
-    .toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+  return mostTellingFirst(sources).flatMap(
+    (source) => locateSource(source, uses, rendering.entries, application) ?? [],
+  );
 }
 
 export async function explainObject(

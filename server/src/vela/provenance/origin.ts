@@ -26,7 +26,7 @@ export function locateSource(
 ): Origin | undefined {
   const [use, entry] = [uses[source.stage], entries[source.stage]];
   if (use === undefined) return undefined;
-  const written = source.location ?? writtenAt(source, entries, application?.form.node);
+  const written = source.location ?? writtenAt(source, entries, application?.form.node) ?? source.declaration;
   const isOfDefinition = source.kind === "template" || source.kind === "patch";
   const owner = entry && !isOfDefinition ? locateType(entry) : use.stored.definition.location;
   return { ...source, use, entry, location: written ?? owner, isWritten: written !== undefined };

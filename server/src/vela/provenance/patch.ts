@@ -1,5 +1,6 @@
 /** Who set what in a patched object. KubeVela's library has done the patching; this reads its result. */
-import { isObject, type Json, type JsonPath, stringAt, valueAt } from "../../base/json";
+import { isDeepStrictEqual } from "node:util";
+import { isObject, type Json, type JsonPath, listAt, stringAt, valueAt } from "../../base/json";
 import { distinctSources, type Explained, partAt, partsOf, type Source, uniformly } from "./explained";
 
 export interface Patch extends Explained {
@@ -21,7 +22,7 @@ function merge(
   value: Json,
   otherwise: readonly Source[],
 ): Explained {
-  if (patch === undefined && before && isSame(before.value, value)) return before;
+  if (patch === undefined && before && isDeepStrictEqual(before.value, value)) return before;
   // On a list the tag may replace just the elements that it matches.
   const base = patch?.replaces && !Array.isArray(value) ? undefined : before;
   const agreeing = [base, patch]
@@ -30,58 +31,76 @@ function merge(
   const sides = agreeing.some(({ weak }) => !weak) ? agreeing.filter(({ weak }) => !weak) : agreeing;
   if (sides.length === 0) return uniformly(value, otherwise);
 
-  const [old, added] = Array.isArray(value) ? align(base, patch, value) : [base?.parts, patch?.parts];
-  const isLeaf = typeof value !== "object" || value === null;
+  const added = patch && Array.isArray(value) ? align(base, patch, value) : patch?.parts;
   const parts = partsOf(value, (key, part) => {
     const change = added?.get(key) ?? patch?.rest;
-    return merge(patch?.replaces && change ? undefined : old?.get(key), change, part, otherwise);
+    // No merge moves the elements that were there before.
+    const old = patch?.replaces && change ? undefined : (base?.parts.get(key) ?? base?.rest);
+    return merge(old, change, part, otherwise);
   });
   // A patch that only passes through a struct does not make it.
-  const sources = distinctSources((isLeaf ? sides : sides.slice(0, 1)).flatMap((side) => side.sources));
-  const code = (isLeaf ? sides : sides.slice(0, 1)).flatMap((side) => side.code);
-  return { value, sources, code, parts, weak: sides.every(({ weak }) => weak) };
+  const makers = typeof value !== "object" || value === null ? sides : sides.slice(0, 1);
+  return {
+    value,
+    sources: distinctSources(makers.flatMap((side) => side.sources)),
+    code: makers.flatMap((side) => side.code),
+    weak: sides.every(({ weak }) => weak),
+    parts,
+    rest: union(base?.rest, patch?.rest),
+  };
+}
+
+function union(a: Explained | undefined, b: Explained | undefined): Explained | undefined {
+  if (a === undefined || b === undefined) return a ?? b;
+  const own = [...b.parts].map(([key, part]) => [key, union(a.parts.get(key), part) ?? part] as const);
+  return { ...a, parts: new Map([...a.parts, ...own]) };
 }
 
 function agrees(part: Json, whole: Json): boolean {
   return Array.isArray(part) ? Array.isArray(whole) : isObject(part) ? isObject(whole) : part === whole;
 }
 
-function isSame(a: Json, b: Json): boolean {
-  return isWithin(a, b, true) && isWithin(b, a, true);
+/** How many of the scalars in `part` are in `whole` too. Elements may have moved. */
+function shared(part: Json, whole: Json | undefined): number {
+  if (whole === undefined || !agrees(part, whole)) return 0;
+  const counts = Array.isArray(part)
+    ? part.map((item) => Math.max(0, ...listAt(whole).map((each) => shared(item, each))))
+    : isObject(part)
+      ? Object.entries(part).map(([key, field]) => shared(field, valueAt(whole, key)))
+      : [1];
+  return counts.reduce((sum, count) => sum + count, 0);
 }
 
-/** Whether `whole` has all that `part` has. Unless `inOrder`, elements may have moved. */
-function isWithin(part: Json, whole: Json | undefined, inOrder = false): boolean {
-  if (whole === undefined || !agrees(part, whole)) return false;
-  if (isObject(part)) {
-    // In a JSON merge patch, null deletes.
-    return Object.entries(part).every(([key, field]) =>
-      isWithin(field, valueAt(whole, key) ?? (inOrder && field !== null ? undefined : null), inOrder),
-    );
-  }
-  if (!Array.isArray(part) || !Array.isArray(whole)) return true;
-  return part.every((item, index) =>
-    inOrder ? isWithin(item, whole[index], true) : whole.some((each) => isWithin(item, each)),
-  );
-}
-
-/** The elements of both sides, under the indexes that they have in the result. */
-function align(
-  before: Explained | undefined,
-  patch: Patch | undefined,
-  items: readonly Json[],
-): [Explained["parts"] | undefined, Patch["parts"]] {
+/**
+ * A patch's elements, under the indexes that they have in the result: each goes where most of it has arrived.
+ * Not all of it need have, since a keyed merge drops repeats and elements without the key.
+ */
+function align(before: Explained | undefined, patch: Patch, items: readonly Json[]): Patch["parts"] {
+  const pairs = [...patch.parts].flatMap(([key, element]) => {
+    const size = shared(element.value, element.value);
+    return items.map((item, index) => {
+      const arrived = shared(element.value, item);
+      const isNews = arrived > shared(element.value, before?.parts.get(index)?.value);
+      return {
+        element,
+        index,
+        fit: size === 0 ? Number(key === index) : arrived / size,
+        isNews,
+        stays: key === index,
+      };
+    });
+  });
   const added = new Map<number, Patch>();
-  for (const [key, element] of patch?.parts ?? []) {
-    const fitting = [...items.keys()].filter(
-      (index) => !added.has(index) && isWithin(element.value, items[index]),
-    );
-    const isNews = (index: number): boolean => !isWithin(element.value, before?.parts.get(index)?.value);
-    const index = fitting.find((each) => each === key && isNews(each)) ?? fitting.find(isNews) ?? fitting[0];
-    if (index !== undefined) added.set(index, element);
+  const placed = new Set<Patch>();
+  const ranked = pairs
+    .filter(({ fit, isNews }) => fit === 1 || isNews)
+    .toSorted((a, b) => b.fit - a.fit || +b.isNews - +a.isNews || +b.stays - +a.stays);
+  for (const { element, index } of ranked) {
+    if (added.has(index) || placed.has(element)) continue;
+    added.set(index, element);
+    placed.add(element);
   }
-  // No merge moves the elements that were there before.
-  return [before?.parts, added];
+  return added;
 }
 
 /** One operation of RFC 6902, in which each value takes its sources along. */

@@ -110,12 +110,17 @@ class TrailReader {
         return [{ kind: "template", stage, location: this.locate(root.span) }];
       case "default":
         return [{ kind: "default", stage, path: root.path, location: this.locate(root.span) }];
-      case "property":
-        return [{ ...root, stage }];
+      case "property": {
+        const { path, isKey, declared } = root;
+        return [{ kind: "property", stage, path, isKey, declaration: declared && this.locate(declared) }];
+      }
       case "context": {
         const [field, ...path] = root.path;
         const behind = field === "parameter" ? [{ kind: "property" as const, stage: 0, path }] : [];
-        return [{ ...root, stage }, ...(root.isKey ? [] : (this.earlier(root)?.sources ?? behind))];
+        return [
+          { kind: "context", stage, path: root.path, isKey: root.isKey },
+          ...(root.isKey ? [] : (this.earlier(root)?.sources ?? behind)),
+        ];
       }
     }
   }

@@ -13,7 +13,13 @@ import type { PackageSet } from "../packages";
 import type { Call } from "../packages/calls";
 import { sampleProperties } from "../sample";
 import { sampleVariables } from "../terraform/sample";
-import { renderComponent, type RenderedComponent, type RenderedObject, type Use } from "./component";
+import {
+  type ComponentInput,
+  renderComponent,
+  type RenderedComponent,
+  type RenderedObject,
+  type Use,
+} from "./component";
 import { explain, type StageFinding } from "./findings";
 import { sampleContext, sampleOwner } from "./sample-context";
 import { type StandIn, standInsFor } from "./stand-in";
@@ -33,6 +39,9 @@ export interface RenderedAlone {
   readonly notes: readonly string[];
   /** How the definition's own template was evaluated. */
   readonly evaluation?: Evaluation;
+  /** What `objects` were rendered from, and what they were after each stage. */
+  readonly input?: ComponentInput;
+  readonly stages?: RenderedComponent["stages"];
 }
 
 export async function renderAlone(
@@ -102,12 +111,18 @@ async function renderOwner(
   return { ...nothing(properties, "It has no output, so an Application that uses it fails."), findings };
 }
 
-function render(
+async function render(
   evaluator: Evaluator,
   stored: Stored,
   uses: readonly [Use, ...Use[]],
-): Promise<RenderedComponent> {
-  return renderComponent(evaluator, { owner: sampleOwner, context: contextOf(sampleContext(stored)), uses });
+): Promise<RenderedComponent & { input: ComponentInput }> {
+  const input = {
+    owner: sampleOwner,
+    context: contextOf(sampleContext(stored)),
+    uses,
+    isStandIn: uses.length > 1,
+  };
+  return { ...(await renderComponent(evaluator, input)), input };
 }
 
 async function renderWorkload(
@@ -115,11 +130,11 @@ async function renderWorkload(
   stored: Stored,
   properties: JsonObject,
 ): Promise<Attempt> {
-  const { objects, stages, findings, unknowns } = await render(evaluator, stored, [
+  const { objects, input, stages, findings, unknowns } = await render(evaluator, stored, [
     { stored, type: stored.definition.name, properties },
   ]);
   const evaluation = stages[0]?.evaluation;
-  return { result: objects && { properties, objects, evaluation, notes: unknowns }, findings };
+  return { result: objects && { properties, objects, evaluation, input, stages, notes: unknowns }, findings };
 }
 
 async function renderTrait(
@@ -137,7 +152,7 @@ async function renderTrait(
       parameter: use.properties ?? {},
     };
     const properties = given ?? (await sampleFor(evaluator, code, "template", context));
-    const { objects, stages, findings, unknowns } = await render(evaluator, stored, [
+    const { objects, input, stages, findings, unknowns } = await render(evaluator, stored, [
       use,
       { stored, type: stored.definition.name, properties },
     ]);
@@ -147,7 +162,10 @@ async function renderTrait(
       after: parseJson(stages[1]?.objects[index]?.json ?? json),
     }));
     const evaluation = stages[1]?.evaluation;
-    return { result: objects && { properties, objects, patched, evaluation, notes: unknowns }, findings };
+    return {
+      result: objects && { properties, objects, patched, evaluation, input, stages, notes: unknowns },
+      findings,
+    };
   };
   const [first, ...others] = standInsFor(stored, sampleOwner);
   const attempt = await tryOn(first);

@@ -13,6 +13,8 @@ import { type Context, contextOf, mayReadContext } from "../context";
 import { upgraded } from "../definition/older-syntax";
 import { isTerraform, type Stored } from "../definition/stored";
 import type { Resource } from "../model";
+import { withBothSides } from "../provenance/clash";
+import { replacedProperties } from "../provenance/replaced";
 import { terraformWorkload } from "../terraform/workload";
 import { explain, type Finding, type StageFinding } from "./findings";
 import * as metadata from "./metadata";
@@ -37,6 +39,8 @@ export interface ComponentInput {
   readonly context: Context;
   /** The component or policy, then each trait. */
   readonly uses: readonly [Use, ...Use[]];
+  /** The component is made up, to show a trait on. */
+  readonly isStandIn?: boolean;
 }
 
 export interface RenderedObject {
@@ -76,9 +80,12 @@ export async function renderComponent(
   const { stages, stoppedAt } = result;
   if (stoppedAt !== undefined) {
     const code = codes[stoppedAt];
-    const findings = result.failures.flatMap((failure) =>
-      code ? explain(failure, code, uses[stoppedAt]?.properties) : [noTemplate],
-    );
+    const findings: Finding[] = [];
+    for (const failure of result.failures) {
+      const plain = code ? explain(failure, code, uses[stoppedAt]?.properties) : [noTemplate];
+      const isClash = failure.type === "patch" && !input.isStandIn;
+      findings.push(...(isClash ? await withBothSides(evaluator, input, stages, failure, plain) : plain));
+    }
     return {
       stages,
       unknowns: [],
@@ -92,6 +99,8 @@ export async function renderComponent(
   const terraform = terraformStage(input);
   if (terraform && "cause" in terraform) findings.push(terraform);
   if (findings.some((each) => each.severity === "error")) return { stages, findings, unknowns: [] };
+
+  findings.push(...(await replacedProperties(evaluator, input, stages)));
 
   const all = terraform && "json" in terraform ? [terraform, ...known] : known;
   const objects = finishObjects(all, input).map((object, _, [first]) => referToWorkload(object, first, uses));

@@ -19,6 +19,16 @@ export interface Finding {
   readonly property?: JsonPath;
   /** Its places in the template, the most telling first. */
   readonly places: readonly Location[];
+  /** Who else has a hand in it. They take the place of `places` as related locations. */
+  readonly parties?: readonly Party[];
+}
+
+/** A property of the component or of one of its traits, or a place in the definition of one. */
+export interface Party {
+  readonly stage: number;
+  readonly property?: JsonPath;
+  readonly place?: Location;
+  readonly message: string;
 }
 
 /** Stage 0 is the component, and stage N its Nth trait. */

@@ -6,6 +6,7 @@ import type { Call } from "../packages/calls";
 import {
   evaluateTemplate,
   type Evaluation,
+  evaluationOf,
   type Failure,
   lookup,
   Stop,
@@ -86,7 +87,7 @@ class Pipeline {
 
   private finishStage(template: Template | undefined): void {
     const objects = this.drafts.map(({ stage, key, json, unknown }) => ({ stage, key, json, unknown }));
-    const evaluation = template && { input: template.input, context: template.context, role: template.role };
+    const evaluation = template && evaluationOf(template);
     this.stages.push({ objects, evaluation, calls: template?.calls.filter((call) => !call.ran) ?? [] });
   }
 
@@ -207,7 +208,7 @@ class Pipeline {
     }
     const holes = await this.incompleteIn(patch, []);
     if (holes.length === 0 || errors.some((error) => error.message.includes("conflicting values"))) {
-      throw new Stop({ type: "patch", key, errors });
+      throw new Stop({ type: "patch", key, errors, evaluation: evaluationOf(template) });
     }
     await excuse(this.cue, template, holes);
     return { ...draft, unknown: [...draft.unknown, []] };

@@ -30,7 +30,12 @@ export type Failure =
   | { readonly type: "errs"; readonly messages: readonly string[] }
   | { readonly type: "call"; readonly message: string; readonly position?: CuePosition }
   /** `key` names an output; without one it is the workload. */
-  | { readonly type: "patch"; readonly key?: string; readonly errors: readonly CueError[] }
+  | {
+      readonly type: "patch";
+      readonly key?: string;
+      readonly errors: readonly CueError[];
+      readonly evaluation: Evaluation;
+    }
   | { readonly type: "no-workload" | "no-output" };
 
 export class Stop extends Error {
@@ -80,6 +85,10 @@ export async function evaluateTemplate(
   if (errors.length > 0) throw new Stop({ type: "conflict", errors });
   if (failure) throw new Stop({ type: "call", message: failure.message, position: failure.call.position });
   return { input, context, role, value, calls };
+}
+
+export function evaluationOf({ input, context, role }: Template): Evaluation {
+  return { input, context, role };
 }
 
 export async function lookup(cue: Cue, value: Value, path: JsonPath): Promise<Value | undefined> {

@@ -242,6 +242,7 @@ export class Tracer {
       return;
     }
     const source = this.evaluate(clause.source, scope);
+    if (source.shape() === undefined) into.failed = true;
     if (source.shape() === "opaque")
       into.facts.push({ ...manner, shape: "opaque", trail: join(manner.trail, deepTrail(source)) });
     for (const key of source.keys()) {

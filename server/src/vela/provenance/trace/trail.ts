@@ -1,9 +1,22 @@
 import type { JsonPath } from "../../../base/json";
 import type { Span } from "../../../base/span";
 
+/** A part of what KubeVela hands to a template. */
+export interface Input {
+  readonly kind: "property" | "context";
+  readonly path: JsonPath;
+  /** It is the last key of `path` that was read, not the value there. */
+  readonly isKey?: boolean;
+  readonly declared?: Span;
+}
+
+export function isInput(root: Root): root is Input {
+  return root.kind === "property" || root.kind === "context";
+}
+
 /** Where a value enters a template. */
 export type Root =
-  | { readonly kind: "property" | "context"; readonly path: JsonPath; readonly isKey?: boolean }
+  | Input
   | { readonly kind: "default"; readonly path: JsonPath; readonly span: Span }
   | { readonly kind: "literal"; readonly span: Span };
 
@@ -39,9 +52,7 @@ export function asOperand({ roots, deciders, spans }: Trail): Trail {
 /** The trail of the label under which a value stands. */
 export function asKey({ roots, deciders, spans }: Trail, key: string): Trail {
   const named = roots.flatMap((root) =>
-    (root.kind === "property" || root.kind === "context") && root.path.at(-1) === key
-      ? [{ ...root, isKey: true }]
-      : [],
+    isInput(root) && root.path.at(-1) === key ? [{ ...root, isKey: true }] : [],
   );
   return { roots: named, deciders, spans };
 }

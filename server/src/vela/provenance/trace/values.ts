@@ -1,6 +1,7 @@
 /** Conjuncts that are no expressions, and the trails of finished values. */
+import { isDeepStrictEqual } from "node:util";
 import { isObject, type Json } from "../../../base/json";
-import { asOperand, join, noTrail, type Root, type Trail } from "./trail";
+import { asOperand, type Input, isInput, join, noTrail, type Trail } from "./trail";
 import { type Conjunct, type Fact, type Key, type Manner, shapeOf, strongest, Vertex } from "./vertex";
 
 export const plainly: Manner = { trail: noTrail, weak: false };
@@ -12,11 +13,7 @@ export function addChild(parent: Vertex, key: Key, conjunct: Conjunct): void {
 }
 
 /** Plain data. With a `root`, each part of it is an origin of its own. */
-export function data(
-  value: Json,
-  manner: Manner,
-  root?: Extract<Root, { kind: "property" | "context" }>,
-): Conjunct {
+export function data(value: Json, manner: Manner, root?: Input): Conjunct {
   return {
     ...manner,
     apply(into, { trail, weak }) {
@@ -84,8 +81,9 @@ export function trailOf(vertex: Vertex): Trail {
   const declared = join(...vertex.conjuncts.map((conjunct) => conjunct.trail));
   const given = vertex.facts
     .flatMap((fact) => fact.trail.roots)
-    .find((root) => root.kind === inputKinds[name] && String(root.path) === String(path));
-  if (given) return { roots: [given], deciders: [], spans: declared.spans };
+    .filter(isInput)
+    .find((root) => root.kind === inputKinds[name] && isDeepStrictEqual(root.path, path));
+  if (given) return { roots: [{ ...given, declared: declared.place }], deciders: [], spans: declared.spans };
   const span = trail.place ?? declared.place;
   // What has no value yet is a property that a workflow input or Helm will supply.
   if (name === "context" || span === undefined || vertex.shape() === "opaque")
