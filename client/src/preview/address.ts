@@ -25,7 +25,8 @@ export function previewUri({ source, view, application, placement, stage }: Prev
   const query: Query = { source: source.toString(), view, application, placement, stage, title };
   return vscode.Uri.from({
     scheme: previewScheme,
-    path: `/${file.name}.${view}.yaml`,
+    // The manifest gives a diff its buttons by this name.
+    path: `/${file.name}.${stage ? "trait" : view}.yaml`,
     query: JSON.stringify(query),
   });
 }

@@ -2,11 +2,15 @@
 import type * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { registerFileCommand } from "../commands";
+import type { FileContentsTracker } from "../contents";
 import { parsePreviewUri } from "./address";
+import { registerPreviewLenses } from "./code-lens";
 import { registerPreviewFileSystem } from "./file-system";
 import { showAllPreviews, showPreview } from "./layout";
+import { comparePlacements, previewPlacement } from "./placements";
 import { markStalePreviews } from "./stale-mark";
 import { PreviewStore } from "./store";
+import { keepStepsTitled, moveToTrait, stepThroughTraits } from "./traits";
 
 export function activatePreviews(context: vscode.ExtensionContext, client: LanguageClient): void {
   const store = new PreviewStore(client);
@@ -14,11 +18,45 @@ export function activatePreviews(context: vscode.ExtensionContext, client: Langu
     store,
     registerPreviewFileSystem(store),
     markStalePreviews(store),
-    registerFileCommand("kubevela.previewOutput", (file) => showPreview(sourceOf(file), "output")),
-    registerFileCommand("kubevela.previewSchema", (file) => showPreview(sourceOf(file), "schema")),
-    registerFileCommand("kubevela.previewStatus", (file) => showPreview(sourceOf(file), "status")),
+    registerFileCommand("kubevela.previewOutput", (file) =>
+      showPreview({ source: sourceOf(file), view: "output" }),
+    ),
+    registerFileCommand("kubevela.previewSchema", (file) =>
+      showPreview({ source: sourceOf(file), view: "schema" }),
+    ),
+    registerFileCommand("kubevela.previewStatus", (file) =>
+      showPreview({ source: sourceOf(file), view: "status" }),
+    ),
     registerFileCommand("kubevela.previewAll", (file) => showAllPreviews(sourceOf(file))),
   );
+}
+
+/** Placements, and the traits one by one. */
+export function activatePreviewParts(
+  context: vscode.ExtensionContext,
+  client: LanguageClient,
+  contents: FileContentsTracker,
+): void {
+  context.subscriptions.push(
+    registerPreviewLenses(client, contents),
+    keepStepsTitled(client),
+    registerFileCommand("kubevela.previewPlacement", (file, key) =>
+      previewPlacement(client, sourceOf(file), nameIn(key)),
+    ),
+    registerFileCommand("kubevela.comparePlacements", (file, key) =>
+      comparePlacements(client, sourceOf(file), nameIn(key)),
+    ),
+    registerFileCommand("kubevela.stepThroughTraits", (file, key, name) =>
+      stepThroughTraits(client, sourceOf(file), nameIn(key), nameIn(name)),
+    ),
+    registerFileCommand("kubevela.nextTrait", (shown) => moveToTrait(client, shown, 1)),
+    registerFileCommand("kubevela.previousTrait", (shown) => moveToTrait(client, shown, -1)),
+  );
+}
+
+/** A code lens passes names after the file; a menu passes something else there. */
+function nameIn(argument: unknown): string | undefined {
+  return typeof argument === "string" ? argument : undefined;
 }
 
 /** A key binding can run a command while a preview has the focus. */

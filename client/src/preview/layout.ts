@@ -1,7 +1,7 @@
-/** Where previews open. The focus stays in the source. */
+/** Where previews open. Except for a diff, the focus stays in the source. */
 import * as vscode from "vscode";
 import type { PreviewView } from "../../../server/src/protocol";
-import { previewUri } from "./address";
+import { type PreviewAddress, previewUri } from "./address";
 
 /** The right half of the window, from top to bottom. */
 const stack: { view: PreviewView; column: vscode.ViewColumn; size: number }[] = [
@@ -10,9 +10,25 @@ const stack: { view: PreviewView; column: vscode.ViewColumn; size: number }[] = 
   { view: "status", column: vscode.ViewColumn.Four, size: 0.3 },
 ];
 
-export async function showPreview(source: vscode.Uri, view: PreviewView): Promise<void> {
-  const uri = previewUri({ source, view });
+export async function showPreview(address: PreviewAddress): Promise<void> {
+  const uri = previewUri(address);
   await show(uri, columnHolding(uri) ?? vscode.ViewColumn.Beside);
+}
+
+/** Beside the source, unless `group` says where. It takes the focus, without which its buttons are hidden. */
+export async function showDiff(
+  left: vscode.Uri,
+  right: vscode.Uri,
+  title: string,
+  group?: vscode.TabGroup,
+): Promise<void> {
+  const viewColumn = group?.viewColumn ?? vscode.ViewColumn.Beside;
+  const options: vscode.TextDocumentShowOptions = {
+    viewColumn,
+    preserveFocus: group?.isActive === false,
+    preview: true,
+  };
+  await vscode.commands.executeCommand("vscode.diff", left, right, title, options);
 }
 
 export async function showAllPreviews(source: vscode.Uri): Promise<void> {
