@@ -5,6 +5,7 @@ import { activateCluster } from "./cluster";
 import { FileContentsTracker } from "./contents";
 import { activateLiveSource, liveMiddleware } from "./live";
 import { activatePreviews } from "./preview";
+import { activateProvenance } from "./provenance";
 import { activateRulePages, rulePagesMiddleware } from "./rule-pages";
 import { createClient, startWhenNeeded } from "./server";
 import { activateTerraform } from "./terraform";
@@ -22,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   context.subscriptions.push(contents);
 
   activatePreviews(context, client);
+  activateProvenance(context, client);
   activateLiveSource(context, client, contents);
   activateAuthoring(context, client);
   activateRulePages(context);

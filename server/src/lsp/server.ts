@@ -21,6 +21,7 @@ import { languageHandlers } from "./language";
 import { liveHandlers } from "./live";
 import { navigationHandlers } from "./navigation";
 import { previewHandlers } from "./previews";
+import { provenanceHandlers } from "./provenance";
 import { Revisions } from "./revisions";
 import { rewritingHandlers } from "./rewriting";
 import type { Handlers, Shell } from "./shell";
@@ -33,6 +34,7 @@ const handlers: readonly Handlers[] = [
   navigationHandlers,
   structureHandlers,
   previewHandlers,
+  provenanceHandlers,
   liveHandlers,
   rewritingHandlers,
 ];

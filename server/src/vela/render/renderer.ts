@@ -168,7 +168,7 @@ export class Renderer {
       const { objects, stages, findings, unknowns } = await renderComponent(this.evaluator, input);
       const problems = findings.flatMap((finding) => {
         const entry = entries[finding.stage];
-        return entry ? [blame(entry, finding, finding.severity)] : [];
+        return entry ? [blame(entry, finding, finding.severity, entries)] : [];
       });
       const all = [...notes, ...unknowns, ...contextNotes(uses, extra)];
       const rendered = { ...group, uses, entries: entries.slice(0, uses.length), input, stages };
