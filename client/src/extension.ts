@@ -3,6 +3,7 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { activateAuthoring } from "./authoring";
 import { activateCluster } from "./cluster";
 import { FileContentsTracker } from "./contents";
+import { activateDefinitions } from "./definitions";
 import { activateLiveSource, liveMiddleware } from "./live";
 import { activatePreviews } from "./preview";
 import { activateProvenance } from "./provenance";
@@ -29,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   activateRulePages(context);
   activateTerraform(context, client);
   activateCluster(context, client, contents);
+  activateDefinitions(context, client);
 
   context.subscriptions.push(startWhenNeeded(client));
   return { client };

@@ -2,6 +2,7 @@
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../../../package.json";
 import type { DocsOptions } from "./docs";
+import type { FetchOptions } from "./fetch";
 import type { FormatOptions } from "./fmt";
 import { formats } from "./formats";
 import { type Options, runCommand } from "./run";
@@ -73,6 +74,19 @@ program
   .option("--json", "print one line of JSON for each file")
   .action(async (paths: string[], options: FormatOptions) => {
     process.exitCode = await (await import("./fmt")).runFormat(paths, options, __dirname);
+  });
+
+program
+  .command("fetch")
+  .description("download KubeVela's built-in definitions into the cache")
+  .argument("[version]", "a line such as 1.10, or a release; the default is that of .vela-ls.yaml, or 1.11")
+  .option(
+    "--repository <url>",
+    "the Helm repository; the default is $VELA_LS_CHART_REPOSITORY, or KubeVela's own",
+  )
+  .option("--json", "print the result as one line of JSON")
+  .action(async (asked: string | undefined, options: FetchOptions) => {
+    process.exitCode = await (await import("./fetch")).runFetch(asked, options);
   });
 
 program

@@ -68,6 +68,10 @@ export async function runCommand(
   const given = [...paths, ...defs, options.properties ?? []].flat();
   const output = new Output(workspace, name, format === "json", given, await reporterFor(format, workspace));
 
+  for (const { source, problems } of workspace.configurations.map(({ file }) => file)) {
+    if (name === "check" && problems.length > 0) output.report(source.uri, null, { problems });
+    else for (const each of problems) output.mention(each);
+  }
   for (const failure of new Set(roots.flatMap((root) => workspace.failuresWithin(root)))) {
     output.report(failure.location.uri, null, { problems: [failure] });
   }

@@ -1,6 +1,7 @@
 /** Where a resource belongs, and its path in the API. */
 import { type Json, listAt, stringAt, valueAt } from "../base/json";
 import type { ResourceName } from "../protocol";
+import { systemNamespace } from "../vela/built-in";
 import type { Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { ClusterError, isFailure, noKubeVela } from "./failure";
@@ -8,8 +9,7 @@ import { ClusterError, isFailure, noKubeVela } from "./failure";
 const velaGroup = "core.oam.dev";
 export const velaApiVersion = `${velaGroup}/v1beta1`;
 
-/** Definitions there serve the Applications of every namespace. */
-export const systemNamespace = "vela-system";
+export { systemNamespace };
 
 export function nameOf(manifest: Resource, contextNamespace: string): ResourceName {
   const apiVersion = stringAt(manifest, "apiVersion") ?? "";

@@ -9,7 +9,11 @@ import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { ProblemCode } from "../base/codes";
 import type { Problem, Severity } from "../base/problem";
 import { Abandoned } from "../cue/engine/engine";
+import { configurationProblems } from "../features/configuration";
+import type { Core } from "../features/core";
 import { diagnoseFile } from "../features/diagnostics";
+import type { VelaFile } from "../vela/model";
+import { isConfiguration } from "../workspace/configuration";
 import { rangeOf } from "../workspace/positions";
 import type { Workspace } from "../workspace/workspace";
 import type { Revisions } from "./revisions";
@@ -79,7 +83,7 @@ export class DiagnosticsPublisher {
     const file = this.workspace.file(uri);
     const version = this.documents.get(uri)?.version;
     const problems = await this.revisions.onCurrent(async (core) =>
-      file && version !== undefined ? diagnoseFile(core, file) : [],
+      file && version !== undefined ? this.problemsOf(core, file) : [],
     );
     this.due.delete(uri);
     if (file === undefined || version === undefined) return;
@@ -87,6 +91,12 @@ export class DiagnosticsPublisher {
       this.diagnosticOf(each.location.uri === uri ? each : movedTo(file.applications[0]?.location, each)),
     );
     await this.connection.sendDiagnostics({ uri, version, diagnostics });
+  }
+
+  /** What is wrong in a copy from a cluster or a chart is not the user's to mend. */
+  private async problemsOf(core: Core, file: VelaFile): Promise<readonly Problem[]> {
+    if (isConfiguration(file.source.uri)) return configurationProblems(file, this.workspace.configurations);
+    return this.workspace.isRemote(file.source.uri) ? [] : diagnoseFile(core, file);
   }
 
   private diagnosticOf({ location, severity, code, message, related = [] }: Problem): Diagnostic {

@@ -14,6 +14,7 @@ import { createCore } from "../host/core";
 import { uriOf } from "../host/disk";
 import { fileContentsNotification, previewsChangedNotification } from "../protocol";
 import { languageOf } from "../workspace/files";
+import { catalogHandlers } from "./catalog";
 import { registerCluster } from "./cluster";
 import { codeActionHandlers } from "./code-actions";
 import { DiagnosticsPublisher } from "./diagnostics";
@@ -29,6 +30,7 @@ import { structureHandlers } from "./structure";
 import { WorkspaceSync } from "./workspace-sync";
 
 const handlers: readonly Handlers[] = [
+  catalogHandlers,
   codeActionHandlers,
   languageHandlers,
   navigationHandlers,

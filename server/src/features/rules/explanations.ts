@@ -1,6 +1,7 @@
 /** The pages of the diagnostics that come from reading or evaluating, not from a rule. */
 import type { ProblemCode } from "../../base/codes";
 import type { Severity } from "../../base/problem";
+import { catalogExplanations } from "./catalog-explanations";
 import { applicationExample, cueExample, statusExample } from "./example";
 import type { Explanation } from "./rule";
 
@@ -25,6 +26,7 @@ function page(
 }
 
 export const explanations: readonly Explanation[] = [
+  ...catalogExplanations,
   page(
     "syntax-error",
     "error",
@@ -212,22 +214,22 @@ export const explanations: readonly Explanation[] = [
   page(
     "pinned-revision",
     "info",
-    "A `type@v…` is shown with the definition at hand.",
-    "Revisions exist only on a cluster, so the result there may differ.",
+    "The revision in `type@v…` is not at hand, so the latest definition stands in.",
+    "The result on the cluster may differ. See [revisions](../definitions-at-hand.md#revisions).",
     applicationExample("components: [{name: a, type: example@v2, properties: {text: hello}}]", note),
   ),
   page(
     "unknown-type",
     "error",
     "No definition has that name.",
-    "It is sought in the workspace, then in `kubevela.definitions.paths` or `--defs`.",
+    "[Definitions at hand](../definitions-at-hand.md) says where it is sought.",
     applicationExample("components: [{name: a, type: exmaple}]", note),
   ),
   page(
     "missing-built-ins",
     "info",
     "The type is built in, and KubeVela's definitions are not at hand.",
-    "Name a folder that has them in `kubevela.definitions.paths`, or with `--defs`. It is an error where a command has no result without them.",
+    "Run **KubeVela: Download Built-in Definitions** or `vela-ls fetch`, or name a folder that has them in `kubevela.definitions.paths` or with `--defs`. It is an error where a command has no result without them.",
     applicationExample("components: [{name: a, type: webservice}]"),
   ),
   page(
