@@ -65,9 +65,19 @@ async function choiceOf(core: Core, definition: Definition, problems: Problem[])
   const isInternal = definition.kind === "policy" && internalPolicies.has(definition.name);
   return {
     description,
-    values: valuesOf(value.data, shape),
+    values: definition.template ? valuesOf(value.data, shape) : allowingHcl(valuesOf(value.data, shape)),
     demands: isInternal ? undefined : demandsOf(value.data, shape),
   };
+}
+
+/** Terraform also takes a list or a map as a string of HCL. */
+function allowingHcl(values: JsonObject): JsonObject {
+  const fields = Object.entries(objectAt(values, "properties") ?? {}).map(([name, field]) => {
+    const isCollection =
+      isObject(field) && (field.type === "array" || field.type === "object") && !field.properties;
+    return [name, isCollection ? { ...field, type: [field.type ?? null, "string"] } : field] as const;
+  });
+  return { ...values, properties: Object.fromEntries(fields) };
 }
 
 function entrySchema(choices: readonly [string, Choice][]): JsonObject {

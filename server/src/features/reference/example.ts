@@ -42,6 +42,7 @@ export async function exampleOf(core: Core, definition: Definition): Promise<Exa
     if (example.faults.length === 0) return example;
     tried.push(example);
   }
+  if (kind !== "trait" && tried[0]) return tried[0];
   const builtIn = await checked(
     core,
     definition,

@@ -24,7 +24,7 @@ export function parameterTables(shape: Shape): string {
   const tables = new Tables().below(shape, "");
   if (tables.length > 0) return paragraphs(...tables);
   const isFree = shape.some(({ open, patterns }) => open || patterns?.length);
-  return isFree ? `It takes any properties that fit ${wholeCode(typeText(shape))}.` : "It has none.";
+  return isFree ? `It takes any properties that fit ${wholeCode(typeText(shape))}.` : "It declares none.";
 }
 
 class Tables {
@@ -55,11 +55,11 @@ class Tables {
       return [...heading, `The same fields as ${earlier === "" ? "the top level" : wholeCode(earlier)}.`];
     this.shown.set(identity, path);
 
-    const tables = forms.map((members) => table(titles, members.map(rowOf)));
+    const tables = [...new Set(forms.map((members) => table(titles, members.map(rowOf))))];
     const alternatives = tables.flatMap((each, index) => [`**Form ${index + 1}**`, each]);
     return [
       ...heading,
-      ...(forms.length === 1 ? tables : ["Give one of these forms.", ...alternatives]),
+      ...(tables.length === 1 ? tables : ["Give one of these forms.", ...alternatives]),
       ...visibleMembers(shape).flatMap(({ name, shape }) =>
         this.below(shape, joined(path, formatPath([name]))),
       ),
@@ -99,7 +99,11 @@ function rowOf(member: Member): string[] {
     wholeCode(typeText(shape)),
     isNeeded ? (isConditional(member) ? "if it applies" : "yes") : "no",
     fallback === undefined ? "" : wholeCode(fallback),
-    [limitsOf(shape, ""), limitsOf(elementOf(shape), "each "), conditionOf(member)]
+    [
+      limitsOf(shape, ""),
+      limitsOf(elementOf(shape.filter((each) => each.default === undefined)), "each "),
+      conditionOf(member),
+    ]
       .filter(Boolean)
       .join("; "),
     escapeMarkdown(usageOf(member)),
