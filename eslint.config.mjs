@@ -30,7 +30,7 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.recommended,
   {
-    files: ["client/src/**/*.ts", "server/src/**/*.ts", "scripts/**/*.ts"],
+    files: ["client/**/*.ts", "server/src/**/*.ts", "scripts/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -40,9 +40,21 @@ export default defineConfig(
     },
   },
   { files: ["**/*.mjs"], languageOptions: { globals: { process: "readonly", console: "readonly" } } },
+  {
+    files: ["client/webview/**"],
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "A user's text stays text; use dom.ts.",
+        })),
+      ],
+    },
+  },
   [...layers, ...shells].map(layerRules),
   {
-    files: ["client/src/**"],
+    files: ["client/**"],
     rules: {
       "no-restricted-imports": [
         "error",

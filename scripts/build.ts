@@ -3,11 +3,12 @@ import { messageOf } from "../server/src/base/problem";
 import { buildEngine } from "./build-engine";
 import { buildStandardLibrary } from "./build-stdlib";
 import { buildKinds } from "./build-kinds";
-import { bundle } from "./bundle";
+import { bundle, bundleWebview } from "./bundle";
 
 async function main(): Promise<void> {
   const results = await Promise.allSettled([
     bundle("client/src/extension.ts", "extension"),
+    bundleWebview("graph"),
     bundleServer(),
     buildEngine(),
     buildKinds(),

@@ -46,6 +46,22 @@ export async function bundle(
   }
 }
 
+/** Writes `dist/webview-<name>.js`, the one script of a webview's page. */
+export async function bundleWebview(name: string): Promise<void> {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: { [`webview-${name}`]: `client/webview/${name}/main.ts` },
+    outdir: dist,
+    bundle: true,
+    format: "iife",
+    target: "es2022",
+    minify: true,
+    write: false,
+  });
+  mkdirSync(dist, { recursive: true });
+  for (const file of outputFiles) replaceFile(file.path, file.text, 0o644);
+}
+
 async function toCommonJs(module: string): Promise<string> {
   const { code } = await transform(module, {
     format: "cjs",

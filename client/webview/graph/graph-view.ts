@@ -1,0 +1,106 @@
+/** Draws one graph: buttons for nodes, over an SVG of edges. An update keeps the button of each id. */
+import type { Graph, GraphEdge, GraphNode, GraphPage, GraphState } from "../../../server/src/protocol";
+import { html, setChildren, svg } from "../dom";
+import { type Box, layOut, type Size } from "./layout";
+import { arrow } from "./lines";
+
+/** A state never shows by colour alone. */
+const marks: Readonly<Record<GraphState, string>> = {
+  ok: "✓",
+  busy: "↻",
+  waiting: "…",
+  warning: "!",
+  error: "✕",
+};
+
+export class GraphView {
+  private readonly heading = html("h2", "");
+  private readonly detail = html("p", "detail");
+  private readonly canvas = html("div", "canvas");
+  private buttons = new Map<string, HTMLButtonElement>();
+  private drawn = "";
+
+  readonly element = html("section", "", this.heading, this.detail, this.canvas);
+
+  constructor(private readonly onActivate: (id: string) => void) {}
+
+  /** The element must be in the document, because its text is measured. */
+  update(graph: Graph, legend: GraphPage["legend"]): void {
+    if (JSON.stringify(graph) === this.drawn) return;
+    this.drawn = JSON.stringify(graph);
+    this.heading.textContent = graph.title;
+    this.element.ariaLabel = graph.title;
+    this.detail.textContent = graph.detail ?? "";
+
+    const groups = new Set(graph.nodes.map(({ group }) => group));
+    this.buttons = new Map(
+      graph.nodes.map((node) => [
+        node.id,
+        this.buttonFor(node, groups.has(node.id), spoken(node, graph, legend)),
+      ]),
+    );
+    const labels = new Map(
+      graph.edges.flatMap((edge) => (edge.label ? [[edge, labelFor(edge)] as const] : [])),
+    );
+    const backdrop = svg("svg", { "aria-hidden": "true" });
+    setChildren(this.canvas, [...this.buttons.values(), ...labels.values(), backdrop]);
+
+    const layout = layOut(graph, { nodes: sizesOf(this.buttons), labels: sizesOf(labels) });
+    Object.assign(this.canvas.style, { width: `${layout.width}px`, height: `${layout.height}px` });
+    for (const [id, button] of this.buttons) place(button, layout.nodes.get(id));
+    for (const [edge, label] of labels) place(label, layout.edges.get(edge)?.label);
+    backdrop.append(
+      ...[...layout.frames.values()].map((box) => svg("rect", { class: "frame", rx: 6, ...box })),
+      ...[...layout.edges].map(([{ line, faulty }, { points }]) => arrow(points, line, faulty)),
+    );
+  }
+
+  private buttonFor(node: GraphNode, isGroup: boolean, description: string): HTMLButtonElement {
+    const { id, title, detail = [], state, inert = false } = node;
+    const button = this.buttons.get(id) ?? html("button", "");
+    button.className = ["node", isGroup && "group", state].filter(Boolean).join(" ");
+    button.dataset.id = id;
+    button.ariaLabel = description;
+    button.ariaDisabled = String(inert);
+    button.title = [title, ...detail].join("\n");
+    button.onclick = () => inert || this.onActivate(id);
+    button.replaceChildren(
+      html("span", "title", ...(state ? [html("span", "mark", marks[state])] : []), title),
+      ...detail.map((line) => html("span", "detail", line)),
+    );
+    return button;
+  }
+}
+
+/** What a screen reader says: the node, and the edges that arrive at it. */
+function spoken(
+  { id, title, state, detail = [], group }: GraphNode,
+  graph: Graph,
+  legend: GraphPage["legend"],
+): string {
+  const titleOf = (wanted: string): string => graph.nodes.find((node) => node.id === wanted)?.title ?? "";
+  const arrivals = graph.edges
+    .filter(({ to }) => to === id)
+    .map(({ from, line, label }) =>
+      [`from ${titleOf(from)}`, legend[line], label].filter(Boolean).join(", "),
+    );
+  return [title, state, ...detail, group && `in ${titleOf(group)}`, ...arrivals].filter(Boolean).join("; ");
+}
+
+function labelFor({ label = "", faulty }: GraphEdge): HTMLElement {
+  const element = html("span", faulty ? "label faulty" : "label", label);
+  element.title = label;
+  element.ariaHidden = "true";
+  return element;
+}
+
+function sizesOf<Key>(elements: ReadonlyMap<Key, HTMLElement>): Map<Key, Size> {
+  return new Map(
+    [...elements].map(([key, each]) => [key, { width: each.offsetWidth, height: each.offsetHeight }]),
+  );
+}
+
+function place(element: HTMLElement, box: Box | undefined): void {
+  element.hidden = box === undefined;
+  if (box) Object.assign(element.style, { left: `${Math.round(box.x)}px`, top: `${Math.round(box.y)}px` });
+}
