@@ -4,11 +4,14 @@ import { pathToFileURL } from "node:url";
 import { parse } from "yaml";
 import { listKeys } from "../../scripts/list-keys";
 import { readFacts } from "../../server/src/cluster/facts";
+import { readDefinitions } from "../../server/src/cluster/facts-definitions";
 import { builtInsIn } from "../../server/src/host/built-in-kinds";
 import { unwatchRequest, watchApplicationsRequest } from "../../server/src/protocol";
+import { yamlComponent } from "../support/charts";
 import { clusterSuite, eventually, type TestCluster } from "../support/cluster";
 import { dist } from "../support/engine";
 import { startServer } from "../support/lsp";
+import { application } from "../support/sources";
 import { component, crd } from "../unit/kubernetes/support";
 import { connect, useCluster } from "./fixtures";
 
@@ -111,6 +114,37 @@ clusterSuite("what a real API server tells of its kinds", function () {
       await isFlagged(false);
     } finally {
       await server.stop();
+    }
+  });
+
+  test("its definitions and revisions answer, and still do without it", async () => {
+    const old = parse(yamlComponent("kiln", "first"));
+    const spec = { definitionType: "Component", revision: 1, revisionHash: "a", componentDefinition: old };
+    const revision = {
+      ...old,
+      kind: "DefinitionRevision",
+      metadata: { ...old.metadata, name: "kiln-v1" },
+      spec,
+    };
+    for (const object of [parse(yamlComponent("kiln", "second")), revision])
+      await cluster.kubectl(["apply", "-f", "-"], object);
+    assert.equal(await readDefinitions(connect(cluster, "guest")), undefined);
+
+    const { target } = connect(cluster);
+    const uri = pathToFileURL(path.join(cluster.home, "app.yaml")).href;
+    const app = application("\n  components: [{name: a, type: kiln}, {name: b, type: kiln@v1}]");
+    for (const isOnline of [true, false]) {
+      const env = { ...cluster.env, XDG_CACHE_HOME: cluster.home };
+      const server = await startServer({ env, settings: isOnline ? {} : { lastCluster: target } });
+      try {
+        await server.open(uri, app);
+        if (isOnline) await server.connection.sendRequest(watchApplicationsRequest, { id: 1, target });
+        await server.diagnostics(uri, (all) => all.length === 0);
+        const preview = await server.connection.sendRequest("kubevela/preview", { textDocument: { uri } });
+        assert.match((preview as { text: string }).text, /mark: second.*mark: first/s);
+      } finally {
+        await server.stop();
+      }
     }
   });
 

@@ -26,7 +26,7 @@ export async function runFetch(
     console.log(
       json
         ? JSON.stringify(fetched)
-        : `Fetched ${definitions} definitions of vela-core ${version} into ${folder}`,
+        : `Fetched ${definitions} definition${definitions === 1 ? "" : "s"} of vela-core ${version} into ${folder}`,
     );
     return 0;
   } catch (error) {

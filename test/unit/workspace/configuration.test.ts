@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { symlinkSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { MappedText } from "../../../server/src/base/mapped-text";
+import { readConfiguration } from "../../../server/src/features/configuration";
+import { parseVersion } from "../../../server/src/vela/version";
+import { item, web, workspaceWith } from "./support";
+
+suite(".vela-ls.yaml", () => {
+  const name = "work/.vela-ls.yaml";
+
+  test("is found upward, read as it is written, and overridden by settings", async () => {
+    const { workspace } = await workspaceWith({
+      ".vela-ls.yaml": "version: 1.10\nrules: {unused-parameter: off, unused-import: error}",
+    });
+    assert.equal(workspace.version, "1.10");
+    workspace.setOptions({ version: parseVersion("1.9"), severities: { "unused-import": "hint" } });
+    assert.deepEqual(workspace.options, {
+      version: "1.9",
+      severities: { "unused-parameter": "off", "unused-import": "hint" },
+    });
+  });
+
+  test("its paths come after those of the settings", async () => {
+    const files = {
+      [name]: "definitions: {paths: [../a]}",
+      "a/web.yaml": web("file"),
+      "b/web.yaml": web("setting"),
+    };
+    assert.equal((await workspaceWith(files)).resolve().mark, "file");
+    assert.equal((await workspaceWith(files, ["b"])).resolve().mark, "setting");
+  });
+
+  test("what it excludes gives no definitions, even when changed or open", async () => {
+    const { workspace, at, resolve } = await workspaceWith({
+      [name]: "exclude: [./old things/, '**/*.draft.yaml']",
+      "work/old things/deep/web.yaml": web("old"),
+      "work/a/web.draft.yaml": web("draft"),
+    });
+    await workspace.refresh([at("work/old things"), at("work/a")]);
+    assert.deepEqual(workspace.filesWithin(at("work")), []);
+    workspace.open(at("work/a/web.draft.yaml"), web("draft"), "yaml");
+    assert.deepEqual(resolve().codes, ["unknown-type"]);
+  });
+
+  test("an excluded folder can still be a path of definitions", async () => {
+    const { workspace, at, resolve } = await workspaceWith({
+      [name]: "exclude: [vendor]\ndefinitions: {paths: [vendor]}",
+      "work/vendor/web.yaml": web("vendor"),
+    });
+    assert.equal(resolve().source?.kind, "path");
+    assert.deepEqual(workspace.filesWithin(at("work")), []);
+  });
+
+  test("a pin decides which source answers, and no other steps in", async () => {
+    const files = {
+      "work/a.yaml": web("a"),
+      "work/b.yaml": web("b"),
+      "out/web.yaml": web("out"),
+      "work/none/x.txt": "",
+    };
+    const { cache, root, load, resolve } = await workspaceWith(files);
+    await cache.storeChart("1.10.9", [item("old chart")]);
+    await cache.storeChart("1.11.0", [item("chart")]);
+    for (const [definitions, expected] of [
+      ["pinned: {web: b.yaml}", "b"],
+      ["pinned: {web: b.yaml, component/web: ../out}", "out"],
+      ["pinned: {trait/web: b.yaml}", "a ambiguous-type"],
+      ["pinned: {web: chart}", "chart"],
+      ["pinned: {web: chart}, chart: 1.10.9", "old chart"],
+      ["pinned: {web: none}", "unknown-type"],
+      ["pinned: {web: cluster}", "missing-built-ins"],
+    ]) {
+      writeFileSync(path.join(root, name), `definitions: {${definitions}}`);
+      await load();
+      assert.equal([resolve().mark ?? [], resolve().codes].flat().join(" "), expected, definitions);
+    }
+  });
+
+  test("without trust it leads nowhere outside the workspace, not by a link either", async () => {
+    const { workspace, root, load, resolve } = await workspaceWith(
+      {
+        [name]: "definitions: {paths: [../out, link, in], pinned: {other: ../out}}",
+        "out/web.yaml": web("out"),
+        "work/in/x.txt": "",
+      },
+      [],
+      false,
+    );
+    symlinkSync(path.join(root, "out"), path.join(root, "work/link"), "junction");
+    await load();
+    assert.equal(resolve().mark, undefined);
+    assert.deepEqual(
+      workspace.configurations[0].file.problems.map(({ message }) => message),
+      ["../out", "link", "../out"].map(
+        (each) => `${each} is outside the workspace, so it waits for workspace trust.`,
+      ),
+    );
+  });
+
+  for (const [text, marked, message] of [
+    ["verison: 1.10", "verison", /Did you mean version/],
+    ["version: latest", "latest", /such as 1\.10/],
+    ["paths: [a]", "paths", /Use one of version, definitions/],
+    ["definitions: {paths: a}", "a", /paths must be a list/],
+    ["definitions: {paths: [[a]]}", "[a]", /must be the path/],
+    ["definitions: {chart: 1.10}", "1.10", /whole version/],
+    ["definitions: {pinned: {triat/a: chart}}", "triat/a", /Did you mean trait/],
+    ["definitions: {pinned: {a: }}", "a", /chart, cluster or a path/],
+    ["exclude: ['!a']", "'!a'", /pattern/],
+    ["rules: {unused-paramter: off}", "unused-paramter", /Did you mean unused-parameter/],
+    ["rules: {unused-parameter: loud}", "loud", /must be one of/],
+    ["[a]", "[a]", /must be a map/],
+  ] as const) {
+    test(`${text} is a mistake`, () => {
+      const { problems } = readConfiguration(
+        MappedText.ofFile("file:///.vela-ls.yaml", text),
+        (each) => each,
+      ).file;
+      assert.deepEqual(
+        problems.map(({ code, location: { span } }) => [code, text.slice(span.start, span.end)]),
+        [["invalid-configuration", marked]],
+      );
+      assert.match(problems[0].message, message);
+    });
+  }
+});
