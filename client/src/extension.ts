@@ -5,8 +5,8 @@ import { activateCluster } from "./cluster";
 import { FileContentsTracker } from "./contents";
 import { activateDefinitions } from "./definitions";
 import { activateLiveSource, liveMiddleware } from "./live";
-import { activatePreviews } from "./preview";
 import { activateProvenance } from "./provenance";
+import { activatePreviewParts, activatePreviews } from "./preview";
 import { activateRulePages, rulePagesMiddleware } from "./rule-pages";
 import { createClient, startWhenNeeded } from "./server";
 import { activateTerraform } from "./terraform";
@@ -25,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): Api {
 
   activatePreviews(context, client);
   activateProvenance(context, client);
+  activatePreviewParts(context, client, contents);
   activateLiveSource(context, client, contents);
   activateAuthoring(context, client);
   activateRulePages(context);
