@@ -10,6 +10,7 @@ import { activatePreviewParts, activatePreviews } from "./preview";
 import { activateRulePages, rulePagesMiddleware } from "./rule-pages";
 import { createClient, startWhenNeeded } from "./server";
 import { activateTerraform } from "./terraform";
+import { activateWorkflowGraph } from "./workflow";
 
 let client: LanguageClient | undefined;
 
@@ -30,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   activateAuthoring(context, client);
   activateRulePages(context);
   activateTerraform(context, client);
+  activateWorkflowGraph(context, client);
   activateCluster(context, client, contents);
   activateDefinitions(context, client);
 

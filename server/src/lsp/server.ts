@@ -27,6 +27,7 @@ import { Revisions } from "./revisions";
 import { rewritingHandlers } from "./rewriting";
 import type { Handlers, Shell } from "./shell";
 import { structureHandlers } from "./structure";
+import { workflowHandlers } from "./workflow";
 import { WorkspaceSync } from "./workspace-sync";
 
 const handlers: readonly Handlers[] = [
@@ -39,6 +40,7 @@ const handlers: readonly Handlers[] = [
   provenanceHandlers,
   liveHandlers,
   rewritingHandlers,
+  workflowHandlers,
 ];
 
 export function serve(engineFolder: string): void {
