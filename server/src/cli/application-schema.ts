@@ -1,7 +1,7 @@
 /** `vela-ls schema --application`. */
-import path from "node:path";
 import { stringifyJson } from "../base/json";
 import { applicationSchema, definitionsAtHand } from "../features/application-schema";
+import { looseProblems } from "../features/diagnostics";
 import { fetchRemoteModule } from "../features/schema";
 import { uriOf } from "../host/disk";
 import { Output } from "./output";
@@ -17,12 +17,16 @@ export async function runApplicationSchema(
 ): Promise<number> {
   const { defs = [], json = false, fetchRemote = false } = options;
   const { core, workspace, roots } = await openProject(paths, options, engineFolder);
-  const from = uriOf(path.resolve("application.yaml"));
+  // Which definition wins depends on where an Application lies.
+  const from = `${roots[0] ?? uriOf(".")}/application.yaml`;
   const definitions = definitionsAtHand(core.environment, from);
   if (definitions.length === 0)
     throw new UsageError("No definitions are at hand. Give a path or --defs, or run vela-ls fetch.");
 
-  const problems = [...roots, ...defs.map(uriOf)].flatMap((root) => workspace.failuresWithin(root));
+  const given = [...roots, ...defs.map(uriOf)];
+  const problems = given.flatMap((root) => workspace.failuresWithin(root));
+  for (const file of new Set(given.flatMap((root) => workspace.filesWithin(root))))
+    problems.push(...(await looseProblems(core, file)));
   for (const definition of fetchRemote ? definitions : [])
     problems.push(...(await fetchRemoteModule(core, definition)).problems);
   const { value, problems: found } = await applicationSchema(core, definitions);
