@@ -21,7 +21,8 @@ const titles: Record<PreviewView, string> = { output: "Output", schema: "Schema"
 
 export function previewUri({ source, view, application, placement, stage }: PreviewAddress): vscode.Uri {
   const file = posix.parse(source.path);
-  const title = `${placement ?? titles[view]}: ${file.base}`;
+  // A tab shows only what follows the last slash.
+  const title = `${placement?.replaceAll("/", " › ") ?? titles[view]}: ${file.base}`;
   const query: Query = { source: source.toString(), view, application, placement, stage, title };
   return vscode.Uri.from({
     scheme: previewScheme,

@@ -10,7 +10,7 @@ import { showAllPreviews, showPreview } from "./layout";
 import { comparePlacements, previewPlacement } from "./placements";
 import { markStalePreviews } from "./stale-mark";
 import { PreviewStore } from "./store";
-import { keepStepsTitled, moveToTrait, stepThroughTraits } from "./traits";
+import { moveToTrait, stepThroughTraits } from "./traits";
 
 export function activatePreviews(context: vscode.ExtensionContext, client: LanguageClient): void {
   const store = new PreviewStore(client);
@@ -39,7 +39,6 @@ export function activatePreviewParts(
 ): void {
   context.subscriptions.push(
     registerPreviewLenses(client, contents),
-    keepStepsTitled(client),
     registerFileCommand("kubevela.previewPlacement", (file, key) =>
       previewPlacement(client, sourceOf(file), nameIn(key)),
     ),

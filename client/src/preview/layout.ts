@@ -12,23 +12,28 @@ const stack: { view: PreviewView; column: vscode.ViewColumn; size: number }[] = 
 
 export async function showPreview(address: PreviewAddress): Promise<void> {
   const uri = previewUri(address);
-  await show(uri, columnHolding(uri) ?? vscode.ViewColumn.Beside);
+  await show(
+    uri,
+    columnHolding(uri) ?? (address.placement ? columnBeside(address.source) : vscode.ViewColumn.Beside),
+  );
 }
 
-/** Beside the source, unless `group` says where. It takes the focus, without which its buttons are hidden. */
+/** It takes the focus, without which its buttons are hidden. */
 export async function showDiff(
   left: vscode.Uri,
   right: vscode.Uri,
   title: string,
-  group?: vscode.TabGroup,
+  viewColumn: vscode.ViewColumn,
 ): Promise<void> {
-  const viewColumn = group?.viewColumn ?? vscode.ViewColumn.Beside;
-  const options: vscode.TextDocumentShowOptions = {
-    viewColumn,
-    preserveFocus: group?.isActive === false,
-    preview: true,
-  };
-  await vscode.commands.executeCommand("vscode.diff", left, right, title, options);
+  await vscode.commands.executeCommand("vscode.diff", left, right, title, { viewColumn, preview: true });
+}
+
+/** `Beside` alone would open one more column each time that a diff has the focus. */
+export function columnBeside(source: vscode.Uri): vscode.ViewColumn {
+  const editor = vscode.window.visibleTextEditors.find(
+    ({ document }) => document.uri.toString() === source.toString(),
+  );
+  return editor?.viewColumn === undefined ? vscode.ViewColumn.Beside : editor.viewColumn + 1;
 }
 
 export async function showAllPreviews(source: vscode.Uri): Promise<void> {

@@ -4,7 +4,7 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import type { ApplicationChoices, PlacementChoice } from "../../../server/src/protocol";
 import { type PreviewAddress, previewUri } from "./address";
 import { choicesIn, hasCursor, pick, plain } from "./choices";
-import { showDiff, showPreview } from "./layout";
+import { columnBeside, showDiff, showPreview } from "./layout";
 
 /** `key` names the Application. Without it, the one at the cursor is meant. */
 export async function previewPlacement(
@@ -36,7 +36,12 @@ export async function comparePlacements(
   if (right === undefined || left === undefined) return;
   const uriOf = (placement: PlacementChoice): vscode.Uri =>
     previewUri(addressOf(source, application, placement));
-  await showDiff(uriOf(left), uriOf(right), `${application.application}: ${left.id} ↔ ${right.id}`);
+  await showDiff(
+    uriOf(left),
+    uriOf(right),
+    `${application.application}: ${left.id} ↔ ${right.id}`,
+    columnBeside(source),
+  );
 }
 
 async function pickApplication(

@@ -2,12 +2,9 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { ComponentChoice, PreviewStage } from "../../../server/src/protocol";
-import { onPreviewsChanged } from "../server";
 import { parsePreviewUri, type PreviewAddress, previewUri } from "./address";
 import { choicesIn, hasCursor, pick, plain } from "./choices";
-import { showDiff } from "./layout";
-
-const pauseMilliseconds = 600;
+import { columnBeside, showDiff } from "./layout";
 
 /** The right side of a diff. */
 type TraitAddress = PreviewAddress & { stage: PreviewStage };
@@ -81,29 +78,6 @@ export async function moveToTrait(client: LanguageClient, shown: vscode.Uri, by:
   } else vscode.window.setStatusBarMessage(`This is the ${by > 0 ? "last" : "first"} trait.`, 3000);
 }
 
-/** A diff's title is fixed when it opens, so one that names a trait that has moved is opened anew. */
-export function keepStepsTitled(client: LanguageClient): vscode.Disposable {
-  let pause: NodeJS.Timeout | undefined;
-  return onPreviewsChanged(() => {
-    clearTimeout(pause);
-    // The previews themselves say so when the server or the source is gone.
-    pause = setTimeout(() => void retitleSteps(client).catch(() => {}), pauseMilliseconds);
-  });
-}
-
-async function retitleSteps(client: LanguageClient): Promise<void> {
-  for (const { tab, address } of traitTabs()) {
-    const traits = await traitsAt(client, address);
-    const { viewColumn, isActive, tabs } = tab.group;
-    if (traits.length === 0 || !tabs.includes(tab) || tab.label === titleOf(address, traits)) continue;
-    // Closing a group's last tab would close the group, so the right side holds its place meanwhile.
-    const options = { viewColumn, preserveFocus: !isActive, preview: true };
-    await vscode.window.showTextDocument(previewUri(address), options);
-    await closeIfOpen(tab);
-    await showStep(address, traits, tab);
-  }
-}
-
 /** Counted from 1 among `traits`, from which a policy may have removed some of those written. */
 function traitAtCursor(source: vscode.Uri, { written }: ComponentChoice, traits: readonly string[]): number {
   const index = written.findIndex(({ range }) => hasCursor(source, range));
@@ -118,12 +92,18 @@ async function showStep(
   replacing?: vscode.Tab,
 ): Promise<void> {
   const before = previewUri(withTraits(address, address.stage.traits - 1));
-  await showDiff(before, previewUri(address), titleOf(address, traits), replacing?.group);
+  await showDiff(
+    before,
+    previewUri(address),
+    titleOf(address, traits),
+    replacing?.group.viewColumn ?? columnBeside(address.source),
+  );
 }
 
+/** A diff keeps the title that it opened with, so this leaves out the count of traits, which edits change. */
 function titleOf({ stage, placement }: TraitAddress, traits: readonly string[]): string {
   const subject = placement === undefined ? stage.component : `${stage.component} on ${placement}`;
-  return `${subject}: ${traits[stage.traits - 1] ?? "no trait"} (${stage.traits} of ${traits.length})`;
+  return `${subject}, trait ${stage.traits}: ${traits[stage.traits - 1]}`;
 }
 
 function withTraits(address: TraitAddress, traits: number): TraitAddress {

@@ -1,8 +1,9 @@
 /** What a `deploy2env` step makes of an `env-binding` policy. */
-import { objectAt, stringAt, valueAt } from "../../base/json";
+import { isDeepStrictEqual } from "node:util";
+import { isObject, type Json, objectAt, stringAt, valueAt } from "../../base/json";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import { nearestTo } from "../../base/spelling";
-import { locateKey } from "../../yaml/navigate";
+import { locateKey, locateValue } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { itemsAt } from "../read/yaml-form";
 import { closed, type Structure } from "../structure";
@@ -18,6 +19,7 @@ export interface BoundEnvironment {
   readonly components: readonly Component[];
 }
 
+const selectors = ["clusterSelector", "namespaceSelector"];
 const strings: Structure = { list: "string" };
 const properties: Structure = { map: "any" };
 const selector = closed({ name: "string", labels: { map: "string" } });
@@ -51,44 +53,68 @@ export function bindEnvironment(
 
   const patches = itemsAt(node, "patch", "components");
   const components = patchComponents(written, patches, valueAt(node.value, "selector", "components"));
-  const problems = untypedProblems(components, written);
-  if (problems.length > 0) return { problems };
-  const named = (key: string): string => stringAt(node.value, "placement", key, "name") ?? "";
-  return {
-    value: { cluster: named("clusterSelector"), namespace: named("namespaceSelector"), components },
-    problems,
-  };
+  const untyped = untypedProblems(components, written);
+  if (untyped.length > 0) return { problems: untyped };
+  const [cluster = "", namespace = ""] = selectors.map((key) =>
+    stringAt(node.value, "placement", key, "name"),
+  );
+  const problems = components.flatMap(silencers);
+  return { value: { cluster, namespace, components: problems.length > 0 ? [] : components }, problems };
 }
 
 function findEnvironment(step: Step, policies: readonly Entry[]): Outcome<YamlNode> {
-  if (step.generated) return { value: step.nodes[0], problems: [] };
-  const name = stringAt(step.properties, "policy") ?? "";
-  const policy = name
-    ? policies.findLast((each) => each.name === name)
-    : policies.find(({ type }) => type === "env-binding");
+  const name = stringAt(step.properties, "policy");
+  const policy = policies.findLast((each) => each.name === name);
   if (policy === undefined) {
-    const message = name ? `There is no policy named ${name}.` : "This step needs an env-binding policy.";
+    const message = name
+      ? `There is no policy named ${name}.`
+      : "This step needs the name of its policy. KubeVela's search for the first env-binding fails.";
     return { problems: [problem("error", "unknown-policy", locateProperty(step, ["policy"]), message)] };
   }
 
-  const wanted = stringAt(step.properties, "env");
-  // The step's definition reports an env that is missing, or no string.
-  if (wanted === undefined) return { problems: [] };
   const environments = itemsAt(policy.nodes[0], "properties", "envs");
   const names = environments.map(({ value }) => stringAt(value, "name") ?? "");
+  const problems = environments.flatMap((node, index) => {
+    const first = environments[names.indexOf(names[index] ?? "")];
+    const message = `The policy ${policy.name} already has a different env named ${names[index]}.`;
+    return conflicts(first?.value, node.value)
+      ? [problem("error", "duplicate-name", locateValue(node, ["name"]), message)]
+      : [];
+  });
+  const wanted = stringAt(step.properties, "env");
+  // The step's definition reports an env that is missing, or no string.
+  if (problems.length > 0 || wanted === undefined) return { problems };
   const value = environments[names.indexOf(wanted)];
-  if (value) return { value, problems: [] };
+  if (value) return { value, problems };
   const nearest = nearestTo(wanted, names);
   const hint = nearest ? `Did you mean ${nearest}?` : `It has ${names.join(", ") || "none"}.`;
   const message = `The policy ${policy.name} has no env named ${wanted}. ${hint}`;
-  return { problems: [invalidApplication(locateProperty(step, ["env"]), message)] };
+  return { problems: [problem("error", "unknown-name", locateProperty(step, ["env"]), message)] };
+}
+
+/** The step unifies the envs of one name. */
+function conflicts(a: Json | undefined, b: Json | undefined): boolean {
+  if (isObject(a) && isObject(b)) return Object.keys(a).some((key) => conflicts(a[key], valueAt(b, key)));
+  return a !== undefined && b !== undefined && !isDeepStrictEqual(a, b);
+}
+
+/** The step's CUE does not allow these fields in a component, and loses the error. */
+function silencers({ name, rest, nodes }: Component): Problem[] {
+  return ["inputs", "outputs", "scopes"]
+    .filter((key) => Object.keys(rest[key] ?? {}).length > 0)
+    .map((key) => {
+      const message =
+        `Because ${name} has ${key}, deploy2env deploys no component at all, and still succeeds. ` +
+        "Use a deploy step with topology and override policies.";
+      return problem("warning", "invalid-application", locateKey(nodes[0], [key]), message);
+    });
 }
 
 function environmentProblems(node: YamlNode): Problem[] {
   const missing = ["name", "placement"]
     .filter((key) => !valueAt(node.value, key))
     .map((key) => invalidApplication(locateKey(node, [key]), `An env needs a ${key}.`));
-  const byLabels = ["clusterSelector", "namespaceSelector"]
+  const byLabels = selectors
     .filter((key) => Object.keys(objectAt(node.value, "placement", key, "labels") ?? {}).length > 0)
     .map((key) =>
       invalidApplication(

@@ -8,7 +8,7 @@ import {
   stringsAt,
   valueAt,
 } from "../../base/json";
-import { distinct, hasErrors, type Outcome, type Problem } from "../../base/problem";
+import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
 import { isHelmExpression } from "../../yaml/helm";
 import type { Application, Catalog } from "../model";
 import { inputsOfStep } from "./deferred";
@@ -132,7 +132,7 @@ class Planner {
   }
 
   private follow(step: Step): void {
-    const condition = stringAt(step.nodes[0].value, "if")?.trim();
+    const condition = step.generated ? undefined : stringAt(step.nodes[0].value, "if")?.trim();
     if (condition === "false") return;
     const before = this.deliveries.length;
     if (this.awaitsProperties(step))
@@ -232,7 +232,6 @@ class Planner {
     );
   }
 
-  /** Names that match no component are reported with the workflow's other names. */
   private applyComponent(step: Step): void {
     const [name, cluster = "", namespace = ""] = ["component", "cluster", "namespace"].map((key) =>
       stringAt(step.properties, key),
@@ -243,7 +242,7 @@ class Planner {
       const message = name
         ? `There is no component named ${name}.`
         : "This step needs the name of a component.";
-      this.problems.push(invalidApplication(locateProperty(step, ["component"]), message));
+      this.problems.push(problem("error", "unknown-name", locateProperty(step, ["component"]), message));
     }
   }
 

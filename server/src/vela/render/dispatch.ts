@@ -76,6 +76,11 @@ export function identityOf({ object: { resource }, placement }: Dispatched): str
   return JSON.stringify([placement.cluster, groupOf(resource), resource.kind, namespace, name]);
 }
 
+/** The controller tracks an object by its cluster label too, and takes an empty one and `local` for different. */
+export function trackingKeyOf(dispatched: Dispatched): string {
+  return `${identityOf(dispatched)} ${stringAt(dispatched.object.resource, "metadata", "labels", clusterLabel)}`;
+}
+
 /** An object that has a cluster label already goes to that cluster. */
 function arrive(object: RenderedObject, placement: Placement, label: string): Dispatched {
   const own = stringAt(object.resource, "metadata", "labels", clusterLabel);

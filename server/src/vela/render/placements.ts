@@ -9,7 +9,14 @@ import { type Component, componentsJson, componentsOf, factsOf } from "../applic
 import type { Step } from "../application/workflow";
 import { contextOf } from "../context";
 import type { Application, Catalog } from "../model";
-import { clusterName, dispatchComponent, type Dispatched, dispatchPolicy, identityOf } from "./dispatch";
+import {
+  clusterName,
+  dispatchComponent,
+  type Dispatched,
+  dispatchPolicy,
+  identityOf,
+  trackingKeyOf,
+} from "./dispatch";
 import { type Group, Renderer, type TraitStop, whyUnreadable } from "./renderer";
 
 export interface RenderedPlacements {
@@ -108,12 +115,14 @@ interface Row {
 class Ledger {
   private readonly rows: Row[] = [];
   private readonly applied = new Map<string, Dispatched & { row: Row }>();
+  /** The first step that applied each. */
+  private readonly tracked = new Map<string, Step | undefined>();
 
   constructor(private readonly planned: readonly Placement[]) {}
 
   hasFromEarlierStep(objects: readonly Dispatched[], step: Step): boolean {
-    const rows = objects.map((each) => this.applied.get(identityOf(each))?.row);
-    return rows.length > 0 && rows.every((row) => row && row.group.delivery?.step !== step);
+    const isTracked = (each: Dispatched): boolean => (this.tracked.get(trackingKeyOf(each)) ?? step) !== step;
+    return objects.length > 0 && objects.every(isTracked);
   }
 
   list(group: PlacedGroup, objects: readonly Dispatched[], placement: Placement): Row {
@@ -133,6 +142,8 @@ class Ledger {
         const earlier = this.applied.get(identityOf(each));
         if (earlier) this.replace(earlier, each, row);
         this.applied.set(identityOf(each), { ...each, row });
+        if (!this.tracked.has(trackingKeyOf(each)))
+          this.tracked.set(trackingKeyOf(each), group.delivery?.step);
       }
     }
   }
