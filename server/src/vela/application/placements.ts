@@ -9,7 +9,9 @@ import {
   valueAt,
 } from "../../base/json";
 import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
+import { unknown } from "../../cue/shapes/shape";
 import { isHelmExpression } from "../../yaml/helm";
+import { terraformShape } from "../analysis/terraform";
 import type { Application, Catalog } from "../model";
 import { inputsOfStep } from "./deferred";
 import {
@@ -211,13 +213,13 @@ class Planner {
     this.send(step, targets, replicas.value ?? []);
   }
 
-  private explainedForSubStep(unknown: Problem, step: Step): Problem {
+  private explainedForSubStep(fault: Problem, step: Step): Problem {
     const name = stringsAt(step.properties, "policies").find(
-      (_, index) => locateProperty(step, ["policies", index]) === unknown.location,
+      (_, index) => locateProperty(step, ["policies", index]) === fault.location,
     );
-    if (!name || !this.catalog.findReferable("Policy", name, this.application.location.uri)) return unknown;
+    if (!name || !this.catalog.findReferable("Policy", name, this.application.location.uri)) return fault;
     return {
-      ...unknown,
+      ...fault,
       message: `KubeVela loads the Policy resource ${name} only for a step, not for a sub-step.`,
     };
   }
@@ -260,7 +262,7 @@ class Planner {
 
   private isTerraform(component: Component): boolean {
     const definition = findDefinition(this.catalog, "component", component).value;
-    return definition?.kind === "component" && definition.template === undefined;
+    return definition !== undefined && terraformShape(definition) !== unknown;
   }
 
   private fails(problems: readonly Problem[]): boolean {
