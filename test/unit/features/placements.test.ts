@@ -195,7 +195,7 @@ suite("placements", () => {
 
   test("deploy leaves out Terraform components unless told otherwise", async () => {
     const bucket =
-      'bucket: {\ntype: "component"\nattributes: schematic: terraform: configuration: ""\n}\ntemplate: parameter: {}\n';
+      'bucket: {\ntype: "component"\nattributes: schematic: terraform: configuration: #"variable "acl" {default = 1}"#\n}\ntemplate: parameter: {}\n';
     const kinds = async (properties: string) => {
       const parts = {
         components: ["{name: b, type: bucket, properties: {}}"],
