@@ -1,5 +1,5 @@
 import type { JsonObject } from "../base/json";
-import { messageOf, type Problem, problem } from "../base/problem";
+import type { Problem } from "../base/problem";
 import type { Location } from "../base/span";
 import type { BuiltIns, Kinds } from "../kubernetes/kinds";
 import { systemNamespace } from "../vela/built-in";
@@ -7,14 +7,15 @@ import type { Addon, DefinitionSource, Environment, ExternalPackage, Options } f
 import type { Definition, DefinitionKind, Lookup, Referable, VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
 import { defaultVersion, type Version } from "../vela/version";
-import { addonMetadata, addonOf, addonPartsAround } from "./addons";
+import { addonOf } from "./addons";
 import { CatalogIndex, type Namesakes } from "./catalog-index";
-import { type Configuration, isConfiguration, overriding } from "./configuration";
-import { externalPackagesOf, packageGroup } from "./external-packages";
-import { type Files, isWithin, languageOf, withAncestors } from "./files";
+import { type Configuration, overriding } from "./configuration";
+import { externalPackagesOf } from "./external-packages";
+import { type Files, isWithin } from "./files";
 import { knownKinds } from "./known-kinds";
 import { type ChartWish, type ClusterName, type Library, type LibraryCache, noCache } from "./library";
-import { definitionRoots, isExcluded, pinnedRoots, rankOf, type Roots, shortPath } from "./roots";
+import { definitionRoots, pinnedRoots, rankOf, type Roots, shortPath } from "./roots";
+import { SavedFiles } from "./saved-files";
 
 /** What was last read from the connected cluster. */
 export interface ClusterFacts {
@@ -31,12 +32,8 @@ export class Workspace implements Environment {
   revision = 0;
   /** From settings or flags. */
   private given: Options = {};
-  private roots: Roots = { folders: [], definitionPaths: [] };
-  /** What lies outside the roots but belongs to an addon inside them. */
-  private addonParts: readonly string[] = [];
-  private saved = new Map<string, VelaFile>();
+  private saved: SavedFiles;
   private readonly opened = new Map<string, VelaFile>();
-  private readonly failures = new Map<string, Problem>();
   private cluster: ClusterFacts = { crds: [], packages: [] };
   private lastCluster?: ClusterName;
   /** What is worked out from all of the above, each part when first asked for. */
@@ -53,7 +50,9 @@ export class Workspace implements Environment {
     private readonly disk: Files,
     private readonly builtIns: () => BuiltIns = () => ({ kinds: [], types: {} }),
     private readonly cache: LibraryCache = noCache,
-  ) {}
+  ) {
+    this.saved = new SavedFiles(disk, { folders: [], definitionPaths: [] });
+  }
 
   setOptions(options: Options): void {
     this.given = options;
@@ -71,17 +70,9 @@ export class Workspace implements Environment {
     this.advance();
   }
 
-  setRoots(coming: Roots | Promise<Roots>): Promise<void> {
+  setRoots(roots: Roots | Promise<Roots>): Promise<void> {
     return this.enqueue(async () => {
-      const roots = await coming;
-      const saved = new Map<string, VelaFile>();
-      this.failures.clear();
-      for (const root of allOf(roots))
-        await this.load(root, saved, true, (uri) => !isExcluded(roots, root, uri));
-      this.addonParts = await addonPartsAround(roots.folders, this.disk);
-      for (const part of this.addonParts) await this.load(part, saved, false, () => true);
-      this.roots = roots;
-      this.saved = saved;
+      this.saved = await SavedFiles.read(this.disk, await roots);
     });
   }
 
@@ -89,23 +80,9 @@ export class Workspace implements Environment {
   async refresh(uris: readonly string[]): Promise<boolean> {
     let mattered = false;
     await this.enqueue(async () => {
-      const roots = [...allOf(this.roots), ...this.addonParts];
-      const isOurs = (uri: string): boolean =>
-        roots.some((root) => this.disk.covers(root, uri) && !isExcluded(this.roots, root, uri));
-      // A root may come or go with a folder above it.
-      const changed = new Set([
-        ...uris.filter(isOurs),
-        ...roots.filter((root) => uris.some((uri) => isWithin(uri, root))),
-      ]);
-      const saved = new Map(
-        [...this.saved].filter(([uri]) => !withAncestors(uri).some((each) => changed.has(each))),
-      );
-      const kept = saved.size;
-      for (const uri of changed) await this.load(uri, saved, false, isOurs);
-      mattered = kept !== this.saved.size || kept !== saved.size || uris.some((uri) => this.isRemote(uri));
-      this.saved = saved;
+      mattered = await this.saved.refresh(uris);
     });
-    return mattered;
+    return mattered || uris.some((uri) => this.isRemote(uri));
   }
 
   open(uri: string, text: string, language: VelaFile["language"]): VelaFile {
@@ -122,7 +99,7 @@ export class Workspace implements Environment {
 
   file(uri: string): VelaFile | undefined {
     const key = this.disk.canonical(uri);
-    const own = this.opened.get(key) ?? this.saved.get(key);
+    const own = this.opened.get(key) ?? this.saved.files.get(key);
     return (
       own ??
       this.libraryAt(key)?.file(key) ??
@@ -132,12 +109,12 @@ export class Workspace implements Environment {
 
   /** The saved files at or below `root`, in order of name. */
   filesWithin(root: string): VelaFile[] {
-    return [...this.saved].filter(([uri]) => this.isSearched(root, uri)).map(([, file]) => file);
+    return this.saved.filesWithin(root);
   }
 
   /** An error for each file or folder at or below `root` that could not be read. */
   failuresWithin(root: string): Problem[] {
-    return [...this.failures].filter(([uri]) => this.isSearched(root, uri)).map(([, failure]) => failure);
+    return this.saved.failuresWithin(root);
   }
 
   lookUp(kind: DefinitionKind, type: string, at: Location): Lookup {
@@ -226,15 +203,19 @@ export class Workspace implements Environment {
     this.derived = {};
   }
 
+  private get roots(): Roots {
+    return this.saved.roots;
+  }
+
   private get all(): Map<string, VelaFile> {
-    return (this.derived.files ??= new Map([...this.saved, ...this.opened]));
+    return (this.derived.files ??= new Map([...this.saved.files, ...this.opened]));
   }
 
   private get catalog(): CatalogIndex {
     return (this.derived.catalog ??= new CatalogIndex({
       roots: this.roots,
       // An open copy from the cache must not pass for the user's work, unless a root names it.
-      files: new Map([...this.all].filter(([uri]) => this.saved.has(uri) || !this.isRemote(uri))),
+      files: new Map([...this.all].filter(([uri]) => this.saved.files.has(uri) || !this.isRemote(uri))),
       library: (kind) => this.library(kind),
       file: (uri) => this.file(uri),
       canonical: (uri) => this.disk.canonical(uri),
@@ -261,51 +242,7 @@ export class Workspace implements Environment {
     return [...definitionRoots(this.roots), ...pinnedRoots(this.roots)].find((root) => isWithin(root, uri));
   }
 
-  private isSearched(root: string, uri: string): boolean {
-    return isWithin(root, uri) && !isExcluded(this.roots, root, uri);
-  }
-
   private enqueue(change: () => Promise<void>): Promise<void> {
     return (this.ready = this.ready.then(change).then(() => this.advance()));
   }
-
-  private async load(
-    root: string,
-    saved: Map<string, VelaFile>,
-    named: boolean,
-    isWanted: (uri: string) => boolean,
-  ): Promise<void> {
-    const fail = (uri: string, error: unknown): void => {
-      const location = { uri, span: { start: 0, end: 0 } };
-      this.failures.set(uri, problem("error", "unreadable-file", location, messageOf(error)));
-    };
-    for (const uri of await this.disk.list(root, named, fail)) {
-      if (!isWanted(uri) || isConfiguration(uri)) continue;
-      try {
-        const file = saved.get(uri) ?? readVelaFile(uri, await this.disk.read(uri), languageOf(uri));
-        if ((named && uri === root) || isOfInterest(file)) saved.set(uri, file);
-        this.failures.delete(uri);
-      } catch (error) {
-        fail(uri, error);
-      }
-    }
-  }
-}
-
-function allOf(roots: Roots): string[] {
-  return [...new Set([...roots.folders, ...definitionRoots(roots), ...pinnedRoots(roots)])];
-}
-
-/** The others, such as lock files, need not stay in memory. */
-function isOfInterest({
-  language,
-  source,
-  definitions,
-  applications,
-  referables,
-  problems,
-}: VelaFile): boolean {
-  if (language === "cue" || source.uri.endsWith(`/${addonMetadata}`)) return true;
-  if (source.text.includes(packageGroup) || source.text.includes("CustomResourceDefinition")) return true;
-  return [definitions, applications, referables, problems].some((list) => list.length > 0);
 }

@@ -1,0 +1,104 @@
+import { messageOf, type Problem, problem } from "../base/problem";
+import type { VelaFile } from "../vela/model";
+import { readVelaFile } from "../vela/read";
+import { addonMetadata, addonPartsAround } from "./addons";
+import { isConfiguration } from "./configuration";
+import { packageGroup } from "./external-packages";
+import { type Files, isWithin, languageOf, withAncestors } from "./files";
+import { definitionRoots, isExcluded, pinnedRoots, type Roots } from "./roots";
+
+/** What is on disk under some roots. All names are URIs. */
+export class SavedFiles {
+  files = new Map<string, VelaFile>();
+  private readonly failures = new Map<string, Problem>();
+  /** What lies outside the roots but belongs to an addon inside them. */
+  private addonParts: readonly string[] = [];
+
+  constructor(
+    private readonly disk: Files,
+    readonly roots: Roots,
+  ) {}
+
+  static async read(disk: Files, roots: Roots): Promise<SavedFiles> {
+    const saved = new SavedFiles(disk, roots);
+    for (const root of allOf(roots))
+      await saved.load(root, saved.files, true, (uri) => !isExcluded(roots, root, uri));
+    saved.addonParts = await addonPartsAround(roots.folders, disk);
+    for (const part of saved.addonParts) await saved.load(part, saved.files, false, () => true);
+    return saved;
+  }
+
+  /** Says whether any of the changed places mattered. */
+  async refresh(uris: readonly string[]): Promise<boolean> {
+    const roots = [...allOf(this.roots), ...this.addonParts];
+    const isOurs = (uri: string): boolean =>
+      roots.some((root) => this.disk.covers(root, uri) && !isExcluded(this.roots, root, uri));
+    // A root may come or go with a folder above it.
+    const changed = new Set([
+      ...uris.filter(isOurs),
+      ...roots.filter((root) => uris.some((uri) => isWithin(uri, root))),
+    ]);
+    const files = new Map(
+      [...this.files].filter(([uri]) => !withAncestors(uri).some((each) => changed.has(each))),
+    );
+    const kept = files.size;
+    for (const uri of changed) await this.load(uri, files, false, isOurs);
+    const mattered = kept !== this.files.size || kept !== files.size;
+    this.files = files;
+    return mattered;
+  }
+
+  filesWithin(root: string): VelaFile[] {
+    return this.within(root, this.files);
+  }
+
+  failuresWithin(root: string): Problem[] {
+    return this.within(root, this.failures);
+  }
+
+  private within<T>(root: string, byUri: ReadonlyMap<string, T>): T[] {
+    return [...byUri]
+      .filter(([uri]) => isWithin(root, uri) && !isExcluded(this.roots, root, uri))
+      .map(([, each]) => each);
+  }
+
+  private async load(
+    root: string,
+    saved: Map<string, VelaFile>,
+    named: boolean,
+    isWanted: (uri: string) => boolean,
+  ): Promise<void> {
+    const fail = (uri: string, error: unknown): void => {
+      const location = { uri, span: { start: 0, end: 0 } };
+      this.failures.set(uri, problem("error", "unreadable-file", location, messageOf(error)));
+    };
+    for (const uri of await this.disk.list(root, named, fail)) {
+      if (!isWanted(uri) || isConfiguration(uri)) continue;
+      try {
+        const file = saved.get(uri) ?? readVelaFile(uri, await this.disk.read(uri), languageOf(uri));
+        if ((named && uri === root) || isOfInterest(file)) saved.set(uri, file);
+        this.failures.delete(uri);
+      } catch (error) {
+        fail(uri, error);
+      }
+    }
+  }
+}
+
+function allOf(roots: Roots): string[] {
+  return [...new Set([...roots.folders, ...definitionRoots(roots), ...pinnedRoots(roots)])];
+}
+
+/** The others, such as lock files, need not stay in memory. */
+function isOfInterest({
+  language,
+  source,
+  definitions,
+  applications,
+  referables,
+  problems,
+}: VelaFile): boolean {
+  if (language === "cue" || source.uri.endsWith(`/${addonMetadata}`)) return true;
+  if (source.text.includes(packageGroup) || source.text.includes("CustomResourceDefinition")) return true;
+  return [definitions, applications, referables, problems].some((list) => list.length > 0);
+}

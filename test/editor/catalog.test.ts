@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { startRepository } from "../support/charts";
+import { folderWith } from "../support/cli";
+import { editorMissing, startEditor } from "../support/editor";
+import { suiteNeeding } from "../support/skip";
+import { application } from "../support/sources";
+
+suiteNeeding("the Definitions view", editorMissing, function () {
+  this.timeout(300_000);
+
+  test("downloads the built-ins with a quick fix, and opens one read-only", async () => {
+    const repository = await startRepository(["1.11.0"]);
+    const folder = folderWith({
+      "app.yaml": application("\n  components:\n    - {name: a, type: webservice}"),
+    });
+    const { page, runCommand, close } = await startEditor({
+      folder,
+      file: "app.yaml",
+      env: { XDG_CACHE_HOME: folderWith({}), VELA_LS_CHART_REPOSITORY: repository.url },
+    });
+    const row = (text: string) => page.locator(".pane-body .monaco-list-row", { hasText: text });
+    try {
+      await page.locator(".squiggly-info").waitFor();
+      await runCommand("Focus on Definitions View");
+      await page.getByText("No definitions are at hand").waitFor();
+      await page.locator(".view-line").getByText("webservice").click();
+      await page.keyboard.press("Control+.");
+      await page.locator(".action-widget").getByText("Download built-in definitions").waitFor();
+      await page.keyboard.press("Enter");
+      await page.locator(".squiggly-info").waitFor({ state: "detached" });
+
+      await row("chart vela-core 1.11.0").click();
+      await page.locator(".view-line").getByText("ComponentDefinition").click();
+      await page.keyboard.type("x");
+      assert.match(await page.locator(".monaco-editor-overlaymessage").innerText(), /read-only/);
+
+      writeFileSync(`${folder}/.vela-ls.yaml`, "version: 1.9");
+      await page.getByText("No definitions are at hand").waitFor();
+    } finally {
+      repository.stop();
+      await close();
+    }
+  });
+});
