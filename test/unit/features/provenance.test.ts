@@ -205,6 +205,74 @@ suite("Where a rendered field came from", () => {
     assert.deepEqual(await targets("of: 5"), ["replicas: 5"]);
   });
 
+  test("a merge patch, and a patch of an output", async () => {
+    const { hover } = await previewOf({
+      "merge.cue": trait("merge", "// +patchStrategy=jsonMergePatch\npatch: parameter\nparameter: {...}"),
+      "mark.cue": trait("mark", "patchOutputs: copy: mark: parameter.text\nparameter: text: string"),
+      "app.yaml": application("args: [x]", [
+        "type: copy",
+        "{type: merge, properties: {spec: {args: [x], cpu: null}}}",
+        "{type: mark, properties: {text: seen}}",
+      ]),
+    });
+    assert.match(await hover("x\n  env"), /`spec.args\[0\]` of the trait `merge`/);
+    assert.match(await hover("mark: seen"), /`text` of the trait `mark`/);
+  });
+
+  test("a provider's result, a pattern, a key, and alternatives", async () => {
+    const odd = `import "vela/base64"
+odd: type: "component"
+template: {
+	encoded: base64.#Encode & {$params: parameter.image}
+	output: {
+		apiVersion: "v1"
+		kind:       "Odd"
+		secret:     encoded.$returns
+		named: [Name=string]: tag: "\\(Name)-\\(parameter.tag)"
+		named: one: {}
+		keys: [for k, _ in parameter.map {"key-" + k}]
+		port: parameter.probe.port
+	}
+	parameter: {
+		image: string
+		tag:   string
+		map: [string]: int
+		probe: {type: "tcp", port: *22 | int} | {
+			type: "http"
+			port: *80 | int
+		}
+	}
+}
+`;
+    const app = application("tag: t\nmap: {a: 1}\nprobe: {type: http}").replace("type: web", "type: odd");
+    const { hover, targets } = await previewOf({ "odd.cue": odd, "app.yaml": app });
+    assert.deepEqual(await targets("secret:"), ["image: nginx"]);
+    assert.deepEqual(await targets("tag: one-t"), ["tag: t"]);
+    assert.match(await hover("key-a"), /the key of the property `map.a`/);
+    assert.deepEqual(await targets("port: 80"), ["port: *80 | int"]);
+  });
+
+  test("a property that an input supplies", async () => {
+    const inputs = "      inputs: [{from: built, parameterKey: properties.image}]\n";
+    const app = application("", [], inputs).replace("image: nginx", "tag: t");
+    const { hover } = await previewOf({ "app.yaml": app });
+    assert.match(await hover("image: <"), /`image` of the component `front`, which is supplied later/);
+  });
+
+  test("a Terraform component", async () => {
+    const bucket = `apiVersion: core.oam.dev/v1beta1
+kind: ComponentDefinition
+metadata: {name: bucket}
+spec:
+  schematic:
+    terraform: {type: hcl, configuration: 'variable "image" {}'}
+`;
+    const app = application("").replace("type: web", "type: bucket");
+    const { targets } = await previewOf({ "bucket.yaml": bucket, "app.yaml": app });
+    assert.deepEqual(await targets("image: nginx"), ["image: nginx"]);
+    assert.deepEqual(await targets("hcl:"), ["metadata: {name: bucket}"]);
+  });
+
   test("KubeVela's metadata", async () => {
     const { hover, targets } = await previewOfApp("");
     assert.deepEqual(await targets("team: blue"), ["team: blue"]);
@@ -226,6 +294,7 @@ suite("Where a rendered field came from", () => {
     const { hover, targets, products } = await previewOf(files, { placement: "local/prod" });
     assert.deepEqual(await targets("replicas: 9"), ["replicas: 9"]);
     assert.match(await hover("replicas: 9"), /as overridden/);
+    assert.match(await hover("namespace: prod\nspec"), /for this placement/);
     assert.deepEqual(await products("app.yaml", "replicas: 9"), ["replicas: 9"]);
     assert.deepEqual(await products("app.yaml", "replicas: 2"), []);
   });
@@ -303,8 +372,8 @@ suite("Two patches that clash", () => {
     assert.deepEqual(await clashes("", [scale("scale", 2), scale("scale", 3)]), [
       {
         text:
-          "error on scale: scale: The patch sets spec.replicas to 3 (from the property count of the trait scale), " +
-          "but it is already 2 (from the property count of the trait scale).",
+          "error on scale: scale: The patch sets spec.replicas to 3 (from the property count of the second trait scale), " +
+          "but it is already 2 (from the property count of the first trait scale).",
         related: ["2", "parameter.count", "3", "parameter.count"],
       },
     ]);
@@ -320,7 +389,7 @@ suite("Two patches that clash", () => {
 
   test("a later patch that leaves a trait's property without effect", async () => {
     const [{ text }] = await clashes("", [scale("scale", 2), scale("force", 3)]);
-    assert.match(text, /^warning on force: .*in place of 2 \(from the property count of the trait scale\)/);
+    assert.match(text, /^info on force: .*in place of 2 \(from the property count of the trait scale\)/);
   });
 
   test("not where the component is overridden, the values agree, or the property still counts", async () => {

@@ -5,13 +5,14 @@ import type { ComponentInput, RenderedObject } from "../render/component";
 import { finishOutput, finishPolicyObject, finishWorkload } from "../render/metadata";
 import { type Explained, partAt, partsOf, type Source } from "./explained";
 
-/** The field of `context` that has the same value as what KubeVela writes. */
+/** What KubeVela takes each of these from: a field of `context`, or the placement. */
 const namesakes: Readonly<Record<string, string>> = {
   name: "name",
   namespace: "namespace",
   "app.oam.dev/component": "name",
   "app.oam.dev/name": "appName",
   "app.oam.dev/namespace": "namespace",
+  "app.oam.dev/cluster": "placement",
 };
 
 /** `draft` is the object as the templates left it. A Terraform component's workload has none. */
@@ -37,7 +38,10 @@ export function explainFinished(
       !isPolicy;
     if (first === "metadata" && isCopied) return { kind: "application", stage, path };
     if (first !== "metadata" && draft === undefined) return terraformSource(path, uses[0].properties);
-    return { kind: "kubevela", stage, path: namesake ? [namesake] : undefined };
+    if (namesake === "namespace" && value !== owner.application.namespace)
+      return { kind: "kubevela", stage, path: ["placement"] };
+    const isGenerated = namesake === "name" && value !== owner.name;
+    return { kind: "kubevela", stage, path: namesake && !isGenerated ? [namesake] : undefined };
   };
   const explain = (path: JsonPath, value: Json): Explained => {
     const own = partAt(draft, path);

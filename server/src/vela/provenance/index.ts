@@ -33,9 +33,10 @@ export async function originsOf(
 }
 
 export function originsIn(rendering: Rendering, { sources }: Explained, application?: Application): Origin[] {
-  const uses = rendering.input?.uses ?? [];
+  const { input, entries } = rendering;
+  if (input === undefined) return [];
   return mostTellingFirst(sources).flatMap(
-    (source) => locateSource(source, uses, rendering.entries, application) ?? [],
+    (source) => locateSource(source, input, entries, application) ?? [],
   );
 }
 

@@ -4,8 +4,9 @@ import type { Location } from "../../base/span";
 import { locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { type Entry, locateProperty, locateType } from "../application/spec";
+import { goJson } from "../context";
 import type { Application } from "../model";
-import type { Use } from "../render/component";
+import type { ComponentInput, Use } from "../render/component";
 import type { Source } from "./explained";
 
 export interface Origin extends Source {
@@ -20,16 +21,22 @@ export interface Origin extends Source {
 
 export function locateSource(
   source: Source,
-  uses: readonly Use[],
+  { uses, context, owner }: ComponentInput,
   entries: readonly Entry[],
   application?: Application,
 ): Origin | undefined {
   const [use, entry] = [uses[source.stage], entries[source.stage]];
   if (use === undefined) return undefined;
-  const written = source.location ?? writtenAt(source, entries, application?.form.node) ?? source.declaration;
+  // In a placement, the namespace of the context need not be the Application's.
+  const isPlaced =
+    source.kind === "context" &&
+    source.path?.[0] === "namespace" &&
+    context.namespace !== goJson(owner.application.namespace);
+  const node = isPlaced ? undefined : application?.form.node;
+  const written = source.location ?? writtenAt(source, entries, node) ?? source.declaration;
   const isOfDefinition = source.kind === "template" || source.kind === "patch";
-  const owner = entry && !isOfDefinition ? locateType(entry) : use.stored.definition.location;
-  return { ...source, use, entry, location: written ?? owner, isWritten: written !== undefined };
+  const home = entry && !isOfDefinition ? locateType(entry) : use.stored.definition.location;
+  return { ...source, use, entry, location: written ?? home, isWritten: written !== undefined };
 }
 
 const contextPaths: Readonly<Record<string, JsonPath>> = {

@@ -44,7 +44,7 @@ export async function replacedProperties(
         const parties = [...partiesOf(leaf, input), ...partiesOf(now, input)];
         findings.push({
           stage,
-          severity: "warning",
+          severity: "info",
           cause: "workload",
           code: "patch-conflict",
           message,

@@ -12,7 +12,7 @@ export function describeSource(
   if (input.isStandIn && stage === 0 && kind !== "kubevela") return "the stand-in workload";
   const use = input.uses[stage] ?? input.uses[0];
   const role = stage > 0 ? "trait" : use.stored.definition.kind === "policy" ? "policy" : "component";
-  const definition = `${stage > 0 ? "the trait " : ""}${quote(use.type)}`;
+  const definition = `${stage > 0 ? `the ${ordinal(input, stage)}trait ` : ""}${quote(use.type)}`;
   const owner = stage > 0 ? definition : `the ${role} ${quote(input.owner.name)}`;
   const key = isKey ? "the key of " : "";
   const property = path.length > 0 ? `the property ${quote(formatPath(path))}` : "the properties";
@@ -37,8 +37,16 @@ export function describeSource(
   }
 }
 
+/** Tells apart the traits of one type. */
+function ordinal({ uses }: ComponentInput, stage: number): string {
+  const twins = [...uses.keys()].filter((each) => each > 0 && uses[each]?.type === uses[stage]?.type);
+  const index = twins.indexOf(stage);
+  return twins.length > 1 ? `${["first", "second", "third"][index] ?? `${index + 1}th`} ` : "";
+}
+
 const namesakes: Readonly<Record<string, string>> = {
   name: " after the component's name",
   appName: " after the Application's name",
+  placement: " for this placement",
   namespace: " after the Application's namespace",
 };

@@ -34,7 +34,7 @@ export interface Party {
 /** Stage 0 is the component, and stage N its Nth trait. */
 export interface StageFinding extends Finding {
   readonly stage: number;
-  readonly severity: "error" | "warning";
+  readonly severity: "error" | "warning" | "info";
 }
 
 export function explain(failure: Failure, code: Code, properties: JsonObject | undefined): Finding[] {

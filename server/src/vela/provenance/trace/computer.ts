@@ -112,7 +112,7 @@ function derive(
 }
 
 function isBottom(vertex: Vertex): boolean {
-  return vertex.shape() === undefined || vertex.conflicts(0);
+  return vertex.actual === undefined && (vertex.shape() === undefined || vertex.conflicts(0));
 }
 
 function testBottom(into: Vertex, tested: Vertex, wantsValue: boolean, manner: Manner): void {

@@ -1,6 +1,6 @@
 /** CUE's operators and types on concrete values, as far as they are plain. The engine does the rest. */
 import { isDeepStrictEqual } from "node:util";
-import { isObject, type Json } from "../../../base/json";
+import type { Json } from "../../../base/json";
 import type { Interpolation, Literal } from "../../../cue/syntax/ast";
 import { quoteAt, stringValue } from "../../../cue/syntax/strings";
 
@@ -46,7 +46,8 @@ export function literalValue({ kind, text }: Literal): Json | undefined {
 const gap = "\uffff";
 
 export function interpolate(text: string, node: Interpolation, values: readonly Json[]): string | undefined {
-  if (values.some((value) => isObject(value) || Array.isArray(value))) return undefined;
+  const words = values.flatMap((value) => (typeof value === "object" ? [] : String(value)));
+  if (words.length < values.length) return undefined;
   const opener = `${quoteAt(text, node.start)?.escape}(`;
   let literal = "";
   let offset = node.start;
@@ -56,7 +57,5 @@ export function interpolate(text: string, node: Interpolation, values: readonly 
   }
   literal += text.slice(offset, node.end);
   const pieces = stringValue(literal, { start: 0, end: literal.length }).split(gap);
-  return pieces
-    .map((piece, index) => (index > 0 ? String(values[index - 1] as string) : "") + piece)
-    .join("");
+  return pieces.map((piece, index) => piece + (words[index] ?? "")).join("");
 }

@@ -92,6 +92,7 @@ export class Tracer {
   }
 
   private find(node: ast.Expr, scope: Scope): Found {
+    if (node.kind === "parenthesised") return this.find(node.value, scope);
     if (node.kind === "identifier") {
       // An unbound name is a package, of which nothing is known here.
       const vertex = scope.find(node.name) ?? Vertex.of(opaque(plainly));
@@ -110,6 +111,9 @@ export class Tracer {
   }
 
   private evaluate(node: ast.Expr, scope: Scope): Vertex {
+    // To look at a field in its place is much cheaper than to copy it.
+    const { vertex, trail } = node.kind === "selector" ? this.find(node, scope) : {};
+    if (vertex && trail === noTrail && !vertex.isHole) return vertex;
     return Vertex.of(this.conjunct(node, scope, plainly));
   }
 
@@ -241,8 +245,9 @@ export class Tracer {
       else if (condition.isOpaque) next(scope, asDecider(trailOf(condition)), true);
       return;
     }
-    const source = this.evaluate(clause.source, scope);
-    if (source.shape() === undefined) into.failed = true;
+    // The source is looked at in its place: a copy for each round of an outer loop would be slow.
+    const { vertex: source, trail: way } = this.find(clause.source, scope);
+    if (source?.shape() === undefined) return void (into.failed = true);
     if (source.shape() === "opaque")
       into.facts.push({ ...manner, shape: "opaque", trail: join(manner.trail, deepTrail(source)) });
     for (const key of source.keys()) {
@@ -250,7 +255,7 @@ export class Tracer {
       if (element === undefined) continue;
       const trail = typeof key === "string" ? asKey(trailOf(element), key) : noTrail;
       const inner = scope.with(clause.value.name, element);
-      next(inner.with(clause.key?.name, Vertex.of(data(key, { trail, weak: false }))), noTrail);
+      next(inner.with(clause.key?.name, Vertex.of(data(key, { trail, weak: false }))), asDecider(way));
     }
   }
 }

@@ -36,12 +36,22 @@ export const noTrail: Trail = { roots: [], deciders: [], spans: [] };
 
 /** Keeps the first place. */
 export function join(...trails: readonly Partial<Trail>[]): Trail {
-  return {
-    place: trails.find(({ place }) => place)?.place,
-    roots: [...new Set(trails.flatMap(({ roots = [] }) => roots))],
-    deciders: [...new Set(trails.flatMap(({ deciders = [] }) => deciders))],
-    spans: [...new Set(trails.flatMap(({ spans = [] }) => spans))],
-  };
+  let { place, roots, deciders, spans } = noTrail;
+  for (const trail of trails) {
+    place ??= trail.place;
+    roots = union(roots, trail.roots);
+    deciders = union(deciders, trail.deciders);
+    spans = union(spans, trail.spans);
+  }
+  return { place, roots, deciders, spans };
+}
+
+/** Nearly all are short or empty, and this runs at every step. */
+function union<T>(a: readonly T[], b: readonly T[] = []): readonly T[] {
+  if (a.length === 0 || b.length === 0 || a === b) return a.length === 0 ? b : a;
+  return a.length * b.length > 1000
+    ? [...new Set([...a, ...b])]
+    : a.concat(b.filter((each) => !a.includes(each)));
 }
 
 /** The trail of an operand. A literal in a computation is no origin of its own. */

@@ -75,9 +75,18 @@ export function factsOf(vertex: Vertex): readonly Fact[] {
 }
 
 export function trailOf(vertex: Vertex): Trail {
-  const trail = join(...factsOf(vertex).map((fact) => fact.trail));
-  if (vertex.input === undefined) return trail;
-  const { name, path } = vertex.input;
+  const known = trails.get(vertex.expand());
+  if (known?.facts === vertex.facts.length) return known.trail;
+  const own = join(...factsOf(vertex).map((fact) => fact.trail));
+  const trail = vertex.input ? inputTrail(vertex, vertex.input, own) : own;
+  trails.set(vertex, { facts: vertex.facts.length, trail });
+  return trail;
+}
+
+/** Each holds until its vertex learns another fact. */
+const trails = new WeakMap<Vertex, { facts: number; trail: Trail }>();
+
+function inputTrail(vertex: Vertex, { name, path }: NonNullable<Vertex["input"]>, trail: Trail): Trail {
   const declared = join(...vertex.conjuncts.map((conjunct) => conjunct.trail));
   const given = vertex.facts
     .flatMap((fact) => fact.trail.roots)
@@ -95,6 +104,7 @@ const inputKinds = { parameter: "property", context: "context" } as const;
 
 /** Of a value and all that is in it. */
 export function deepTrail(vertex: Vertex): Trail {
+  if (vertex.shape() === "scalar") return trailOf(vertex);
   const parts = vertex.keys().flatMap((key) => vertex.get(key) ?? []);
   const own = trailOf(vertex);
   // A struct or list that has parts is made of those.

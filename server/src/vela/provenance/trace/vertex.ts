@@ -152,6 +152,11 @@ export class Vertex {
     return this.children.has(key);
   }
 
+  /** CUE has left it incomplete. */
+  get isHole(): boolean {
+    return this.actual === placeholder;
+  }
+
   get isOpaque(): boolean {
     return this.expand().facts.some(({ shape }) => shape === "opaque");
   }
@@ -159,7 +164,7 @@ export class Vertex {
   /** Undefined while it is incomplete. */
   shape(): Fact["shape"] | undefined {
     const { actual, facts } = this.expand();
-    if (actual !== undefined) return actual === placeholder ? "opaque" : shapeOf(actual);
+    if (actual !== undefined) return this.isHole ? "opaque" : shapeOf(actual);
     const has = (shape: Fact["shape"], weak: boolean): boolean =>
       facts.some((fact) => fact.shape === shape && (weak || !fact.weak));
     return (
