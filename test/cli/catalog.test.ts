@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { type Repository, startRepository, yamlComponent } from "../support/charts";
 import { folderWith, program, velaLs } from "../support/cli";
 import { application } from "../support/sources";
@@ -56,6 +57,17 @@ suite("the command line with .vela-ls.yaml", () => {
       [["shop", []]],
     );
     assert.equal(velaLs(["check", "apps/broken.cue"], folder).status, 1);
+  });
+
+  test("fmt leaves what it excludes, and stops if it has a mistake", () => {
+    for (const [key, status] of [
+      ["exclude", 0],
+      ["exlude", 1],
+    ] as const) {
+      const folder = folderWith({ "vendor/a.cue": "a:    1", ".vela-ls.yaml": `${key}: [vendor]` });
+      assert.equal(velaLs(["fmt", "."], folder).status, status);
+      assert.equal(readFileSync(`${folder}/vendor/a.cue`, "utf8"), "a:    1");
+    }
   });
 
   test("check fails on a mistake in it, and render goes on", () => {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { ClusterName, Library, LibraryItem } from "../workspace/library";
 import type { ClusterFacts } from "../workspace/workspace";
 import type { ClusterConnection } from "./connection";
@@ -46,6 +47,8 @@ export class FactsFollower {
   private async read(connection: ClusterConnection): Promise<void> {
     this.reading.abort();
     const { signal } = (this.reading = new AbortController());
+    // Every list that is read at once listens to it.
+    setMaxListeners(0, signal);
     this.hasFailed = false;
     // The watch of Applications meets the same failure, and shows it.
     const facts = await this.gather(connection, signal).catch(() => undefined);
