@@ -6,7 +6,14 @@ suite("extension host", function () {
 
   test("passes the suites in host/", async () => {
     // Activation goes first, while nothing has started the server.
-    const results = await runInHost(["activation", "language", "previews", "authoring", "colouring"]);
+    const results = await runInHost([
+      "activation",
+      "language",
+      "previews",
+      "placements",
+      "authoring",
+      "colouring",
+    ]);
     console.log();
     for (const { title, failure } of results) console.log(`  ${failure ? "✗" : "✓"} ${title}`);
     assert.notEqual(results.length, 0);
