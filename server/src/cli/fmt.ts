@@ -1,6 +1,6 @@
 /** `vela-ls fmt`: rewrites files in place, or says which it would. */
 import type { ProblemCode } from "../base/codes";
-import { messageOf, type Outcome, problem } from "../base/problem";
+import { hasErrors, messageOf, type Outcome, problem } from "../base/problem";
 import type { Core } from "../features/core";
 import { formatFile } from "../features/format";
 import { editsBetween } from "../features/format/edits";
@@ -23,6 +23,12 @@ export async function runFormat(
 ): Promise<number> {
   const { core, workspace, roots } = await openProject(paths, {}, engineFolder);
   const output = new Output(workspace, "fmt", json, paths);
+  // A mistake there may have cost an exclusion, and then files would be rewritten that were to be left alone.
+  const faulty = workspace.configurations
+    .map(({ file }) => file)
+    .filter(({ problems }) => hasErrors(problems));
+  for (const { source, problems } of faulty) output.report(source.uri, null, { problems });
+  if (faulty.length > 0) return output.finish();
   for (const failure of new Set(roots.flatMap((root) => workspace.failuresWithin(root))))
     output.report(failure.location.uri, null, { problems: [failure] });
   for (const file of new Set(roots.flatMap((root) => workspace.filesWithin(root)))) {
