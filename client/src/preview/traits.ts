@@ -74,7 +74,7 @@ export async function moveToTrait(client: LanguageClient, shown: vscode.Uri, by:
   const next = Math.min(address.stage.traits + by, traits.length);
   if (next >= 1 && next !== address.stage.traits) {
     await showStep(withTraits(address, next), traits, tab);
-    await closeIfOpen(tab);
+    await closeIfOpen(address);
   } else vscode.window.setStatusBarMessage(`This is the ${by > 0 ? "last" : "first"} trait.`, 3000);
 }
 
@@ -130,6 +130,11 @@ function traitTabs(): TraitTab[] {
 }
 
 /** A tab in preview mode is replaced by the next one, but the user may have pinned it or turned that mode off. */
-async function closeIfOpen(tab: vscode.Tab): Promise<void> {
-  if (tab.group.tabs.includes(tab)) await vscode.window.tabGroups.close(tab, true);
+async function closeIfOpen(address: TraitAddress): Promise<void> {
+  // Opening a tab renews the objects of the others, so this one is sought afresh.
+  const uri = previewUri(address).toString();
+  const tabs = vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.toString() === uri);
+  await vscode.window.tabGroups.close(tabs, true);
 }

@@ -21,6 +21,7 @@ suite("placements and traits", () => {
     await vscode.commands.executeCommand("kubevela.stepThroughTraits");
     await diffShows("door, trait 2: paused", /paused: true/, /paused: true/);
 
+    await vscode.commands.executeCommand("workbench.action.keepEditor");
     await vscode.commands.executeCommand("kubevela.previousTrait");
     await diffShows("door, trait 1: paused", /so far: none/, /paused: true/);
     await replace(source, "welcome", "hello");
