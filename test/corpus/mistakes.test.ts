@@ -21,7 +21,6 @@ async function diagnosticsIn(folder: string) {
 corpusSuite("known mistakes", () => {
   for (const name of readdirSync(corpusPath("mistakes"))) {
     const { expect } = JSON.parse(readFileSync(corpusPath("mistakes", name, "expect.json"), "utf8"));
-    if (expect.some(({ file }) => !file.endsWith(".cue"))) continue;
     test(name, async () => {
       const found = await diagnosticsIn(corpusPath("mistakes", name));
       if (expect.length === 0)

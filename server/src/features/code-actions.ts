@@ -1,16 +1,24 @@
-/** The quick fixes at a place. They come from the rules alone, so they never wait for the engine. */
-import type { Fix, Problem } from "../base/problem";
-import type { Span } from "../base/span";
+/** The quick fixes at a place. They never wait for the engine. */
+import { distinct, type Fix, type Problem } from "../base/problem";
+import { type Span, touches } from "../base/span";
 import { pathTo } from "../cue/syntax/tree";
 import { cursorAt } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
+import { nodeAt, pathAt } from "../yaml/navigate";
 import { ruleProblemsOfFile } from "./rules";
+import { applyApplicationRules } from "./rules/application";
+import { subjectOf } from "./rules/application/subject";
 import { levelsIn } from "./severities";
 
-export function fixableAt(file: VelaFile, span: Span, environment: Environment): Problem[] {
+/** `published` are the diagnostics of this very text, if they are known yet. */
+export function fixableAt(file: VelaFile, span: Span, environment: Environment, published?: readonly Problem[]): Problem[] {
   const levelOf = levelsIn(file.source, environment.options);
-  const problems = ruleProblemsOfFile(file, environment).filter((each) => levelOf(each) !== "off");
+  const fromRules = [
+    ...ruleProblemsOfFile(file, environment),
+    ...(published ? [] : [...file.applications, ...file.referables]).flatMap((each) => applyApplicationRules(subjectOf(file, each, environment))),
+  ];
+  const problems = distinct([...fromRules, ...(published ?? [])]).filter((each) => each.location.uri === file.source.uri && levelOf(each) !== "off");
   return problems.filter(
     ({ location, fixes = [] }) =>
       fixes.length > 0 && location.span.start <= span.end && span.start <= location.span.end,
@@ -25,7 +33,7 @@ export function silencing(
   environment: Environment,
 ): Fix | undefined {
   const cursor = cursorAt(file, offset, environment);
-  if (cursor === undefined) return undefined;
+  if (cursor === undefined) return silencingInYaml(file, code, offset);
   const { unit } = cursor;
   const { text } = unit.code;
   const end = cursor.offset + (/^[^\r\n]*/.exec(text.slice(cursor.offset))?.[0].length ?? 0);
@@ -43,4 +51,19 @@ export function silencing(
       ? unit.code.editInFile({ span: { start: at, end: at }, text: addition })
       : undefined;
   return edit && { title: `Turn off ${code} on this line`, edits: [edit] };
+}
+
+/** Only where a comment changes nothing: not in JSON, and not inside a text of several lines. */
+function silencingInYaml({ source: { text }, applications, referables }: VelaFile, code: string, offset: number): Fix | undefined {
+  const nodes = [...applications.map(({ form }) => form.node), ...referables.map(({ node }) => node)];
+  const root = nodes.find(({ location }) => touches(location.span, offset));
+  const rest = /^[^\r\n]*/.exec(text.slice(offset))?.[0] ?? "";
+  const end = offset + rest.length;
+  if (root === undefined || text[root.location.span.start] === "{") return undefined;
+  const last = nodeAt(root, ...pathAt(root, end));
+  if (last?.kind === "scalar" && text.slice(last.location.span.start, last.location.span.end).includes("\n")) return undefined;
+  const existing = /#\s*vela-ls:.*?(?=\s--|$)/.exec(rest);
+  const at = existing ? offset + existing.index + existing[0].length : end;
+  const addition = existing ? `, ${code}=off` : ` # vela-ls: ${code}=off`;
+  return { title: `Turn off ${code} on this line`, edits: [{ span: { start: at, end: at }, text: addition }] };
 }

@@ -5,15 +5,15 @@ import { guarded } from "../cue/engine/evaluator";
 import { syntaxErrors } from "../cue/engine/syntax-errors";
 import { parseCue } from "../cue/syntax/parser";
 import { unitsOf, unitsOfDefinition } from "../vela/analysis/unit";
-import { checkSteps } from "../vela/application/check-steps";
 import { isOwedToNewerCue } from "../vela/definition/older-syntax";
 import { schemaOf } from "../vela/definition/schema";
 import { type Stored, withStored } from "../vela/definition/stored";
 import type { Environment } from "../vela/environment";
-import type { Application, Definition, VelaFile } from "../vela/model";
+import type { Definition, VelaFile } from "../vela/model";
 import { renderAlone } from "../vela/render/alone";
-import { renderApplication } from "../vela/render/application";
 import { hasStatusBlocks } from "../vela/status/status";
+import { locateKey } from "../yaml/navigate";
+import { diagnoseApplication, diagnoseReferable } from "./application";
 import { type Core, type Item, itemsOf } from "./core";
 import { explains, mergeProblems } from "./merge-problems";
 import { definitionRuleProblems, ruleProblems } from "./rules";
@@ -32,8 +32,13 @@ export async function diagnoseRest(core: Core, file: VelaFile): Promise<Problem[
   const loose = await looseProblems(core, file);
   const units =
     itemsOf(file).length === 0 ? unitsOf(file, core.environment).filter(({ role }) => role === "addon") : [];
-  const directives = units.length > 0 ? readDirectives(file.source).problems : [];
-  return combine(core, file, units.flatMap(ruleProblems), [...loose, ...directives]);
+  const hasOwn = units.length > 0 || (itemsOf(file).length === 0 && file.referables.length > 0);
+  const others = [...loose, ...(hasOwn ? readDirectives(file.source).problems : [])];
+  for (const referable of file.referables) {
+    const check = async (): Promise<Outcome<never>> => ({ problems: await diagnoseReferable(core, file, referable) });
+    others.push(...(await guarded(locateKey(referable.node, []), check)).problems);
+  }
+  return combine(core, file, units.flatMap(ruleProblems), others);
 }
 
 function combine(
@@ -77,9 +82,9 @@ export async function looseProblems({ evaluator }: Core, file: VelaFile): Promis
 }
 
 export async function diagnoseItem(core: Core, file: VelaFile, item: Item): Promise<Problem[]> {
-  const { problems } = await guarded<unknown>(item.location, () =>
+  const { problems } = await guarded<unknown>(item.location, async () =>
     item.type === "application"
-      ? diagnoseApplication(core, item)
+      ? { problems: await diagnoseApplication(core, file, item) }
       : withStored(core.evaluator, item, (stored, sound) => diagnoseDefinition(core, stored, sound)),
   );
   const units = item.type === "definition" ? unitsOfDefinition(item, core.environment) : [];
@@ -96,14 +101,6 @@ export async function diagnoseItem(core: Core, file: VelaFile, item: Item): Prom
 function applyRules(definition: Definition, environment: Environment): Problem[] {
   const units = unitsOfDefinition(definition, environment);
   return [...definitionRuleProblems(definition, environment), ...units.flatMap(ruleProblems)];
-}
-
-async function diagnoseApplication(
-  { evaluator, environment }: Core,
-  application: Application,
-): Promise<Outcome<never>> {
-  const { value, problems } = await renderApplication(evaluator, environment, application);
-  return { problems: [...problems, ...(value ? await checkSteps(evaluator, environment, application) : [])] };
 }
 
 async function diagnoseDefinition(core: Core, stored: Stored, sound: boolean): Promise<Outcome<never>> {

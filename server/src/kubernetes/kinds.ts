@@ -26,6 +26,9 @@ export const builtInsFile = "kubernetes.json";
 export interface Kinds {
   /** The fields of a kind, status included. An unknown kind has none. */
   shapeOf(apiVersion: string, kind: string): Shape | undefined;
+  schemaOf(apiVersion: string, kind: string): KindSchema | undefined;
+  /** What a `$ref` in a schema can name. */
+  readonly types: BuiltIns["types"];
   /** The current versions of a resource such as `deployments.apps`. */
   versionsOf(resource: string): KindName[];
   /** Every version of every kind. It reads all CRDs, so it is for completion and not for checks. */

@@ -29,6 +29,10 @@ export class SchemaKinds implements Kinds {
     return this.builtIns().kinds.find(isWanted) ?? this.customKinds(kind).find(isWanted);
   }
 
+  get types(): BuiltIns["types"] {
+    return this.builtIns().types;
+  }
+
   versionsOf(resource: string): KindName[] {
     const isWanted = (each: KindSchema): boolean => each.resource === resource;
     const builtIn = this.builtIns().kinds.filter(isWanted);

@@ -38,6 +38,7 @@ export class DiagnosticsPublisher {
   private due = new Set<string>();
   private timer?: NodeJS.Timeout;
   private running = false;
+  private readonly published = new WeakMap<VelaFile, readonly Problem[]>();
 
   constructor(
     private readonly connection: Connection,
@@ -53,6 +54,11 @@ export class DiagnosticsPublisher {
     const dependent = this.documents.keys();
     this.due = new Set([...(edited ? [edited] : []), ...this.due, ...dependent]);
     this.schedule();
+  }
+
+  /** What was last sent for this very text. */
+  problemsOf(file: VelaFile): readonly Problem[] | undefined {
+    return this.published.get(file);
   }
 
   private schedule(): void {
@@ -87,6 +93,7 @@ export class DiagnosticsPublisher {
     );
     this.due.delete(uri);
     if (file === undefined || version === undefined) return;
+    this.published.set(file, problems);
     const diagnostics = problems.map((each) =>
       this.diagnosticOf(each.location.uri === uri ? each : movedTo(file.applications[0]?.location, each)),
     );

@@ -70,6 +70,7 @@ export function serve(engineFolder: string): void {
     documents,
     workspace,
     revisions,
+    diagnostics,
     changed,
     onChanged: (listener) => listeners.push(listener),
     client: {},

@@ -10,6 +10,7 @@ import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { Span } from "../base/span";
 import type { VelaFile } from "../vela/model";
 import type { Workspace } from "../workspace/workspace";
+import type { DiagnosticsPublisher } from "./diagnostics";
 import type { Revisions } from "./revisions";
 
 /** What each group of request handlers is given. */
@@ -18,6 +19,7 @@ export interface Shell {
   readonly documents: TextDocuments<TextDocument>;
   readonly workspace: Workspace;
   readonly revisions: Revisions;
+  readonly diagnostics: DiagnosticsPublisher;
   /** To be called when something other than a document has changed. */
   changed(): void;
   /** Calls `listener` after each change of a document or of anything else. */

@@ -189,13 +189,6 @@ export const explanations: readonly Explanation[] = [
     "Something in it may stand only at the top of a file.",
   ),
   page(
-    "invalid-application",
-    "error",
-    "The Application does not decode, or lacks a field that KubeVela needs.",
-    "Mind that YAML reads a bare `no`, `on` or `1.0` as a boolean or a number. Quote it.",
-    applicationExample("components: [{name: no, type: example}]"),
-  ),
-  page(
     "unknown-policy",
     "error",
     "A `deploy` step names a policy that is not at hand.",

@@ -35,7 +35,7 @@ export function pickedNode(node: Reference): Node {
 const referencesOfTree = new WeakMap<Node, Reference[]>();
 
 /** Every reference in the unit, with its prefixes: `a`, `a.b` and `a.b.c`. Names being declared are none. */
-export function referencesIn({ syntax }: Unit): Reference[] {
+export function referencesIn({ syntax }: Pick<Unit, "syntax">): Reference[] {
   let found = referencesOfTree.get(syntax);
   if (found === undefined) {
     const all: Reference[] = [];

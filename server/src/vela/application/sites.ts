@@ -15,7 +15,7 @@ export interface PropertySite {
   readonly targets: readonly Entry[];
   /** It belongs to an `override` or `env-binding`, and so need not be complete. */
   readonly isPatch: boolean;
-  /** For a trait, the components that it is put on. */
+  /** The components that a trait is put on, or that a patch matches. */
   readonly components: readonly Entry[];
 }
 
@@ -110,11 +110,10 @@ function policySites(policies: readonly YamlNode[], written: readonly Entry[]): 
       if (matched.length === 0 && own.name !== "" && own.type !== "") components.push(own);
       const targets = own.type === "" ? matched : [own];
       return [
-        { ...ownSite("component", patch), targets, isPatch: true },
+        { ...ownSite("component", patch), targets, isPatch: true, components: matched },
         ...itemsAt(patch, "traits").map((trait) => ({
           ...ownSite("trait", trait),
-          isPatch: true,
-          components: targets,
+          isPatch: true, components: matched.length > 0 ? matched : targets,
         })),
       ];
     }),

@@ -15,7 +15,7 @@ import { locateKey, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { internalPolicies, internalSteps } from "../built-in";
 import { type ApplicationFacts, goJson, joinFields } from "../context";
-import type { Application, DefinitionKind } from "../model";
+import type { Application, DefinitionKind, Referable } from "../model";
 import { itemsAt } from "../read/yaml-form";
 import { mismatches, type Structure } from "../structure";
 
@@ -44,6 +44,14 @@ const wiring = {
 } as const;
 const step = { ...named, ...wiring, if: "string", timeout: "string" } as const;
 
+const workflow: Structure = {
+  fields: {
+    ref: "string",
+    mode: { fields: { steps: "string", subSteps: "string" } },
+    steps: { list: { fields: { ...step, subSteps: { list: { fields: step } } } } },
+  },
+};
+
 const applicationStructure: Structure = {
   fields: {
     metadata: {
@@ -68,13 +76,7 @@ const applicationStructure: Structure = {
           },
         },
         policies: { list: { fields: named } },
-        workflow: {
-          fields: {
-            ref: "string",
-            mode: { fields: { steps: "string", subSteps: "string" } },
-            steps: { list: { fields: { ...step, subSteps: { list: { fields: step } } } } },
-          },
-        },
+        workflow,
       },
     },
   },
@@ -98,8 +100,9 @@ export function decodingProblems(
     );
 }
 
-export function structureProblems({ form }: Application): Problem[] {
-  return decodingProblems(form.node, [], applicationStructure);
+export function structureProblems(document: Application | Referable): Problem[] {
+  if ("form" in document) return decodingProblems(document.form.node, [], applicationStructure);
+  return decodingProblems(document.node, [], document.kind === "Policy" ? { fields: named } : workflow);
 }
 
 export function factsOf({ name, form: { node } }: Application): ApplicationFacts {

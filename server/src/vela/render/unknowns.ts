@@ -32,7 +32,7 @@ export async function awaitsCluster(cue: Cue, template: Template): Promise<boole
 }
 
 /** The holes that a cluster will fill, and the parameters that nothing will. */
-async function sortHoles(
+export async function sortHoles(
   cue: Cue,
   template: Template,
 ): Promise<{ awaited: CueError[]; missing: CueError[] }> {

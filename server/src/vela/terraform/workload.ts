@@ -53,6 +53,8 @@ const configurationSpec: Struct = {
   terraformCredentialsHelperConfigMapReference: secretReference,
 };
 
+export const configurationFields = Object.keys(configurationSpec);
+
 /** Only these leave the variables. Any other property that fills a field of `spec` is passed on as well. */
 const notVariables = new Set([...Object.keys(references), "customRegion", "forceDelete"]);
 

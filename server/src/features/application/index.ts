@@ -1,0 +1,85 @@
+/** All that is wrong in an Application, a Policy or a Workflow. */
+import { distinct, hasErrors, type Problem } from "../../base/problem";
+import { checkSteps } from "../../vela/application/check-steps";
+import { findDefinition, withOneOffer } from "../../vela/application/resolve";
+import { entryOf, structureProblems } from "../../vela/application/spec";
+import { internalPolicies, internalSteps } from "../../vela/built-in";
+import type { Application, Referable, VelaFile } from "../../vela/model";
+import { type Group, renderApplication } from "../../vela/render/application";
+import { renderPlacements } from "../../vela/render/placements";
+import { isHelmExpression } from "../../yaml/helm";
+import type { Core } from "../core";
+import { applyApplicationRules, type Cause } from "../rules/application";
+import { contains } from "../rules/application/rule";
+import { type Subject, subjectOf } from "../rules/application/subject";
+import { withFixes } from "./fixes";
+import { objectProblems } from "./objects";
+import { propertyProblems } from "./properties";
+import { misfits } from "./traits";
+
+export async function diagnoseApplication(core: Core, file: VelaFile, application: Application): Promise<Problem[]> {
+  const { evaluator, environment } = core;
+  const subject = subjectOf(file, application, environment);
+  const dryRun = await renderApplication(evaluator, environment, application);
+  if (hasErrors(application.form.problems)) return [...dryRun.problems];
+
+  // Without policies or steps, the controller deploys just what a dry run shows.
+  const isPlaced = dryRun.value !== undefined && (subject.policies.length > 0 || subject.workflow?.origin !== "generated");
+  const placed = isPlaced ? await renderPlacements(evaluator, environment, application) : undefined;
+  const deployed = placed?.value?.placements.flatMap(({ groups }) => groups) ?? [];
+  const others = (dryRun.value?.groups ?? []).filter((group) => !deployed.some(({ name }) => name === group.name));
+  const groups: Group[] = [...deployed, ...others];
+
+  const rendered = new Set(groups.flatMap(({ entries, uses }) => entries.slice(0, uses.length).flatMap(({ nodes }) => nodes)));
+  const unrendered = subject.components.filter(({ name }) => !groups.some((group) => group.name === name));
+  return settle(subject, [
+    ...dryRun.problems,
+    ...(placed?.problems ?? []),
+    ...(await checkSteps(evaluator, environment, application)),
+    ...(dryRun.value ? [] : typeProblems(subject)),
+    ...(await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
+    ...(await objectProblems(core, application, groups)),
+  ], unrendered.flatMap((each) => [...misfits([each, ...each.traits], environment).values()].map(asCause)));
+}
+
+export async function diagnoseReferable(core: Core, file: VelaFile, referable: Referable): Promise<Problem[]> {
+  const subject = subjectOf(file, referable, core.environment);
+  if (file.problems.some(({ severity, location }) => severity === "error" && contains(referable.node.location, location))) return [];
+  return settle(subject, [...structureProblems(referable), ...typeProblems(subject), ...(await propertyProblems(core, subject, () => false))]);
+}
+
+/** A trait on the wrong workload may well fail. */
+function asCause(misfit: Problem): Cause {
+  return { ...misfit, causes: ({ code, location }) => (code === "patch-conflict" || code === "evaluation-error") && contains(misfit.location, location) };
+}
+
+function typeProblems({ sites, environment }: Subject): Problem[] {
+  return sites.flatMap(({ kind, node, isPatch }) => {
+    const entry = entryOf(node);
+    const needsNone = (kind === "policy" && internalPolicies.has(entry.type)) || (kind === "workflow-step" && internalSteps.has(entry.type));
+    return needsNone || (isPatch && entry.type === "") ? [] : findDefinition(environment, kind, entry).problems;
+  });
+}
+
+/** Joins the rules' findings with the engine's, so that one fault gives one message. */
+function settle(subject: Subject, fromEngine: readonly Problem[], moreCauses: readonly Cause[] = []): Problem[] {
+  const isWanted = (each: Problem): boolean => !subject.isPartial || !isOwedToRendering(subject, each);
+  const causes = [...applyApplicationRules(subject), ...moreCauses].filter(isWanted);
+  const effects = withOneOffer(distinct(fromEngine)).filter(isWanted);
+  const follows = (cause: Cause, effect: Problem): boolean =>
+    cause.severity !== "hint" && (cause.causes?.(effect) ?? (cause.severity === "error" && contains(cause.location, effect.location)));
+  const raised = causes.map((cause): Problem => {
+    const isProven = effects.some((effect) => effect.severity === "error" && follows(cause, effect));
+    return isProven ? { ...cause, severity: "error" } : cause;
+  });
+  const rest = effects.filter((effect) => !causes.some((cause) => follows(cause, effect)));
+  return [...raised, ...rest.map((each) => withFixes(subject, each))];
+}
+
+/** Helm or the addon may yet add what is asked for, and a value that Helm writes can be anything. */
+function isOwedToRendering({ source, node }: Subject, { code, location: { uri, span } }: Problem): boolean {
+  const { text } = source;
+  if (uri !== source.uri || !isHelmExpression(text.slice(node.location.span.start, node.location.span.end + 200))) return code === "unknown-policy" || code === "unknown-workflow";
+  if (["missing-property", "unguarded-optional", "unknown-policy", "unknown-workflow"].includes(code)) return true;
+  return code !== "unknown-property" && isHelmExpression(text.slice(span.start, span.end));
+}

@@ -1,0 +1,34 @@
+import { type Problem, unexpected } from "../../../base/problem";
+import { locateKey } from "../../../yaml/navigate";
+import { broadOverride } from "./broad-override";
+import { conflictingTrait } from "./conflicting-trait";
+import { dependencyCycle } from "./dependency-cycle";
+import { duplicateName } from "./duplicate-name";
+import { invalidApplication } from "./invalid-application";
+import { invalidCondition } from "./invalid-condition";
+import { invalidOutput } from "./invalid-output";
+import { invalidTimeout } from "./invalid-timeout";
+import type { ApplicationRule, Remark } from "./rule";
+import type { Subject } from "./subject";
+import { unknownField } from "./unknown-field";
+import { unknownName } from "./unknown-name";
+import { unknownProperty } from "./unknown-property";
+import { yamlSurprise } from "./yaml-surprise";
+
+export const applicationRules: readonly ApplicationRule[] = [
+  yamlSurprise, unknownField, invalidApplication, unknownProperty, duplicateName, unknownName, dependencyCycle,
+  invalidTimeout, invalidCondition, invalidOutput, broadOverride, conflictingTrait,
+];
+
+export type Cause = Problem & Pick<Remark, "causes">;
+
+/** A rule that fails costs only its own findings. */
+export function applyApplicationRules(subject: Subject): Cause[] {
+  return applicationRules.flatMap((rule): Cause[] => {
+    try {
+      return [...rule.check(subject)].map((remark) => ({ ...remark, code: rule.code, severity: remark.severity ?? rule.severity }));
+    } catch (error) {
+      return [unexpected(locateKey(subject.node, []), error)];
+    }
+  });
+}

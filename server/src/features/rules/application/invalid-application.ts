@@ -1,0 +1,55 @@
+import { formatPath, objectAt, stringAt, valueAt } from "../../../base/json";
+import { nearestTo } from "../../../base/spelling";
+import { dataMembersOf } from "../../../cue/shapes/members";
+import { isRequired } from "../../../cue/shapes/shape";
+import { isObjectName } from "../../../kubernetes/name-syntax";
+import { locateKey, locateValue } from "../../../yaml/navigate";
+import { applicationExample } from "../example";
+import type { ApplicationRule, Remark } from "./rule";
+import type { Subject } from "./subject";
+
+export const invalidApplication: ApplicationRule = {
+  code: "invalid-application",
+  severity: "error",
+  summary: "The Application does not decode, or lacks a field that KubeVela needs.",
+  details: "Mind that YAML reads a bare `no`, `on` or `1.0` as a boolean or a number. Quote it.",
+  example: applicationExample("components: [{name: no, type: example}]"),
+
+  *check(subject) {
+    if (!subject.isPartial) yield* absentFields(subject);
+    yield* metadataFaults(subject);
+  },
+};
+
+function* absentFields(subject: Subject): Generator<Remark> {
+  for (const { node, owner, expected, path } of subject.values) {
+    if (owner || node.kind !== "map") continue;
+    const strangers = Object.keys(node.value).filter((key) => !expected.some(({ fields }) => fields?.has(key)));
+    for (const { name } of dataMembersOf(expected).filter(isRequired)) {
+      // Resolving a type says when there is none, and a misspelt key is reported as such.
+      if ((node.value[name] ?? null) !== null || name === "type" || nearestTo(name, strangers)) continue;
+      yield { location: locateKey(subject.node, path), message: `${formatPath([...path, name])} is required.` };
+    }
+  }
+}
+
+function* metadataFaults({ node, isPartial }: Subject): Generator<Remark> {
+  const metadata = objectAt(node.value, "metadata");
+  const name = stringAt(metadata, "name");
+  const location = locateValue(node, ["metadata", "name"]);
+  if (name && !isObjectName(name))
+    yield { location, message: `The name ${name} may have only lowercase letters, digits, and - or . between them.` };
+  const namespace = stringAt(metadata, "namespace");
+  if (namespace && (!isObjectName(namespace) || namespace.includes("."))) {
+    const message = `The namespace ${namespace} may have only lowercase letters, digits, and - between them.`;
+    yield { location: locateValue(node, ["metadata", "namespace"]), message };
+  }
+  if (metadata && !isPartial && (metadata.name ?? metadata.generateName ?? "") === "")
+    yield { location, message: "metadata.name is required." };
+
+  const [autoUpdate, publishVersion] = ["app.oam.dev/autoUpdate", "app.oam.dev/publishVersion"];
+  if (valueAt(metadata, "annotations", autoUpdate) === "true" && valueAt(metadata, "annotations", publishVersion)) {
+    const message = "KubeVela refuses autoUpdate together with publishVersion.";
+    yield { location: locateKey(node, ["metadata", "annotations", autoUpdate]), message };
+  }
+}

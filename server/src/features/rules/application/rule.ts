@@ -1,0 +1,45 @@
+import type { Fix, Problem, RelatedLocation, Severity } from "../../../base/problem";
+import type { Location } from "../../../base/span";
+import { nearestTo } from "../../../base/spelling";
+import { writeYaml } from "../../../yaml/write";
+import type { Explanation } from "../rule";
+import type { Subject } from "./subject";
+
+/** A diagnostic on an Application, Policy or Workflow that needs no evaluating. */
+export interface ApplicationRule extends Explanation {
+  check(subject: Subject): Iterable<Remark>;
+}
+
+export interface Remark {
+  readonly location: Location;
+  readonly message: string;
+  /** Where this case departs from the rule's own. */
+  readonly severity?: Severity;
+  readonly fixes?: readonly Fix[];
+  readonly related?: readonly RelatedLocation[];
+  /** Whether a problem of the engine only follows from this fault. It is then merged into it. */
+  readonly causes?: (other: Problem) => boolean;
+}
+
+/** Writes `name` in place of a key or a scalar. What was quoted stays so, since the file may be JSON. */
+export function rewriting({ source }: Subject, { uri, span }: Location, name: string, title = `Change to ${name}`): Fix[] {
+  if (uri !== source.uri) return [];
+  const isQuoted = /["']/.test(source.text.charAt(span.start)) || /[,[\]{}]/.test(name);
+  return [{ title, edits: [{ span, text: isQuoted ? JSON.stringify(name) : writeYaml(name).trimEnd() }] }];
+}
+
+/** Adds "did you mean" and its fix to a remark about a name, if a candidate is near enough. */
+export function suggesting(subject: Subject, remark: Remark, name: string, candidates: Iterable<string>): Remark {
+  const meant = nearestTo(name, candidates);
+  if (meant === undefined) return remark;
+  const message = `${remark.message} Did you mean ${meant}?`;
+  return { ...remark, message, fixes: rewriting(subject, remark.location, meant) };
+}
+
+export function textAt({ source }: Subject, { span }: Location): string {
+  return source.text.slice(span.start, span.end);
+}
+
+export function contains(outer: Location, inner: Location): boolean {
+  return outer.uri === inner.uri && outer.span.start <= inner.span.start && inner.span.end <= outer.span.end;
+}

@@ -1,0 +1,76 @@
+/** Each value of a document, beside what is expected in its place. */
+import type { JsonPath } from "../../../base/json";
+import { union } from "../../../cue/shapes/combine";
+import { shapeOfSchema } from "../../../cue/shapes/from-schema";
+import { elementOf, memberOf } from "../../../cue/shapes/members";
+import { narrow } from "../../../cue/shapes/narrow";
+import { type Shape, unknown } from "../../../cue/shapes/shape";
+import { parameterOf, unitsOfDefinition } from "../../../vela/analysis/unit";
+import { type DocumentKind, documentSchemas } from "../../../vela/application/document-schema";
+import { findDefinition } from "../../../vela/application/resolve";
+import type { PropertySite } from "../../../vela/application/sites";
+import type { Environment } from "../../../vela/environment";
+import type { Definition } from "../../../vela/model";
+import { entryAt } from "../../../yaml/navigate";
+import type { YamlEntry, YamlNode } from "../../../yaml/node";
+
+export interface Written {
+  readonly node: YamlNode;
+  /** Set if it is the value of a key. */
+  readonly entry?: YamlEntry;
+  readonly parent?: Written;
+  /** From the `properties` of its owner, or else from the document. */
+  readonly path: JsonPath;
+  readonly expected: Shape;
+  readonly owner?: Owner;
+}
+
+export interface Owner {
+  readonly site: PropertySite;
+  /** A patch may be for components of several types. There are none unless all are at hand and whole. */
+  readonly definitions: readonly Definition[];
+}
+
+const documentShapes = new Map<DocumentKind, Shape>();
+
+export function writtenIn(kind: DocumentKind, node: YamlNode, sites: readonly PropertySite[], environment: Environment): Written[] {
+  const siteOf = new Map(sites.map((site) => [site.node, site]));
+  const all: Written[] = [];
+
+  function visit(written: Written): void {
+    all.push(written);
+    const { node, path, expected, owner } = written;
+    if (node.kind === "list") {
+      const element = elementOf(expected);
+      for (const [index, item] of node.items.entries())
+        visit({ node: item, parent: written, path: [...path, index], expected: element, owner });
+    }
+    if (node.kind !== "map") return;
+    const site = siteOf.get(node);
+    const narrowed = narrow(expected, node.value);
+    for (const entry of node.entries) {
+      const child = { node: entry.node, entry, parent: written };
+      if (site && entry === entryAt(node, "properties")) {
+        const definitions = definitionsOf(site, environment);
+        const shape = union(definitions.map((each) => parameterOf(each, environment).shape));
+        visit({ ...child, path: [], expected: shape, owner: { site, definitions } });
+      } else {
+        const member = memberOf(narrowed, entry.key) ?? memberOf(expected, entry.key);
+        visit({ ...child, path: [...path, entry.key], expected: member?.shape ?? unknown, owner });
+      }
+    }
+  }
+
+  const expected = documentShapes.get(kind) ?? shapeOfSchema(documentSchemas[kind]);
+  documentShapes.set(kind, expected);
+  visit({ node, path: [], expected });
+  return all;
+}
+
+export function definitionsOf({ kind, targets }: PropertySite, environment: Environment): Definition[] {
+  const found = new Set(targets.map((entry) => findDefinition(environment, kind, entry).value));
+  const whole = [...found].filter(
+    (each): each is Definition => each !== undefined && unitsOfDefinition(each, environment).every(({ syntax }) => syntax.errors.length === 0),
+  );
+  return whole.length === found.size ? whole : [];
+}

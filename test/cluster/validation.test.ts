@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { Agent, request } from "node:https";
+import path from "node:path";
+import fc from "fast-check";
+import { formatPath, stringifyJson, withValueAt } from "../../server/src/base/json";
+import { validate } from "../../server/src/kubernetes/validation";
+import { clusterSuite, TestCluster } from "../support/cluster";
+import { projectOf } from "../support/core";
+import { corpusRows } from "../support/corpus";
+
+const oddValues = [null, "", "Odd_Name", "9", "a.b", "/x", 0, -1, 70000, 1.5, true, [], {}];
+
+function pathsIn(value, at = []) {
+  const children = value && typeof value === "object" ? Object.entries(value) : [];
+  return children.flatMap(([key, child]) => {
+    const here = [...at, Array.isArray(value) ? Number(key) : key];
+    return [here, ...pathsIn(child, here)];
+  });
+}
+
+clusterSuite("what we say that Kubernetes would refuse", function () {
+  this.timeout(600_000);
+  const { kinds } = projectOf({ "a.yaml": "" }).workspace;
+  let cluster: TestCluster;
+  let agent: Agent;
+  let objects;
+
+  suiteSetup(async () => {
+    cluster = await TestCluster.start({ kubeVela: false });
+    agent = new Agent({ keepAlive: true, ca: readFileSync(path.join(cluster.home, "certs/apiserver.crt")) });
+    objects = [...corpusRows("renders"), ...corpusRows("generated")]
+      .flatMap((row) => row.resources ?? [])
+      .filter(({ apiVersion, kind }) => kinds.schemaOf(apiVersion, kind) && !/beta/.test(apiVersion))
+      .filter(({ kind }) => !/^(Cluster|Namespace$|PersistentVolume$)/.test(kind))
+      .map((object) => withValueAt(object, ["metadata", "namespace"], "default"));
+  });
+  suiteTeardown(async () => {
+    agent?.destroy();
+    await cluster?.stop();
+  });
+
+  /** Why the API server refuses to create it, if it does. */
+  function refusalOf(object, { apiVersion, kind }) {
+    const plural = kinds.schemaOf(apiVersion, kind)!.resource.split(".")[0];
+    const url = `${cluster.server}/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}/namespaces/default/${plural}?dryRun=All`;
+    const headers = { authorization: `Bearer ${cluster.tokens.admin}`, "content-type": "application/json" };
+    return new Promise<string | undefined>((resolve, reject) => {
+      const sending = request(url, { method: "POST", agent, headers }, async (response) => {
+        const body = Buffer.concat(await response.toArray()).toString();
+        resolve(response.statusCode === 201 ? undefined : JSON.parse(body).message);
+      });
+      sending.on("error", reject).end(stringifyJson(object));
+    });
+  }
+
+  /** None of our refusals may be false, and most of the server's must be ours too. */
+  async function compare(cases: { object; original }[], share: number) {
+    const [wrong, missed, found]: string[][] = [[], [], []];
+    for (const { object, original } of cases) {
+      const ours = validate(object, kinds).filter(({ type }) => type !== "unknown");
+      const theirs = await refusalOf(object, original);
+      if (theirs) (ours.length > 0 ? found : missed).push(theirs);
+      else wrong.push(...ours.map(({ path, reason }) => `${original.kind}: ${formatPath(path)} ${reason}`));
+    }
+    assert.deepEqual([...new Set(wrong)], []);
+    const tally = `${found.length} of ${found.length + missed.length} refusals of ${cases.length} objects are found.`;
+    if (process.env.VELA_RUNS) console.log([tally, ...missed].join("\n"));
+    assert.ok(found.length > share * (found.length + missed.length), tally);
+  }
+
+  test("it does refuse, among the objects that KubeVela renders", () =>
+    compare(objects.map((object) => ({ object, original: object })), 0.85));
+
+  test("it does refuse, with one value changed", async () => {
+    const sound = objects.filter((object) => validate(object, kinds).length === 0);
+    const picks = fc.sample(fc.tuple(fc.nat(), fc.nat(), fc.constantFrom(...oddValues)), { seed: 5, numRuns: Number(process.env.VELA_RUNS ?? 600), unbiased: true });
+    const cases = picks.map(([which, where, value]) => {
+      const original = sound[which % sound.length];
+      const paths = pathsIn(original).filter(([first, second]) => !["apiVersion", "kind"].includes(first) && second !== "namespace");
+      return { original, object: withValueAt(original, paths[where % paths.length], value) };
+    });
+    await compare(cases, 0.85);
+  });
+});

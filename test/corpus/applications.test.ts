@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { diagnoseFile } from "../../server/src/features/diagnostics";
+import { applyApplicationRules } from "../../server/src/features/rules/application";
+import { subjectOf } from "../../server/src/features/rules/application/subject";
+import { uriOf } from "../../server/src/host/disk";
+import { readVelaFile } from "../../server/src/vela/read";
+import { projectOn } from "../support/core";
+import { corpusPath, corpusSuite } from "../support/corpus";
+
+/** Each was read against its definition, or is one that KubeVela or an API server refuses. */
+const realFaults = {
+  "1.11": [
+    "doc-apply-object unknown-name",
+    "doc-check-metrics unguarded-optional",
+    "doc-check-metrics unknown-property",
+    "doc-create-config invalid-application",
+    "doc-daemon inapplicable-trait",
+    "doc-export-service missing-property",
+    "doc-k8s-update-strategy-2 inapplicable-trait",
+    "doc-notification invalid-property",
+    "doc-read-config invalid-application",
+    "doc-service-binding invalid-property",
+    "e2e-hpa unknown-property",
+    "multicluster-example-vela-cli-tool-test-app invalid-application",
+    "multicluster-gc-policy-change invalid-application",
+    "multicluster-with-env-and-storage invalid-application",
+  ],
+  "1.1": ["multi-cluster-health-policy unknown-property"],
+  terraform: ["doc-generate-jdbc-connection invalid-output"],
+  pipeline: ["context refused-object", "errs-raised refused-by-definition", "override broad-override", "patch-outputs refused-object", "scalars yaml-surprise"],
+};
+
+corpusSuite("the corpus's Applications", function () {
+  this.timeout(240_000);
+  for (const [set, expected] of Object.entries(realFaults)) {
+    const folder = corpusPath("applications", set);
+    const open = () => projectOn([folder], [corpusPath("definitions", set), corpusPath("definitions/1.11")]);
+
+    test(`${set}: there is no false alarm`, async () => {
+      const { core, workspace } = await open();
+      const found = new Set();
+      for (const file of workspace.filesWithin(uriOf(folder)))
+        for (const { severity, code } of await diagnoseFile(core, file))
+          if (severity === "error" || severity === "warning") found.add(`${/([^/]+)\.yaml$/.exec(file.source.uri)![1]} ${code}`);
+      assert.deepEqual(found, new Set(expected));
+    });
+
+    test(`${set}: a doubled letter in any declared property is flagged`, async () => {
+      const { workspace } = await open();
+      const missed = [];
+      let tried = 0;
+      for (const file of workspace.filesWithin(uriOf(folder))) {
+        const { uri, text } = file.source;
+        for (const { entry, parent } of file.applications.flatMap((each) => subjectOf(file, each, workspace).values)) {
+          if (!entry || !parent?.owner || !parent.expected.some(({ fields }) => fields?.has(entry.key))) continue;
+          const { start, end } = entry.keyLocation.span;
+          const at = start + 1 + (tried++ % (end - start - 1));
+          const damaged = readVelaFile(uri, text.slice(0, at) + text[at] + text.slice(at), "yaml");
+          const found = damaged.applications.flatMap((each) => applyApplicationRules(subjectOf(damaged, each, workspace)));
+          if (!found.some(({ code, severity, location }) => code === "unknown-property" && severity === "warning" && location.span.start === start))
+            missed.push(`${uri.split("/").at(-1)} ${entry.key}`);
+        }
+      }
+      assert.ok(tried > 0);
+      if (process.env.VELA_RUNS) console.log(`${tried} names`);
+      assert.deepEqual(missed, []);
+    });
+  }
+});

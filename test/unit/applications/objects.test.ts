@@ -1,0 +1,74 @@
+import { check, checkProperties } from "./support";
+
+suite("an Application's rendered objects", () => {
+  test("what Kubernetes would refuse is traced to the property", () =>
+    checkProperties(`
+        image: shop
+        cpu: lots
+      #      ^^^^ error refused-object: must be a quantity
+        ports: [{port: 80}, {port: 80800}]
+      #                            ^^^^^ error refused-object: from 1 to 65535`));
+
+  test("a name that Kubernetes would refuse is traced to the component's", () =>
+    check(`
+  components:
+    - {name: My_App, type: object, properties: {apiVersion: v1, kind: ConfigMap}}
+    #        ^^^^^^ error refused-object: metadata.name`));
+
+  test("an object that is written out is checked on its own lines", () =>
+    check(`
+  components:
+    - name: a
+      type: object
+      properties:
+        apiVersion: v1
+        kind: Service
+        spec:
+          tpye: NodePort
+        # ^^^^ warning unknown-kubernetes-field: Did you mean type?
+          ports: [{port: "80"}]
+          #              ^^^^ error refused-object: must be an integer
+    - {name: b, type: object, properties: {apiVersion: v1, kind: Deployment}}
+    #                                                  ^^ error refused-object: it is in apps/v1
+    - {name: c, type: object, properties: {apiVersion: example.com/v1, kind: Note, any: 1}}`));
+
+  test("an object that takes over another need not be whole", () =>
+    check(`
+  components: [{name: a, type: object, properties: {apiVersion: apps/v1, kind: Deployment}}]
+  policies: [{name: p, type: take-over, properties: {}}]`));
+
+  test("a value that an input will supply is not judged", () =>
+    check(`
+  components: [{name: a, type: web, inputs: [{from: context.name, parameterKey: image}]}]`));
+
+  test("a mount needs its volume", () =>
+    checkProperties(`
+        image: shop
+        mount: data
+      #        ^^^^ error missing-volume: mounts data`));
+
+  test("a Service must select pods, of its component or another", () =>
+    check(`
+  components:
+    - {name: a, type: web, properties: {image: shop}, traits: [{type: service, properties: {app: b}}]}
+    - {name: b, type: web, properties: {image: shop}, traits: [{type: service, properties: {app: c}}]}
+    #                                                                                            ^ warning unmatched-selector: it wants app: "c", and they have "b"`));
+
+  test("a trait on the wrong workload gives one message", () =>
+    check(`
+  components:
+    - name: a
+      type: object
+      properties: {apiVersion: v1, kind: ConfigMap}
+      traits: [{type: scale, properties: {wait: 1}}]
+      #               ^^^^^ warning inapplicable-trait: a is a ConfigMap`));
+
+  test("traits that exclude each other are flagged on the later one", () =>
+    check(`
+  components:
+    - name: a
+      type: web
+      properties: {image: shop}
+      traits: [{type: scale, properties: {wait: 1}}, {type: auto, properties: {owner: me}}]
+      #                                                     ^^^^ warning conflicting-trait: the trait scale`));
+});
