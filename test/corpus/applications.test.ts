@@ -21,6 +21,7 @@ const realFaults = {
     "doc-read-config invalid-application",
     "doc-service-binding invalid-property",
     "e2e-hpa unknown-property",
+    "multicluster-bad-resource invalid-application",
     "multicluster-example-vela-cli-tool-test-app invalid-application",
     "multicluster-gc-policy-change invalid-application",
     "multicluster-with-env-and-storage invalid-application",

@@ -78,6 +78,8 @@ export interface Referable {
   readonly kind: "Policy" | "Workflow";
   readonly name: string;
   readonly node: YamlMap;
+  /** Its document has Helm expressions. */
+  readonly templated: boolean;
 }
 
 /** Resolves the names that an Application uses. */

@@ -1,4 +1,5 @@
 /** All that is wrong in an Application, a Policy or a Workflow. */
+import type { ProblemCode } from "../../base/codes";
 import { distinct, hasErrors, type Problem } from "../../base/problem";
 import { checkSteps } from "../../vela/application/check-steps";
 import { findDefinition, withOneOffer } from "../../vela/application/resolve";
@@ -64,8 +65,9 @@ function typeProblems({ sites, environment }: Subject): Problem[] {
 /** Joins the rules' findings with the engine's, so that one fault gives one message. */
 function settle(subject: Subject, fromEngine: readonly Problem[], moreCauses: readonly Cause[] = []): Problem[] {
   const isWanted = (each: Problem): boolean => !subject.isPartial || !isOwedToRendering(subject, each);
-  const causes = [...applyApplicationRules(subject), ...moreCauses].filter(isWanted);
   const effects = withOneOffer(distinct(fromEngine)).filter(isWanted);
+  // A mere note gives way to what Kubernetes has to say of the same key.
+  const causes = [...applyApplicationRules(subject), ...moreCauses].filter(isWanted).filter(({ severity, location }) => severity !== "info" || !effects.some((effect) => contains(location, effect.location)));
   const follows = (cause: Cause, effect: Problem): boolean =>
     cause.severity !== "hint" && (cause.causes?.(effect) ?? (cause.severity === "error" && contains(cause.location, effect.location)));
   const raised = causes.map((cause): Problem => {
@@ -76,10 +78,11 @@ function settle(subject: Subject, fromEngine: readonly Problem[], moreCauses: re
   return [...raised, ...rest.map((each) => withFixes(subject, each))];
 }
 
-/** Helm or the addon may yet add what is asked for, and a value that Helm writes can be anything. */
-function isOwedToRendering({ source, node }: Subject, { code, location: { uri, span } }: Problem): boolean {
-  const { text } = source;
-  if (uri !== source.uri || !isHelmExpression(text.slice(node.location.span.start, node.location.span.end + 200))) return code === "unknown-policy" || code === "unknown-workflow";
-  if (["missing-property", "unguarded-optional", "unknown-policy", "unknown-workflow"].includes(code)) return true;
-  return code !== "unknown-property" && isHelmExpression(text.slice(span.start, span.end));
+const absences: readonly ProblemCode[] = ["unknown-name", "unknown-policy", "unknown-workflow"];
+
+/** An addon may yet add components and policies. Helm may add anything, and a value that it writes can be anything. */
+function isOwedToRendering({ source, isTemplated }: Subject, { code, location: { uri, span } }: Problem): boolean {
+  if (absences.includes(code)) return true;
+  if (!isTemplated || uri !== source.uri) return false;
+  return code === "missing-property" || code === "unguarded-optional" || isHelmExpression(source.text.slice(span.start, span.end));
 }

@@ -77,7 +77,7 @@ function readResource(node: YamlNode | undefined, document: YamlDocument, found:
   } else if (kind === revisionKind) {
     found.definitions.push(...readSnapshot(form, location));
   } else if (kind === "Policy" || kind === "Workflow") {
-    found.referables.push({ kind, name, node });
+    found.referables.push({ kind, name, node, templated: document.templated });
   } else if (kind === "Application") {
     found.applications.push({ type: "application", name, location, form });
     for (const object of objectsOf(node)) readResource(object, document, found);

@@ -5,7 +5,6 @@ import { type Component, componentsOf, type Entry, policiesOf } from "../../../v
 import { type Workflow, workflowOf, workflowOfResource } from "../../../vela/application/workflow";
 import type { Environment } from "../../../vela/environment";
 import type { Application, Referable, VelaFile } from "../../../vela/model";
-import { isHelmExpression } from "../../../yaml/helm";
 import type { YamlMap } from "../../../yaml/node";
 import { type Written, writtenIn } from "./written";
 
@@ -23,6 +22,8 @@ export interface Subject {
   readonly values: readonly Written[];
   /** Helm or an addon will add to it, so what is absent may yet come. */
   readonly isPartial: boolean;
+  /** It has Helm expressions. */
+  readonly isTemplated: boolean;
 }
 
 export function subjectOf(file: VelaFile, item: Application | Referable, environment: Environment): Subject {
@@ -39,6 +40,7 @@ export function subjectOf(file: VelaFile, item: Application | Referable, environ
       workflow: workflowOf(item, environment),
       sites,
       values: writtenIn("Application", node, sites, environment),
+      isTemplated: templated,
       isPartial: templated || file.source.uri.endsWith("/template.yaml"),
     };
   }
@@ -53,6 +55,7 @@ export function subjectOf(file: VelaFile, item: Application | Referable, environ
     workflow: kind === "Workflow" ? workflowOfResource(node) : undefined,
     sites,
     values: writtenIn(kind, node, sites, environment),
-    isPartial: isHelmExpression(file.source.text.slice(node.location.span.start, node.location.span.end)),
+    isTemplated: item.templated,
+    isPartial: item.templated,
   };
 }

@@ -59,7 +59,7 @@ function judge(subject: Subject, holder: Holder, { key, keyLocation: location }:
   const free = members.filter((member) => !isOpen || !Object.hasOwn(node.value, member.name));
   const meant = nearestTo(key, free.map((member) => member.name), isOpen ? 1 : undefined);
   const fact = `${types} has no property ${name}`;
-  const causes = (other: Problem): boolean => followsFrom(other, holder, [...path, key], meant);
+  const causes = (other: Problem): boolean => contains(location, other.location) || followsFrom(other, holder, [...path, key], meant);
   if (meant !== undefined) {
     const fixes = Object.hasOwn(node.value, meant) ? [] : rewriting(subject, location, meant);
     return { location, message: `${fact}. Did you mean ${meant}?`, fixes, related: linksTo(memberOf(structs, meant)), causes };
