@@ -70,14 +70,23 @@ clusterSuite("what we say that Kubernetes would refuse", function () {
   }
 
   test("it does refuse, among the objects that KubeVela renders", () =>
-    compare(objects.map((object) => ({ object, original: object })), 0.85));
+    compare(
+      objects.map((object) => ({ object, original: object })),
+      0.85,
+    ));
 
   test("it does refuse, with one value changed", async () => {
     const sound = objects.filter((object) => validate(object, kinds).length === 0);
-    const picks = fc.sample(fc.tuple(fc.nat(), fc.nat(), fc.constantFrom(...oddValues)), { seed: 5, numRuns: Number(process.env.VELA_RUNS ?? 600), unbiased: true });
+    const picks = fc.sample(fc.tuple(fc.nat(), fc.nat(), fc.constantFrom(...oddValues)), {
+      seed: 5,
+      numRuns: Number(process.env.VELA_RUNS ?? 600),
+      unbiased: true,
+    });
     const cases = picks.map(([which, where, value]) => {
       const original = sound[which % sound.length];
-      const paths = pathsIn(original).filter(([first, second]) => !["apiVersion", "kind"].includes(first) && second !== "namespace");
+      const paths = pathsIn(original).filter(
+        ([first, second]) => !["apiVersion", "kind"].includes(first) && second !== "namespace",
+      );
       return { original, object: withValueAt(original, paths[where % paths.length], value) };
     });
     await compare(cases, 0.85);

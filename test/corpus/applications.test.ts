@@ -28,7 +28,13 @@ const realFaults = {
   ],
   "1.1": ["multi-cluster-health-policy unknown-property"],
   terraform: ["doc-generate-jdbc-connection invalid-output"],
-  pipeline: ["context refused-object", "errs-raised refused-by-definition", "override broad-override", "patch-outputs refused-object", "scalars yaml-surprise"],
+  pipeline: [
+    "context refused-object",
+    "errs-raised refused-by-definition",
+    "override broad-override",
+    "patch-outputs refused-object",
+    "scalars yaml-surprise",
+  ],
 };
 
 corpusSuite("the corpus's Applications", function () {
@@ -42,7 +48,8 @@ corpusSuite("the corpus's Applications", function () {
       const found = new Set();
       for (const file of workspace.filesWithin(uriOf(folder)))
         for (const { severity, code } of await diagnoseFile(core, file))
-          if (severity === "error" || severity === "warning") found.add(`${/([^/]+)\.yaml$/.exec(file.source.uri)![1]} ${code}`);
+          if (severity === "error" || severity === "warning")
+            found.add(`${/([^/]+)\.yaml$/.exec(file.source.uri)![1]} ${code}`);
       assert.deepEqual(found, new Set(expected));
     });
 
@@ -52,13 +59,23 @@ corpusSuite("the corpus's Applications", function () {
       let tried = 0;
       for (const file of workspace.filesWithin(uriOf(folder))) {
         const { uri, text } = file.source;
-        for (const { entry, parent } of file.applications.flatMap((each) => subjectOf(file, each, workspace).values)) {
-          if (!entry || !parent?.owner || !parent.expected.some(({ fields }) => fields?.has(entry.key))) continue;
+        for (const { entry, parent } of file.applications.flatMap(
+          (each) => subjectOf(file, each, workspace).values,
+        )) {
+          if (!entry || !parent?.owner || !parent.expected.some(({ fields }) => fields?.has(entry.key)))
+            continue;
           const { start, end } = entry.keyLocation.span;
           const at = start + 1 + (tried++ % (end - start - 1));
           const damaged = readVelaFile(uri, text.slice(0, at) + text[at] + text.slice(at), "yaml");
-          const found = damaged.applications.flatMap((each) => applyApplicationRules(subjectOf(damaged, each, workspace)));
-          if (!found.some(({ code, severity, location }) => code === "unknown-property" && severity === "warning" && location.span.start === start))
+          const found = damaged.applications.flatMap((each) =>
+            applyApplicationRules(subjectOf(damaged, each, workspace)),
+          );
+          if (
+            !found.some(
+              ({ code, severity, location }) =>
+                code === "unknown-property" && severity === "warning" && location.span.start === start,
+            )
+          )
             missed.push(`${uri.split("/").at(-1)} ${entry.key}`);
         }
       }

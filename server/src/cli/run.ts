@@ -91,7 +91,12 @@ async function runOnFile(run: Run, file: VelaFile, isNamed: boolean, output: Out
     items.length === 0 &&
     file.language === "cue" &&
     run.core.environment.addonOf(file.source.uri) !== undefined;
-  if (loose.length > 0 || isAddonCode || (run.name === "check" && items.length === 0 && file.referables.length > 0)) output.report(file.source.uri, null, { problems: loose });
+  if (
+    loose.length > 0 ||
+    isAddonCode ||
+    (run.name === "check" && items.length === 0 && file.referables.length > 0)
+  )
+    output.report(file.source.uri, null, { problems: loose });
   else if (items.length === 0 && isNamed)
     output.report(file.source.uri, null, { problems: [nothingToDo(run, file)] });
   for (const item of items)

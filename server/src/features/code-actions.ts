@@ -12,13 +12,22 @@ import { subjectOf } from "./rules/application/subject";
 import { levelsIn } from "./severities";
 
 /** `published` are the diagnostics of this very text, if they are known yet. */
-export function fixableAt(file: VelaFile, span: Span, environment: Environment, published?: readonly Problem[]): Problem[] {
+export function fixableAt(
+  file: VelaFile,
+  span: Span,
+  environment: Environment,
+  published?: readonly Problem[],
+): Problem[] {
   const levelOf = levelsIn(file.source, environment.options);
   const fromRules = [
     ...ruleProblemsOfFile(file, environment),
-    ...(published ? [] : [...file.applications, ...file.referables]).flatMap((each) => applyApplicationRules(subjectOf(file, each, environment))),
+    ...(published ? [] : [...file.applications, ...file.referables]).flatMap((each) =>
+      applyApplicationRules(subjectOf(file, each, environment)),
+    ),
   ];
-  const problems = distinct([...fromRules, ...(published ?? [])]).filter((each) => each.location.uri === file.source.uri && levelOf(each) !== "off");
+  const problems = distinct([...fromRules, ...(published ?? [])]).filter(
+    (each) => each.location.uri === file.source.uri && levelOf(each) !== "off",
+  );
   return problems.filter(
     ({ location, fixes = [] }) =>
       fixes.length > 0 && location.span.start <= span.end && span.start <= location.span.end,
@@ -54,16 +63,24 @@ export function silencing(
 }
 
 /** Only where a comment changes nothing: not in JSON, and not inside a text of several lines. */
-function silencingInYaml({ source: { text }, applications, referables }: VelaFile, code: string, offset: number): Fix | undefined {
+function silencingInYaml(
+  { source: { text }, applications, referables }: VelaFile,
+  code: string,
+  offset: number,
+): Fix | undefined {
   const nodes = [...applications.map(({ form }) => form.node), ...referables.map(({ node }) => node)];
   const root = nodes.find(({ location }) => touches(location.span, offset));
   const rest = /^[^\r\n]*/.exec(text.slice(offset))?.[0] ?? "";
   const end = offset + rest.length;
   if (root === undefined || text[root.location.span.start] === "{") return undefined;
   const last = nodeAt(root, ...pathAt(root, end));
-  if (last?.kind === "scalar" && text.slice(last.location.span.start, last.location.span.end).includes("\n")) return undefined;
+  if (last?.kind === "scalar" && text.slice(last.location.span.start, last.location.span.end).includes("\n"))
+    return undefined;
   const existing = /#\s*vela-ls:.*?(?=\s--|$)/.exec(rest);
   const at = existing ? offset + existing.index + existing[0].length : end;
   const addition = existing ? `, ${code}=off` : ` # vela-ls: ${code}=off`;
-  return { title: `Turn off ${code} on this line`, edits: [{ span: { start: at, end: at }, text: addition }] };
+  return {
+    title: `Turn off ${code} on this line`,
+    edits: [{ span: { start: at, end: at }, text: addition }],
+  };
 }

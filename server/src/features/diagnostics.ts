@@ -35,7 +35,9 @@ export async function diagnoseRest(core: Core, file: VelaFile): Promise<Problem[
   const hasOwn = units.length > 0 || (itemsOf(file).length === 0 && file.referables.length > 0);
   const others = [...loose, ...(hasOwn ? readDirectives(file.source).problems : [])];
   for (const referable of file.referables) {
-    const check = async (): Promise<Outcome<never>> => ({ problems: await diagnoseReferable(core, file, referable) });
+    const check = async (): Promise<Outcome<never>> => ({
+      problems: await diagnoseReferable(core, file, referable),
+    });
     others.push(...(await guarded(locateKey(referable.node, []), check)).problems);
   }
   return combine(core, file, units.flatMap(ruleProblems), others);

@@ -12,10 +12,12 @@ export const codeActionHandlers: Handlers = (shell) => {
     const shown = context.diagnostics.filter(({ source }) => source === diagnosticSource);
     const span = { start: document.offsetAt(range.start), end: document.offsetAt(range.end) };
 
-    const fixes = fixableAt(file, span, shell.workspace, shell.diagnostics.problemsOf(file)).flatMap(({ code, fixes = [] }) => {
-      const diagnostics = shown.filter((each) => each.code === code);
-      return fixes.map((fix, index) => ({ ...actionOf(open, fix, diagnostics), isPreferred: index === 0 }));
-    });
+    const fixes = fixableAt(file, span, shell.workspace, shell.diagnostics.lastOf(file)).flatMap(
+      ({ code, fixes = [] }) => {
+        const diagnostics = shown.filter((each) => each.code === code);
+        return fixes.map((fix, index) => ({ ...actionOf(open, fix, diagnostics), isPreferred: index === 0 }));
+      },
+    );
     const silencers = shown.flatMap((each) => {
       const offset = document.offsetAt(each.range.start);
       const fix = each.code !== "syntax-error" && silencing(file, String(each.code), offset, shell.workspace);

@@ -57,7 +57,7 @@ export class DiagnosticsPublisher {
   }
 
   /** What was last sent for this very text. */
-  problemsOf(file: VelaFile): readonly Problem[] | undefined {
+  lastOf(file: VelaFile): readonly Problem[] | undefined {
     return this.published.get(file);
   }
 

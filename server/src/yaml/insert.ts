@@ -15,12 +15,16 @@ export function insertEntry(text: string, map: YamlMap, key: string, value: Json
   if (text[start] === "{") {
     const addition = `${own.length > 0 ? ", " : ""}${stringifyJson(key)}: ${stringifyJson(value)}`;
     const last = start + text.slice(start, end - 1).replace(/[\s,]*$/, "").length;
-    return existing || text.slice(start, end).includes("#") ? undefined : { span: { start: last, end: last }, text: addition };
+    return existing || text.slice(start, end).includes("#")
+      ? undefined
+      : { span: { start: last, end: last }, text: addition };
   }
   const first = own[0]?.keyLocation.span.start;
   if (first === undefined) return undefined;
   const margin = lineBreakOf(text) + " ".repeat(first - text.lastIndexOf("\n", first) - 1);
-  const entry = writeYaml({ [key]: value }).trimEnd().replaceAll("\n", margin);
+  const entry = writeYaml({ [key]: value })
+    .trimEnd()
+    .replaceAll("\n", margin);
   if (existing) {
     const { span } = existing.keyLocation;
     const rest = /^[ \t]*:[ \t]*(null|~)?/.exec(text.slice(span.end))?.[0] ?? "";

@@ -18,15 +18,29 @@ const data = {
   apiVersion: "core.oam.dev/v1beta1",
   kind: "Application",
   metadata: { name: "shop" },
-  spec: { components: [{ name: "a", type: "web", dependsOn: ["nobody"], properties: { image: "shop", replicaz: 2, cpu: "lots" } }] },
+  spec: {
+    components: [
+      {
+        name: "a",
+        type: "web",
+        dependsOn: ["nobody"],
+        properties: { image: "shop", replicaz: 2, cpu: "lots" },
+      },
+    ],
+  },
 };
 
 const forms = {
   CRLF: plain.replaceAll("\n", "\r\n"),
   "a byte-order mark": `\ufeff${plain}`,
   "several documents": `kind: Other\n---\n${plain}---\nkind: Other\n`,
-  "non-ASCII text": plain.replace("dependsOn", "# 商店 🛒\n      dependsOn").replace(/image: shop\s+replicaz: 2\s+cpu: lots/, '{image: "🛒é", replicaz: 2, cpu: lots}'),
-  "anchors and merge keys": plain.replace(/properties:[^]*/, "properties:\n        <<: [&base {image: shop, replicaz: 2}, *base]\n        cpu: &cpu lots\n"),
+  "non-ASCII text": plain
+    .replace("dependsOn", "# 商店 🛒\n      dependsOn")
+    .replace(/image: shop\s+replicaz: 2\s+cpu: lots/, '{image: "🛒é", replicaz: 2, cpu: lots}'),
+  "anchors and merge keys": plain.replace(
+    /properties:[^]*/,
+    "properties:\n        <<: [&base {image: shop, replicaz: 2}, *base]\n        cpu: &cpu lots\n",
+  ),
   "flow style": JSON.stringify(data).replaceAll('"', "").replaceAll(":", ": "),
   JSON: JSON.stringify(data, null, "\t"),
 };
@@ -35,7 +49,9 @@ suite("however an Application is saved", () => {
   for (const [title, text] of Object.entries(forms)) {
     test(`with ${title} it has the same faults, each on its word`, async () => {
       const { problems } = await problemsOf(text);
-      const found = problems.map(({ code, location: { span } }) => `${code} ${text.slice(span.start, span.end).replaceAll('"', "")}`);
+      const found = problems.map(
+        ({ code, location: { span } }) => `${code} ${text.slice(span.start, span.end).replaceAll('"', "")}`,
+      );
       assert.deepEqual(found, ["unknown-name nobody", "unknown-property replicaz", "refused-object lots"]);
 
       const fixed = applyEdits(text, problems[1].fixes![0].edits);

@@ -136,12 +136,19 @@ properties:
     ["a missing property", "\n        replicas: 2 # two", 'replicas: 2 # two\n        image: ""'],
     ["a missing property in flow style", " {replicas: 2}", '{replicas: 2, "image": ""}'],
     ["empty properties", "", 'properties:\n        image: ""'],
-    ["a missing property of an element", "\n        image: a\n        env:\n          - value: b", '- value: b\n            name: ""'],
+    [
+      "a missing property of an element",
+      "\n        image: a\n        env:\n          - value: b",
+      '- value: b\n            name: ""',
+    ],
   ])
     test(`a fix mends ${title}`, () => checkFixed(withProperties(written), fixed));
 
   test("a fix adds properties where there are none", () =>
-    checkFixed("\n  components:\n    - name: a\n      type: web", 'type: web\n      properties:\n        image: ""'));
+    checkFixed(
+      "\n  components:\n    - name: a\n      type: web",
+      'type: web\n      properties:\n        image: ""',
+    ));
 });
 
 suite("an Application's own fields", () => {

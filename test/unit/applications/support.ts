@@ -4,7 +4,8 @@ import { diagnoseFile } from "../../../server/src/features/diagnostics";
 import { checkDiagnostics, projectOf } from "../../support/core";
 import { application, definition } from "../../support/sources";
 
-const trait = (name: string, template: string, attributes = "") => definition("trait", name, template, { attributes });
+const trait = (name: string, template: string, attributes = "") =>
+  definition("trait", name, template, { attributes });
 
 export const definitions = {
   "web.cue": definition(
@@ -95,7 +96,9 @@ export function withProperties(lines: string) {
 
 /** The lines, indented by six, are the steps of an Application with the components `a` and `b`. */
 export function withSteps(lines: string) {
-  const components = ["a", "b"].map((name) => `\n    - {name: ${name}, type: web, properties: {image: shop}}`);
+  const components = ["a", "b"].map(
+    (name) => `\n    - {name: ${name}, type: web, properties: {image: shop}}`,
+  );
   return `\n  components:${components.join("")}\n  workflow:\n    steps:${lines}`;
 }
 
@@ -111,5 +114,8 @@ export async function checkFixed(spec: string, expected: string) {
   const fixed = applyEdits(file.source.text, problems[0].fixes[0].edits);
   assert.ok(fixed.includes(expected), fixed);
   const left = (await problemsOf(fixed)).problems.filter(({ code }) => code !== "refused-object");
-  assert.deepEqual(left.map(({ message }) => message), []);
+  assert.deepEqual(
+    left.map(({ message }) => message),
+    [],
+  );
 }

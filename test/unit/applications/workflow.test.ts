@@ -60,7 +60,9 @@ suite("the names in an Application", () => {
     const steps = (mark: string) => `
       - {name: s, type: suspend, dependsOn: [t]}${mark}
       - {name: t, type: suspend}`;
-    await checkSteps(steps(`\n      #${" ".repeat(38)}^ error dependency-cycle: s depends on t, which runs after s`));
+    await checkSteps(
+      steps(`\n      #${" ".repeat(38)}^ error dependency-cycle: s depends on t, which runs after s`),
+    );
     await checkSteps(`${steps("")}\n    mode: {steps: DAG}`);
   });
 
@@ -99,7 +101,12 @@ steps:
 });
 
 suite("a step's timeout, if and valueFrom", () => {
-  for (const [written, fixed] of [["1d", "24h"], ["30", "30s"], ["5 min", "5m"], ["1day 2h", "24h2h"]])
+  for (const [written, fixed] of [
+    ["1d", "24h"],
+    ["30", "30s"],
+    ["5 min", "5m"],
+    ["1day 2h", "24h2h"],
+  ])
     test(`the timeout ${written} becomes ${fixed}`, () =>
       checkFixed(withSteps(`\n      - {name: s, type: suspend, timeout: ${written}}`), `timeout: ${fixed}}`));
 
@@ -112,7 +119,13 @@ suite("a step's timeout, if and valueFrom", () => {
         inputs: [{from: text}]
         if: ${condition}${mark && `\n        #   ${mark}`}`);
 
-  for (const condition of ["always", 'status["first-look"].failed || inputs.text == "a"', 'context.name != "x"', "len(inputs.text) > 0", '"false"'])
+  for (const condition of [
+    "always",
+    'status["first-look"].failed || inputs.text == "a"',
+    'context.name != "x"',
+    "len(inputs.text) > 0",
+    '"false"',
+  ])
     test(`${condition} is a condition`, () => check(withCondition(condition)));
 
   for (const [condition, mark] of [

@@ -194,15 +194,20 @@ suite("diagnostics in an Application", () => {
     # ^^^^^^^^^^ error missing-property: The required property image (string) is missing.
         priority: 2`));
 
-  test("a required parameter that nothing reads matters only once there is a trait", () =>
+  test("a required parameter that nothing reads is an error only once there is a trait", () =>
     checkApplication(
       `
   components:
     - {name: alone, type: c}
+      #                   ^ warning missing-property: unused
     - {name: traited, type: c, traits: [{type: t}]}
       #                     ^ error missing-property: unused`,
       {
-        "c.cue": definition("component", "c", 'output: kind: "A"\nparameter: unused: string'),
+        "c.cue": definition(
+          "component",
+          "c",
+          'output: {apiVersion: "example.com/v1", kind: "A"}\nparameter: unused: string',
+        ),
         "t.cue": definition("trait", "t", "patch: a: 1"),
       },
     ));
@@ -216,7 +221,7 @@ suite("diagnostics in an Application", () => {
       properties: {image: a}
       traits:
         - type: clash
-          #     ^^^^^ error patch-conflict: spec.containers[0].image: conflicting values
+          #     ^^^^^ error patch-conflict: but it is already "a"
     - name: two
       type: pod
       properties: {image: a}
@@ -242,21 +247,25 @@ suite("diagnostics in an Application", () => {
   test("an unknown type, with the nearest name", () =>
     checkApplication(`
   components:
-    - type: pud
+    - name: c1
+      type: pud
       #     ^^^ error unknown-type: Did you mean pod?`));
 
   test("absent built-in definitions are mentioned once", () =>
     checkApplication(`
   components:
-    - type: webservice
+    - name: c2
+      type: webservice
       #     ^^^^^^^^^^ info missing-built-ins: kubevela.definitions.paths
       traits: [{type: scaler}]
-    - type: worker`));
+    - name: c3
+      type: worker`));
 
   test("a trait that is not at hand hides nothing before it", () =>
     checkApplication(`
   components:
-    - type: pod
+    - name: c4
+      type: pod
       properties: {image: 1}
       #                   ^ error invalid-property
       traits: [{type: scaler}]
@@ -266,10 +275,11 @@ suite("diagnostics in an Application", () => {
     checkApplication(
       `
   components:
-    - type: c
+    - name: c5
+      type: c
       #     ^ error evaluation-error: output.own: expected a value, found only the type string
       #     ^ error evaluation-error: context.nmae does not exist
-      inputs: [{from: x, parameterKey: host}]`,
+      inputs: [{from: context.name, parameterKey: host}]`,
       {
         "c.cue": definition(
           "component",
@@ -311,7 +321,7 @@ suite("diagnostics in an Application", () => {
         #                                       ^ error invalid-property: text must be a string
       - {name: b, type: say}
         #               ^^^ error missing-property: text
-      - {name: c, type: say, inputs: [{from: x, parameterKey: text}]}`,
+      - {name: c, type: say, inputs: [{from: context.name, parameterKey: text}]}`,
       {
         "say.cue": definition(
           "workflow-step",
@@ -332,7 +342,8 @@ suite("diagnostics in an Application", () => {
     checkApplication(
       `
   components:
-    - type: c
+    - name: c6
+      type: c
       #     ^ error broken-definition: The definition of c has an error`,
       { "c.cue": definition("component", "c", "output: )") },
     ));
@@ -341,7 +352,9 @@ suite("diagnostics in an Application", () => {
     checkApplication(`
   components:
     - name: 7
-      #     ^ error invalid-application: spec.components[0].name must be a string`));
+      #     ^ error invalid-application: spec.components[0].name must be a string
+      type: pod
+      properties: {image: a}`));
 
   test("a Helm expression may become any value", () =>
     checkApplication(`

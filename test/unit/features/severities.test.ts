@@ -28,7 +28,8 @@ suite("severities", () => {
     checkDiagnostics({
       "a.yaml": application(`
   components:
-    - type: absent # vela-ls: unknown-type=info
+    - name: a
+      type: absent # vela-ls: unknown-type=info
       #     ^^^^^^ info unknown-type
       # vela-ls: unknown-typ
     # ^^^^^^^^^^^^^^^^^^^^^^ warning invalid-directive: Did you mean unknown-type?`),

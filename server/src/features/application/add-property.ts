@@ -20,17 +20,29 @@ export function addingProperty(subject: Subject, { location, property = [] }: Pr
   const depth = path.findLastIndex((_, index) => nodeAt(site.node, ...path.slice(0, index))?.kind === "map");
   const [key, ...rest] = path.slice(depth);
   const holder = nodeAt(site.node, ...path.slice(0, depth));
-  if (holder?.kind !== "map" || typeof key !== "string" || rest.some((step) => typeof step === "number")) return [];
+  if (holder?.kind !== "map" || typeof key !== "string" || rest.some((step) => typeof step === "number"))
+    return [];
   const blank = blankOf(shapeAt(parameterOf(definition, environment).shape, property));
   const edit = insertEntry(source.text, holder, key, withValueAt({}, rest, blank));
   return edit ? [{ title: `Add ${formatPath(property)}`, edits: [edit] }] : [];
 }
 
 function shapeAt(root: Shape, path: JsonPath): Shape {
-  return path.reduce((shape, step) => (typeof step === "number" ? elementOf(shape) : (memberOf(shape, step)?.shape ?? unknown)), root);
+  return path.reduce(
+    (shape, step) =>
+      typeof step === "number" ? elementOf(shape) : (memberOf(shape, step)?.shape ?? unknown),
+    root,
+  );
 }
 
-const blanks: Readonly<Record<string, Json>> = { int: 0, number: 0, float: 0.5, bool: false, list: [], struct: {} };
+const blanks: Readonly<Record<string, Json>> = {
+  int: 0,
+  number: 0,
+  float: 0.5,
+  bool: false,
+  list: [],
+  struct: {},
+};
 
 function blankOf(shape: Shape): Json {
   return literalsOf(shape)[0] ?? blanks[shape[0]?.kind ?? ""] ?? "";

@@ -14,14 +14,24 @@ export function withFixes(subject: Subject, problem: Problem): Problem {
   if (fixes.length > 0 || location.uri !== subject.source.uri) return problem;
   if (code === "missing-property") return { ...problem, fixes: addingProperty(subject, problem) };
   if (code !== "invalid-property" && code !== "invalid-application") return problem;
-  const written = subject.values.find(({ node }) => node.kind === "scalar" && node.location.span.start === location.span.start && node.location.span.end === location.span.end);
+  const written = subject.values.find(
+    ({ node }) =>
+      node.kind === "scalar" &&
+      node.location.span.start === location.span.start &&
+      node.location.span.end === location.span.end,
+  );
   if (written === undefined) return problem;
   const fact = misreading(subject, written);
-  return { ...problem, message: fact ? `${problem.message} ${fact}` : problem.message, fixes: retyping(subject, written) };
+  return {
+    ...problem,
+    message: fact ? `${problem.message} ${fact}` : problem.message,
+    fixes: retyping(subject, written),
+  };
 }
 
 function retyping(subject: Subject, { node: { value, location }, expected }: Written): Fix[] {
-  const takes = (...kinds: string[]): boolean => expected.some(({ kind, literal }) => kinds.includes(kind) && literal === undefined);
+  const takes = (...kinds: string[]): boolean =>
+    expected.some(({ kind, literal }) => kinds.includes(kind) && literal === undefined);
   const choices = literalsOf(expected).filter((each) => typeof each === "string");
   const text = textAt(subject, location);
   if (typeof value !== "string") {
@@ -30,6 +40,10 @@ function retyping(subject: Subject, { node: { value, location }, expected }: Wri
   }
   const meant = takes("string") ? undefined : nearestTo(value, choices);
   if (meant !== undefined) return rewriting(subject, location, meant);
-  const isOther = (/^-?(0|[1-9]\d*)$/.test(value) && takes("int", "number")) || (/^(true|false)$/.test(value) && takes("bool"));
-  return isOther && !takes("string") ? [{ title: `Unquote ${stringifyJson(value)}`, edits: [{ span: location.span, text: value }] }] : [];
+  const isOther =
+    (/^-?(0|[1-9]\d*)$/.test(value) && takes("int", "number")) ||
+    (/^(true|false)$/.test(value) && takes("bool"));
+  return isOther && !takes("string")
+    ? [{ title: `Unquote ${stringifyJson(value)}`, edits: [{ span: location.span, text: value }] }]
+    : [];
 }

@@ -1,4 +1,5 @@
 /** All that is wrong in an Application, a Policy or a Workflow. */
+import { isDeepStrictEqual } from "node:util";
 import type { ProblemCode } from "../../base/codes";
 import { distinct, hasErrors, type Problem } from "../../base/problem";
 import { checkSteps } from "../../vela/application/check-steps";
@@ -18,58 +19,103 @@ import { objectProblems } from "./objects";
 import { propertyProblems } from "./properties";
 import { misfits } from "./traits";
 
-export async function diagnoseApplication(core: Core, file: VelaFile, application: Application): Promise<Problem[]> {
+export async function diagnoseApplication(
+  core: Core,
+  file: VelaFile,
+  application: Application,
+): Promise<Problem[]> {
   const { evaluator, environment } = core;
   const subject = subjectOf(file, application, environment);
   const dryRun = await renderApplication(evaluator, environment, application);
   if (hasErrors(application.form.problems)) return [...dryRun.problems];
 
   // Without policies or steps, the controller deploys just what a dry run shows.
-  const isPlaced = dryRun.value !== undefined && (subject.policies.length > 0 || subject.workflow?.origin !== "generated");
+  const isPlaced =
+    dryRun.value !== undefined && (subject.policies.length > 0 || subject.workflow?.origin !== "generated");
   const placed = isPlaced ? await renderPlacements(evaluator, environment, application) : undefined;
   const deployed = placed?.value?.placements.flatMap(({ groups }) => groups) ?? [];
-  const others = (dryRun.value?.groups ?? []).filter((group) => !deployed.some(({ name }) => name === group.name));
+  const others = (dryRun.value?.groups ?? []).filter(
+    (group) => !deployed.some(({ name }) => name === group.name),
+  );
   const groups: Group[] = [...deployed, ...others];
 
-  const rendered = new Set(groups.flatMap(({ entries, uses }) => entries.slice(0, uses.length).flatMap(({ nodes }) => nodes)));
+  const rendered = new Set(
+    groups.flatMap(({ entries, uses }) => entries.slice(0, uses.length).flatMap(({ nodes }) => nodes)),
+  );
   const unrendered = subject.components.filter(({ name }) => !groups.some((group) => group.name === name));
-  return settle(subject, [
-    ...dryRun.problems,
-    ...(placed?.problems ?? []),
-    ...(await checkSteps(evaluator, environment, application)),
-    ...(dryRun.value ? [] : typeProblems(subject)),
-    ...(await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
-    ...(await objectProblems(core, application, groups)),
-  ], unrendered.flatMap((each) => [...misfits([each, ...each.traits], environment).values()].map(asCause)));
+  return settle(
+    subject,
+    [
+      ...dryRun.problems,
+      ...(placed?.problems ?? []),
+      ...(await checkSteps(evaluator, environment, application)),
+      ...(dryRun.value ? [] : typeProblems(subject)),
+      ...(await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
+      ...(await objectProblems(core, application, groups)),
+    ],
+    unrendered.flatMap((each) => [...misfits([each, ...each.traits], environment).values()].map(asCause)),
+  );
 }
 
-export async function diagnoseReferable(core: Core, file: VelaFile, referable: Referable): Promise<Problem[]> {
+export async function diagnoseReferable(
+  core: Core,
+  file: VelaFile,
+  referable: Referable,
+): Promise<Problem[]> {
   const subject = subjectOf(file, referable, core.environment);
-  if (file.problems.some(({ severity, location }) => severity === "error" && contains(referable.node.location, location))) return [];
-  return settle(subject, [...structureProblems(referable), ...typeProblems(subject), ...(await propertyProblems(core, subject, () => false))]);
+  if (
+    file.problems.some(
+      ({ severity, location }) => severity === "error" && contains(referable.node.location, location),
+    )
+  )
+    return [];
+  return settle(subject, [
+    ...structureProblems(referable),
+    ...typeProblems(subject),
+    ...(await propertyProblems(core, subject, () => false)),
+  ]);
 }
 
 /** A trait on the wrong workload may well fail. */
 function asCause(misfit: Problem): Cause {
-  return { ...misfit, causes: ({ code, location }) => (code === "patch-conflict" || code === "evaluation-error") && contains(misfit.location, location) };
+  return {
+    ...misfit,
+    causes: ({ code, location }) =>
+      (code === "patch-conflict" || code === "evaluation-error") && contains(misfit.location, location),
+  };
 }
 
 function typeProblems({ sites, environment }: Subject): Problem[] {
   return sites.flatMap(({ kind, node, isPatch }) => {
     const entry = entryOf(node);
-    const needsNone = (kind === "policy" && internalPolicies.has(entry.type)) || (kind === "workflow-step" && internalSteps.has(entry.type));
-    return needsNone || (isPatch && entry.type === "") ? [] : findDefinition(environment, kind, entry).problems;
+    const needsNone =
+      (kind === "policy" && internalPolicies.has(entry.type)) ||
+      (kind === "workflow-step" && internalSteps.has(entry.type));
+    return needsNone || (isPatch && entry.type === "")
+      ? []
+      : findDefinition(environment, kind, entry).problems;
   });
 }
 
 /** Joins the rules' findings with the engine's, so that one fault gives one message. */
-function settle(subject: Subject, fromEngine: readonly Problem[], moreCauses: readonly Cause[] = []): Problem[] {
+function settle(
+  subject: Subject,
+  fromEngine: readonly Problem[],
+  moreCauses: readonly Cause[] = [],
+): Problem[] {
   const isWanted = (each: Problem): boolean => !subject.isPartial || !isOwedToRendering(subject, each);
   const effects = withOneOffer(distinct(fromEngine)).filter(isWanted);
   // A mere note gives way to what Kubernetes has to say of the same key.
-  const causes = [...applyApplicationRules(subject), ...moreCauses].filter(isWanted).filter(({ severity, location }) => severity !== "info" || !effects.some((effect) => contains(location, effect.location)));
+  const causes = [...applyApplicationRules(subject), ...moreCauses]
+    .filter(isWanted)
+    .filter(
+      ({ severity, location }) =>
+        severity !== "info" || !effects.some((effect) => contains(location, effect.location)),
+    );
   const follows = (cause: Cause, effect: Problem): boolean =>
-    cause.severity !== "hint" && (cause.causes?.(effect) ?? (cause.severity === "error" && contains(cause.location, effect.location)));
+    cause.severity !== "hint" &&
+    (cause.causes?.(effect) ??
+      (cause.severity === "error" && isDeepStrictEqual(cause.location, effect.location)));
   const raised = causes.map((cause): Problem => {
     const isProven = effects.some((effect) => effect.severity === "error" && follows(cause, effect));
     return isProven ? { ...cause, severity: "error" } : cause;
@@ -81,8 +127,15 @@ function settle(subject: Subject, fromEngine: readonly Problem[], moreCauses: re
 const absences: readonly ProblemCode[] = ["unknown-name", "unknown-policy", "unknown-workflow"];
 
 /** An addon may yet add components and policies. Helm may add anything, and a value that it writes can be anything. */
-function isOwedToRendering({ source, isTemplated }: Subject, { code, location: { uri, span } }: Problem): boolean {
+function isOwedToRendering(
+  { source, isTemplated }: Subject,
+  { code, location: { uri, span } }: Problem,
+): boolean {
   if (absences.includes(code)) return true;
   if (!isTemplated || uri !== source.uri) return false;
-  return code === "missing-property" || code === "unguarded-optional" || isHelmExpression(source.text.slice(span.start, span.end));
+  return (
+    code === "missing-property" ||
+    code === "unguarded-optional" ||
+    isHelmExpression(source.text.slice(span.start, span.end))
+  );
 }

@@ -25,10 +25,18 @@ const codes = {
 /** Under these policies an object may only add to one that exists. */
 const adopting = ["take-over", "read-only", "shared-resource"];
 
-export async function objectProblems(core: Core, application: Application, groups: readonly Group[]): Promise<Problem[]> {
+export async function objectProblems(
+  core: Core,
+  application: Application,
+  groups: readonly Group[],
+): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const group of groups) {
-    const strays = misfits(group.entries, core.environment, group.objects.find(({ key }) => key === undefined)?.resource);
+    const strays = misfits(
+      group.entries,
+      core.environment,
+      group.objects.find(({ key }) => key === undefined)?.resource,
+    );
     problems.push(...strays.values(), ...repeatedOutputs(group));
     for (const object of group.objects) {
       const tracer = new Tracer(core, application, group, object);
@@ -52,15 +60,24 @@ class Tracer {
   ) {}
 
   /** `strays` are the stages whose traits do not fit the workload, which says all about the fields that they add. */
-  async refused({ type, path, reason, meant }: Refusal, strays: ReadonlyMap<number, unknown>): Promise<Problem | undefined> {
+  async refused(
+    { type, path, reason, meant }: Refusal,
+    strays: ReadonlyMap<number, unknown>,
+  ): Promise<Problem | undefined> {
     if (this.isUndecided(type, path)) return undefined;
     const origins = await this.originsOf(path);
-    if (origins.some(isKnownLater) || (type === "unknown" && origins.some(({ stage }) => strays.has(stage)))) return undefined;
+    if (origins.some(isKnownLater) || (type === "unknown" && origins.some(({ stage }) => strays.has(stage))))
+      return undefined;
 
     const advice = meant ? ` Did you mean ${meant}?` : "";
     const fact = `${formatPath(path)} ${reason}.${advice}`;
-    const message = type === "unknown" ? `Kubernetes drops ${formatPath(path)} from ${this.name}, which has no such field.${advice}` : `Kubernetes would refuse ${this.name}: ${fact}`;
-    const isKey = valueAt(this.object.resource, ...path) !== undefined && (type === "unknown" || reason.includes("no field"));
+    const message =
+      type === "unknown"
+        ? `Kubernetes drops ${formatPath(path)} from ${this.name}, which has no such field.${advice}`
+        : `Kubernetes would refuse ${this.name}: ${fact}`;
+    const isKey =
+      valueAt(this.object.resource, ...path) !== undefined &&
+      (type === "unknown" || reason.includes("no field"));
     const place = this.placeOf(origins, isKey ? path.at(-1) : undefined);
     // The author of the Application can do nothing about a stray field of the template's own.
     const severity = type !== "unknown" ? "error" : place.isOwn ? "warning" : "hint";
@@ -93,15 +110,28 @@ class Tracer {
   }
 
   /** `key` is set where the fault is a key, which is marked if it is written in the Application. */
-  private placeOf(origins: readonly Origin[], key?: string | number): Pick<Problem, "location" | "related"> & { isOwn: boolean } {
-    const isInCode = ({ kind }: Origin): boolean => kind === "default" || kind === "template" || kind === "patch";
-    const related = origins.filter(isInCode).slice(0, 2).map(({ location, use }): RelatedLocation => ({ location, message: `In the definition of ${use.type}` }));
+  private placeOf(
+    origins: readonly Origin[],
+    key?: string | number,
+  ): Pick<Problem, "location" | "related"> & { isOwn: boolean } {
+    const isInCode = ({ kind }: Origin): boolean =>
+      kind === "default" || kind === "template" || kind === "patch";
+    const related = origins
+      .filter(isInCode)
+      .slice(0, 2)
+      .map(({ location, use }): RelatedLocation => ({
+        location,
+        message: `In the definition of ${use.type}`,
+      }));
     const own = origins.find((origin) => !isInCode(origin) && origin.isWritten);
     const entry = (own ?? origins[0])?.entry ?? this.group.entries[this.object.stage];
     if (own?.kind === "property" && entry && own.path) {
       const isPassedOn = key !== undefined && own.path.at(-1) === key;
       const setter = entry.nodes.findLast((node) => nodeAt(node, "properties", ...(own.path ?? [])));
-      const location = setter && (isPassedOn || own.isKey) ? locateKey(setter, ["properties", ...own.path]) : locateProperty(entry, own.path);
+      const location =
+        setter && (isPassedOn || own.isKey)
+          ? locateKey(setter, ["properties", ...own.path])
+          : locateProperty(entry, own.path);
       return { location, related, isOwn: true };
     }
     const location = own?.location ?? (entry ? locateType(entry) : this.application.location);

@@ -9,7 +9,11 @@ import type { Resource } from "../../vela/model";
 import type { Group } from "../../vela/render/application";
 
 /** By stage. Without a rendered `workload`, the component's own word counts. */
-export function misfits(entries: readonly Entry[], environment: Environment, workload?: Resource): Map<number, Problem> {
+export function misfits(
+  entries: readonly Entry[],
+  environment: Environment,
+  workload?: Resource,
+): Map<number, Problem> {
   const [component, ...traits] = entries;
   const definition = component && findDefinition(environment, "component", component).value;
   const [apiVersion, kind] = [stringAt(workload, "apiVersion"), stringAt(workload, "kind")];
@@ -22,7 +26,10 @@ export function misfits(entries: readonly Entry[], environment: Environment, wor
     if (trait === undefined || fitOf(trait, definition, environment, rendered) !== "misfit") continue;
     const message = `The trait ${entry.type} applies to ${appliesTo(trait).join(", ")}, and ${component.name} is a ${kind ?? component.type}.`;
     const related = [{ location: trait.location, message: `${entry.type} says so in appliesToWorkloads` }];
-    found.set(index + 1, { ...problem("warning", "inapplicable-trait", locateType(entry), message), related });
+    found.set(index + 1, {
+      ...problem("warning", "inapplicable-trait", locateType(entry), message),
+      related,
+    });
   }
   return found;
 }

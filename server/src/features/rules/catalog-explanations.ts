@@ -2,7 +2,8 @@
 import { applicationExample, cueExample } from "./example";
 import type { Explanation } from "./rule";
 
-const note = cueExample("component", 'output: kind: "Note"')["example.cue"] ?? "";
+const note =
+  cueExample("component", 'output: {apiVersion: "example.com/v1", kind: "Note"}')["example.cue"] ?? "";
 
 export const catalogExplanations: readonly Explanation[] = [
   {

@@ -5,7 +5,10 @@ import { catalogExplanations } from "./catalog-explanations";
 import { applicationExample, cueExample, statusExample } from "./example";
 import type { Explanation } from "./rule";
 
-const note = cueExample("component", 'output: {kind: "Note", text: parameter.text}\nparameter: text: string');
+const note = cueExample(
+  "component",
+  'output: {apiVersion: "example.com/v1", kind: "Note", text: parameter.text}\nparameter: text: string',
+);
 const trait = (template: string): Record<string, string> => ({
   "extra.cue": `extra: type: "trait"\ntemplate: {\n\t${template}\n}\n`,
 });
@@ -242,8 +245,8 @@ export const explanations: readonly Explanation[] = [
   page(
     "missing-property",
     "error",
-    "A required property has no value, and rendering needs it.",
-    "Once a component has a trait, even a parameter that nothing reads must have a value. One that an input supplies is not missing.",
+    "A required property has no value.",
+    "A required parameter that nothing reads is a warning, until the component has a trait: then it must have a value too. One that an input or an `override` supplies is not missing.",
     applicationExample("components: [{name: a, type: example}]", note),
   ),
   page(

@@ -52,12 +52,22 @@ export function dnsLabel(place: Place): Refusal[] {
 
 export function within({ value, path }: Place, least: number, most = Infinity): Refusal[] {
   if (typeof value !== "number" || (least <= value && value <= most)) return [];
-  return [invalid(path, `must be ${most === Infinity ? `at least ${least}` : `from ${least} to ${most}`}, not ${value}`)];
+  return [
+    invalid(
+      path,
+      `must be ${most === Infinity ? `at least ${least}` : `from ${least} to ${most}`}, not ${value}`,
+    ),
+  ];
 }
 
 export function portName(place: Place): Refusal[] {
-  const fits = (text: string): boolean => text.length <= 15 && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(text) && /[a-z]/.test(text);
-  return syntax(place, fits, "be a port's name: at most 15 lowercase letters, digits and -, with a letter among them");
+  const fits = (text: string): boolean =>
+    text.length <= 15 && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(text) && /[a-z]/.test(text);
+  return syntax(
+    place,
+    fits,
+    "be a port's name: at most 15 lowercase letters, digits and -, with a letter among them",
+  );
 }
 
 export function portOrName(place: Place): Refusal[] {
@@ -65,7 +75,10 @@ export function portOrName(place: Place): Refusal[] {
 }
 
 /** Reports each place that repeats an earlier one's key. */
-export function unique(places: readonly Place[], keyOf = (place: Place): string | undefined => place.text): Refusal[] {
+export function unique(
+  places: readonly Place[],
+  keyOf = (place: Place): string | undefined => place.text,
+): Refusal[] {
   const keys = places.map(keyOf);
   return places.flatMap(({ path }, index) => {
     const key = keys[index];
@@ -74,8 +87,10 @@ export function unique(places: readonly Place[], keyOf = (place: Place): string 
 }
 
 export function labels(map: Place): Refusal[] {
-  return map.entries().flatMap(([key, place]) => [
-    ...(isLabelKey(key) ? [] : [invalid(place.path, "is no valid key")]),
-    ...syntax(place, isLabelValue, "be at most 63 letters, digits, and - _ . between them"),
-  ]);
+  return map
+    .entries()
+    .flatMap(([key, place]) => [
+      ...(isLabelKey(key) ? [] : [invalid(place.path, "is no valid key")]),
+      ...syntax(place, isLabelValue, "be at most 63 letters, digits, and - _ . between them"),
+    ]);
 }

@@ -18,7 +18,9 @@ export function validate(object: JsonObject, kinds: Kinds): Refusal[] {
   const root = new Place(object);
   const { schema } = kinds.schemaOf(apiVersion, kind) ?? {};
   const found = [
-    ...(schema ? new StructureCheck(kinds.types, schema.$ref !== undefined).check(object, schema, []) : checkKind(apiVersion, kind, kinds)),
+    ...(schema
+      ? new StructureCheck(kinds.types, schema.$ref !== undefined).check(object, schema, [])
+      : checkKind(apiVersion, kind, kinds)),
     ...((schema && kindChecks[`${group}/${kind}`]?.(root)) ?? []),
     ...(freeNames.test(group) ? [] : subdomain(root.at("metadata", "name"))),
     ...dnsLabel(root.at("metadata", "namespace")),
@@ -26,10 +28,16 @@ export function validate(object: JsonObject, kinds: Kinds): Refusal[] {
   ];
   // A value of the wrong type, or a misspelt key, also leaves something absent.
   const covers = (cause: Refusal, { path }: Refusal): boolean =>
-    startsWith(path, cause.type === "unknown" ? [...cause.path.slice(0, -1), cause.meant ?? cause.path.at(-1) ?? ""] : cause.path);
+    startsWith(
+      path,
+      cause.type === "unknown"
+        ? [...cause.path.slice(0, -1), cause.meant ?? cause.path.at(-1) ?? ""]
+        : cause.path,
+    );
   return found.flatMap((each, index) => {
     if (found.slice(0, index).some((earlier) => covers(earlier, each))) return [];
-    const isNeeded = each.type === "unknown" && found.some((other) => other.type === "absent" && covers(each, other));
+    const isNeeded =
+      each.type === "unknown" && found.some((other) => other.type === "absent" && covers(each, other));
     return [isNeeded ? { ...each, type: "invalid" as const } : each];
   });
 }
@@ -38,7 +46,8 @@ export function validate(object: JsonObject, kinds: Kinds): Refusal[] {
 function checkKind(apiVersion: string, kind: string, kinds: Kinds): Refusal[] {
   if (apiVersion.includes(".") || kind.endsWith("List")) return [];
   const versions = kinds.all().filter((each) => each.kind === kind && !/alpha|beta/.test(each.apiVersion));
-  const advice = versions.length > 0 ? `; it is in ${versions.map((each) => each.apiVersion).join(" and ")}` : "";
+  const advice =
+    versions.length > 0 ? `; it is in ${versions.map((each) => each.apiVersion).join(" and ")}` : "";
   if (apiVersion === "") return [invalid(["apiVersion"], `is required${advice}`)];
   return [invalid([advice ? "apiVersion" : "kind"], `is wrong: ${apiVersion} has no kind ${kind}${advice}`)];
 }

@@ -1,6 +1,16 @@
 /** What the API server demands of the common kinds beyond their schemas. */
 import { isAnnotationKey } from "../name-syntax";
-import { dnsLabel, labels, type Place, portOrName, required, subdomain, syntax, unique, within } from "./checks";
+import {
+  dnsLabel,
+  labels,
+  type Place,
+  portOrName,
+  required,
+  subdomain,
+  syntax,
+  unique,
+  within,
+} from "./checks";
 import { checkPodSpec } from "./pods";
 import { absent, invalid, type Refusal } from "./refusal";
 
@@ -26,21 +36,30 @@ export const kindChecks: Readonly<Record<string, Check>> = {
 
 export function* checkMetadata(metadata: Place): Generator<Refusal> {
   yield* labels(metadata.at("labels"));
-  for (const [key, { path }] of metadata.entries("annotations")) if (!isAnnotationKey(key)) yield invalid(path, "is no valid key");
+  for (const [key, { path }] of metadata.entries("annotations"))
+    if (!isAnnotationKey(key)) yield invalid(path, "is no valid key");
 }
 
 function* checkWorkload(workload: Place): Generator<Refusal> {
   const spec = workload.at("spec");
   const claims = spec.items("volumeClaimTemplates");
   yield* within(spec.at("replicas"), 0);
-  if (spec.entries("selector", "matchLabels").length + spec.items("selector", "matchExpressions").length === 0) yield absent(spec.at("selector").path);
+  if (
+    spec.entries("selector", "matchLabels").length + spec.items("selector", "matchExpressions").length ===
+    0
+  )
+    yield absent(spec.at("selector").path);
   for (const [key, wanted] of spec.entries("selector", "matchLabels")) {
     const label = spec.at("template", "metadata", "labels", key);
-    if (label.value !== wanted.value) yield invalid(label.path, `must be ${JSON.stringify(wanted.text ?? "")}, as in the selector`);
+    if (label.value !== wanted.value)
+      yield invalid(label.path, `must be ${JSON.stringify(wanted.text ?? "")}, as in the selector`);
   }
   yield* syntax(spec.at("template", "spec", "restartPolicy"), (policy) => policy === "Always", 'be "Always"');
   yield* checkMetadata(spec.at("template", "metadata"));
-  yield* checkPodSpec(spec.at("template", "spec"), claims.flatMap((claim) => claim.at("metadata", "name").text ?? []));
+  yield* checkPodSpec(
+    spec.at("template", "spec"),
+    claims.flatMap((claim) => claim.at("metadata", "name").text ?? []),
+  );
 }
 
 function* checkJobSpec(spec: Place): Generator<Refusal> {
@@ -55,7 +74,11 @@ function* checkJobSpec(spec: Place): Generator<Refusal> {
 function* checkCronJob(job: Place): Generator<Refusal> {
   const schedule = job.at("spec", "schedule");
   yield* required(schedule);
-  yield* syntax(schedule, (text) => /^(@|(CRON_)?TZ=)/.test(text) || text.trim().split(/\s+/).length === 5, 'have five fields, such as "0 * * * *"');
+  yield* syntax(
+    schedule,
+    (text) => /^(@|(CRON_)?TZ=)/.test(text) || text.trim().split(/\s+/).length === 5,
+    'have five fields, such as "0 * * * *"',
+  );
   yield* syntax(job.at("metadata", "name"), (name) => name.length <= 52, "be at most 52 characters");
   yield* checkJobSpec(job.at("spec", "jobTemplate", "spec"));
 }
@@ -74,11 +97,14 @@ function* checkService(service: Place): Generator<Refusal> {
     yield* dnsLabel(port.at("name"));
     yield* within(port.at("port"), 1, 65535);
     if (port.at("targetPort").isSet) yield* portOrName(port.at("targetPort"));
-    if (type === "ClusterIP" && port.at("nodePort").isSet) yield invalid(port.at("nodePort").path, "cannot be set where the type is ClusterIP");
+    if (type === "ClusterIP" && port.at("nodePort").isSet)
+      yield invalid(port.at("nodePort").path, "cannot be set where the type is ClusterIP");
   }
   const numbers = ports.map((port) => port.at("port"));
   const protocolOf = (number: Place): string => ports[numbers.indexOf(number)]?.at("protocol").text ?? "TCP";
-  yield* unique(numbers, (number) => (typeof number.value === "number" ? `${number.value}/${protocolOf(number)}` : undefined));
+  yield* unique(numbers, (number) =>
+    typeof number.value === "number" ? `${number.value}/${protocolOf(number)}` : undefined,
+  );
   yield* unique(ports.map((port) => port.at("name")));
 }
 
@@ -92,7 +118,8 @@ function* checkSecret(secret: Place): Generator<Refusal> {
   for (const [, { text = "", path }] of secret.entries("data")) {
     const digits = text.replace(/[\r\n]/g, "");
     // The value is left out, since it may be a password.
-    if (digits.length % 4 !== 0 || !/^[A-Za-z\d+/]*={0,2}$/.test(digits)) yield invalid(path, "must be base64; plain text belongs in stringData");
+    if (digits.length % 4 !== 0 || !/^[A-Za-z\d+/]*={0,2}$/.test(digits))
+      yield invalid(path, "must be base64; plain text belongs in stringData");
   }
 }
 

@@ -1,7 +1,18 @@
 /** What the API server demands of a pod's spec beyond its schema. */
 import { stringAt } from "../../base/json";
 import { nearestTo } from "../../base/spelling";
-import { dnsLabel, labels, type Place, portName, portOrName, required, subdomain, syntax, unique, within } from "./checks";
+import {
+  dnsLabel,
+  labels,
+  type Place,
+  portName,
+  portOrName,
+  required,
+  subdomain,
+  syntax,
+  unique,
+  within,
+} from "./checks";
 import { absent, invalid, type Refusal } from "./refusal";
 
 /** `claims` are the volumes that a StatefulSet adds. */
@@ -21,7 +32,12 @@ export function* checkPodSpec(spec: Place, claims: readonly string[] = []): Gene
 }
 
 /** The field without which each source of a volume is refused. */
-const sourceKeys = { configMap: "name", secret: "secretName", persistentVolumeClaim: "claimName", hostPath: "path" };
+const sourceKeys = {
+  configMap: "name",
+  secret: "secretName",
+  persistentVolumeClaim: "claimName",
+  hostPath: "path",
+};
 
 function* checkVolume(volume: Place): Generator<Refusal> {
   yield* required(volume.at("name"));
@@ -44,15 +60,23 @@ function* checkContainer(container: Place, volumes: readonly string[]): Generato
   }
   yield* unique(container.items("ports").map((port) => port.at("name")));
   for (const variable of container.items("env")) yield* checkVariable(variable);
-  for (const probe of ["livenessProbe", "readinessProbe", "startupProbe"]) if (container.at(probe).isSet) yield* checkProbe(container.at(probe));
+  for (const probe of ["livenessProbe", "readinessProbe", "startupProbe"])
+    if (container.at(probe).isSet) yield* checkProbe(container.at(probe));
   yield* checkResources(container.at("resources"));
 
   const mounts = container.items("volumeMounts");
   yield* unique(mounts.map((mount) => mount.at("mountPath")));
   for (const mount of mounts) yield* required(mount.at("name"), mount.at("mountPath"));
-  for (const { text, path } of [...mounts, ...container.items("volumeDevices")].map((mount) => mount.at("name"))) {
+  for (const { text, path } of [...mounts, ...container.items("volumeDevices")].map((mount) =>
+    mount.at("name"),
+  )) {
     if (text !== undefined && !volumes.includes(text))
-      yield { type: "volume", path, reason: `mounts ${text}, and the pod has no volume of that name`, meant: nearestTo(text, volumes) };
+      yield {
+        type: "volume",
+        path,
+        reason: `mounts ${text}, and the pod has no volume of that name`,
+        meant: nearestTo(text, volumes),
+      };
   }
 }
 
@@ -63,12 +87,16 @@ function* checkVariable(variable: Place): Generator<Refusal> {
   if (!source.isSet) return;
   if (variable.at("value").isSet) yield invalid(source.path, "cannot be set beside a value");
   if (source.entries().length === 0) yield absent(source.path, "needs a source, such as secretKeyRef");
-  for (const reference of [source.at("secretKeyRef"), source.at("configMapKeyRef")].filter(({ isSet }) => isSet))
+  for (const reference of [source.at("secretKeyRef"), source.at("configMapKeyRef")].filter(
+    ({ isSet }) => isSet,
+  ))
     yield* [...required(reference.at("name"), reference.at("key")), ...subdomain(reference.at("name"))];
 }
 
 function* checkProbe(probe: Place): Generator<Refusal> {
-  const [first, second] = ["exec", "httpGet", "tcpSocket", "grpc"].map((handler) => probe.at(handler)).filter(({ isSet }) => isSet);
+  const [first, second] = ["exec", "httpGet", "tcpSocket", "grpc"]
+    .map((handler) => probe.at(handler))
+    .filter(({ isSet }) => isSet);
   if (first === undefined) yield absent(probe.path, "needs one of exec, httpGet, tcpSocket and grpc");
   if (second) yield invalid(second.path, `cannot be set beside ${first?.path.at(-1)}`);
   if (probe.at("exec").isSet) yield* required(probe.at("exec", "command"));
@@ -80,14 +108,16 @@ function* checkProbe(probe: Place): Generator<Refusal> {
 function* checkResources(resources: Place): Generator<Refusal> {
   for (const [name, request] of resources.entries("requests")) {
     const limit = resources.at("limits", name);
-    if (amountOf(request) > amountOf(limit) * (1 + 1e-9)) yield invalid(request.path, `must not be above its limit, ${limit.text ?? amountOf(limit)}`);
+    if (amountOf(request) > amountOf(limit) * (1 + 1e-9))
+      yield invalid(request.path, `must not be above its limit, ${limit.text ?? amountOf(limit)}`);
   }
 }
 
 /** NaN for what is no quantity. */
 function amountOf({ value }: Place): number {
   if (typeof value === "number") return value;
-  const [, digits, unit = "", binary] = /^([-+\d.]+(?:[eE][-+]?\d+)?)([numkKMGTPE]?)(i?)$/.exec(stringAt(value) ?? "") ?? [];
+  const [, digits, unit = "", binary] =
+    /^([-+\d.]+(?:[eE][-+]?\d+)?)([numkKMGTPE]?)(i?)$/.exec(stringAt(value) ?? "") ?? [];
   const power = unit === "" ? 0 : "num_KMGTPE".indexOf(unit.replace("k", "K")) - 3;
   return Number(digits) * (binary ? 1024 : 1000) ** power;
 }

@@ -1,6 +1,17 @@
 /** An object against the schema of its kind. */
 import { RE2JS } from "re2js";
-import { isObject, type Json, type JsonObject, type JsonPath, listAt, objectAt, stringAt, stringifyJson, stringsAt, valueAt } from "../../base/json";
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+  listAt,
+  objectAt,
+  stringAt,
+  stringifyJson,
+  stringsAt,
+  valueAt,
+} from "../../base/json";
 import { nearestTo } from "../../base/spelling";
 import { absent, invalid, type Refusal } from "./refusal";
 
@@ -26,14 +37,22 @@ export class StructureCheck {
     const reference = stringAt(schema, "$ref");
     if (value === null) return;
     if (reference?.endsWith("/Quantity")) {
-      if (typeof value === "object" || !quantity.test(String(value))) yield invalid(path, `must be a quantity such as 500m or 1Gi, not ${shown(value)}`);
+      if (typeof value === "object" || !quantity.test(String(value)))
+        yield invalid(path, `must be a quantity such as 500m or 1Gi, not ${shown(value)}`);
     } else if (reference !== undefined) {
       yield* this.check(value, this.types[reference] ?? {}, path);
     } else {
-      const types = schema["x-kubernetes-int-or-string"] ? ["integer", "string"] : [stringAt(schema, "type") ?? []].flat();
+      const types = schema["x-kubernetes-int-or-string"]
+        ? ["integer", "string"]
+        : [stringAt(schema, "type") ?? []].flat();
       if (types.length > 0 && !types.some((type) => isOfType(value, type)))
-        yield invalid(path, `must be ${types.map((type) => typeNames[type]).join(" or ")}, not ${shown(value)}`);
-      else if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* this.check(item, objectAt(schema, "items") ?? {}, [...path, index]);
+        yield invalid(
+          path,
+          `must be ${types.map((type) => typeNames[type]).join(" or ")}, not ${shown(value)}`,
+        );
+      else if (Array.isArray(value))
+        for (const [index, item] of value.entries())
+          yield* this.check(item, objectAt(schema, "items") ?? {}, [...path, index]);
       else if (isObject(value)) yield* this.checkFields(value, schema, path);
       else yield* this.checkScalar(value, schema, path);
     }
@@ -41,13 +60,20 @@ export class StructureCheck {
 
   private *checkFields(object: JsonObject, schema: JsonObject, path: JsonPath): Generator<Refusal> {
     const fields = objectAt(schema, "properties") ?? {};
-    const keepsAll = schema.type === undefined || schema.additionalProperties === true || schema["x-kubernetes-preserve-unknown-fields"] || schema["x-kubernetes-embedded-resource"];
+    const keepsAll =
+      schema.type === undefined ||
+      schema.additionalProperties === true ||
+      schema["x-kubernetes-preserve-unknown-fields"] ||
+      schema["x-kubernetes-embedded-resource"];
     const meantNames: (string | undefined)[] = [];
     for (const [key, value] of Object.entries(object)) {
       const inner = objectAt(fields, key) ?? objectAt(schema, "additionalProperties");
       if (inner) yield* this.check(value, inner, [...path, key]);
       else if (!keepsAll && value !== null) {
-        const meant = nearestTo(key, Object.keys(fields).filter((name) => !Object.hasOwn(object, name)));
+        const meant = nearestTo(
+          key,
+          Object.keys(fields).filter((name) => !Object.hasOwn(object, name)),
+        );
         meantNames.push(meant);
         yield { type: "unknown", path: [...path, key], reason: "is no field of it", meant };
       }
@@ -62,13 +88,27 @@ export class StructureCheck {
   private *checkScalar(value: Json, schema: JsonObject, path: JsonPath): Generator<Refusal> {
     const choices = listAt(schema, "enum");
     if (choices.length > 0 && !choices.includes(value) && !(this.isBuiltIn && value === "")) {
-      const listed = choices.filter((each) => each !== "").map(shown).join(", ");
-      yield { ...invalid(path, `must be one of ${listed}, not ${shown(value)}`), meant: nearestTo(shown(value).replaceAll('"', ""), stringsAt(schema, "enum")) };
+      const listed = choices
+        .filter((each) => each !== "")
+        .map(shown)
+        .join(", ");
+      yield {
+        ...invalid(path, `must be one of ${listed}, not ${shown(value)}`),
+        meant: nearestTo(shown(value).replaceAll('"', ""), stringsAt(schema, "enum")),
+      };
     }
     const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, pattern } = schema;
-    if (typeof value === "number" && typeof minimum === "number" && (exclusiveMinimum ? value <= minimum : value < minimum))
+    if (
+      typeof value === "number" &&
+      typeof minimum === "number" &&
+      (exclusiveMinimum ? value <= minimum : value < minimum)
+    )
       yield invalid(path, `must be ${exclusiveMinimum ? "above" : "at least"} ${minimum}, not ${value}`);
-    if (typeof value === "number" && typeof maximum === "number" && (exclusiveMaximum ? value >= maximum : value > maximum))
+    if (
+      typeof value === "number" &&
+      typeof maximum === "number" &&
+      (exclusiveMaximum ? value >= maximum : value > maximum)
+    )
       yield invalid(path, `must be ${exclusiveMaximum ? "below" : "at most"} ${maximum}, not ${value}`);
     if (typeof value === "string" && typeof pattern === "string" && !matches(pattern, value))
       yield invalid(path, `must match ${pattern}, which ${shown(value)} does not`);

@@ -20,9 +20,15 @@ export interface Strangers {
 }
 
 /** `struct` is `parameter` of one of the definitions, or lies inside it. */
-export function strangersOf(definitions: readonly Definition[], struct: Shape, environment: Environment): Strangers {
+export function strangersOf(
+  definitions: readonly Definition[],
+  struct: Shape,
+  environment: Environment,
+): Strangers {
   const fields = fieldsOf(struct);
-  const units = definitions.flatMap((each) => unitsOfDefinition(each, environment)).filter(({ role }) => role !== "metadata");
+  const units = definitions
+    .flatMap((each) => unitsOfDefinition(each, environment))
+    .filter(({ role }) => role !== "metadata");
   const isTerraform = definitions.some((each) => attributeOf(each, "schematic", "terraform"));
   return {
     isOpen: definitions.some(hasUndeclared),
@@ -31,7 +37,8 @@ export function strangersOf(definitions: readonly Definition[], struct: Shape, e
     },
     isRead: (name) =>
       !struct.some((variant) => variant.fields?.has(name)) &&
-      ((isTerraform && configurationFields.includes(name)) || units.some((unit) => picks(unit, fields, name))),
+      ((isTerraform && configurationFields.includes(name)) ||
+        units.some((unit) => picks(unit, fields, name))),
   };
 }
 

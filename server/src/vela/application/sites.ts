@@ -113,7 +113,8 @@ function policySites(policies: readonly YamlNode[], written: readonly Entry[]): 
         { ...ownSite("component", patch), targets, isPatch: true, components: matched },
         ...itemsAt(patch, "traits").map((trait) => ({
           ...ownSite("trait", trait),
-          isPatch: true, components: matched.length > 0 ? matched : targets,
+          isPatch: true,
+          components: matched.length > 0 ? matched : targets,
         })),
       ];
     }),

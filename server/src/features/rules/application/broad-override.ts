@@ -8,7 +8,8 @@ export const broadOverride: ApplicationRule = {
   code: "broad-override",
   severity: "warning",
   summary: "The `name` in an `override` matches more components than it seems to.",
-  details: "It is a regular expression without anchors, so `web` also changes `web-api`. Write `^web$` for one component, or `web*` to say that more are meant.",
+  details:
+    "It is a regular expression without anchors, so `web` also changes `web-api`. Write `^web$` for one component, or `web*` to say that more are meant.",
   example: withNote(
     "components:\n  - {name: web, type: example}\n  - {name: web-api, type: example}\n" +
       "policies:\n  - {name: big, type: override, properties: {components: [{name: web, properties: {size: 9}}]}}",
@@ -28,7 +29,10 @@ export const broadOverride: ApplicationRule = {
         location,
         message: `${name} ${also}matches ${names}, because an override's name is a regular expression without anchors.`,
         fixes: also ? rewriting(subject, location, exact) : [],
-        related: others.map(({ name, nodes }) => ({ location: locateValue(nodes[0], ["name"]), message: `The component ${name}` })),
+        related: others.map(({ name, nodes }) => ({
+          location: locateValue(nodes[0], ["name"]),
+          message: `The component ${name}`,
+        })),
       };
     }
   },

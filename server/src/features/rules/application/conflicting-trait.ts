@@ -22,14 +22,21 @@ export const conflictingTrait: ApplicationRule = {
       });
       for (const [index, later] of traits.entries()) {
         for (const earlier of traits.slice(0, index)) {
-          const declaring = conflictOf(later.definition, earlier.definition) ? later : conflictOf(earlier.definition, later.definition) ? earlier : undefined;
+          const declaring = conflictOf(later.definition, earlier.definition)
+            ? later
+            : conflictOf(earlier.definition, later.definition)
+              ? earlier
+              : undefined;
           if (declaring === undefined) continue;
           yield {
             location: locateType(later.entry),
             message: `${later.entry.type} conflicts with the trait ${earlier.entry.type} on ${component.name}.`,
             related: [
               { location: locateType(earlier.entry), message: "The other trait" },
-              { location: declaring.definition.location, message: `${declaring.entry.type} says so in conflictsWith` },
+              {
+                location: declaring.definition.location,
+                message: `${declaring.entry.type} says so in conflictsWith`,
+              },
             ],
           };
         }

@@ -12,7 +12,9 @@ export const dependencyCycle: ApplicationRule = {
   details:
     "The workflow never ends. `dependsOn` and `inputs` both wait, a group waits for its sub-steps, and in the " +
     "mode `StepByStep`, which is the default for written steps, each step waits for the one before it.",
-  example: withNote("components:\n  - {name: a, type: example, dependsOn: [b]}\n  - {name: b, type: example, dependsOn: [a]}"),
+  example: withNote(
+    "components:\n  - {name: a, type: example, dependsOn: [b]}\n  - {name: b, type: example, dependsOn: [a]}",
+  ),
 
   *check(subject) {
     // A cycle of components is one of the steps that apply them too.
@@ -51,23 +53,54 @@ function remarkOn(cycle: readonly Wait[], first: Name, others: readonly Name[]):
 }
 
 /** Of several that answer to a name, any may end the wait. */
-function waitsOf<T extends Entry>(from: Entry, holder: Entry, all: readonly T[], namesOf: (each: T) => string[], partsOf: (each: T) => Entry[]): Wait[] {
-  const wait = (name: Name, verb: string, [to, ...others]: T[]): Wait[] => (to && others.length === 0 ? [{ from, to, name, verb }] : []);
+function waitsOf<T extends Entry>(
+  from: Entry,
+  holder: Entry,
+  all: readonly T[],
+  namesOf: (each: T) => string[],
+  partsOf: (each: T) => Entry[],
+): Wait[] {
+  const wait = (name: Name, verb: string, [to, ...others]: T[]): Wait[] =>
+    to && others.length === 0 ? [{ from, to, name, verb }] : [];
   return [
-    ...dependenciesOf(holder).flatMap((name) => wait(name, "depends on", all.filter((each) => namesOf(each).includes(name.text)))),
-    ...inputsOf(holder).flatMap((name) => wait(name, "takes an input from", all.filter((each) => partsOf(each).some((part) => gives(part, name))))),
+    ...dependenciesOf(holder).flatMap((name) =>
+      wait(
+        name,
+        "depends on",
+        all.filter((each) => namesOf(each).includes(name.text)),
+      ),
+    ),
+    ...inputsOf(holder).flatMap((name) =>
+      wait(
+        name,
+        "takes an input from",
+        all.filter((each) => partsOf(each).some((part) => gives(part, name))),
+      ),
+    ),
   ];
 }
 
 function componentGraph({ components }: Subject): Graph {
-  return new Map(components.map((each) => [each, waitsOf(each, each, components, ({ name }) => [name], (one) => [one])]));
+  return new Map(
+    components.map((each) => [
+      each,
+      waitsOf(
+        each,
+        each,
+        components,
+        ({ name }) => [name],
+        (one) => [one],
+      ),
+    ]),
+  );
 }
 
 function stepGraph(subject: Subject): Graph {
   const { workflow } = subject;
   const graph = new Map<Entry, Wait[]>();
   const all = workflow ? allSteps(workflow) : [];
-  const partsOf = (step: Step): Entry[] => [step.generated ? [] : step, appliedBy(step, subject) ?? []].flat();
+  const partsOf = (step: Step): Entry[] =>
+    [step.generated ? [] : step, appliedBy(step, subject) ?? []].flat();
 
   function add(steps: readonly Step[], mode: Mode, inherited: readonly Wait[]): void {
     for (const [index, from] of steps.entries()) {

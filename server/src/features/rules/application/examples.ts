@@ -7,12 +7,17 @@ const note = cueExample(
 );
 
 /** An Application whose components may be of the type `example`. */
-export function withNote(spec: string, definitions: Readonly<Record<string, string>> = {}): Record<string, string> {
+export function withNote(
+  spec: string,
+  definitions: Readonly<Record<string, string>> = {},
+): Record<string, string> {
   return applicationExample(spec, { ...note, ...definitions });
 }
 
 export function withSteps(...steps: string[]): Record<string, string> {
-  return withNote(`components: [{name: a, type: example}]\nworkflow:\n  steps:\n${steps.map((step) => `    - ${step}`).join("\n")}`);
+  return withNote(
+    `components: [{name: a, type: example}]\nworkflow:\n  steps:\n${steps.map((step) => `    - ${step}`).join("\n")}`,
+  );
 }
 
 export function traitExample(name: string, attributes: string): Record<string, string> {

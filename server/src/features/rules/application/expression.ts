@@ -38,10 +38,16 @@ export function absencesIn(text: string, shapes: Shapes, scope: Shape): Absence[
     const isBare = node.kind === "identifier";
     const name = isBare ? node.name : pickedName(node);
     if (name === undefined) return [];
-    if (isBare && (shapes.scopes.resolve(node) || builtins.has(name) || predeclaredTypes.has(name) || name === "_")) return [];
+    if (
+      isBare &&
+      (shapes.scopes.resolve(node) || builtins.has(name) || predeclaredTypes.has(name) || name === "_")
+    )
+      return [];
     const parent = shapes.scopes.parentOf(node);
     const struct = isBare ? scope : shapes.of(node.target);
-    const isListed = struct.every(({ kind, open, fields }) => kind === "struct" && !open && fields !== undefined);
+    const isListed = struct.every(
+      ({ kind, open, fields }) => kind === "struct" && !open && fields !== undefined,
+    );
     if (!isListed || memberOf(struct, name) || testedBy(parent, "!=") || testedBy(parent, "==")) return [];
     const holder = isBare ? undefined : text.slice(node.target.start, node.target.end);
     return [{ node, name, holder, known: dataMembersOf(struct).map((member) => member.name) }];
@@ -53,11 +59,18 @@ export function absenceRemark(code: MappedText, { node, name, known }: Absence, 
   const location = code.locate(pickedNode(node));
   const meant = nearestTo(name, known);
   if (meant === undefined) {
-    const offered = known.length > 0 && known.length <= 8 ? ` There ${known.length > 1 ? "are" : "is"} ${known.join(", ")}.` : "";
+    const offered =
+      known.length > 0 && known.length <= 8
+        ? ` There ${known.length > 1 ? "are" : "is"} ${known.join(", ")}.`
+        : "";
     return { location, message: fact + offered };
   }
   const span = node.kind === "identifier" ? node : { start: node.target.end, end: node.end };
-  return { location, message: `${fact} Did you mean ${meant}?`, fixes: replacing(code, span, node.kind === "identifier" ? meant : picking(meant), meant) };
+  return {
+    location,
+    message: `${fact} Did you mean ${meant}?`,
+    fixes: replacing(code, span, node.kind === "identifier" ? meant : picking(meant), meant),
+  };
 }
 
 export function picking(name: string): string {

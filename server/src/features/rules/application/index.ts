@@ -16,8 +16,18 @@ import { unknownProperty } from "./unknown-property";
 import { yamlSurprise } from "./yaml-surprise";
 
 export const applicationRules: readonly ApplicationRule[] = [
-  yamlSurprise, unknownField, invalidApplication, unknownProperty, duplicateName, unknownName, dependencyCycle,
-  invalidTimeout, invalidCondition, invalidOutput, broadOverride, conflictingTrait,
+  yamlSurprise,
+  unknownField,
+  invalidApplication,
+  unknownProperty,
+  duplicateName,
+  unknownName,
+  dependencyCycle,
+  invalidTimeout,
+  invalidCondition,
+  invalidOutput,
+  broadOverride,
+  conflictingTrait,
 ];
 
 export type Cause = Problem & Pick<Remark, "causes">;
@@ -26,7 +36,11 @@ export type Cause = Problem & Pick<Remark, "causes">;
 export function applyApplicationRules(subject: Subject): Cause[] {
   return applicationRules.flatMap((rule): Cause[] => {
     try {
-      return [...rule.check(subject)].map((remark) => ({ ...remark, code: rule.code, severity: remark.severity ?? rule.severity }));
+      return [...rule.check(subject)].map((remark) => ({
+        ...remark,
+        code: rule.code,
+        severity: remark.severity ?? rule.severity,
+      }));
     } catch (error) {
       return [unexpected(locateKey(subject.node, []), error)];
     }

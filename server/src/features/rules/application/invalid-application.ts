@@ -24,11 +24,16 @@ export const invalidApplication: ApplicationRule = {
 function* absentFields(subject: Subject): Generator<Remark> {
   for (const { node, owner, expected, path } of subject.values) {
     if (owner || node.kind !== "map") continue;
-    const strangers = Object.keys(node.value).filter((key) => !expected.some(({ fields }) => fields?.has(key)));
+    const strangers = Object.keys(node.value).filter(
+      (key) => !expected.some(({ fields }) => fields?.has(key)),
+    );
     for (const { name } of dataMembersOf(expected).filter(isRequired)) {
       // Resolving a type says when there is none, and a misspelt key is reported as such.
       if ((node.value[name] ?? null) !== null || name === "type" || nearestTo(name, strangers)) continue;
-      yield { location: locateKey(subject.node, path), message: `${formatPath([...path, name])} is required.` };
+      yield {
+        location: locateKey(subject.node, path),
+        message: `${formatPath([...path, name])} is required.`,
+      };
     }
   }
 }
@@ -38,7 +43,10 @@ function* metadataFaults({ node, isPartial }: Subject): Generator<Remark> {
   const name = stringAt(metadata, "name");
   const location = locateValue(node, ["metadata", "name"]);
   if (name && !isObjectName(name))
-    yield { location, message: `The name ${name} may have only lowercase letters, digits, and - or . between them.` };
+    yield {
+      location,
+      message: `The name ${name} may have only lowercase letters, digits, and - or . between them.`,
+    };
   const namespace = stringAt(metadata, "namespace");
   if (namespace && (!isObjectName(namespace) || namespace.includes("."))) {
     const message = `The namespace ${namespace} may have only lowercase letters, digits, and - between them.`;
@@ -48,7 +56,10 @@ function* metadataFaults({ node, isPartial }: Subject): Generator<Remark> {
     yield { location, message: "metadata.name is required." };
 
   const [autoUpdate, publishVersion] = ["app.oam.dev/autoUpdate", "app.oam.dev/publishVersion"];
-  if (valueAt(metadata, "annotations", autoUpdate) === "true" && valueAt(metadata, "annotations", publishVersion)) {
+  if (
+    valueAt(metadata, "annotations", autoUpdate) === "true" &&
+    valueAt(metadata, "annotations", publishVersion)
+  ) {
     const message = "KubeVela refuses autoUpdate together with publishVersion.";
     yield { location: locateKey(node, ["metadata", "annotations", autoUpdate]), message };
   }

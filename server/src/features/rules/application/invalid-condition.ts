@@ -5,7 +5,15 @@ import type { Shape } from "../../../cue/shapes/shape";
 import type { Step } from "../../../vela/application/workflow";
 import { textAt } from "../../../vela/read/yaml-form";
 import { withSteps } from "./examples";
-import { type Absence, absenceRemark, absencesIn, picking, replacing, shapesOf, syntaxRemark } from "./expression";
+import {
+  type Absence,
+  absenceRemark,
+  absencesIn,
+  picking,
+  replacing,
+  shapesOf,
+  syntaxRemark,
+} from "./expression";
 import type { ApplicationRule, Remark } from "./rule";
 import type { Subject } from "./subject";
 import { appliedBy, inputsOf, namesOfStep, writtenSteps } from "./wiring";
@@ -23,7 +31,10 @@ export const invalidCondition: ApplicationRule = {
   details:
     "KubeVela accepts it, and then skips the step. The condition is `always`, or a CUE expression that gives a " +
     'boolean from `status.<step>`, the step\'s `inputs`, `context` and `parameter`. A name with a hyphen needs brackets: `status["my-step"].failed`.',
-  example: withSteps("{name: first-look, type: suspend}", "{name: again, type: suspend, if: status.first-look.failed}"),
+  example: withSteps(
+    "{name: first-look, type: suspend}",
+    "{name: again, type: suspend, if: status.first-look.failed}",
+  ),
 
   *check(subject) {
     for (const step of writtenSteps(subject)) {
@@ -39,21 +50,41 @@ function faultOf(subject: Subject, step: Step, code: MappedText): Remark | undef
   const { text } = code;
   const whole = { start: 0, end: text.length };
   if (text.trim() === "always" || nearestTo(text, ["always"]))
-    return { location: code.locate(whole), message: `The if ${JSON.stringify(text)} is no condition. Did you mean always?`, fixes: replacing(code, whole, "always") };
+    return {
+      location: code.locate(whole),
+      message: `The if ${JSON.stringify(text)} is no condition. Did you mean always?`,
+      fixes: replacing(code, whole, "always"),
+    };
 
   const steps = writtenSteps(subject).flatMap(namesOfStep);
-  const inputs = [step, appliedBy(step, subject) ?? []].flat().flatMap(inputsOf).map((input) => input.text);
-  const scope = scopeOf(steps, inputs, subject.isPartial, subject.kind === "Workflow" && step.type === "apply-component");
+  const inputs = [step, appliedBy(step, subject) ?? []]
+    .flat()
+    .flatMap(inputsOf)
+    .map((input) => input.text);
+  const scope = scopeOf(
+    steps,
+    inputs,
+    subject.isPartial,
+    subject.kind === "Workflow" && step.type === "apply-component",
+  );
   const shapes = shapesOf(text, scope);
   const fault = hyphenFault(code, [...steps, ...inputs]) ?? syntaxRemark(code, shapes, "This if");
   if (fault) return fault;
   const [absence] = absencesIn(text, shapes, scope);
   if (absence) return absenceRemark(code, absence, factOf(absence));
   if (shapes.of(shapes.file).some(({ kind }) => kind === "bool" || kind === "any")) return undefined;
-  return { location: code.locate(whole), message: "This if must give true or false, as status.<step>.succeeded does." };
+  return {
+    location: code.locate(whole),
+    message: "This if must give true or false, as status.<step>.succeeded does.",
+  };
 }
 
-function scopeOf(steps: readonly string[], inputs: readonly string[], isPartial: boolean, hasMoreInputs: boolean): Shape {
+function scopeOf(
+  steps: readonly string[],
+  inputs: readonly string[],
+  isPartial: boolean,
+  hasMoreInputs: boolean,
+): Shape {
   const fields = (names: readonly string[], value: string, isOpen: boolean): string =>
     `{${names.map((name) => `${JSON.stringify(name)}: ${value}\n`).join("")}${isOpen ? "..." : ""}}`;
   return shapeOfText(
@@ -66,7 +97,11 @@ function hyphenFault(code: MappedText, names: readonly string[]): Remark | undef
     if (!names.includes(name) || picking(name).startsWith(".")) continue;
     const span = { start: index, end: index + name.length + 1 };
     const message = `In an if, ${name} is not read as one name. Write ${picking(name)}.`;
-    return { location: code.locate({ ...span, start: index + 1 }), message, fixes: replacing(code, span, picking(name)) };
+    return {
+      location: code.locate({ ...span, start: index + 1 }),
+      message,
+      fixes: replacing(code, span, picking(name)),
+    };
   }
   return undefined;
 }

@@ -21,14 +21,19 @@ export const invalidOutput: ApplicationRule = {
     "The output is then `null`, or the step that deploys the component fails. A component's `valueFrom` reads " +
     "the live `output` and `outputs.<key>`. A step's reads the fields of its template, where a call's result " +
     "is under `$returns`.",
-  example: withNote("components:\n  - {name: a, type: example, outputs: [{name: text, valueFrom: outptu.spec.text}]}"),
+  example: withNote(
+    "components:\n  - {name: a, type: example, outputs: [{name: text, valueFrom: outptu.spec.text}]}",
+  ),
 
   *check(subject) {
-    for (const component of subject.components) yield* checkOutputs(component, () => componentScope(subject, component));
+    for (const component of subject.components)
+      yield* checkOutputs(component, () => componentScope(subject, component));
     for (const step of writtenSteps(subject)) {
       const component = appliedBy(step, subject);
       const isApplier = step.type === "apply-component";
-      yield* checkOutputs(step, () => (component ? componentScope(subject, component) : isApplier ? unknown : stepScope(subject, step)));
+      yield* checkOutputs(step, () =>
+        component ? componentScope(subject, component) : isApplier ? unknown : stepScope(subject, step),
+      );
     }
   },
 };
@@ -50,12 +55,17 @@ function faultOf(code: MappedText, { type }: Entry, scope: Shape): Remark | unde
   // KubeVela tries again below `$returns`, for the sake of Applications written before 1.10.
   const retried = text.includes("$returns.") ? text : text.replace("output.", () => "output.$returns.");
   if (absencesIn(retried, shapesOf(retried, scope), scope).length === 0) return undefined;
-  return absenceRemark(code, absence, `This valueFrom names nothing: ${absence.holder ?? type} has no field ${absence.name}.`);
+  return absenceRemark(
+    code,
+    absence,
+    `This valueFrom names nothing: ${absence.holder ?? type} has no field ${absence.name}.`,
+  );
 }
 
 function templateOf({ environment }: Subject, kind: DefinitionKind, entry: Entry): Shape {
   const definition = findDefinition(environment, kind, entry).value;
-  const unit = definition && unitsOfDefinition(definition, environment).find(({ role }) => role === "template");
+  const unit =
+    definition && unitsOfDefinition(definition, environment).find(({ role }) => role === "template");
   return unit && unit.syntax.errors.length === 0 ? unit.shapes.of(unit.syntax) : unknown;
 }
 
@@ -68,13 +78,21 @@ function stepScope(subject: Subject, step: Entry): Shape {
 
 /** The objects are live ones, so they have all the fields of their kinds. */
 function componentScope(subject: Subject, component: Component): Shape {
-  const live = (object: Shape | undefined): Shape => (object && spelledObject(object, subject.environment.kinds)) ?? unknown;
+  const live = (object: Shape | undefined): Shape =>
+    (object && spelledObject(object, subject.environment.kinds)) ?? unknown;
   const own = templateOf(subject, "component", component);
   const templates = [own, ...component.traits.map((trait) => templateOf(subject, "trait", trait))];
   const structs = templates.flatMap((template) => memberOf(template, "outputs")?.shape ?? []);
-  const keys = structs.flatMap((struct) => [...(struct.fields?.keys() ?? [])].map((key) => field(key, live(memberOf([struct], key)?.shape))));
-  const mayGainTraits = subject.isPartial || subject.sites.some(({ isPatch, kind }) => isPatch && kind === "trait");
-  const open = mayGainTraits || [...templates.flat(), ...structs].some(({ kind, open, patterns }) => kind !== "struct" || open || patterns?.length);
+  const keys = structs.flatMap((struct) =>
+    [...(struct.fields?.keys() ?? [])].map((key) => field(key, live(memberOf([struct], key)?.shape))),
+  );
+  const mayGainTraits =
+    subject.isPartial || subject.sites.some(({ isPatch, kind }) => isPatch && kind === "trait");
+  const open =
+    mayGainTraits ||
+    [...templates.flat(), ...structs].some(
+      ({ kind, open, patterns }) => kind !== "struct" || open || patterns?.length,
+    );
   const fields = [
     field("output", live(memberOf(own, "output")?.shape)),
     field("outputs", [{ kind: "struct", fields: new Map(keys), open }]),

@@ -21,15 +21,20 @@ export const invalidTimeout: ApplicationRule = {
   code: "invalid-timeout",
   severity: "error",
   summary: "A step's `timeout`, or the `duration` of `suspend`, is no Go duration.",
-  details: "It is numbers with the units `h`, `m`, `s`, `ms`, `us` and `ns`, as in `1h30m`. There is no `d`, although KubeVela's own message offers it.",
+  details:
+    "It is numbers with the units `h`, `m`, `s`, `ms`, `us` and `ns`, as in `1h30m`. There is no `d`, although KubeVela's own message offers it.",
   example: withSteps("{name: wait, type: suspend, timeout: 1d}"),
 
   *check(subject) {
     for (const { type, nodes } of writtenSteps(subject)) {
-      const durations = { timeout: nodeAt(nodes[0], "timeout"), duration: type === "suspend" ? nodeAt(nodes[0], "properties", "duration") : undefined };
+      const durations = {
+        timeout: nodeAt(nodes[0], "timeout"),
+        duration: type === "suspend" ? nodeAt(nodes[0], "properties", "duration") : undefined,
+      };
       for (const [field, node] of Object.entries(durations)) {
         const value = node?.value;
-        const isWrong = typeof value === "number" || (typeof value === "string" && value !== "" && !goDuration.test(value));
+        const isWrong =
+          typeof value === "number" || (typeof value === "string" && value !== "" && !goDuration.test(value));
         if (node === undefined || !isWrong) continue;
         yield {
           location: node.location,
@@ -43,9 +48,11 @@ export const invalidTimeout: ApplicationRule = {
 };
 
 function mending(subject: Subject, { location }: YamlNode, text: string): Fix[] {
-  const mended = text.toLowerCase().replace(/\s*([\d.]+)\s*([a-z]*)\s*/g, (written, amount: string, word: string) => {
-    const [, unit, factor = 1] = units.find(([spelling]) => spelling.test(word || "s")) ?? [];
-    return unit ? `${Number(amount) * factor}${unit}` : written;
-  });
+  const mended = text
+    .toLowerCase()
+    .replace(/\s*([\d.]+)\s*([a-z]*)\s*/g, (written, amount: string, word: string) => {
+      const [, unit, factor = 1] = units.find(([spelling]) => spelling.test(word || "s")) ?? [];
+      return unit ? `${Number(amount) * factor}${unit}` : written;
+    });
   return goDuration.test(mended) ? rewriting(subject, location, mended) : [];
 }

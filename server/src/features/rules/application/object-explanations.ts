@@ -3,11 +3,17 @@ import { applicationExample, cueExample } from "../example";
 import type { Explanation } from "../rule";
 import { traitExample, withNote } from "./examples";
 
-const passThrough = cueExample("component", "output: parameter.main\nif parameter.other != _|_ {\n\toutputs: other: parameter.other\n}\nparameter: {\n\tmain: {...}\n\tother?: {...}\n}");
+const passThrough = cueExample(
+  "component",
+  "output: parameter.main\nif parameter.other != _|_ {\n\toutputs: other: parameter.other\n}\nparameter: {\n\tmain: {...}\n\tother?: {...}\n}",
+);
 
 function withObjects(...objects: string[]): Record<string, string> {
   const lines = objects.map((object, index) => `      ${index === 0 ? "main" : "other"}: ${object}`);
-  return applicationExample(`components:\n  - name: a\n    type: example\n    properties:\n${lines.join("\n")}`, passThrough);
+  return applicationExample(
+    `components:\n  - name: a\n    type: example\n    properties:\n${lines.join("\n")}`,
+    passThrough,
+  );
 }
 
 function pod(container: string): string {
@@ -30,21 +36,30 @@ export const objectExplanations: readonly Explanation[] = [
     code: "missing-volume",
     severity: "error",
     summary: "A container mounts a volume that its pod does not have.",
-    details: "Kubernetes refuses the workload. The check sees the pod after all traits, so any of them may add the volume.",
+    details:
+      "Kubernetes refuses the workload. The check sees the pod after all traits, so any of them may add the volume.",
     example: withObjects(pod(", volumeMounts: [{name: data, mountPath: /data}]")),
   },
   {
     code: "unmatched-selector",
     severity: "warning",
     summary: "A Service selects none of its component's pods.",
-    details: "It will have no endpoints. Nothing is reported if it selects the pods of another component of the Application, or if its own component has no pods.",
-    example: withObjects(pod(""), "{apiVersion: v1, kind: Service, spec: {selector: {app: shop}, ports: [{port: 80}]}}"),
+    details:
+      "It will have no endpoints. Nothing is reported if it selects the pods of another component of the Application, or if its own component has no pods.",
+    example: withObjects(
+      pod(""),
+      "{apiVersion: v1, kind: Service, spec: {selector: {app: shop}, ports: [{port: 80}]}}",
+    ),
   },
   {
     code: "inapplicable-trait",
     severity: "warning",
     summary: "A trait's `appliesToWorkloads` does not list the component's workload.",
-    details: "KubeVela does not enforce this. The trait is applied all the same, and Kubernetes drops what its patch puts in the wrong place.",
-    example: withNote("components: [{name: a, type: example, traits: [{type: spread}]}]", traitExample("spread", 'appliesToWorkloads: ["deployments.apps"]')),
+    details:
+      "KubeVela does not enforce this. The trait is applied all the same, and Kubernetes drops what its patch puts in the wrong place.",
+    example: withNote(
+      "components: [{name: a, type: example, traits: [{type: spread}]}]",
+      traitExample("spread", 'appliesToWorkloads: ["deployments.apps"]'),
+    ),
   },
 ];

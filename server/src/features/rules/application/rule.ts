@@ -22,14 +22,24 @@ export interface Remark {
 }
 
 /** Writes `name` in place of a key or a scalar. What was quoted stays so, since the file may be JSON. */
-export function rewriting({ source }: Subject, { uri, span }: Location, name: string, title = `Change to ${name}`): Fix[] {
+export function rewriting(
+  { source }: Subject,
+  { uri, span }: Location,
+  name: string,
+  title = `Change to ${name}`,
+): Fix[] {
   if (uri !== source.uri) return [];
   const isQuoted = /["']/.test(source.text.charAt(span.start)) || /[,[\]{}]/.test(name);
   return [{ title, edits: [{ span, text: isQuoted ? JSON.stringify(name) : writeYaml(name).trimEnd() }] }];
 }
 
 /** Adds "did you mean" and its fix to a remark about a name, if a candidate is near enough. */
-export function suggesting(subject: Subject, remark: Remark, name: string, candidates: Iterable<string>): Remark {
+export function suggesting(
+  subject: Subject,
+  remark: Remark,
+  name: string,
+  candidates: Iterable<string>,
+): Remark {
   const meant = nearestTo(name, candidates);
   if (meant === undefined) return remark;
   const message = `${remark.message} Did you mean ${meant}?`;

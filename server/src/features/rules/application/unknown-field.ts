@@ -16,16 +16,23 @@ export const unknownField: ApplicationRule = {
   code: "unknown-field",
   severity: "warning",
   summary: "An Application, Policy or Workflow has a field or a mode that KubeVela does not know.",
-  details: "`vela up` drops the field without a word, and `kubectl apply` refuses it. An unknown mode is taken for `StepByStep`.",
+  details:
+    "`vela up` drops the field without a word, and `kubectl apply` refuses it. An unknown mode is taken for `StepByStep`.",
   example: withNote("components: [{name: a, type: example, trait: []}]"),
 
   *check(subject) {
     for (const written of subject.values) {
       const { node, owner, expected, path } = written;
       if (owner) continue;
-      if (node.kind === "map") for (const entry of node.entries) yield* strangerIn(subject, written, node, entry);
+      if (node.kind === "map")
+        for (const entry of node.entries) yield* strangerIn(subject, written, node, entry);
       const modes = isEnum(expected) && path.includes("mode") ? literalsOf(expected).map(String) : [];
-      if (typeof node.value === "string" && node.value !== "" && modes.length > 0 && !modes.includes(node.value)) {
+      if (
+        typeof node.value === "string" &&
+        node.value !== "" &&
+        modes.length > 0 &&
+        !modes.includes(node.value)
+      ) {
         const message = `The mode must be ${modes.join(" or ")}, and ${node.value} is taken for StepByStep.`;
         yield suggesting(subject, { location: node.location, message }, node.value, modes);
       }
@@ -33,16 +40,29 @@ export const unknownField: ApplicationRule = {
   },
 };
 
-function* strangerIn(subject: Subject, holder: Written, map: YamlMap, { key, keyLocation: location }: YamlEntry): Generator<Remark> {
+function* strangerIn(
+  subject: Subject,
+  holder: Written,
+  map: YamlMap,
+  { key, keyLocation: location }: YamlEntry,
+): Generator<Remark> {
   const { expected, path } = holder;
   const names = dataMembersOf(expected).map(({ name }) => name);
   if (names.length === 0 || names.includes(key) || tolerated.includes(formatPath([...path, key]))) return;
   const isOpen = expected.some(({ open, patterns }) => open || patterns?.length);
-  const meant = nearestTo(key, names.filter((name) => !Object.hasOwn(map.value, name)), isOpen ? 1 : undefined);
+  const meant = nearestTo(
+    key,
+    names.filter((name) => !Object.hasOwn(map.value, name)),
+    isOpen ? 1 : undefined,
+  );
   if (isOpen && meant === undefined) return;
 
   const isProperty = subject.sites.some(({ node }) => node === map) && meant === undefined;
-  const advice = meant ? `Did you mean ${meant}?` : isProperty ? "Does it belong under properties?" : `It takes ${names.join(", ")}.`;
+  const advice = meant
+    ? `Did you mean ${meant}?`
+    : isProperty
+      ? "Does it belong under properties?"
+      : `It takes ${names.join(", ")}.`;
   yield {
     location,
     message: `${formatPath(path) || `The ${subject.kind}`} has no field ${key}. ${advice}`,
@@ -50,7 +70,6 @@ function* strangerIn(subject: Subject, holder: Written, map: YamlMap, { key, key
     causes: (other) => contains(map.location, other.location) && misses(other, meant ?? key),
   };
 }
-
 
 /** Whether the engine complains that it did not find this field, or this property. */
 function misses({ code, property }: Problem, name: string): boolean {

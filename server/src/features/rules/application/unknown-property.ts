@@ -39,14 +39,23 @@ interface Holder extends Written {
   readonly owner: Owner;
 }
 
-function judge(subject: Subject, holder: Holder, { key, keyLocation: location }: YamlEntry): Remark | undefined {
+function judge(
+  subject: Subject,
+  holder: Holder,
+  { key, keyLocation: location }: YamlEntry,
+): Remark | undefined {
   const { node, owner, path } = holder;
   const structs = holder.expected.filter(({ kind }) => kind === "struct");
   const members = dataMembersOf(structs);
   const fate = strangersOf(owner.definitions, structs, subject.environment);
   const types = owner.definitions.map(({ name }) => name).join(" or ");
   const name = formatPath([...path, key]);
-  if (structs.length === 0 || (members.length === 0 && (path.length > 0 || fate.isPassedOn)) || fate.isRead(key)) return undefined;
+  if (
+    structs.length === 0 ||
+    (members.length === 0 && (path.length > 0 || fate.isPassedOn)) ||
+    fate.isRead(key)
+  )
+    return undefined;
 
   const declared = members.find((member) => member.name === key);
   if (declared) {
@@ -55,25 +64,44 @@ function judge(subject: Subject, holder: Holder, { key, keyLocation: location }:
     return conditions.length > 0 ? { location, message, related: linksTo(declared) } : undefined;
   }
 
-  const isOpen = fate.isOpen || holder.expected.some(({ kind, open, patterns }) => kind === "any" || open || patterns?.length);
+  const isOpen =
+    fate.isOpen ||
+    holder.expected.some(({ kind, open, patterns }) => kind === "any" || open || patterns?.length);
   const free = members.filter((member) => !isOpen || !Object.hasOwn(node.value, member.name));
-  const meant = nearestTo(key, free.map((member) => member.name), isOpen ? 1 : undefined);
+  const meant = nearestTo(
+    key,
+    free.map((member) => member.name),
+    isOpen ? 1 : undefined,
+  );
   const fact = `${types} has no property ${name}`;
-  const causes = (other: Problem): boolean => contains(location, other.location) || followsFrom(other, holder, [...path, key], meant);
+  const causes = (other: Problem): boolean =>
+    contains(location, other.location) || followsFrom(other, holder, [...path, key], meant);
   if (meant !== undefined) {
     const fixes = Object.hasOwn(node.value, meant) ? [] : rewriting(subject, location, meant);
-    return { location, message: `${fact}. Did you mean ${meant}?`, fixes, related: linksTo(memberOf(structs, meant)), causes };
+    return {
+      location,
+      message: `${fact}. Did you mean ${meant}?`,
+      fixes,
+      related: linksTo(memberOf(structs, meant)),
+      causes,
+    };
   }
   if (isOpen) return undefined;
-  const related = owner.definitions.map(({ location, name }) => ({ location, message: `The definition of ${name}` }));
-  if (fate.isPassedOn) return { location, severity: "info", message: `${fact}, and passes it on unchecked.`, related, causes };
+  const related = owner.definitions.map(({ location, name }) => ({
+    location,
+    message: `The definition of ${name}`,
+  }));
+  if (fate.isPassedOn)
+    return { location, severity: "info", message: `${fact}, and passes it on unchecked.`, related, causes };
   return { location, message: `${fact}.${elsewhere(key, members) ?? offered(members)}`, related, causes };
 }
 
 /** Those under which the member is declared, if the written siblings rule them all out. */
 function unmetConditions(member: Member, structs: Shape, { value }: YamlMap): string[] {
   if (structs.some((struct) => narrow([struct], value)[0]?.fields?.has(member.name))) return [];
-  return [...new Set(member.declarations.map(({ conditions }) => conditions.map(({ text }) => text).join(" && ")))];
+  return [
+    ...new Set(member.declarations.map(({ conditions }) => conditions.map(({ text }) => text).join(" && "))),
+  ];
 }
 
 /** A slip in the indentation leaves a key beside its parent. */
@@ -89,11 +117,18 @@ function offered(members: readonly Member[]): string {
 
 function linksTo(member: Member | undefined): RelatedLocation[] {
   const { syntax, source } = member?.declarations[0] ?? {};
-  return syntax && source ? [{ location: source.locate(syntax.label), message: `The parameter ${member?.name}` }] : [];
+  return syntax && source
+    ? [{ location: source.locate(syntax.label), message: `The parameter ${member?.name}` }]
+    : [];
 }
 
 /** The engine refuses the key or the map that has it, or misses the one that was meant. */
-function followsFrom({ property, location }: Problem, { owner, node }: Holder, path: JsonPath, meant: string | undefined): boolean {
+function followsFrom(
+  { property, location }: Problem,
+  { owner, node }: Holder,
+  path: JsonPath,
+  meant: string | undefined,
+): boolean {
   if (property === undefined) return false;
   const isSameEntry = contains(owner.site.node.location, location) || contains(node.location, location);
   const isMeant = meant !== undefined && startsWith(property, [...path.slice(0, -1), meant]);

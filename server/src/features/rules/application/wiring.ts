@@ -14,7 +14,11 @@ export interface Name {
 }
 
 export function namesOf(nodes: readonly (YamlNode | undefined)[]): Name[] {
-  return nodes.flatMap((node) => (node && typeof node.value === "string" && node.value !== "" ? [{ text: node.value, location: node.location }] : []));
+  return nodes.flatMap((node) =>
+    node && typeof node.value === "string" && node.value !== ""
+      ? [{ text: node.value, location: node.location }]
+      : [],
+  );
 }
 
 export function dependenciesOf({ nodes }: Entry): Name[] {
@@ -45,5 +49,7 @@ export function namesOfStep({ name, properties }: Step): string[] {
 }
 
 export function appliedBy({ type, properties }: Step, { components }: Subject): Component | undefined {
-  return type === "apply-component" ? components.find(({ name }) => name === properties?.component) : undefined;
+  return type === "apply-component"
+    ? components.find(({ name }) => name === properties?.component)
+    : undefined;
 }

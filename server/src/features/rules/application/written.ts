@@ -33,7 +33,12 @@ export interface Owner {
 
 const documentShapes = new Map<DocumentKind, Shape>();
 
-export function writtenIn(kind: DocumentKind, node: YamlNode, sites: readonly PropertySite[], environment: Environment): Written[] {
+export function writtenIn(
+  kind: DocumentKind,
+  node: YamlNode,
+  sites: readonly PropertySite[],
+  environment: Environment,
+): Written[] {
   const siteOf = new Map(sites.map((site) => [site.node, site]));
   const all: Written[] = [];
 
@@ -70,7 +75,9 @@ export function writtenIn(kind: DocumentKind, node: YamlNode, sites: readonly Pr
 export function definitionsOf({ kind, targets }: PropertySite, environment: Environment): Definition[] {
   const found = new Set(targets.map((entry) => findDefinition(environment, kind, entry).value));
   const whole = [...found].filter(
-    (each): each is Definition => each !== undefined && unitsOfDefinition(each, environment).every(({ syntax }) => syntax.errors.length === 0),
+    (each): each is Definition =>
+      each !== undefined &&
+      unitsOfDefinition(each, environment).every(({ syntax }) => syntax.errors.length === 0),
   );
   return whole.length === found.size ? whole : [];
 }

@@ -56,15 +56,22 @@ function surpriseIn(subject: Subject, written: Written): Remark | undefined {
   const text = textAt(subject, location);
   const takesText = takes(expected, ["string"]);
   // Where nothing is known, `1.0`, `.5` or `0xff` is as likely meant as a number.
-  const isPlainlyNumber = /^-?([\d_]+(\.0)?|\.\d+|0[xob]\w+)$/.test(text) && !expected.some(({ kind }) => kind === "string");
+  const isPlainlyNumber =
+    /^-?([\d_]+(\.0)?|\.\d+|0[xob]\w+)$/.test(text) && !expected.some(({ kind }) => kind === "string");
   if (!isOctal(text) && (!takesText || isPlainlyNumber)) return undefined;
 
-  const literal = isOctal(text) && !isFileMode(written) ? text.replace(/(?<=^[-+]?)0+/, "") : stringifyJson(node.value);
+  const literal =
+    isOctal(text) && !isFileMode(written) ? text.replace(/(?<=^[-+]?)0+/, "") : stringifyJson(node.value);
   const fixes = [
     ...(takesText && !isFileMode(written) ? [quoting(location, text)] : []),
     { title: `Change to ${literal}`, edits: [{ span: location.span, text: literal }] },
   ];
-  return { location, message: `${formatPath(path)}: ${fact}`, severity: isFileMode(written) ? "hint" : undefined, fixes };
+  return {
+    location,
+    message: `${formatPath(path)}: ${fact}`,
+    severity: isFileMode(written) ? "hint" : undefined,
+    fixes,
+  };
 }
 
 function takes(expected: Shape, kinds: readonly string[]): boolean {
