@@ -61,7 +61,10 @@ suite("snippets", () => {
   for (const { extension, snippets, indent, statusAt, status } of forms) {
     test(`each whole file in ${extension} passes vela-ls check`, () => {
       const whole = Object.values(snippets).filter((snippet) => "isFileTemplate" in snippet);
-      for (const [index, snippet] of whole.entries()) write(`${index}.${extension}`, fill(snippet));
+      // An Application ends where its type is chosen, and completion adds the properties.
+      const chosen = "type: my-component\n      properties: {image: nginx}";
+      for (const [index, snippet] of whole.entries())
+        write(`${index}.${extension}`, fill(snippet).replace(/type: $/m, chosen));
       assert.equal(run("check", ".").length, whole.length);
     });
 

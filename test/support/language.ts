@@ -1,4 +1,4 @@
-import type { Edit } from "../../server/src/base/edit";
+import { applyEdits, type Edit } from "../../server/src/base/edit";
 import assert from "node:assert/strict";
 import path from "node:path";
 import { complete } from "../../server/src/features/completion";
@@ -54,7 +54,7 @@ export function withOptions(options: Options, marked: string): Source {
   return { files: { open: marked }, options };
 }
 
-function request(source: Source, definitions: string[] = []) {
+export function request(source: Source, definitions: string[] = []) {
   const { files, options } = typeof source === "string" ? { files: { open: source }, options: {} } : source;
   const [name, marked] = Object.entries(files).at(-1)!;
   assert.ok(marked.includes("$0"), "The source needs a cursor.");
@@ -101,6 +101,15 @@ export function checkAccepted(source: Source, label: string, line: string, ...de
 /** Checks the whole file after accepting a completion. */
 export function checkFileAccepted(source: Source, label: string, text: string) {
   assert.equal(accept(source, label).text, text);
+}
+
+/** Checks the whole file with the snippet of a completion, tab stops and all. */
+export function checkSnippet(source: Source, label: string, text: string) {
+  const [file, offset, environment] = request(source);
+  const completion = complete(file, offset, environment).find((each) => each.label === label);
+  assert.ok(completion, `${label} is not offered.`);
+  const edit = { span: completion.span, text: completion.snippet ?? completion.text };
+  assert.equal(applyEdits(file.source.text, [edit]), text);
 }
 
 /** Checks the active signature, in which the active parameter is «marked». */

@@ -67,7 +67,9 @@ export function checkRename(source: Source, newName: string, expected?: Source) 
   );
   assert.deepEqual(
     renamed,
-    expected ? filesOf(expected) : mapTexts(source, (text) => text.replace(/«.*?»/g, newName)),
+    expected
+      ? filesOf(expected)
+      : mapTexts(source, (text) => text.replace(/«.*?»/g, newName).replace("$0", "")),
   );
 }
 

@@ -1,11 +1,12 @@
-/** What the client adds to writing definitions: creating, converting, formatting and commenting. */
+/** What the client adds to writing definitions and Applications: creating, converting, formatting and commenting. */
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { registerFileCommand } from "../commands";
 import { convertDefinition } from "./convert";
 import { offerFileSnippets } from "./file-snippets";
 import { formatEmbedded } from "./format";
-import { type Answers, newDefinition } from "./new-definition";
+import { type Answers, newApplication, newDefinition } from "./new-file";
+import { suggestingAgain } from "./suggest-again";
 import { toggleLineComment } from "./toggle-comment";
 
 const kindsByCommand = {
@@ -17,7 +18,9 @@ const kindsByCommand = {
 } as const;
 
 export function activateAuthoring(context: vscode.ExtensionContext, client: LanguageClient): void {
+  client.registerFeature(suggestingAgain);
   context.subscriptions.push(
+    vscode.commands.registerCommand("kubevela.newApplication", newApplication),
     ...Object.entries(kindsByCommand).map(([command, kind]) =>
       vscode.commands.registerCommand(command, (given?: Answers) => newDefinition(kind, given)),
     ),

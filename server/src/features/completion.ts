@@ -7,8 +7,9 @@ import { readVelaFile } from "../vela/read";
 import { completeInApplication } from "./completion/application";
 import { completeInCode } from "./completion/code";
 import { withoutNeedless } from "./completion/finished-word";
+import { completeHeader } from "./completion/header";
 import { completeInSpec } from "./completion/spec";
-import { slotAt } from "./completion/yaml-slot";
+import { type Slot, slotsAt } from "./completion/yaml-slot";
 import type { Explanation } from "./explain/explanation";
 
 export interface Completion {
@@ -23,6 +24,11 @@ export interface Completion {
   readonly text: string;
   /** What the typed part of the span is matched against, where that is not the label. */
   readonly filterText?: string;
+  /** `text` with tab stops, in LSP's syntax. In both, further lines have all their indentation. */
+  readonly snippet?: string;
+  /** There is something to choose from where the cursor ends up. */
+  readonly leadsOn?: boolean;
+  readonly isDeprecated?: boolean;
   /** Adds the import that `text` needs. It lies before the span. */
   readonly importEdit?: Edit;
 }
@@ -37,12 +43,39 @@ export function complete(file: VelaFile, offset: number, environment: Environmen
   return withoutNeedless(all, file.source.text, offset);
 }
 
+/** For a space or a bracket that was just typed: a list opens only where YAML has something to choose from. */
+export function completeUnasked(file: VelaFile, offset: number, environment: Environment): Completion[] {
+  const isAtValue = /([:,-] |\[)$/.test(file.source.text.slice(Math.max(0, offset - 2), offset));
+  if (!isAtValue || file.language === "cue" || cursorAt(file, offset, environment)) return [];
+  const all = completeInYaml(file, offset, environment);
+  // A default alone is no choice, and Enter after `key: ` may be meant to open a block.
+  const isBlock = all.some(({ kind }) => kind === "field") && file.source.text[offset - 2] === ":";
+  return isBlock || (all.length === 1 && all[0]?.detail === "default") ? [] : all;
+}
+
 /** A half-typed line can change the meaning of those around it, so a mended copy of the file is read. */
 function completeInYaml({ source }: VelaFile, offset: number, environment: Environment): Completion[] {
-  const slot = slotAt(source.text, offset);
-  if (!slot) return [];
-  const mended = readVelaFile(source.uri, slot.mended, "yaml");
-  return completeInSpec(mended, slot) ?? completeInApplication(mended, slot, environment);
+  if (!/core\.oam\.dev|kind"?: *["']?(Application|Policy|Workflow)\b/.test(source.text)) return [];
+  return slotsAt(source.text, offset).flatMap((slot) => {
+    const mended = readVelaFile(source.uri, slot.mended, "yaml");
+    const found =
+      completeHeader(mended, slot) ??
+      completeInSpec(mended, slot) ??
+      completeInApplication(mended, slot, environment);
+    return found.map((completion) => withLead(completion, slot));
+  });
+}
+
+function withLead(completion: Completion, { lead }: Slot): Completion {
+  if (lead === "") return completion;
+  const { label, text, snippet } = completion;
+  return {
+    ...completion,
+    label: lead.trimStart() + label,
+    filterText: label,
+    text: lead + text,
+    snippet: snippet && lead + snippet,
+  };
 }
 
 const placeholder = "wordToComplete";

@@ -1,13 +1,11 @@
 /** Go to definition. */
-import { valueAt } from "../base/json";
-import { type Location, touches } from "../base/span";
+import type { Location } from "../base/span";
 import { memberOf } from "../cue/shapes/members";
-import { narrow } from "../cue/shapes/narrow";
 import type { Member } from "../cue/shapes/shape";
+import type { PropertySite } from "../vela/application/sites";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
-import { entryAt } from "../yaml/navigate";
-import { locationsOf, withoutRepeats } from "./navigation/locations";
+import { inOrder, locationsOf, withoutRepeats } from "./navigation/locations";
 import {
   chainOf,
   expressionOf,
@@ -20,7 +18,10 @@ import {
   originsOf,
 } from "./navigation/occurrences";
 import { unifiedIn } from "./navigation/symbol";
-import { definitionOf, expectedAt, siteAt } from "./parameters/application-site";
+import { mentionsAt } from "./parameters/mentions";
+import { namedAt } from "./parameters/names";
+import { siteTypedAt, spotsAt } from "./parameters/spot";
+import { typesOf } from "./parameters/types";
 
 export function goToDefinition(file: VelaFile, offset: number, environment: Environment): Location[] {
   const occurrence = occurrenceAt(file, offset, environment);
@@ -63,24 +64,18 @@ function allLabels(member: Member | undefined): Origin[] {
 }
 
 function fromApplication(file: VelaFile, offset: number, environment: Environment): Location[] {
-  const site = siteAt(file, offset);
-  const definition = site && definitionOf(site, environment, file.source.uri);
-  const entry = site && entryAt(site.entry, ...site.path);
-  if (!definition || !entry || definition.location.uri === "") return [];
-
-  const [section, ...path] = site.path;
-  const { span } = section === "type" ? entry.node.location : entry.keyLocation;
-  if (!touches(span, offset)) return [];
-  if (section === "type") return [definition.location];
-  if (section !== "properties" || path.length === 0) return [];
-
-  const properties = valueAt(site.entry.value, section);
-  const parentPath = path.slice(0, -1);
-  const parent = expectedAt(definition, environment, properties, parentPath);
-  const member =
-    memberOf(narrow(parent, valueAt(properties, ...parentPath)), entry.key) ?? memberOf(parent, entry.key);
-  if (!member) return [];
-  const labels = allLabels(member);
-  // A Terraform variable has no label.
-  return labels.length > 0 ? locationsOf(labels) : [definition.location];
+  const definitionsOf = (site: PropertySite | undefined): Location[] =>
+    (site ? typesOf(site, environment) : []).flatMap(({ definition }) => definition?.location ?? []);
+  const byValue = spotsAt(file, offset, environment).flatMap((spot) => [
+    ...definitionsOf(siteTypedAt(spot)),
+    ...namedAt(spot).map(({ location }) => location),
+  ]);
+  const byProperty = mentionsAt(file, offset, environment).flatMap(({ member, spot }) => {
+    const labels = allLabels(member);
+    if (labels.length > 0) return locationsOf(labels);
+    // A Terraform variable has no label.
+    const around = spot.document.siteAround(spot.path);
+    return around?.inner[0] === "properties" && around.inner.length > 1 ? definitionsOf(around.site) : [];
+  });
+  return inOrder([...byValue, ...byProperty].filter(({ uri }) => uri !== ""));
 }

@@ -5,18 +5,30 @@ import type { VelaFile } from "../vela/model";
 import { inOrder, withoutRepeats } from "./navigation/locations";
 import { locate, occurrenceAt } from "./navigation/occurrences";
 import { symbolEverywhere } from "./navigation/symbol";
+import { declarationsAt, definitionsAt, mentionsOf, typesNaming } from "./navigation/users";
 
-/** Every place in code that names what is at the offset. */
+/** Every place in code, or in an Application, that names what is at the offset. */
 export function references(
   file: VelaFile,
   offset: number,
   environment: Environment,
   includeDeclarations = true,
 ): Location[] {
-  const start = occurrenceAt(file, offset, environment);
-  if (!start) return [];
-  const found = symbolEverywhere(start).occurrences.filter(
-    (each) => includeDeclarations || !isDeclaration(each),
+  const definitions = definitionsAt(file, offset, environment);
+  if (definitions.length > 0) {
+    const declarations = includeDeclarations ? definitions.map(({ location }) => location) : [];
+    return inOrder([...declarations, ...typesNaming(definitions, environment)]);
+  }
+
+  const inCode = occurrenceAt(file, offset, environment);
+  const symbols = (inCode ? [inCode] : declarationsAt(file, offset, environment)).map((each) =>
+    symbolEverywhere(each),
   );
-  return withoutRepeats(inOrder(found.map(locate)), start.unit);
+  const found = inOrder(
+    symbols.flatMap((symbol) => [
+      ...symbol.occurrences.filter((each) => includeDeclarations || !isDeclaration(each)).map(locate),
+      ...mentionsOf(symbol, environment.files(), environment).map(({ location }) => location),
+    ]),
+  );
+  return inCode ? withoutRepeats(found, inCode.unit) : found;
 }

@@ -8,7 +8,10 @@ import { captures, whyTaken, whyUnfit } from "./navigation/conflicts";
 import { whyFixed } from "./navigation/fixed-names";
 import { inOrder } from "./navigation/locations";
 import { type Occurrence, occurrenceAt } from "./navigation/occurrences";
+import { propertyEdits } from "./navigation/property-edits";
 import { type CodeSymbol, symbolOf } from "./navigation/symbol";
+import { declarationsAt } from "./navigation/users";
+import { mentionsAt } from "./parameters/mentions";
 
 export interface Refusal {
   readonly refusal: string;
@@ -23,7 +26,7 @@ export function prepareRename(
   environment: Environment,
 ): { span: Span; name: string } | Refusal | undefined {
   const start = occurrenceAt(file, offset, environment);
-  if (!start) return undefined;
+  if (!start) return prepareProperty(file, offset, environment);
   const refusal = whyFixed(symbolOf(start));
   if (refusal) return { refusal };
   const { unit, node, text } = start;
@@ -32,20 +35,39 @@ export function prepareRename(
   return { span: isQuoted && offset <= inside.end ? inside : unit.locate(node).span, name: text };
 }
 
+function prepareProperty(
+  file: VelaFile,
+  offset: number,
+  environment: Environment,
+): { span: Span; name: string } | Refusal | undefined {
+  const [mention] = mentionsAt(file, offset, environment);
+  if (!mention) return undefined;
+  const { name } = mention.member;
+  const [declaration] = declarationsAt(file, offset, environment);
+  const refusal = declaration
+    ? whyFixed(symbolOf(declaration))
+    : `${name} is no parameter that a definition's CUE declares by name.`;
+  return refusal ? { refusal } : { span: mention.location.span, name };
+}
+
 export function rename(
   file: VelaFile,
   offset: number,
   environment: Environment,
   wanted: string,
 ): { edits: FileEdit[] } | Refusal | undefined {
-  const start = occurrenceAt(file, offset, environment);
+  const start = occurrenceAt(file, offset, environment) ?? declarationsAt(file, offset, environment)[0];
   if (!start) return undefined;
   const symbol = symbolOf(start);
   // Someone who knows that the name needs quotes may well type them.
   const newName = wanted.trim().replace(/^"(.*)"$/, "$1");
   if (newName === symbol.name) return { edits: [] };
   const refusal = whyFixed(symbol) ?? whyUnfit(symbol, newName) ?? whyTaken(symbol, newName);
-  return refusal ? { refusal } : editsFor(symbol, newName);
+  if (refusal) return { refusal };
+  const inCode = editsFor(symbol, newName);
+  if ("refusal" in inCode) return inCode;
+  const inUsers = propertyEdits(symbol, newName, environment);
+  return "refusal" in inUsers ? inUsers : { edits: inOrder([...inCode.edits, ...inUsers.edits]) };
 }
 
 function editsFor({ name, occurrences }: CodeSymbol, newName: string): { edits: FileEdit[] } | Refusal {
@@ -62,7 +84,7 @@ function editsFor({ name, occurrences }: CodeSymbol, newName: string): { edits: 
       edits.push({ uri: unit.code.uri, ...edit });
     }
   }
-  return { edits: inOrder(edits) };
+  return { edits };
 }
 
 /** Quotes stay where they are, since a label without them would come into scope. */

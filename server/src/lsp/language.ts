@@ -1,14 +1,20 @@
 /** Hover, completion and signature help. They answer from syntax alone, so they never wait for the engine. */
 import {
+  type ClientCapabilities,
   type CompletionItem,
   CompletionItemKind,
+  CompletionItemTag,
+  InsertTextFormat,
+  InsertTextMode,
   MarkupKind,
   type SignatureInformation,
 } from "vscode-languageserver";
-import { complete, type Completion } from "../features/completion";
+import { type Json, stringsAt } from "../base/json";
+import { complete, completeUnasked, type Completion } from "../features/completion";
 import { mayChangeWhileTyping } from "../features/completion/finished-word";
 import { hover } from "../features/hover";
 import { signatureHelp } from "../features/signature-help";
+import { lineStart } from "../yaml/lines";
 import { type Handlers, type OpenFile, openFile } from "./shell";
 
 const itemKinds: Record<Completion["kind"], CompletionItemKind> = {
@@ -23,6 +29,11 @@ const itemKinds: Record<Completion["kind"], CompletionItemKind> = {
   keyword: CompletionItemKind.Keyword,
 };
 
+/** These are typed all the time, and so get a list only where it helps. */
+const quietTriggers = [" ", "["];
+
+const suggestCommand = "editor.action.triggerSuggest";
+
 export const languageHandlers: Handlers = (shell) => {
   const { connection, workspace } = shell;
 
@@ -36,13 +47,15 @@ export const languageHandlers: Handlers = (shell) => {
     };
   });
 
-  connection.onCompletion(async ({ textDocument, position }) => {
+  connection.onCompletion(async ({ textDocument, position, context }) => {
     const open = await openFile(shell, textDocument);
     if (!open) return null;
     const offset = open.document.offsetAt(position);
+    const isUnasked = quietTriggers.includes(context?.triggerCharacter ?? "");
+    const found = (isUnasked ? completeUnasked : complete)(open.file, offset, workspace);
     return {
       isIncomplete: mayChangeWhileTyping(open.file.source.text, offset),
-      items: complete(open.file, offset, workspace).map((completion, rank) => itemOf(open, completion, rank)),
+      items: found.map((completion, rank) => itemOf(open, completion, rank, shell.client)),
     };
   });
 
@@ -60,21 +73,48 @@ export const languageHandlers: Handlers = (shell) => {
 
   return {
     hoverProvider: true,
-    completionProvider: { triggerCharacters: [".", '"', "+", "="] },
+    completionProvider: { triggerCharacters: [".", '"', "+", "=", ...quietTriggers] },
     signatureHelpProvider: { triggerCharacters: ["(", ","] },
   };
 };
 
-function itemOf(open: OpenFile, completion: Completion, rank: number): CompletionItem {
-  const { label, kind, detail, documentation, span, text, filterText, importEdit } = completion;
+function itemOf(
+  open: OpenFile,
+  completion: Completion,
+  rank: number,
+  client: ClientCapabilities,
+): CompletionItem {
+  const { label, kind, detail, documentation, span, filterText, importEdit, leadsOn } = completion;
+  const { newText, ...format } = insertionOf(open, completion, client);
+  // A client lists the commands that it has in `experimental.commands`.
+  const canSuggest = stringsAt(client.experimental as Json | undefined, "commands").includes(suggestCommand);
   return {
     label,
     kind: itemKinds[kind],
     detail,
     documentation: documentation && { kind: MarkupKind.Markdown, value: documentation },
+    tags: completion.isDeprecated ? [CompletionItemTag.Deprecated] : undefined,
     sortText: String(rank).padStart(5, "0"),
     filterText,
-    textEdit: { range: open.rangeOf(span), newText: text },
+    ...format,
+    textEdit: { range: open.rangeOf(span), newText },
     additionalTextEdits: importEdit && [{ range: open.rangeOf(importEdit.span), newText: importEdit.text }],
+    command: leadsOn && canSuggest ? { title: "Suggest", command: suggestCommand } : undefined,
   };
+}
+
+function insertionOf(
+  { file }: OpenFile,
+  { span, text, snippet }: Completion,
+  client: ClientCapabilities,
+): { newText: string } & Pick<CompletionItem, "insertTextFormat" | "insertTextMode"> {
+  if (snippet === undefined) return { newText: text };
+  const { snippetSupport, insertTextModeSupport } = client.textDocument?.completion?.completionItem ?? {};
+  const insertTextMode = insertTextModeSupport?.valueSet.find((mode) => mode === InsertTextMode.asIs);
+  if (!snippetSupport) return { newText: text, insertTextMode };
+  // Unless it can be told not to, an editor indents a snippet's lines like the first.
+  const line = file.source.text.slice(lineStart(file.source.text, span.start), span.start);
+  const indent = insertTextMode ? "" : line.replace(/[^ ].*/, "");
+  const newText = snippet.replaceAll(`\n${indent}`, "\n");
+  return { newText, insertTextFormat: InsertTextFormat.Snippet, insertTextMode };
 }

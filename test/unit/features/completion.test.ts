@@ -146,8 +146,6 @@ parameter: {
     checkKind("workflow:\n  steps:\n  - subSteps:\n    - type: web\n      properties:\n        $0", [
       "workflow-step",
     ]));
-  test("of a type", () => checkKind("components:\n- type: $0", ["web"]));
-  test("not of an entry's own keys", () => checkKind("components:\n- type: web\n  $0", []));
 
   test("of a Terraform component", () =>
     checkCompletion(

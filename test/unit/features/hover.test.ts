@@ -96,7 +96,7 @@ suite("hover in an Application", () => {
         "Serves \\*pages",
         "Required properties:",
         "- `image`: `string` — What to run",
-        "Defined in [/defs/web.cue](file:///defs/web.cue)",
+        "From the workspace: [/defs/web.cue](file:///defs/web.cue)",
       ],
       definition(
         "parameter: {\n\t// +usage=What to run\n\timage: string\n\tcpu?: string\n}",

@@ -1,39 +1,97 @@
+import { type JsonPath, listAt } from "../../base/json";
+import { dataMembersOf, elementOf } from "../../cue/shapes/members";
+import type { Shape } from "../../cue/shapes/shape";
 import type { Environment } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
-import { nodeAt } from "../../yaml/navigate";
 import type { Completion } from "../completion";
-import { definitionOf, expectedAt, type Site, siteAt } from "../parameters/application-site";
-import { descriptionOf, documentDefinition } from "../parameters/documentation";
-import { completeData, isAtSlot, scalarText } from "./yaml-data";
+import { documentMember, isIgnored, summaryOf } from "../parameters/documentation";
+import { expectedAt } from "../parameters/expected";
+import { namesAt } from "../parameters/names";
+import { joinKey, rootOf, rootsAt, shapeBelow, splitKey } from "../parameters/parameter-key";
+import { siteTypedAt, type Spot, spotsAt } from "../parameters/spot";
+import { completeTypes } from "./types";
+import { completeData, isAtSlot, scalarText, standsAlone } from "./yaml-data";
 import type { Slot } from "./yaml-slot";
 
-/** `mended` is the file as the slot has it. */
+/** `mended` is the file as the slot has it. What an anchor holds is completed for the first use that knows how. */
 export function completeInApplication(mended: VelaFile, slot: Slot, environment: Environment): Completion[] {
-  const { uri } = mended.source;
-  const site = siteAt(mended, slot.span.start + 1);
-  if (!site || !isAtSlot(site.entry, site.path, slot)) return [];
+  for (const spot of spotsAt(mended, slot.offset, environment)) {
+    const found = isAtSlot(spot.document.node, spot.path, slot) ? completeAt(spot, slot) : [];
+    if (found.length > 0) return found;
+  }
+  return [];
+}
 
-  const [section, ...path] = site.path;
-  if (section === "type" && slot.isValue) return types(site, slot, environment, uri);
-  const definition = section === "properties" ? definitionOf(site, environment, uri) : undefined;
-  if (!definition) return [];
-
-  const properties = nodeAt(site.entry, "properties");
-  return completeData(properties, path, slot, (at) =>
-    expectedAt(definition, environment, properties?.value, at),
+function completeAt(spot: Spot, slot: Slot): Completion[] {
+  const { document, path } = spot;
+  const site = siteTypedAt(spot);
+  if (site) return completeTypes(document, site, slot);
+  return (
+    completeNames(spot, slot) ??
+    completePaths(spot, slot) ??
+    completeData(document.node, path, slot, (at) => expectedAt(document, at))
   );
 }
 
-function types({ kind }: Site, slot: Slot, environment: Environment, from: string): Completion[] {
-  return environment
-    .list(kind, from)
-    .toSorted((a, b) => a.name.localeCompare(b.name))
-    .map((definition) => ({
-      label: definition.name,
-      kind: "definition",
-      detail: descriptionOf(definition),
-      documentation: documentDefinition(definition, environment),
+function completeNames(spot: Spot, slot: Slot): Completion[] | undefined {
+  if (!spot.isKey) return names(spot, slot);
+  if (!standsAlone(spot.document.node, spot.path, slot)) return undefined;
+  // The word is an item of a list of names, or starts one.
+  const path = spot.path.slice(0, -1);
+  const value = { ...spot, isKey: false };
+  return (
+    names({ ...value, path }, slot) ??
+    (slot.startsLine ? names({ ...value, path: [...path, 0] }, slot, "- ") : undefined)
+  );
+}
+
+/** Without those that the same list has. */
+function names(spot: Spot, slot: Slot, dash = ""): Completion[] | undefined {
+  const listed = listAt(spot.document.node.value, ...spot.path.slice(0, -1));
+  return namesAt(spot)
+    ?.filter(({ name }, index, all) => all.findIndex((each) => each.name === name) === index)
+    .filter(({ name, isUnfit }) => !isUnfit && !listed.includes(name))
+    .map(({ name, detail }) => ({
+      label: name,
+      kind: "variable",
+      detail,
       span: slot.span,
-      text: scalarText(definition.name, slot),
+      text: dash + scalarText(name, slot),
     }));
+}
+
+/** For a `parameterKey`: two levels of properties below what is typed up to its last dot. */
+function completePaths(spot: Spot, slot: Slot): Completion[] | undefined {
+  const roots = rootsAt(spot);
+  if (roots.length === 0) return undefined;
+  const parent = splitKey(slot.typed.replace(/[^.]*$/, "")).map(({ step }) => step);
+  const root = rootOf(roots, parent);
+  const traits = roots.filter(
+    ({ prefix }) =>
+      prefix[0] === "traits" &&
+      parent.length < prefix.length &&
+      rootOf([{ prefix: parent, shape: [] }], prefix),
+  );
+  const below = (shape: Shape, start: JsonPath, depth: number): Completion[] => {
+    const isList = shape.every(({ kind }) => kind === "list");
+    return dataMembersOf(isList ? elementOf(shape) : shape)
+      .filter((member) => !isIgnored(member))
+      .flatMap((member) => {
+        const path = [...start, ...(isList ? [0] : []), member.name];
+        const label = joinKey(path);
+        const completion: Completion = {
+          label,
+          kind: "variable",
+          detail: summaryOf(member),
+          documentation: documentMember(member),
+          span: slot.span,
+          text: slot.isFlow || slot.isQuoted || label.startsWith('"') ? scalarText(label, slot) : label,
+        };
+        return [completion, ...(depth > 1 ? below(member.shape, path, depth - 1) : [])];
+      });
+  };
+  return [
+    ...(root ? below(shapeBelow(root, parent), parent, 2) : []),
+    ...traits.flatMap(({ shape, prefix }) => below(shape, prefix, 1)),
+  ];
 }

@@ -27,33 +27,60 @@ export function completeData(
   const parentPath = path.slice(0, -1);
   const shape = expectedAt(parentPath);
   const written = objectAt(data?.value, ...parentPath) ?? {};
-  const map = nodeAt(data, ...parentPath);
-  const isFlow = map !== undefined && slot.mended[map.location.span.start] === "{";
-  const completions = keys(shape, written, slot, isFlow);
-  if (Object.keys(written).length > 1 || slot.hasColon || isFlow) return completions;
+  const isItem = standsAlone(data, path, slot);
+  // A map in a flow list needs its braces.
+  const completions = isItem && slot.isFlow ? [] : keys(shape, written, slot, slot.column);
+  if (!isItem) return completions;
   // A word that stands alone need not be a key: it can be the value itself, or start a list.
-  return [...completions, ...values(shape, slot), ...(slot.startsLine ? firstItems(shape, slot) : [])];
+  return [
+    ...completions,
+    ...values(shape, slot),
+    ...(slot.startsLine && !slot.isFlow ? firstItems(shape, slot) : []),
+  ];
 }
 
-function keys(expected: Shape, written: JsonObject, slot: Slot, isFlow: boolean): Completion[] {
+/** Whether a word that was mended into a key is all there is of its map. `path` leads from `data` to it. */
+export function standsAlone(data: YamlNode | undefined, path: JsonPath, slot: Slot): boolean {
+  const map = nodeAt(data, ...path.slice(0, -1));
+  const isAlone = map?.kind === "map" && map.entries.length === 1 && !slot.hasColon;
+  return isAlone && slot.mended[map.location.span.start] !== "{";
+}
+
+function keys(expected: Shape, written: JsonObject, slot: Slot, column: number): Completion[] {
   const shape = narrow(expected, written);
   const rank = (member: Member): number =>
     isAlwaysRequired(member, shape) ? 0 : isConditional(member) ? 2 : 1;
   return dataMembersOf(shape)
     .filter((member) => !Object.hasOwn(written, member.name) && !isIgnored(member))
     .sort((a, b) => rank(a) - rank(b))
-    .map((member) => {
-      const opensBlock = !isFlow && member.shape.every(({ kind }) => kind === "struct" || kind === "list");
-      const colon = slot.hasColon || slot.isQuoted ? "" : opensBlock ? ":" : ": ";
-      return {
-        label: member.name,
-        kind: "field",
-        detail: summaryOf(member),
-        documentation: documentMember(member),
-        span: slot.span,
-        text: scalarText(member.name, slot) + colon,
-      };
-    });
+    .map((member) => ({
+      label: member.name,
+      kind: "field",
+      detail: summaryOf(member),
+      documentation: documentMember(member),
+      span: slot.span,
+      ...keyText(member, slot, column),
+    }));
+}
+
+/** With its colon, and where it opens a block, with the start of the next line. */
+function keyText(
+  { name, shape }: Member,
+  slot: Slot,
+  column: number,
+): Pick<Completion, "text" | "snippet" | "leadsOn"> {
+  const key = scalarText(name, slot);
+  if (slot.hasColon || slot.isQuoted) return { text: key };
+  const opensBlock = !slot.isFlow && shape.every(({ kind }) => kind === "struct" || kind === "list");
+  if (!opensBlock) return { text: `${key}: `, leadsOn: true };
+  if (!slot.endsLine || slot.hasBlock) return { text: `${key}:` };
+  const dash = shape.every(({ kind }) => kind === "list") ? "- " : "";
+  const snippet = `${escapeSnippet(key)}:${slot.lineBreak}${" ".repeat(column + 2)}${dash}$0`;
+  return { text: `${key}:`, snippet, leadsOn: true };
+}
+
+export function escapeSnippet(text: string): string {
+  return text.replace(/[$\\]/g, "\\$&");
 }
 
 /** The default first. */
@@ -73,15 +100,16 @@ function values(shape: Shape, slot: Slot): Completion[] {
 
 function firstItems(list: Shape, slot: Slot): Completion[] {
   const element = elementOf(list);
-  return [...keys(element, {}, slot, false), ...values(element, slot)].map((completion) => ({
+  return [...keys(element, {}, slot, slot.column + 2), ...values(element, slot)].map((completion) => ({
     ...completion,
     text: `- ${completion.text}`,
+    snippet: completion.snippet && `- ${completion.snippet}`,
   }));
 }
 
 /** As kubectl reads it back, in block style and in flow style alike. */
-export function scalarText(value: Scalar, { isQuoted }: Slot): string {
+export function scalarText(value: Scalar, { isQuoted, isJson }: Pick<Slot, "isQuoted" | "isJson">): string {
   if (typeof value !== "string") return String(value);
   if (isQuoted) return JSON.stringify(value).slice(1, -1);
-  return /[\n,[\]{}]/.test(value) ? JSON.stringify(value) : writeYaml(value).trimEnd();
+  return isJson || /[\n,[\]{}]/.test(value) ? JSON.stringify(value) : writeYaml(value).trimEnd();
 }

@@ -1,36 +1,47 @@
-import { objectAt, valueAt } from "../../base/json";
 import { touches } from "../../base/span";
-import { memberOf } from "../../cue/shapes/members";
-import { narrow } from "../../cue/shapes/narrow";
+import { isUnknown, type Member } from "../../cue/shapes/shape";
 import type { Environment } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
-import { entryAt } from "../../yaml/navigate";
 import type { Hover } from "../hover";
-import { definitionOf, expectedAt, siteAt } from "../parameters/application-site";
-import { documentDefinition, documentMember } from "../parameters/documentation";
+import { escapeMarkdown, inlineCode, paragraphs } from "../markdown";
+import { documentMember } from "../parameters/documentation";
+import { memberAt } from "../parameters/expected";
+import { namedAt } from "../parameters/names";
+import { membersInKey } from "../parameters/parameter-key";
+import { siteTypedAt, type Spot, spotsAt } from "../parameters/spot";
+import { documentType, typesOf } from "../parameters/types";
 
 export function hoverInApplication(
   file: VelaFile,
   offset: number,
   environment: Environment,
 ): Hover | undefined {
-  const site = siteAt(file, offset);
-  const definition = site && definitionOf(site, environment, file.source.uri);
-  const entry = site && entryAt(site.entry, ...site.path);
-  if (!definition || !entry) return undefined;
+  for (const spot of spotsAt(file, offset, environment)) {
+    const step = membersInKey(spot).find(({ location }) => touches(location.span, offset));
+    const markdown = step ? documentMember(step.member) : explain(spot);
+    if (markdown) return { span: (step ?? spot).location.span, markdown };
+  }
+  return undefined;
+}
 
-  const isOnKey = touches(entry.keyLocation.span, offset);
-  const { span } = isOnKey ? entry.keyLocation : entry.node.location;
-  if (!isOnKey && (entry.node.kind !== "scalar" || !touches(span, offset))) return undefined;
-  const [section, ...path] = site.path;
-  if (section === "type") return { span, markdown: documentDefinition(definition, environment) };
-  if (section !== "properties" || path.length === 0) return undefined;
+function explain(spot: Spot): string | undefined {
+  const { document, path, isKey } = spot;
+  const { environment } = document;
+  const site = siteTypedAt(spot);
+  if (site) return paragraphs(...typesOf(site, environment).map((type) => documentType(type, environment)));
+  const named = namedAt(spot).map(({ name, detail }) => `${inlineCode(name)} · ${escapeMarkdown(detail)}`);
+  if (named.length > 0) return paragraphs(...named);
 
-  const properties = valueAt(site.entry.value, section);
-  const parentPath = path.slice(0, -1);
-  const parent = expectedAt(definition, environment, properties, parentPath);
-  // The other keys choose among the alternatives. This one must not, or its own choices would shrink to one.
-  const siblings = { ...objectAt(properties, ...parentPath), [entry.key]: null };
-  const member = memberOf(narrow(parent, siblings), entry.key) ?? memberOf(parent, entry.key);
-  return member && { span, markdown: documentMember(member) };
+  // An item of a list is explained by the list's key.
+  const member = memberAt(
+    document,
+    path.slice(0, path.findLastIndex((step) => typeof step === "string") + 1),
+  );
+  const isProperty = document.siteAround(path)?.inner[0] === "properties";
+  return member && (isKey || isProperty) && isTelling(member) ? documentMember(member) : undefined;
+}
+
+/** A schema that takes any key has nothing to say about one. */
+function isTelling({ declarations, shape }: Member): boolean {
+  return declarations.some(({ syntax, doc }) => syntax ?? doc.length > 0) || !isUnknown(shape);
 }

@@ -12,6 +12,7 @@ import {
   type Shape,
   type Variant,
 } from "../../cue/shapes/shape";
+import { appliesTo } from "../../vela/application/trait-fit";
 import { descriptionKey } from "../../vela/definition/attributes";
 import type { Definition } from "../../vela/model";
 import { fieldAt, metadataFields } from "../../vela/read/cue-form";
@@ -38,19 +39,30 @@ export function documentValue(name: string, shape: Shape, role: string): string 
 
 export function documentDefinition(definition: Definition, environment: Environment): string {
   const { name, kind, location } = definition;
-  const { shape } = parameterOf(definition, environment);
-  const required = dataMembersOf(shape).filter((member) => isAlwaysRequired(member, shape));
-  const lines = required.map((member) =>
+  const source = environment.sourceOf(definition);
+  const { path } = URI.parse(location.uri);
+  // The folders of a cache mean nothing to the user.
+  const file = source.kind === "workspace" || source.kind === "path" ? path : path.replace(/.*\//, "");
+  return paragraphs(
+    `${inlineCode(name)} · ${kind.replace("-", " ")}`,
+    escapeMarkdown(descriptionOf(definition) ?? ""),
+    documentRequired(parameterOf(definition, environment).shape),
+    listing("Applies to", appliesTo(definition)),
+    `From ${escapeMarkdown(source.label)}: ${link(file, location.uri)}`,
+  );
+}
+
+export function documentRequired(properties: Shape): string | undefined {
+  const lines = requiredIn(properties).map((member) =>
     [`${inlineCode(member.name)}: ${inlineCode(typeText(member.shape))}`, escapeMarkdown(usageOf(member))]
       .filter(Boolean)
       .join(" — "),
   );
-  return paragraphs(
-    `${inlineCode(name)} · ${kind.replace("-", " ")}`,
-    escapeMarkdown(descriptionOf(definition) ?? ""),
-    lines.length > 0 ? paragraphs("Required properties:", bullets(lines)) : undefined,
-    `Defined in ${link(URI.parse(location.uri).path, location.uri)}`,
-  );
+  return lines.length > 0 ? paragraphs("Required properties:", bullets(lines)) : undefined;
+}
+
+export function requiredIn(shape: Shape): Member[] {
+  return dataMembersOf(shape).filter((member) => isAlwaysRequired(member, shape) && !isIgnored(member));
 }
 
 /** The type and what matters most beside it, as plain text. */
@@ -68,7 +80,7 @@ export function descriptionOf({ form }: Definition): string | undefined {
 }
 
 /** Whether its author hides it from users with `+ignore`. */
-export function isIgnored({ declarations }: Member): boolean {
+export function isIgnored({ declarations }: Pick<Member, "declarations">): boolean {
   return declarations.some(({ doc }) => doc.some((line) => /^\+ignore\b/.test(line)));
 }
 
@@ -126,7 +138,7 @@ function facts(shape: Shape): (string | undefined)[] {
 /** Working out the members themselves would take most of a completion's time. */
 function dataNamesOf({ fields }: Variant): string[] {
   return [...(fields ?? [])].flatMap(([name, declarations]) =>
-    declarations.some(({ hidden }) => hidden) ? [] : name,
+    declarations.some(({ hidden }) => hidden) || isIgnored({ declarations }) ? [] : name,
   );
 }
 

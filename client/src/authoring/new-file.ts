@@ -19,20 +19,27 @@ const forms = [
 /** Opens an unsaved document with the snippet of that kind. */
 export async function newDefinition(kind: Kind, given: Answers = {}): Promise<void> {
   const title = `New ${kind}Definition`;
-  const name =
-    given.name !== undefined && nameFault(given.name) === undefined
-      ? given.name
-      : await vscode.window.showInputBox({
-          title,
-          prompt: "Its name, which Applications give as type.",
-          value: given.name,
-          validateInput: nameFault,
-        });
+  const name = await askName(title, "Its name, which Applications give as type.", given.name);
   if (name === undefined) return;
   const language = given.language ?? (await vscode.window.showQuickPick(forms, { title }))?.language;
   if (language === undefined) return;
 
-  const { body } = (language === "cue" ? cue : yaml)[`KubeVela ${kind}Definition`];
+  await openSnippet((language === "cue" ? cue : yaml)[`KubeVela ${kind}Definition`].body, name, language);
+}
+
+/** Opens an unsaved Application, with the cursor on the name of its first component. */
+export async function newApplication(given: Answers = {}): Promise<void> {
+  const name = await askName("New Application", "Its name in the cluster.", given.name);
+  if (name !== undefined) await openSnippet(yaml["KubeVela Application"].body, name, "yaml");
+}
+
+async function askName(title: string, prompt: string, given?: string): Promise<string | undefined> {
+  if (given !== undefined && nameFault(given) === undefined) return given;
+  return vscode.window.showInputBox({ title, prompt, value: given, validateInput: nameFault });
+}
+
+/** The name takes the place of the first tab stop. */
+async function openSnippet(body: readonly string[], name: string, language: "cue" | "yaml"): Promise<void> {
   // YAML would read some names as a boolean, a number or a date.
   const isAmbiguous = language === "yaml" && /^(\d.*|y|n|yes|no|on|off|true|false|null)$/.test(name);
   const snippet = body.join("\n").replace(/\$\{1:[^}]*\}/, isAmbiguous ? `"${name}"` : name);

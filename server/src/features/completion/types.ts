@@ -1,0 +1,88 @@
+/** The `type` of a component, trait, policy or step. */
+import { objectAt } from "../../base/json";
+import type { PropertySite } from "../../vela/application/sites";
+import { type Fit, fitOf } from "../../vela/application/trait-fit";
+import { entryAt } from "../../yaml/navigate";
+import { lineStart } from "../../yaml/lines";
+import type { Completion } from "../completion";
+import type { Document } from "../parameters/spot";
+import {
+  allTypes,
+  describeType,
+  documentType,
+  isAtHand,
+  isDeprecated,
+  propertiesOf,
+  type Type,
+  typeOf,
+} from "../parameters/types";
+import { type Outline, outlineOf, writeOutline } from "./outline";
+import { escapeSnippet, scalarText } from "./yaml-data";
+import type { Slot } from "./yaml-slot";
+
+const fitRanks: Record<Fit, number> = { fits: 0, unknown: 1, misfit: 3 };
+
+export function completeTypes(document: Document, site: PropertySite, slot: Slot): Completion[] {
+  const { environment, uri } = document;
+  const components = site.components.flatMap(
+    (each) => typeOf("component", each, environment)?.definition ?? [],
+  );
+  const fit = ({ definition }: Type): Fit => {
+    const fits = definition ? components.map((each) => fitOf(definition, each, environment)) : [];
+    return fits.includes("misfit") ? "misfit" : fits.includes("unknown") ? "unknown" : "fits";
+  };
+  const rank = (type: Type): number => (isDeprecated(type) ? 4 : isAtHand(type) ? fitRanks[fit(type)] : 2);
+  const isSubStep = document.sites.some(({ node }) => {
+    const subSteps = entryAt(node, "subSteps")?.node;
+    return subSteps?.kind === "list" && subSteps.items.includes(site.node);
+  });
+  return allTypes(site.kind, uri, environment)
+    .filter(({ name }) => !isSubStep || name !== "step-group")
+    .map((type) => ({ type, rank: rank(type) }))
+    .sort((a, b) => a.rank - b.rank || a.type.name.localeCompare(b.type.name))
+    .map(({ type, rank }) => ({
+      label: type.name,
+      kind: "definition",
+      detail:
+        rank === fitRanks.misfit
+          ? `Not meant for ${components.map(({ name }) => name).join(", ")}`
+          : describeType(type),
+      documentation: documentType(type, environment),
+      isDeprecated: isDeprecated(type),
+      ...textOf(type.name, site.isPatch ? [] : fieldsFor(type, document, site), site, slot),
+    }));
+}
+
+/** What must follow the type, unless it is written. */
+function fieldsFor(type: Type, { environment }: Document, { node }: PropertySite): Outline {
+  const required = outlineOf(propertiesOf(type, environment));
+  // KubeVela refuses a policy without properties.
+  const needsProperties = required.length > 0 || (type.kind === "policy" && type.name !== "debug");
+  const isGroup = type.kind === "workflow-step" && type.name === "step-group";
+  const fields: Outline = isGroup
+    ? [{ key: "subSteps", isList: true, fields: [{ key: "name" }, { key: "type" }] }]
+    : needsProperties
+      ? [{ key: "properties", fields: required }]
+      : [];
+  return fields.filter(({ key }) => !Object.hasOwn(objectAt(node.value) ?? {}, key));
+}
+
+function textOf(
+  name: string,
+  fields: Outline,
+  { node }: PropertySite,
+  slot: Slot,
+): Pick<Completion, "span" | "text" | "snippet" | "leadsOn"> {
+  const { span, mended, offset } = slot;
+  const text = scalarText(name, slot);
+  const key = entryAt(node, "type")?.keyLocation.span.start;
+  if (key === undefined || fields.length === 0 || !(slot.isFlow || slot.endsLine)) return { span, text };
+  const quote = slot.isQuoted ? mended.charAt(offset - 2) : "";
+  const written = writeOutline(fields, key - lineStart(mended, key), slot);
+  return {
+    span: slot.isClosed ? { ...span, end: span.end + 1 } : span,
+    text: text + quote + written.text,
+    snippet: escapeSnippet(text) + quote + written.snippet,
+    leadsOn: written.leadsOn,
+  };
+}

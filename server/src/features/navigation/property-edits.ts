@@ -1,0 +1,67 @@
+/** Carries the new name of a parameter to the Applications, Policies and Workflows that set it. */
+import { objectAt } from "../../base/json";
+import type { Location } from "../../base/span";
+import type { Environment } from "../../vela/environment";
+import { writeYaml } from "../../yaml/write";
+import { type Mention, mentionsNamed } from "../parameters/mentions";
+import { joinKey, splitKey } from "../parameters/parameter-key";
+import type { FileEdit, Refusal } from "../rename";
+import { keyOf, labelsOf } from "./occurrences";
+import type { CodeSymbol } from "./symbol";
+import { mentionsOf } from "./users";
+
+export function propertyEdits(
+  symbol: CodeSymbol,
+  newName: string,
+  environment: Environment,
+): { edits: FileEdit[] } | Refusal {
+  const { name, origins } = symbol;
+  const files = environment.files().filter(({ source }) => !environment.isBorrowed(source.uri));
+  const mentions = mentionsOf(symbol, files, environment);
+  const isForeign = ({ member }: Mention): boolean =>
+    labelsOf(member.declarations, name).some((label) => !origins.has(keyOf(label)));
+  const foreign = mentions.length > 0 ? mentionsNamed(name, files, environment).filter(isForeign) : [];
+
+  const edits: FileEdit[] = [];
+  for (const { spot, location } of mentions) {
+    const { uri, span } = spot.location;
+    const text = environment.file(uri)?.source.text ?? "";
+    const place = `${decodeURIComponent(uri.replace(/.*\//, ""))}:${text.slice(0, span.start).split("\n").length}`;
+    if (foreign.some((other) => isSame(other.location, location)))
+      return {
+        refusal: `In ${place}, ${name} also sets a parameter of another definition, which would lose it.`,
+      };
+    const written = text.slice(span.start, span.end);
+    if (!/^[^*&!|>]/.test(written))
+      return { refusal: `In ${place}, ${name} is written in a form that cannot be changed safely.` };
+
+    if (spot.isKey) {
+      if (Object.hasOwn(objectAt(spot.document.node.value, ...spot.path.slice(0, -1)) ?? {}, newName))
+        return { refusal: `In ${place}, ${newName} is already written beside ${name}.` };
+      edits.push({ uri, span, text: requoted(newName, written) });
+    } else if (typeof spot.node.value === "string") {
+      // A recursive parameter can stand twice in one path.
+      const indices = mentions
+        .filter((other) => isSame(other.spot.location, spot.location))
+        .map(({ index }) => index);
+      const path = splitKey(spot.node.value).map(({ step }, index) =>
+        indices.includes(index) ? newName : step,
+      );
+      const key = joinKey(path);
+      // Brackets that stood unquoted before are not in a flow collection.
+      const mayStayPlain = /^[\w$].*\[/.test(written) && /^[\w$][\w$.[\]]*$/.test(key);
+      edits.push({ uri, span, text: mayStayPlain ? key : requoted(key, written) });
+    }
+  }
+  return { edits };
+}
+
+function isSame(a: Location, b: Location): boolean {
+  return a.uri === b.uri && a.span.start === b.span.start;
+}
+
+/** In the quotes that the old scalar has, or in those that the new one needs in any style. */
+function requoted(text: string, old: string): string {
+  if (old.startsWith("'")) return `'${text.replaceAll("'", "''")}'`;
+  return old.startsWith('"') || /[,[\]{}]/.test(text) ? JSON.stringify(text) : writeYaml(text).trimEnd();
+}

@@ -1,0 +1,99 @@
+/** Places in an Application, a Policy or a Workflow. */
+import type { JsonPath } from "../../base/json";
+import { type Location, touches } from "../../base/span";
+import type { DocumentKind } from "../../vela/application/document-schema";
+import { type PropertySite, sitesOfApplication, sitesOfReferable } from "../../vela/application/sites";
+import type { Environment } from "../../vela/environment";
+import type { Application, Referable, VelaFile } from "../../vela/model";
+import { nodeAt } from "../../yaml/navigate";
+import type { YamlMap, YamlNode } from "../../yaml/node";
+
+export class Document {
+  readonly kind: DocumentKind;
+  readonly node: YamlMap;
+  private knownSites?: PropertySite[];
+
+  constructor(
+    readonly resource: Application | Referable,
+    readonly environment: Environment,
+  ) {
+    this.kind = "form" in resource ? "Application" : resource.kind;
+    this.node = "form" in resource ? resource.form.node : resource.node;
+  }
+
+  get uri(): string {
+    return this.node.location.uri;
+  }
+
+  get sites(): readonly PropertySite[] {
+    const { resource, environment } = this;
+    return (this.knownSites ??=
+      "form" in resource ? sitesOfApplication(resource) : sitesOfReferable(resource, environment));
+  }
+
+  /** The component, trait, policy, step or patch that stands at a path. */
+  siteAt(path: JsonPath): PropertySite | undefined {
+    const node = nodeAt(this.node, ...path);
+    return this.sites.find((site) => site.node === node);
+  }
+
+  /** The innermost site around a path, and the way from there. */
+  siteAround(path: JsonPath): { site: PropertySite; inner: JsonPath } | undefined {
+    for (let length = path.length - 1; length >= 0; length--) {
+      const site = this.siteAt(path.slice(0, length));
+      if (site) return { site, inner: path.slice(length) };
+    }
+    return undefined;
+  }
+}
+
+/** A key, or a scalar that is written out. */
+export interface Spot {
+  readonly document: Document;
+  readonly path: JsonPath;
+  /** The value at the path. */
+  readonly node: YamlNode;
+  readonly isKey: boolean;
+  readonly location: Location;
+}
+
+/** One that is nested in another comes before it. */
+export function documentsOf(file: VelaFile, environment: Environment): Document[] {
+  return [...file.applications, ...file.referables]
+    .map((resource) => new Document(resource, environment))
+    .sort((a, b) => b.node.location.span.start - a.node.location.span.start);
+}
+
+/** What an anchor holds has a spot for each alias too, all with one location. */
+export function spotsIn(document: Document): Spot[] {
+  const spots: Spot[] = [];
+  const visit = (node: YamlNode, path: JsonPath): void => {
+    if (node.kind === "list") node.items.forEach((item, index) => visit(item, [...path, index]));
+    else if (node.kind === "map") {
+      for (const { key, keyLocation, node: value } of node.entries) {
+        spots.push({ document, path: [...path, key], node: value, isKey: true, location: keyLocation });
+        visit(value, [...path, key]);
+      }
+    } else if (node.location.span.end > node.location.span.start)
+      spots.push({ document, path, node, isKey: false, location: node.location });
+  };
+  visit(document.node, []);
+  return spots;
+}
+
+export function spotsAt(file: VelaFile, offset: number, environment: Environment): Spot[] {
+  return documentsOf(file, environment)
+    .filter(({ node }) => touches(node.location.span, offset))
+    .flatMap(spotsIn)
+    .filter(({ location }) => touches(location.span, offset));
+}
+
+/** A path with `*` for each index, to compare with a pattern: `inputs.*.from`. */
+export function patternOf(path: JsonPath): string {
+  return path.map((step) => (typeof step === "number" ? "*" : step)).join(".");
+}
+
+/** The site whose `type` has its value at the spot. */
+export function siteTypedAt({ document, path, isKey }: Spot): PropertySite | undefined {
+  return !isKey && path.at(-1) === "type" ? document.siteAt(path.slice(0, -1)) : undefined;
+}
