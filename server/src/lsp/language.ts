@@ -32,7 +32,12 @@ const itemKinds: Record<Completion["kind"], CompletionItemKind> = {
 /** These are typed all the time, and so get a list only where it helps. */
 const quietTriggers = [" ", "["];
 
-const suggestCommand = "editor.action.triggerSuggest";
+/** As if it opened by itself, so that Enter after a whole value still ends the line. */
+const suggestAgain = {
+  title: "Suggest",
+  command: "editor.action.triggerSuggest",
+  arguments: [{ auto: true }],
+};
 
 export const languageHandlers: Handlers = (shell) => {
   const { connection, workspace } = shell;
@@ -53,8 +58,10 @@ export const languageHandlers: Handlers = (shell) => {
     const offset = open.document.offsetAt(position);
     const isUnasked = quietTriggers.includes(context?.triggerCharacter ?? "");
     const found = (isUnasked ? completeUnasked : complete)(open.file, offset, workspace);
+    // An editor shows an incomplete list unfiltered until the next arrives, so a quick `true` could accept `false`.
+    const hasCode = open.file.language === "cue" || open.file.definitions.length > 0;
     return {
-      isIncomplete: mayChangeWhileTyping(open.file.source.text, offset),
+      isIncomplete: hasCode && mayChangeWhileTyping(open.file.source.text, offset),
       items: found.map((completion, rank) => itemOf(open, completion, rank, shell.client)),
     };
   });
@@ -87,7 +94,9 @@ function itemOf(
   const { label, kind, detail, documentation, span, filterText, importEdit, leadsOn } = completion;
   const { newText, ...format } = insertionOf(open, completion, client);
   // A client lists the commands that it has in `experimental.commands`.
-  const canSuggest = stringsAt(client.experimental as Json | undefined, "commands").includes(suggestCommand);
+  const canSuggest = stringsAt(client.experimental as Json | undefined, "commands").includes(
+    suggestAgain.command,
+  );
   return {
     label,
     kind: itemKinds[kind],
@@ -99,7 +108,7 @@ function itemOf(
     ...format,
     textEdit: { range: open.rangeOf(span), newText },
     additionalTextEdits: importEdit && [{ range: open.rangeOf(importEdit.span), newText: importEdit.text }],
-    command: leadsOn && canSuggest ? { title: "Suggest", command: suggestCommand } : undefined,
+    command: leadsOn && canSuggest ? suggestAgain : undefined,
   };
 }
 
