@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { type DefinitionName, definitionsRequest } from "../../../server/src/protocol";
+import type { FileContentsTracker } from "../contents";
 import { onPreviewsChanged } from "../server";
 import { type Row, rowsOf } from "./rows";
 
@@ -17,7 +18,10 @@ export class DefinitionsView implements vscode.Disposable {
   private from?: string;
   private timer?: NodeJS.Timeout;
 
-  constructor(private readonly client: LanguageClient) {
+  constructor(
+    private readonly client: LanguageClient,
+    private readonly contents?: FileContentsTracker,
+  ) {
     const treeDataProvider: vscode.TreeDataProvider<Row> = {
       onDidChangeTreeData: this.changed.event,
       getTreeItem: (row) => row,
@@ -56,7 +60,7 @@ export class DefinitionsView implements vscode.Disposable {
   /** Opening a definition must not change the point of view, or the rows would move under the click. */
   private ask(): Promise<DefinitionName[]> {
     const document = vscode.window.activeTextEditor?.document;
-    if (document?.uri.scheme === "file" && /^kind: *["']?Application\b/m.test(document.getText()))
+    if (document?.uri.scheme === "file" && this.contents?.get(document.uri)?.applications)
       this.from = this.client.code2ProtocolConverter.asUri(document.uri);
     const textDocument = this.from === undefined ? undefined : { uri: this.from };
     // The client itself tells the user when the server is not running.
