@@ -17,6 +17,8 @@ export async function runApplicationSchema(
 ): Promise<number> {
   const { defs = [], json = false, fetchRemote = false } = options;
   const { core, workspace, roots } = await openProject(paths, options, engineFolder);
+  const output = new Output(workspace, "schema", json, [...paths, ...defs]);
+  for (const each of workspace.configurations.flatMap(({ file }) => file.problems)) output.mention(each);
   // Which definition wins depends on where an Application lies.
   const from = `${roots[0] ?? uriOf(".")}/application.yaml`;
   const definitions = definitionsAtHand(core.environment, from);
@@ -30,7 +32,6 @@ export async function runApplicationSchema(
   for (const definition of fetchRemote ? definitions : [])
     problems.push(...(await fetchRemoteModule(core, definition)).problems);
   const { value, problems: found } = await applicationSchema(core, definitions);
-  const output = new Output(workspace, "schema", json, [...paths, ...defs]);
   for (const each of [...problems, ...found]) output.mention(each);
 
   const line = { file: null, name: "Application", result: value, diagnostics: [] };
