@@ -3,7 +3,8 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "yaml";
 import { listKeys } from "../../scripts/list-keys";
-import { readFacts } from "../../server/src/cluster/facts";
+import { readCrds, readPackages, readVersion } from "../../server/src/cluster/facts";
+import type { ClusterConnection } from "../../server/src/cluster/connection";
 import { readDefinitions } from "../../server/src/cluster/facts-definitions";
 import { builtInsIn } from "../../server/src/host/built-in-kinds";
 import { unwatchRequest, watchApplicationsRequest } from "../../server/src/protocol";
@@ -54,6 +55,12 @@ const controller = {
     },
   },
 };
+
+const readFacts = async (connection: ClusterConnection) => ({
+  crds: await readCrds(connection),
+  packages: await readPackages(connection),
+  version: await readVersion(connection),
+});
 
 clusterSuite("what a real API server tells of its kinds", function () {
   this.timeout(180_000);

@@ -8,11 +8,17 @@ import type { ClusterConnection } from "./connection";
 import { listAll } from "./facts";
 import { collectionPath, systemNamespace, velaApiVersion } from "./resources";
 
+export interface ClusterDefinitions {
+  readonly items: readonly LibraryItem[];
+  /** If some lists failed, tells what they would have held. */
+  readonly unread?: (item: LibraryItem) => boolean;
+}
+
 /** Nothing, if the user may list none of them or the cluster has no KubeVela. */
 export async function readDefinitions(
   connection: ClusterConnection,
   signal?: AbortSignal,
-): Promise<LibraryItem[] | undefined> {
+): Promise<ClusterDefinitions | undefined> {
   async function listKind(kind: string): Promise<(JsonObject[] | undefined)[]> {
     const listIn = async (namespace?: string): Promise<JsonObject[] | undefined> => {
       const path = collectionPath(velaApiVersion, `${kind.toLowerCase()}s`, namespace);
@@ -24,9 +30,18 @@ export async function readDefinitions(
       : Promise.all([...new Set([connection.target.namespace, systemNamespace])].map(listIn));
   }
 
-  const lists = (await Promise.all([...Object.values(resourceKinds), revisionKind].map(listKind))).flat();
-  if (lists.every((list) => list === undefined)) return undefined;
-  return lists.flatMap((list) => list ?? []).flatMap(itemOf);
+  const kinds = [...Object.values(resourceKinds), revisionKind];
+  const results = await Promise.allSettled(kinds.map(listKind));
+  const lists = results.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+  const failure = results.find((each) => each.status === "rejected");
+  if (lists.every((list) => list === undefined)) {
+    if (failure) throw failure.reason;
+    return undefined;
+  }
+  const unread = ({ kind, revision }: LibraryItem): boolean =>
+    results[kinds.indexOf(revision === undefined ? resourceKinds[kind] : revisionKind)]?.status ===
+    "rejected";
+  return { items: lists.flatMap((list) => list ?? []).flatMap(itemOf), unread: failure && unread };
 }
 
 function itemOf(resource: JsonObject): LibraryItem[] {

@@ -1,7 +1,6 @@
 /** What a cluster adds to the meaning of a definition: its custom kinds, its packages and its KubeVela. */
 import { isObject, type JsonObject, listAt, stringAt } from "../base/json";
 import { parseVersion, type Version } from "../vela/version";
-import type { ClusterFacts } from "../workspace/workspace";
 import type { ClusterConnection } from "./connection";
 import { isFailure } from "./failure";
 import { collectionPath, systemNamespace } from "./resources";
@@ -37,27 +36,34 @@ export async function listAll(
   return items;
 }
 
-/** What the user may not list, or the cluster does not have, counts as empty. */
-export async function readFacts(connection: ClusterConnection, signal?: AbortSignal): Promise<ClusterFacts> {
-  const list = (path: string, query: Record<string, string> = {}): Promise<JsonObject[] | undefined> =>
-    listAll(connection, path, query, signal);
+/** Here and below, what the user may not list, or the cluster does not have, counts as empty. */
+export async function readCrds(connection: ClusterConnection, signal?: AbortSignal): Promise<JsonObject[]> {
+  const path = collectionPath("apiextensions.k8s.io/v1", "customresourcedefinitions");
+  return (await listAll(connection, path, {}, signal)) ?? [];
+}
 
-  /** Someone who may not look everywhere may still see KubeVela's own namespace. */
-  async function listAnywhere(
-    apiVersion: string,
-    plural: string,
-    query?: Record<string, string>,
-  ): Promise<JsonObject[]> {
-    const everywhere = await list(collectionPath(apiVersion, plural), query);
-    return everywhere ?? (await list(collectionPath(apiVersion, plural, systemNamespace), query)) ?? [];
-  }
+export function readPackages(connection: ClusterConnection, signal?: AbortSignal): Promise<JsonObject[]> {
+  return listAnywhere(connection, ["cue.oam.dev/v1alpha1", "packages"], {}, signal);
+}
 
-  const [crds = [], packages, controllers] = await Promise.all([
-    list(collectionPath("apiextensions.k8s.io/v1", "customresourcedefinitions")),
-    listAnywhere("cue.oam.dev/v1alpha1", "packages"),
-    listAnywhere("apps/v1", "deployments", controllerSelector),
-  ]);
-  return { crds, packages, version: controllers.map(versionOf).find((version) => version !== undefined) };
+export async function readVersion(
+  connection: ClusterConnection,
+  signal?: AbortSignal,
+): Promise<Version | undefined> {
+  const controllers = await listAnywhere(connection, ["apps/v1", "deployments"], controllerSelector, signal);
+  return controllers.map(versionOf).find((version) => version !== undefined);
+}
+
+/** Someone who may not look everywhere may still see KubeVela's own namespace. */
+async function listAnywhere(
+  connection: ClusterConnection,
+  [apiVersion, plural]: [string, string],
+  query: Record<string, string>,
+  signal?: AbortSignal,
+): Promise<JsonObject[]> {
+  const listIn = (namespace?: string): Promise<JsonObject[] | undefined> =>
+    listAll(connection, collectionPath(apiVersion, plural, namespace), query, signal);
+  return (await listIn()) ?? (await listIn(systemNamespace)) ?? [];
 }
 
 function versionOf(controller: JsonObject): Version | undefined {
