@@ -35,7 +35,9 @@ export async function openProject(
   const { core, workspace } = createCore(engineFolder);
   workspace.setOptions(optionsOf(options));
   const roots = paths.map(uriOf);
-  const { configurations } = await findConfigurations(roots.length > 0 ? roots : [uriOf(".")]);
+  const { configurations } = await (roots.length > 0
+    ? findConfigurations(roots, { nested: true })
+    : findConfigurations([uriOf(".")]));
   await workspace.setRoots({ folders: roots, definitionPaths: defs.map(uriOf), configurations });
   return { core, workspace, roots };
 }

@@ -1,5 +1,5 @@
 /** Reads a `.vela-ls.yaml`. Each mistake is reported on its line, and only that part is left out. */
-import picomatch from "picomatch";
+import { LRUCache } from "lru-cache";
 import type { MappedText } from "../base/mapped-text";
 import { hasErrors, type Problem, problem } from "../base/problem";
 import type { Location } from "../base/span";
@@ -8,10 +8,12 @@ import { parseRelease } from "../vela/chart-version";
 import type { Options } from "../vela/environment";
 import { definitionKinds, type VelaFile } from "../vela/model";
 import { parseVersion } from "../vela/version";
-import type { Configuration, Pin } from "../workspace/configuration";
+import type { Configuration, Pin, SharedSetting } from "../workspace/configuration";
 import { isWithin, withAncestors } from "../workspace/files";
+import { shortPath } from "../workspace/roots";
 import type { YamlEntry, YamlNode } from "../yaml/node";
 import { readYaml } from "../yaml/read";
+import { compileGlob } from "./glob";
 import { parseLevel } from "./severities";
 
 /** Turns a path as it is written into a URI, or says why it cannot be used. */
@@ -22,19 +24,31 @@ export function readConfiguration(source: MappedText, locate: Locator): Configur
   const top = reader.fields(reader.root(), "The file", ["version", "definitions", "exclude", "rules"]);
   const definitions = reader.fields(top.definitions, "definitions", ["paths", "chart", "pinned"]);
   const folder = source.uri.replace(/\/[^/]*$/, "");
-  const matches = picomatch(reader.patterns(top.exclude), { dot: true });
+  const excludes = excluding(folder, reader.patterns(top.exclude));
+  const version = reader.parsed(
+    top.version,
+    parseVersion,
+    "version takes a release of KubeVela, such as 1.10.",
+  );
+  const severities = reader.severities(top.rules);
+  const definitionPaths = reader
+    .items(definitions.paths, "paths")
+    .flatMap((node) => reader.place(node) ?? []);
+  const chart = reader.parsed(
+    definitions.chart,
+    parseRelease,
+    "chart takes a whole version, such as 1.10.9.",
+  );
+  reader.share("version", version, top.version);
+  reader.share("chart", chart, definitions.chart);
   return {
     folder,
-    options: {
-      version: reader.parsed(top.version, parseVersion, "version takes a release of KubeVela, such as 1.10."),
-      severities: reader.severities(top.rules),
-    },
-    definitionPaths: reader.items(definitions.paths, "paths").flatMap((node) => reader.place(node) ?? []),
-    chart: reader.parsed(definitions.chart, parseRelease, "chart takes a whole version, such as 1.10.9."),
+    options: { version, severities },
+    definitionPaths,
+    chart,
     pins: reader.entries(definitions.pinned, "pinned").flatMap((entry) => reader.pin(entry) ?? []),
-    excludes: (uri) =>
-      isWithin(folder, uri) &&
-      withAncestors(decodeURIComponent(uri.slice(folder.length + 1))).some((each) => matches(each)),
+    excludes,
+    shared: reader.shared,
     file: {
       source,
       language: "yaml",
@@ -53,8 +67,44 @@ export function configurationProblems(file: VelaFile, saved: readonly Configurat
   return (same ?? readConfiguration(file.source, (path) => path)).file.problems;
 }
 
+/** Adds a warning to each setting that another file, or the lack of one at the top, keeps from taking effect. */
+export function withOverruled(configurations: readonly Configuration[]): Configuration[] {
+  const deciding = configurations.flatMap(({ isNested, shared }) => (isNested ? [] : shared));
+  return configurations.map((configuration) => {
+    const { file, shared } = configuration;
+    const warnings = shared.flatMap(({ name, value, location }) => {
+      const winner = deciding.find((each) => each.name === name);
+      if (winner?.value === value) return [];
+      const reason = winner
+        ? `${shortPath(winner.location.uri)} sets it to ${winner.value}`
+        : "only the file at its top can set it";
+      const message = `This takes effect only when this folder is opened or checked by itself: ${name} holds for the whole workspace, and ${reason}.`;
+      return [problem("warning", "invalid-configuration", location, message)];
+    });
+    return { ...configuration, file: { ...file, problems: [...file.problems, ...warnings] } };
+  });
+}
+
+/** Each answer is kept, since it is asked for again whenever the catalog is rebuilt. */
+function excluding(
+  folder: string,
+  patterns: readonly ((path: string) => boolean)[],
+): Configuration["excludes"] {
+  const known = new LRUCache<string, boolean>({
+    // Unlike `max`, this allocates nothing in advance.
+    maxSize: 50_000,
+    sizeCalculation: () => 1,
+    memoMethod: (uri) => {
+      const path = decodeURIComponent(uri.slice(folder.length + 1));
+      return path !== "" && withAncestors(path).some((each) => patterns.some((matches) => matches(each)));
+    },
+  });
+  return (uri) => patterns.length > 0 && isWithin(folder, uri) && known.memo(uri);
+}
+
 class Reader {
   readonly problems: Problem[] = [];
+  readonly shared: SharedSetting[] = [];
 
   constructor(
     private readonly source: MappedText,
@@ -112,18 +162,25 @@ class Reader {
     return undefined;
   }
 
-  patterns(list: YamlNode | undefined): string[] {
+  share(name: string, value: string | undefined, node: YamlNode | undefined): void {
+    if (node && value !== undefined) this.shared.push({ name, value, location: node.location });
+  }
+
+  patterns(list: YamlNode | undefined): ((path: string) => boolean)[] {
     const advice =
       "This must be a pattern below this file's folder, such as vendor or **/testdata, without !.";
-    const tidy = (text: string): string | undefined =>
-      /^!|^\.\.(\/|$)/.test(text) ? undefined : text.replace(/^\.?\/|\/$/g, "") || undefined;
-    return this.items(list, "exclude").flatMap((node) => this.parsed(node, tidy, advice) ?? []);
+    const compile = (text: string): ReturnType<typeof compileGlob> =>
+      /^!|^\.\.(\/|$)/.test(text) ? undefined : compileGlob(text.replace(/^\.?\/|\/$/g, ""));
+    return this.items(list, "exclude").flatMap((node) => this.parsed(node, compile, advice) ?? []);
   }
 
   severities(rules: YamlNode | undefined): Options["severities"] {
     const levels = this.entries(rules, "rules").flatMap(({ key, keyLocation, node }) => {
       const parsed = parseLevel(`${key}=${this.textOf(node)}`);
-      if (typeof parsed !== "string") return [[parsed.code, parsed.level] as const];
+      if (typeof parsed !== "string") {
+        this.share(parsed.code, parsed.level, node);
+        return [[parsed.code, parsed.level] as const];
+      }
       const blamesKey = typeof parseLevel(key) === "string" || node.value === null;
       return this.refuse(blamesKey ? keyLocation : node.location, parsed) ?? [];
     });

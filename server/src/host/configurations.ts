@@ -4,10 +4,11 @@ import path from "node:path";
 import { URI } from "vscode-uri";
 import { MappedText } from "../base/mapped-text";
 import { messageOf, problem } from "../base/problem";
-import { type Locator, readConfiguration } from "../features/configuration";
+import { type Locator, readConfiguration, withOverruled } from "../features/configuration";
 import { type Configuration, configurationName } from "../workspace/configuration";
 import { isWithin } from "../workspace/files";
-import { disk, uriOf } from "./disk";
+import { isExcluded } from "../workspace/roots";
+import { disk, filesNamed, uriOf } from "./disk";
 
 export interface FoundConfigurations {
   readonly configurations: readonly Configuration[];
@@ -15,12 +16,21 @@ export interface FoundConfigurations {
   readonly absent: readonly string[];
 }
 
-/** The nearest at or above each root. Without trust, they may name nothing outside the roots. */
+export interface Search {
+  /** Without trust, a configuration may name nothing outside the roots. */
+  readonly trusted?: boolean;
+  /** Whether to look below the roots too. */
+  readonly nested?: boolean;
+  /** Open files outside the roots. Each brings the nearest above it, and widens nothing that is trusted. */
+  readonly loneFiles?: readonly string[];
+}
+
+/** The nearest at or above each root, and then the nested ones. */
 export async function findConfigurations(
   roots: readonly string[],
-  trusted = true,
+  { trusted = true, nested = false, loneFiles = [] }: Search = {},
 ): Promise<FoundConfigurations> {
-  const places = roots.map((root) => URI.parse(root).fsPath);
+  const places = roots.map(pathOf);
   const absent = new Set<string>();
   function exists(place: string): boolean {
     if (existsSync(place)) return true;
@@ -31,7 +41,7 @@ export async function findConfigurations(
   function locatorFrom(folder: string): Locator {
     return (written) => {
       const place = path.resolve(folder, written);
-      if (!trusted && !places.some((root) => isWithin(realUri(root), realUri(place))))
+      if (!trusted && !isInside(places, place))
         return {
           severity: "warning",
           message: `${written} is outside the workspace, so it waits for workspace trust.`,
@@ -42,11 +52,36 @@ export async function findConfigurations(
     };
   }
 
-  const files = new Set(places.flatMap((place) => candidatesFor(place).find(exists) ?? []));
-  const configurations = await Promise.all(
-    [...files].map((file) => load(file, locatorFrom(path.dirname(file)))),
-  );
-  return { configurations, absent: [...absent] };
+  const read = (file: string): Promise<Configuration> => load(file, locatorFrom(path.dirname(file)));
+  const starts = [...places, ...loneFiles.map((uri) => path.dirname(pathOf(uri)))];
+  const files = new Set(starts.flatMap((place) => candidatesFor(place).find(exists) ?? []));
+  const configurations = await Promise.all([...files].map(read));
+  for (const root of nested ? roots : []) {
+    for (const file of await filesNamed(configurationName, pathOf(root))) {
+      const folder = uriOf(path.dirname(file));
+      if (files.has(file) || isExcluded({ configurations }, root, folder)) continue;
+      files.add(file);
+      configurations.push({ ...(await read(file)), isNested: true });
+    }
+  }
+  return { configurations: withOverruled(configurations), absent: [...absent] };
+}
+
+export function hasConfigurationAbove(uri: string): boolean {
+  return candidatesFor(path.dirname(pathOf(uri))).some((file) => existsSync(file));
+}
+
+export async function hasConfigurationBelow(uri: string): Promise<boolean> {
+  return (await filesNamed(configurationName, pathOf(uri))).length > 0;
+}
+
+function pathOf(uri: string): string {
+  return URI.parse(uri).fsPath;
+}
+
+/** The spelling is judged first, since even a look at a path such as `\\host\share` reaches that host. */
+function isInside(roots: readonly string[], place: string): boolean {
+  return [uriOf, realUri].every((spell) => roots.some((root) => isWithin(spell(root), spell(place))));
 }
 
 function candidatesFor(place: string): string[] {

@@ -3,7 +3,7 @@
  * and counts only while every file has the digest that its list of contents gives.
  */
 import { createHash, randomUUID } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import path from "node:path";
@@ -30,7 +30,7 @@ export const contentsName = "contents.json";
 
 /** Names come from outside. Only those that fit this become paths. */
 const entryPath = new RegExp(
-  `^([a-z\\d][\\w-]*)/(${definitionKinds.join("|")})/([a-z\\d][\\w.-]*)(?:@v[\\w.-]+)?\\.yaml$`,
+  `^([a-z\\d][\\w-]*)/(${definitionKinds.join("|")})/([a-z\\d][\\w.-]*)(?:@v([\\w.-]+))?\\.yaml$`,
   "i",
 );
 
@@ -40,14 +40,16 @@ export function cacheFolder(env: NodeJS.ProcessEnv): string {
 }
 
 export class DefinitionCache implements LibraryCache {
-  /** By folder, each with the list of contents that it was read by. */
-  private readonly libraries = new Map<string, { contents: string; library: Library }>();
+  /** By folder, each with the list of contents that it was read by. A damaged folder has no library. */
+  private readonly libraries = new Map<string, { stamp: string; contents?: string; library?: Library }>();
   readonly chartsFolder: string;
   private readonly clustersFolder: string;
+  private readonly uris: { charts: string; clusters: string };
 
   constructor(folder = cacheFolder(process.env)) {
     this.chartsFolder = path.join(folder, "charts");
     this.clustersFolder = path.join(folder, "clusters");
+    this.uris = { charts: uriOf(this.chartsFolder), clusters: uriOf(this.clustersFolder) };
   }
 
   chart({ pinned, version }: ChartWish): Library | undefined {
@@ -69,9 +71,9 @@ export class DefinitionCache implements LibraryCache {
   }
 
   sourceAt(uri: string): DefinitionSource | undefined {
-    const charts = uriOf(this.chartsFolder);
+    const { charts, clusters } = this.uris;
     if (isWithin(charts, uri)) return chartSource(uri.slice(charts.length).split("/")[1] ?? "");
-    return isWithin(uriOf(this.clustersFolder), uri) ? { kind: "cluster", label: "a cluster" } : undefined;
+    return isWithin(clusters, uri) ? { kind: "cluster", label: "a cluster" } : undefined;
   }
 
   /** Gives the folder, and how many definitions it holds. */
@@ -85,10 +87,15 @@ export class DefinitionCache implements LibraryCache {
     return { folder, count: texts.size };
   }
 
-  /** The definitions serve while connected even if the disk will not take them. */
-  async storeCluster(name: ClusterName, definitions: readonly LibraryItem[]): Promise<Library> {
+  /** The definitions serve while connected even if the disk will not take them. What is `unread` stays as last seen. */
+  async storeCluster(
+    name: ClusterName,
+    definitions: readonly LibraryItem[],
+    unread?: (item: LibraryItem) => boolean,
+  ): Promise<Library> {
     const folder = this.folderOf(name);
-    const texts = textsOf(definitions);
+    const kept = unread && this.cluster(name)?.entries.filter(unread);
+    const texts = textsOf([...(kept ?? []), ...definitions]);
     const isCurrent = this.cluster(name) && this.libraries.get(folder)?.contents === contentsOf(texts);
     if (!isCurrent) await replace(folder, texts).catch(() => undefined);
     const source = { kind: "cluster", label: `the cluster ${name.context}` } as const;
@@ -101,21 +108,26 @@ export class DefinitionCache implements LibraryCache {
   }
 
   private read(folder: string, source: DefinitionSource, namespace?: string): Library | undefined {
-    return attempt(() => {
-      const contents = readFileSync(path.join(folder, contentsName), "utf8");
-      const known = this.libraries.get(folder);
-      if (known?.contents === contents && known.library.defaultNamespace === (namespace ?? "default"))
-        return known.library;
-      const names = Object.keys(objectAt(parseJson(contents), "files") ?? {}).filter((name) =>
-        entryPath.test(name),
-      );
-      const texts = new Map(names.map((name) => [name, readFileSync(path.join(folder, name), "utf8")]));
-      if (contentsOf(texts) !== contents) return undefined;
-      const library = new Library(source, entriesOf(folder, texts), namespace);
-      this.libraries.set(folder, { contents, library });
-      return library;
-    });
+    const info = attempt(() => statSync(path.join(folder, contentsName)));
+    if (info === undefined) return undefined;
+    // A folder is only ever replaced whole, so the same list of contents means the same verdict.
+    const stamp = [info.ino, info.ctimeMs, info.size, namespace].join();
+    if (this.libraries.get(folder)?.stamp !== stamp) {
+      const found = attempt(() => readIntact(folder));
+      const library = found && new Library(source, entriesOf(folder, found.texts), namespace);
+      this.libraries.set(folder, { stamp, contents: found?.contents, library });
+    }
+    return this.libraries.get(folder)?.library;
   }
+}
+
+function readIntact(folder: string): { contents: string; texts: Texts } | undefined {
+  const contents = readFileSync(path.join(folder, contentsName), "utf8");
+  const names = Object.keys(objectAt(parseJson(contents), "files") ?? {}).filter((name) =>
+    entryPath.test(name),
+  );
+  const texts = new Map(names.map((name) => [name, readFileSync(path.join(folder, name), "utf8")]));
+  return contentsOf(texts) === contents ? { contents, texts } : undefined;
 }
 
 function chartSource(version: string): DefinitionSource {
@@ -132,8 +144,15 @@ function textsOf(definitions: readonly LibraryItem[]): Texts {
 
 function entriesOf(folder: string, texts: Texts): LibraryEntry[] {
   return [...texts].map(([file, text]) => {
-    const [, namespace = "", kind, name = ""] = entryPath.exec(file) ?? [];
-    return { uri: uriOf(path.join(folder, file)), namespace, kind: kind as DefinitionKind, name, text };
+    const [, namespace = "", kind, name = "", revision] = entryPath.exec(file) ?? [];
+    return {
+      uri: uriOf(path.join(folder, file)),
+      namespace,
+      kind: kind as DefinitionKind,
+      name,
+      revision,
+      text,
+    };
   });
 }
 
@@ -151,10 +170,14 @@ async function replace(folder: string, texts: Texts): Promise<void> {
       await mkdir(path.dirname(path.join(fresh, name)), { recursive: true, mode: 0o700 });
       await writeFile(path.join(fresh, name), text, { mode: 0o400 });
     }
-    await rename(folder, old).catch(() => undefined);
-    await rename(fresh, folder).catch((error: NodeJS.ErrnoException) => {
+    await rename(folder, old).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== "ENOENT") throw error;
+    });
+    await rename(fresh, folder).catch(async (error: NodeJS.ErrnoException) => {
       // Another process has just put its own copy there.
-      if (error.code !== "ENOTEMPTY") throw error;
+      if (error.code === "ENOTEMPTY") return;
+      if (existsSync(old)) await rename(old, folder);
+      throw error;
     });
   } finally {
     await rm(scratch, { recursive: true, force: true });

@@ -37,6 +37,15 @@ export function uriOf(file: string): string {
   return URI.file(path.resolve(file)).toString();
 }
 
+/** The files of that name in the folders that listing would enter, each before those below it. */
+export async function filesNamed(name: string, folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const below = entries.filter((entry) => entry.isDirectory() && !isSkippedFolder(entry.name));
+  const found = await Promise.all(below.map((entry) => filesNamed(name, path.join(folder, entry.name))));
+  const isHere = entries.some((entry) => entry.name === name);
+  return [...(isHere ? [path.join(folder, name)] : []), ...found.flat()];
+}
+
 function isSkippedFolder(name: string): boolean {
   return name.startsWith(".") || name === "node_modules" || name === "cue.mod";
 }

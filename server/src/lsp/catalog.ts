@@ -22,7 +22,7 @@ export const catalogHandlers: Handlers = (shell) => {
         workspace.chartWish,
         repository,
       );
-      workspace.advance();
+      workspace.rereadCache();
       shell.changed();
       return { version, definitions };
     } catch (error) {

@@ -12,13 +12,13 @@ import {
 } from "vscode-languageserver";
 import { URI } from "vscode-uri";
 import { type Json, valueAt } from "../base/json";
-import { findConfigurations } from "../host/configurations";
+import { findConfigurations, hasConfigurationAbove, hasConfigurationBelow } from "../host/configurations";
 import { DefinitionCache } from "../host/definition-cache";
 import { disk, uriOf } from "../host/disk";
-import { configurationName, isConfiguration } from "../workspace/configuration";
+import { isConfiguration } from "../workspace/configuration";
 import { isWithin } from "../workspace/files";
 import { rangeOf } from "../workspace/positions";
-import { definitionRoots, pinnedRoots, type Roots } from "../workspace/roots";
+import { definitionRoots, pinnedRoots, type Roots, shortPath } from "../workspace/roots";
 import type { Workspace } from "../workspace/workspace";
 import { definitionPaths, isTrusted, lastCluster, optionsOf } from "./settings";
 
@@ -29,6 +29,8 @@ export class WorkspaceSync {
   private roots: Roots = { folders: [], definitionPaths: [] };
   /** The places whose appearance changes the configurations. */
   private absent: readonly string[] = [];
+  /** In a window without folders, the open files that have a configuration above them. */
+  private readonly loneFiles = new Set<string>();
   private isListening = false;
   private readonly warned = new Set<string>();
   private capabilities: InitializeParams["capabilities"]["workspace"];
@@ -51,11 +53,18 @@ export class WorkspaceSync {
     void this.load();
   }
 
+  async opened(uri: string): Promise<void> {
+    if (this.folders.length > 0 || !uri.startsWith("file:")) return;
+    if (this.workspace.isBorrowed(uri) || !hasConfigurationAbove(uri)) return;
+    this.loneFiles.add(uri);
+    await this.load();
+  }
+
   /** The file may have been saved by a client that reports no changes on disk. */
   async closed(uri: string): Promise<void> {
     this.workspace.close(uri);
     this.changed();
-    await this.refresh([uri]);
+    await (this.loneFiles.delete(uri) ? this.load() : this.refresh([uri]));
   }
 
   private listen(): void {
@@ -121,7 +130,9 @@ export class WorkspaceSync {
   private async load(): Promise<void> {
     const { folders } = this;
     const definitionPaths = this.definitionRoots();
-    const roots = findConfigurations(folders, this.trusted).then(({ configurations, absent }) => {
+    const loneFiles = folders.length > 0 ? [] : [...this.loneFiles];
+    const search = { trusted: this.trusted, nested: true, loneFiles };
+    const roots = findConfigurations(folders, search).then(({ configurations, absent }) => {
       this.absent = absent;
       return { folders, definitionPaths, configurations };
     });
@@ -134,13 +145,13 @@ export class WorkspaceSync {
       const text = `kubevela.definitions.paths: ${URI.parse(location.uri).fsPath}: ${message}`;
       this.warn(text, definitionPaths.includes(location.uri) && folders.length < 2);
     }
-    for (const { file } of this.workspace.configurations) {
+    for (const { file, isNested } of this.workspace.configurations) {
       // One that is open shows its mistakes itself.
       const isClosed = this.workspace.file(file.source.uri) === file;
-      for (const [index, { location, message }] of file.problems.entries())
+      for (const [index, { location, message, severity }] of file.problems.entries())
         this.warn(
-          `${configurationName}, line ${rangeOf(file, location).start.line + 1}: ${message}`,
-          isClosed && index === 0,
+          `${shortPath(location.uri)}, line ${rangeOf(file, location).start.line + 1}: ${message}`,
+          isClosed && index === 0 && (!isNested || severity === "error"),
         );
     }
     this.changed();
@@ -157,10 +168,14 @@ export class WorkspaceSync {
 
   private async refresh(uris: readonly string[]): Promise<void> {
     const changed = uris.map((uri) => disk.canonical(uri));
+    const known = [...this.absent, ...this.workspace.configurations.map(({ file }) => file.source.uri)];
     const reconfigures = (uri: string): boolean =>
-      isConfiguration(uri) || this.absent.some((each) => isWithin(uri, each));
-    if (changed.some(reconfigures)) await this.load();
-    else if (await this.workspace.refresh(changed)) this.changed();
+      isConfiguration(uri) || known.some((each) => isWithin(uri, each));
+    if (changed.some(reconfigures)) return this.load();
+    if (await this.workspace.refresh(changed)) this.changed();
+    // A folder that is moved in reports none of its files.
+    const inside = changed.filter((uri) => this.folders.some((root) => disk.covers(root, `${uri}/`)));
+    if ((await Promise.all(inside.map(hasConfigurationBelow))).includes(true)) await this.load();
   }
 
   /** A relative path counts from each workspace folder. */

@@ -3,16 +3,19 @@ import { type Location, touches } from "../base/span";
 import { systemNamespace } from "../vela/built-in";
 import type { Catalog, Definition, DefinitionKind, Lookup, Referable, VelaFile } from "../vela/model";
 import { autoUpdateAnnotation, byNewest, newestUnder, splitType } from "../vela/revision";
-import { addonCircles } from "./addons";
+import { addonCircles, addonMetadata } from "./addons";
 import { isWithin } from "./files";
-import type { Library } from "./library";
+import type { Library, LibraryEntry } from "./library";
 import { pinFor, rankOf, type Roots } from "./roots";
+import { Shelf } from "./shelf";
 
-/** All that the catalog is made of, at one moment. */
+/** All that the catalog is made of. An index is good until the roots change, or a file that `bearsOnCatalog`. */
 export interface Holdings {
   readonly roots: Roots;
-  /** The files outside the libraries, by canonical URI. */
-  readonly files: ReadonlyMap<string, VelaFile>;
+  /** By canonical URI. */
+  files(): ReadonlyMap<string, VelaFile>;
+  /** Whether one of `files` is merely a library's file that is open. */
+  isCopy(uri: string): boolean;
   library(kind: "cluster" | "chart"): Library | undefined;
   /** Any file, a library's included. */
   file(uri: string): VelaFile | undefined;
@@ -23,17 +26,17 @@ export interface Holdings {
 export interface Namesakes {
   readonly name: string;
   readonly hit?: Definition;
-  /** What the hit shadows, revisions, and what serves other namespaces. */
+  /** What the hit shadows, other versions, and what serves other namespaces. */
   readonly others: readonly Definition[];
+  /** A cluster's DefinitionRevisions. They can be thousands, so they are left unparsed. */
+  readonly snapshots: readonly LibraryEntry[];
 }
 
 interface Shelved<Item> {
   readonly uri: string;
-  readonly rank?: number;
+  readonly isPinned?: boolean;
   readonly item: Item;
 }
-
-type Shelf<Item> = Map<string, Shelved<Item>[]>;
 
 /** Who wants to know. */
 interface Asker {
@@ -44,17 +47,35 @@ interface Asker {
 
 const libraryOrder = ["cluster", "chart"] as const;
 
+export function bearsOnCatalog({ source, definitions, referables }: VelaFile): boolean {
+  return definitions.length + referables.length > 0 || source.uri.endsWith(`/${addonMetadata}`);
+}
+
+/** The last answer for each kind, which serves while it is asked for with the very same inputs. */
+class LastAnswers<Answer> {
+  private readonly byKind = new Map<DefinitionKind, { inputs: readonly unknown[]; answer: Answer }>();
+
+  get(kind: DefinitionKind, inputs: readonly unknown[], work: () => Answer): Answer {
+    const last = this.byKind.get(kind);
+    if (last?.inputs.every((each, index) => each === inputs[index])) return last.answer;
+    const answer = work();
+    this.byKind.set(kind, { inputs, answer });
+    return answer;
+  }
+}
+
 /** Resolves names in the order that docs/definitions-at-hand.md gives. */
 export class CatalogIndex implements Catalog {
-  private readonly definitions: Shelf<Definition> = new Map();
-  private readonly referables: Shelf<Referable> = new Map();
+  private readonly definitions = new Shelf<Shelved<Definition>>();
+  private readonly referables = new Shelf<Shelved<Referable>>();
+  private readonly lists = new LastAnswers<Definition[]>();
+  private readonly overviews = new LastAnswers<readonly Namesakes[]>();
 
   constructor(private readonly holdings: Holdings) {
-    for (const [uri, { definitions, referables }] of holdings.files) {
-      if (definitions.length + referables.length === 0) continue;
-      const rank = rankOf(holdings.roots, uri);
-      for (const item of definitions) shelve(this.definitions, { uri, rank, item });
-      for (const item of referables) shelve(this.referables, { uri, rank, item });
+    for (const [uri, { definitions, referables }] of holdings.files()) {
+      if (definitions.length + referables.length === 0 || holdings.isCopy(uri)) continue;
+      for (const item of definitions) this.definitions.add(item, { uri, item });
+      for (const item of referables) this.referables.add(item, { uri, item });
     }
   }
 
@@ -63,41 +84,55 @@ export class CatalogIndex implements Catalog {
   }
 
   lookUp(kind: DefinitionKind, type: string, at: Location): Lookup {
-    const { name, revision } = splitType(type);
-    const asker = this.askerAt(at);
-    const lookup =
-      revision === undefined ? this.latest(kind, name, asker) : this.revised(kind, name, revision, asker);
-    const pin = pinFor(this.holdings.roots, kind, name, asker.uri)?.written;
-    const workload = !lookup.definition && kind === "component" && this.lookUp("workload", type, at);
-    return workload && workload.definition ? workload : { ...lookup, pin };
+    return this.resolve(kind, type, this.askerAt(at));
   }
 
   list(kind: DefinitionKind, from: string): Definition[] {
-    const names = new Set([...this.names(kind), ...(kind === "component" ? this.names("workload") : [])]);
-    return [...names].flatMap((name) => this.find(kind, name, from) ?? []);
+    const asker = this.askerAt(startOf(from));
+    const found = this.lists.get(kind, this.inputsOf(asker), () => {
+      const names = new Set([...this.names(kind), ...(kind === "component" ? this.names("workload") : [])]);
+      return [...names].flatMap((name) => this.resolve(kind, name, asker).definition ?? []);
+    });
+    return [...found];
   }
 
-  namesakes(kind: DefinitionKind, from: string): Namesakes[] {
+  /** The same array, for as long as nothing in it changes. */
+  namesakes(kind: DefinitionKind, from: string): readonly Namesakes[] {
     const asker = this.askerAt(startOf(from));
-    return this.names(kind).map((name) => {
-      const hit = this.latest(kind, name, asker).definition;
-      const all = [
-        ...(this.definitions.get(`${kind} ${name}`) ?? []).map(({ item }) => item),
-        ...libraryOrder.flatMap((each) => this.inLibrary(this.holdings.library(each), kind, name)),
-      ];
-      return { name, hit, others: all.filter((each) => each !== hit) };
-    });
+    return this.overviews.get(kind, this.inputsOf(asker), () =>
+      this.names(kind).map((name) => {
+        const hit = this.latest(kind, name, asker).definition;
+        const entries = libraryOrder.flatMap((each) => this.holdings.library(each)?.named(kind, name) ?? []);
+        const all = [
+          ...this.definitions.get(kind, name).map(({ item }) => item),
+          ...entries.filter(isCurrent).flatMap((entry) => this.definitionsIn(entry)),
+        ];
+        const snapshots = entries.filter((entry) => !isCurrent(entry));
+        return { name, hit, others: all.filter((each) => each !== hit), snapshots };
+      }),
+    );
   }
 
   findReferable(kind: Referable["kind"], name: string, from: string): Referable | undefined {
-    return this.byCloseness(
-      this.referables.get(`${kind} ${name}`) ?? [],
-      this.holdings.canonical(from),
-    )[0]?.[0];
+    return this.byCloseness(this.referables.get(kind, name), this.holdings.canonical(from))[0]?.[0];
+  }
+
+  /** What a listing depends on, besides the shelves. */
+  private inputsOf({ uri, namespace, autoUpdate }: Asker): unknown[] {
+    return [uri, namespace, autoUpdate, ...libraryOrder.map((each) => this.holdings.library(each))];
+  }
+
+  private resolve(kind: DefinitionKind, type: string, asker: Asker): Lookup {
+    const { name, revision } = splitType(type);
+    const lookup =
+      revision === undefined ? this.latest(kind, name, asker) : this.revised(kind, name, revision, asker);
+    const pin = pinFor(this.holdings.roots, kind, name, asker.uri)?.written;
+    const workload = !lookup.definition && kind === "component" && this.resolve("workload", type, asker);
+    return workload && workload.definition ? workload : { ...lookup, pin };
   }
 
   private latest(kind: DefinitionKind, name: string, asker: Asker): Lookup {
-    for (const tier of this.tiers(kind, name, asker)) {
+    for (const tier of this.tiers(kind, name, asker, isCurrent)) {
       const current = tier.filter(({ isSnapshot }) => !isSnapshot);
       // Versions of one definition are meant to lie side by side.
       const isVersioned = current.every(({ revision }) => revision !== undefined);
@@ -113,7 +148,7 @@ export class CatalogIndex implements Catalog {
   }
 
   private revised(kind: DefinitionKind, name: string, asked: string, asker: Asker): Lookup {
-    const tiers = [...this.tiers(kind, name, asker)];
+    const tiers = [...this.tiers(kind, name, asker, () => true)];
     const revisions = [...new Set(tiers.flat().flatMap(({ revision }) => revision ?? []))].sort(byNewest);
     const meant = asker.autoUpdate && !revisions.includes(asked) ? newestUnder(asked, revisions) : asked;
     for (const tier of meant === undefined ? [] : tiers) {
@@ -126,26 +161,35 @@ export class CatalogIndex implements Catalog {
   }
 
   /** Groups of equal standing, the strongest first. A library is read only if nothing before it answers. */
-  private *tiers(kind: DefinitionKind, name: string, asker: Asker): Generator<Definition[]> {
+  private *tiers(
+    kind: DefinitionKind,
+    name: string,
+    asker: Asker,
+    isWanted: (entry: LibraryEntry) => boolean,
+  ): Generator<Definition[]> {
     const pinned = pinFor(this.holdings.roots, kind, name, asker.uri)?.source;
-    const shelved = this.definitions.get(`${kind} ${name}`) ?? [];
+    const shelved = this.definitions.get(kind, name);
     const eligible =
       pinned === undefined
         ? shelved
-        : shelved.filter(({ uri }) => isWithin(pinned, uri)).map((each) => ({ ...each, rank: 0 }));
+        : shelved.filter(({ uri }) => isWithin(pinned, uri)).map((each) => ({ ...each, isPinned: true }));
     yield* this.byCloseness(eligible, asker.uri);
 
     for (const source of libraryOrder.filter((each) => each === (pinned ?? each))) {
       const library = this.holdings.library(source);
+      const entries = library?.named(kind, name).filter(isWanted) ?? [];
       for (const namespace of new Set([asker.namespace || library?.defaultNamespace, systemNamespace]))
-        yield this.inLibrary(library, kind, name, namespace);
+        yield entries
+          .filter((each) => each.namespace === namespace)
+          .flatMap((each) => this.definitionsIn(each));
     }
   }
 
   private byCloseness<Item>(candidates: readonly Shelved<Item>[], asker: string): Item[][] {
-    const circles = candidates.length > 1 ? addonCircles(asker, this.holdings.files) : () => 0;
-    const scored = candidates.flatMap(({ uri, rank, item }) => {
+    const circles = candidates.length > 1 ? addonCircles(asker, this.holdings.files()) : () => 0;
+    const scored = candidates.flatMap(({ uri, isPinned, item }) => {
       if (uri === asker) return [{ item, score: [0, 0, 0, 0] }];
+      const rank = isPinned ? 0 : rankOf(this.holdings.roots, uri, asker);
       if (rank === undefined) return [];
       return [{ item, score: rank === 0 ? [0, circles(uri), ...stepsBetween(asker, uri)] : [rank, 0, 0, 0] }];
     });
@@ -157,25 +201,15 @@ export class CatalogIndex implements Catalog {
     return [...tiers.values()];
   }
 
-  private inLibrary(
-    library: Library | undefined,
-    kind: DefinitionKind,
-    name: string,
-    namespace?: string,
-  ): Definition[] {
-    const isMeant = (each: { kind: string; name: string }): boolean =>
-      each.kind === kind && each.name === name;
-    return (library?.entries ?? [])
-      .filter((entry) => isMeant(entry) && entry.namespace === (namespace ?? entry.namespace))
-      .flatMap(({ uri }) => this.holdings.file(uri)?.definitions.filter(isMeant) ?? []);
+  private definitionsIn({ uri, kind, name }: LibraryEntry): Definition[] {
+    return (
+      this.holdings.file(uri)?.definitions.filter((each) => each.kind === kind && each.name === name) ?? []
+    );
   }
 
   private names(kind: DefinitionKind): string[] {
-    const all = [
-      ...[...this.definitions.values()].flatMap(([first]) => first?.item ?? []),
-      ...libraryOrder.flatMap((each) => this.holdings.library(each)?.entries ?? []),
-    ];
-    return [...new Set(all.filter((each) => each.kind === kind).map(({ name }) => name))];
+    const inLibraries = libraryOrder.flatMap((each) => this.holdings.library(each)?.names(kind) ?? []);
+    return [...new Set([...this.definitions.names(kind), ...inLibraries])];
   }
 
   /** The Application at that place, or else the first in the file, gives the namespace and the annotations. */
@@ -192,6 +226,10 @@ export class CatalogIndex implements Catalog {
   }
 }
 
+function isCurrent({ revision }: LibraryEntry): boolean {
+  return revision === undefined;
+}
+
 function startOf(uri: string): Location {
   return { uri, span: { start: 0, end: 0 } };
 }
@@ -201,9 +239,4 @@ function stepsBetween(from: string, to: string): [number, number] {
   const [start, end] = [from.split("/"), to.split("/")];
   const shared = end.findIndex((step, index) => step !== start[index]);
   return [start.length - shared, end.length - shared];
-}
-
-function shelve<Item extends { kind: string; name: string }>(shelf: Shelf<Item>, entry: Shelved<Item>): void {
-  const key = `${entry.item.kind} ${entry.item.name}`;
-  shelf.set(key, [...(shelf.get(key) ?? []), entry]);
 }

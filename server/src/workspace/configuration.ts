@@ -1,3 +1,4 @@
+import type { Location } from "../base/span";
 import type { Options } from "../vela/environment";
 import type { DefinitionKind, VelaFile } from "../vela/model";
 
@@ -12,6 +13,9 @@ export interface Configuration {
   /** Its problems are the mistakes. */
   readonly file: VelaFile;
   readonly folder: string;
+  /** It lies below the top of the workspace, and so speaks only for its own folder. */
+  readonly isNested?: boolean;
+  readonly shared: readonly SharedSetting[];
   readonly options: Pick<Options, "version" | "severities">;
   readonly definitionPaths: readonly string[];
   /** The version of the chart that gives the built-in definitions. */
@@ -19,6 +23,13 @@ export interface Configuration {
   readonly pins: readonly Pin[];
   /** Whether a file or folder is left out, by itself or with a folder above it. */
   excludes(uri: string): boolean;
+}
+
+/** The version, the chart or a rule's level: each has one value for a whole workspace. */
+export interface SharedSetting {
+  readonly name: string;
+  readonly value: string;
+  readonly location: Location;
 }
 
 /** Only this source answers for the name. */

@@ -6,7 +6,7 @@ import { nodeAt } from "../yaml/navigate";
 import type { YamlNode } from "../yaml/node";
 import { readYaml } from "../yaml/read";
 
-export const packageGroup = "cue.oam.dev/";
+const packageGroup = "cue.oam.dev/";
 
 const packagesOfFile = new WeakMap<VelaFile, ExternalPackage[]>();
 
@@ -19,11 +19,16 @@ export function externalPackagesOf(
   return [...new Map(all.filter(({ path }) => path !== "").map((each) => [each.path, each])).values()];
 }
 
+export function mayHoldPackage({ language, source }: VelaFile): boolean {
+  return language === "yaml" && source.text.includes(packageGroup);
+}
+
 function packagesIn(file: VelaFile): ExternalPackage[] {
   let found = packagesOfFile.get(file);
   if (found === undefined) {
-    const mayHaveOne = file.language === "yaml" && file.source.text.includes(packageGroup);
-    found = (mayHaveOne ? readYaml(file.source) : []).flatMap(({ root }) => (root ? fromNode(root) : []));
+    found = (mayHoldPackage(file) ? readYaml(file.source) : []).flatMap(({ root }) =>
+      root ? fromNode(root) : [],
+    );
     packagesOfFile.set(file, found);
   }
   return found;

@@ -15,13 +15,14 @@ export function knownKinds(
 ): Kinds {
   return new SchemaKinds(builtIns, (word) => [
     ...files()
-      .filter(
-        ({ language, source: { text } }) =>
-          language === "yaml" && text.includes(crdKind) && text.includes(word),
-      )
+      .filter((file) => mayHoldCrd(file) && file.source.text.includes(word))
       .flatMap((file) => once(file, () => readYaml(file.source).flatMap(({ root }) => kindsIn(root?.value)))),
     ...clusterCrds.flatMap((crd) => once(crd, () => kindsOfCrd(crd))),
   ]);
+}
+
+export function mayHoldCrd({ language, source }: VelaFile): boolean {
+  return language === "yaml" && source.text.includes(crdKind);
 }
 
 function kindsIn(resource: Json | undefined): KindSchema[] {

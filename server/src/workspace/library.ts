@@ -2,6 +2,7 @@ import type { DefinitionSource } from "../vela/environment";
 import type { DefinitionKind, VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
 import type { Version } from "../vela/version";
+import { Shelf } from "./shelf";
 
 /** One definition or revision, in YAML. */
 export interface LibraryItem {
@@ -20,16 +21,36 @@ export interface LibraryEntry extends LibraryItem {
 /** The read-only definitions of a cluster or a chart. There can be hundreds, so each is parsed when first used. */
 export class Library {
   private readonly parsed = new Map<string, VelaFile>();
+  private readonly byUri = new Map<string, LibraryEntry>();
+  private readonly shelf = new Shelf<LibraryEntry>();
 
   constructor(
     readonly source: DefinitionSource,
     readonly entries: readonly LibraryEntry[],
     /** Of an Application that names none. */
     readonly defaultNamespace = "default",
-  ) {}
+  ) {
+    for (const entry of entries) {
+      this.byUri.set(entry.uri, entry);
+      this.shelf.add(entry, entry);
+    }
+  }
+
+  names(kind: DefinitionKind): string[] {
+    return this.shelf.names(kind);
+  }
+
+  /** In every namespace, revisions included. */
+  named(kind: DefinitionKind, name: string): readonly LibraryEntry[] {
+    return this.shelf.get(kind, name);
+  }
+
+  entry(uri: string): LibraryEntry | undefined {
+    return this.byUri.get(uri);
+  }
 
   file(uri: string): VelaFile | undefined {
-    const entry = this.parsed.has(uri) ? undefined : this.entries.find((each) => each.uri === uri);
+    const entry = this.parsed.has(uri) ? undefined : this.entry(uri);
     if (entry) this.parsed.set(uri, readVelaFile(uri, entry.text, "yaml"));
     return this.parsed.get(uri);
   }

@@ -23,26 +23,52 @@ export function pinnedRoots({ configurations = [] }: Roots): string[] {
 }
 
 /** A root that is itself excluded was asked for by name, and so is searched. */
-export function isExcluded({ configurations = [] }: Roots, root: string, uri: string): boolean {
+export function isExcluded({ configurations = [] }: Partial<Roots>, root: string, uri: string): boolean {
   return configurations.some((each) => each.excludes(uri) && !each.excludes(root));
 }
 
-/** The workspace and lone open files have rank 0, then come the paths in turn. What answers only to a pin has none. */
-export function rankOf(roots: Roots, uri: string): number | undefined {
+/** Those that serve one file: the paths of a nested configuration serve only its folder, and there come first. */
+export function definitionRootsFor(roots: Roots, from: string): string[] {
+  const nested = configurationsAbove(roots, from).filter(({ isNested }) => isNested);
+  return definitionRoots({ ...roots, configurations: [...nested, ...topConfigurations(roots)] });
+}
+
+/** Those that decide what holds for the whole workspace. */
+export function topConfigurations({ configurations = [] }: Roots): Configuration[] {
+  return configurations.filter(({ isNested }) => !isNested);
+}
+
+/** Whether it is in the workspace, or a lone open file. */
+export function isOwnWork(roots: Roots, uri: string): boolean {
   const folders = roots.folders.filter((root) => isWithin(root, uri));
-  if (folders.some((root) => !isExcluded(roots, root, uri))) return 0;
-  const index = definitionRoots(roots).findIndex((root) => isWithin(root, uri));
-  if (index >= 0) return index + 1;
-  return folders.length > 0 || pinnedRoots(roots).some((root) => isWithin(root, uri)) ? undefined : 0;
+  return folders.length > 0
+    ? folders.some((root) => !isExcluded(roots, root, uri))
+    : sourceRootOf(roots, uri) === undefined;
+}
+
+/** The path of definitions, or the source of a pin, that holds the file. */
+export function sourceRootOf(roots: Roots, uri: string): string | undefined {
+  return [...definitionRoots(roots), ...pinnedRoots(roots)].find((root) => isWithin(root, uri));
+}
+
+/** The user's work has rank 0, then come the paths in turn. What answers only to a pin or another folder has none. */
+export function rankOf(roots: Roots, uri: string, from: string): number | undefined {
+  if (isOwnWork(roots, uri)) return 0;
+  return definitionRootsFor(roots, from).findIndex((root) => isWithin(root, uri)) + 1 || undefined;
 }
 
 /** The nearest configuration above the file decides. A pin with a kind wins over one without. */
 export function pinFor(roots: Roots, kind: DefinitionKind, name: string, from: string): Pin | undefined {
-  const [nearest] = (roots.configurations ?? [])
-    .filter(({ folder }) => isWithin(folder, from))
-    .sort((a, b) => b.folder.length - a.folder.length);
+  const [nearest] = configurationsAbove(roots, from);
   const pins = nearest?.pins.filter((pin) => pin.name === name) ?? [];
   return pins.find((pin) => pin.kind === kind) ?? pins.find((pin) => pin.kind === undefined);
+}
+
+/** The nearest first. */
+function configurationsAbove({ configurations = [] }: Roots, uri: string): Configuration[] {
+  return configurations
+    .filter(({ folder }) => isWithin(folder, uri))
+    .sort((a, b) => b.folder.length - a.folder.length);
 }
 
 /** Enough of a path's end to know it by. */

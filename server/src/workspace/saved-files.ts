@@ -3,8 +3,9 @@ import type { VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
 import { addonMetadata, addonPartsAround } from "./addons";
 import { isConfiguration } from "./configuration";
-import { packageGroup } from "./external-packages";
+import { mayHoldPackage } from "./external-packages";
 import { type Files, isWithin, languageOf, withAncestors } from "./files";
+import { mayHoldCrd } from "./known-kinds";
 import { definitionRoots, isExcluded, pinnedRoots, type Roots } from "./roots";
 
 /** What is on disk under some roots. All names are URIs. */
@@ -28,8 +29,8 @@ export class SavedFiles {
     return saved;
   }
 
-  /** Says whether any of the changed places mattered. */
-  async refresh(uris: readonly string[]): Promise<boolean> {
+  /** Gives the files that went and those that came. A changed file is both. */
+  async refresh(uris: readonly string[]): Promise<VelaFile[]> {
     const roots = [...allOf(this.roots), ...this.addonParts];
     const isOurs = (uri: string): boolean =>
       roots.some((root) => this.disk.covers(root, uri) && !isExcluded(this.roots, root, uri));
@@ -38,14 +39,14 @@ export class SavedFiles {
       ...uris.filter(isOurs),
       ...roots.filter((root) => uris.some((uri) => isWithin(uri, root))),
     ]);
+    if (changed.size === 0) return [];
+    const before = this.files;
     const files = new Map(
-      [...this.files].filter(([uri]) => !withAncestors(uri).some((each) => changed.has(each))),
+      [...before].filter(([uri]) => !withAncestors(uri).some((each) => changed.has(each))),
     );
-    const kept = files.size;
     for (const uri of changed) await this.load(uri, files, false, isOurs);
-    const mattered = kept !== this.files.size || kept !== files.size;
     this.files = files;
-    return mattered;
+    return [...before, ...files].flatMap(([uri, file]) => (before.get(uri) === files.get(uri) ? [] : file));
   }
 
   filesWithin(root: string): VelaFile[] {
@@ -90,15 +91,9 @@ function allOf(roots: Roots): string[] {
 }
 
 /** The others, such as lock files, need not stay in memory. */
-function isOfInterest({
-  language,
-  source,
-  definitions,
-  applications,
-  referables,
-  problems,
-}: VelaFile): boolean {
+function isOfInterest(file: VelaFile): boolean {
+  const { language, source, definitions, applications, referables, problems } = file;
   if (language === "cue" || source.uri.endsWith(`/${addonMetadata}`)) return true;
-  if (source.text.includes(packageGroup) || source.text.includes("CustomResourceDefinition")) return true;
+  if (mayHoldPackage(file) || mayHoldCrd(file)) return true;
   return [definitions, applications, referables, problems].some((list) => list.length > 0);
 }

@@ -8,13 +8,13 @@ import type { Definition, DefinitionKind, Lookup, Referable, VelaFile } from "..
 import { readVelaFile } from "../vela/read";
 import { defaultVersion, type Version } from "../vela/version";
 import { addonOf } from "./addons";
-import { CatalogIndex, type Namesakes } from "./catalog-index";
+import { bearsOnCatalog, CatalogIndex, type Namesakes } from "./catalog-index";
 import { type Configuration, overriding } from "./configuration";
-import { externalPackagesOf } from "./external-packages";
-import { type Files, isWithin } from "./files";
-import { knownKinds } from "./known-kinds";
+import { externalPackagesOf, mayHoldPackage } from "./external-packages";
+import type { Files } from "./files";
+import { knownKinds, mayHoldCrd } from "./known-kinds";
 import { type ChartWish, type ClusterName, type Library, type LibraryCache, noCache } from "./library";
-import { definitionRoots, pinnedRoots, rankOf, type Roots, shortPath } from "./roots";
+import { isOwnWork, type Roots, shortPath, sourceRootOf, topConfigurations } from "./roots";
 import { SavedFiles } from "./saved-files";
 
 /** What was last read from the connected cluster. */
@@ -23,6 +23,16 @@ export interface ClusterFacts {
   readonly crds: readonly JsonObject[];
   readonly packages: readonly JsonObject[];
   readonly definitions?: Library;
+}
+
+/** What is worked out from the rest of a workspace, each part when first asked for. */
+interface Derived {
+  files?: Map<string, VelaFile>;
+  options?: Options;
+  libraries?: Map<string, Library | undefined>;
+  catalog?: CatalogIndex;
+  kinds?: Kinds;
+  packages?: ExternalPackage[];
 }
 
 /** The files at hand, with the editor's unsaved text over what is on disk. All names are URIs. */
@@ -36,15 +46,7 @@ export class Workspace implements Environment {
   private readonly opened = new Map<string, VelaFile>();
   private cluster: ClusterFacts = { crds: [], packages: [] };
   private lastCluster?: ClusterName;
-  /** What is worked out from all of the above, each part when first asked for. */
-  private derived: {
-    files?: Map<string, VelaFile>;
-    options?: Options;
-    libraries?: Map<string, Library | undefined>;
-    catalog?: CatalogIndex;
-    kinds?: Kinds;
-    packages?: ExternalPackage[];
-  } = {};
+  private derived: Derived = {};
 
   constructor(
     private readonly disk: Files,
@@ -56,45 +58,59 @@ export class Workspace implements Environment {
 
   setOptions(options: Options): void {
     this.given = options;
-    this.advance();
+    this.forget("options", "libraries");
   }
 
   setCluster(facts: ClusterFacts): void {
+    if (facts.crds !== this.cluster.crds) this.forget("kinds");
+    if (facts.packages !== this.cluster.packages) this.forget("packages");
     this.cluster = facts;
-    this.advance();
+    this.forget("libraries");
   }
 
   /** The cluster whose cached definitions serve while none is connected. */
   setLastCluster(name: ClusterName | undefined): void {
     this.lastCluster = name;
-    this.advance();
+    this.forget("libraries");
   }
 
   setRoots(roots: Roots | Promise<Roots>): Promise<void> {
     return this.enqueue(async () => {
       this.saved = await SavedFiles.read(this.disk, await roots);
+      this.derived = {};
+      this.revision++;
     });
   }
 
   /** Reads again what was created, changed or deleted on disk. Says whether any of it was ours. */
   async refresh(uris: readonly string[]): Promise<boolean> {
-    let mattered = false;
+    let mattered = uris.some((uri) => this.isRemote(uri));
     await this.enqueue(async () => {
-      mattered = await this.saved.refresh(uris);
+      const changed = await this.saved.refresh(uris);
+      if (changed.length > 0) this.forget("files", ...changed.flatMap(partsBuiltOn));
+      mattered ||= changed.length > 0;
+      if (mattered) this.rereadCache();
     });
-    return mattered || uris.some((uri) => this.isRemote(uri));
+    return mattered;
   }
 
   open(uri: string, text: string, language: VelaFile["language"]): VelaFile {
     const file = readVelaFile(uri, text, language);
-    this.opened.set(this.disk.canonical(uri), file);
-    this.advance();
+    const key = this.disk.canonical(uri);
+    const before = this.all.get(key);
+    // Not every client reports a chart that was fetched in a terminal.
+    if (!this.opened.has(key)) this.rereadCache();
+    else if (!this.derived.libraries?.get("chart")) this.derived.libraries?.delete("chart");
+    this.opened.set(key, file);
+    this.all.set(key, file);
+    this.forget(...[before, file].flatMap(partsBuiltOn));
     return file;
   }
 
   close(uri: string): void {
-    this.opened.delete(this.disk.canonical(uri));
-    this.advance();
+    const key = this.disk.canonical(uri);
+    this.forget("files", ...[this.opened.get(key), this.saved.files.get(key)].flatMap(partsBuiltOn));
+    this.opened.delete(key);
   }
 
   file(uri: string): VelaFile | undefined {
@@ -126,7 +142,7 @@ export class Workspace implements Environment {
   }
 
   /** All that is at hand of one kind, as seen from a file, or else from the top of the workspace. */
-  namesakes(kind: DefinitionKind, from?: string): Namesakes[] {
+  namesakes(kind: DefinitionKind, from?: string): readonly Namesakes[] {
     return this.catalog.namesakes(kind, from ?? `${this.roots.folders[0] ?? ""}/`);
   }
 
@@ -143,12 +159,12 @@ export class Workspace implements Environment {
   }
 
   get options(): Options {
-    return (this.derived.options ??= overriding(this.given, this.configurations));
+    return (this.derived.options ??= overriding(this.given, topConfigurations(this.roots)));
   }
 
   /** A version from settings or flags overrides a pinned chart of another line. */
   get chartWish(): ChartWish {
-    const pinned = this.configurations.find(({ chart }) => chart !== undefined)?.chart;
+    const pinned = topConfigurations(this.roots).find(({ chart }) => chart !== undefined)?.chart;
     const line = this.given.version?.split(".", 2).join(".");
     const holds = line === undefined || pinned?.startsWith(`${line}.`);
     return { pinned: holds ? pinned : undefined, version: this.options.version ?? this.cluster.version };
@@ -172,7 +188,7 @@ export class Workspace implements Environment {
 
   isBorrowed(uri: string): boolean {
     const key = this.disk.canonical(uri);
-    return this.isRemote(key) || (rankOf(this.roots, key) !== 0 && this.definitionRootOf(key) !== undefined);
+    return this.isRemote(key) || (!isOwnWork(this.roots, key) && sourceRootOf(this.roots, key) !== undefined);
   }
 
   /** Whether the file is a copy from a cluster or a chart. */
@@ -180,13 +196,13 @@ export class Workspace implements Environment {
     return this.cache.sourceAt(this.disk.canonical(uri)) !== undefined;
   }
 
-  sourceOf({ location }: Definition): DefinitionSource {
+  sourceOf({ location }: { location: Pick<Location, "uri"> }): DefinitionSource {
     const uri = this.disk.canonical(location.uri);
     const library = this.libraryAt(uri);
-    const namespace = library?.entries.find((entry) => entry.uri === uri)?.namespace ?? systemNamespace;
+    const namespace = library?.entry(uri)?.namespace ?? systemNamespace;
     if (library && namespace !== systemNamespace)
       return { ...library.source, label: `the namespace ${namespace} of ${library.source.label}` };
-    const root = this.isBorrowed(uri) ? this.definitionRootOf(uri) : undefined;
+    const root = this.isBorrowed(uri) ? sourceRootOf(this.roots, uri) : undefined;
     const local = root ? ({ kind: "path", label: `the path ${shortPath(root)}` } as const) : undefined;
     return (
       library?.source ?? this.cache.sourceAt(uri) ?? local ?? { kind: "workspace", label: "the workspace" }
@@ -197,10 +213,14 @@ export class Workspace implements Environment {
     return [...this.all.values()];
   }
 
-  /** Drops all that was worked out. Call it when the cache has changed. */
-  advance(): void {
+  /** Call it when the cache has changed. */
+  rereadCache(): void {
+    this.forget("libraries");
+  }
+
+  private forget(...parts: (keyof Derived)[]): void {
     this.revision++;
-    this.derived = {};
+    for (const part of parts) this.derived[part] = undefined;
   }
 
   private get roots(): Roots {
@@ -214,8 +234,9 @@ export class Workspace implements Environment {
   private get catalog(): CatalogIndex {
     return (this.derived.catalog ??= new CatalogIndex({
       roots: this.roots,
+      files: () => this.all,
       // An open copy from the cache must not pass for the user's work, unless a root names it.
-      files: new Map([...this.all].filter(([uri]) => this.saved.files.has(uri) || !this.isRemote(uri))),
+      isCopy: (uri) => !this.saved.files.has(uri) && this.isRemote(uri),
       library: (kind) => this.library(kind),
       file: (uri) => this.file(uri),
       canonical: (uri) => this.disk.canonical(uri),
@@ -235,14 +256,20 @@ export class Workspace implements Environment {
   private libraryAt(uri: string): Library | undefined {
     const kind = this.cache.sourceAt(uri)?.kind;
     const library = kind === "cluster" || kind === "chart" ? this.library(kind) : undefined;
-    return library?.entries.some((entry) => entry.uri === uri) ? library : undefined;
-  }
-
-  private definitionRootOf(uri: string): string | undefined {
-    return [...definitionRoots(this.roots), ...pinnedRoots(this.roots)].find((root) => isWithin(root, uri));
+    return library?.entry(uri) ? library : undefined;
   }
 
   private enqueue(change: () => Promise<void>): Promise<void> {
-    return (this.ready = this.ready.then(change).then(() => this.advance()));
+    return (this.ready = this.ready.then(change));
   }
+}
+
+/** What must be worked out again when this text comes or goes. For a plain Application, that is nothing. */
+function partsBuiltOn(file: VelaFile | undefined): (keyof Derived)[] {
+  const uses = [
+    ["catalog", bearsOnCatalog],
+    ["kinds", mayHoldCrd],
+    ["packages", mayHoldPackage],
+  ] as const;
+  return uses.flatMap(([part, isUsed]) => (file && isUsed(file) ? part : []));
 }

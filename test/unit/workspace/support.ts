@@ -21,7 +21,7 @@ export async function workspaceWith(files: Record<string, string>, paths: string
   const cache = new DefinitionCache(path.join(root, "cache"));
   const workspace = new Workspace(disk, undefined, cache);
   async function load() {
-    const { configurations } = await findConfigurations([at("work")], trusted);
+    const { configurations } = await findConfigurations([at("work")], { trusted, nested: true });
     await workspace.setRoots({ folders: [at("work")], definitionPaths: paths.map(at), configurations });
   }
   await load();

@@ -1,0 +1,24 @@
+import picomatch from "picomatch";
+import { RE2JS } from "re2js";
+
+/** With these, picomatch keeps wildcards from matching nothing, `.` or `..`. No step of a tidy path is one of those. */
+const guards = [
+  String.raw`(?=.)`,
+  String.raw`(?!\.{1,2}(?:\/|$))`,
+  String.raw`(?!\.{0,1}(?:\/|$))`,
+  String.raw`(?!(?:^|\/)\.{1,2}(?:\/|$))`,
+];
+
+/**
+ * A test for tidy relative paths that takes linear time, since anyone can put a pattern in a repository.
+ * Nothing, if the pattern is malformed or would need backtracking, as `!(a)` does.
+ */
+export function compileGlob(pattern: string): ((path: string) => boolean) | undefined {
+  try {
+    const { source } = picomatch.makeRe(pattern, { dot: true, debug: true });
+    const expression = RE2JS.compile(guards.reduce((rest, guard) => rest.replaceAll(guard, ""), source));
+    return (path) => path === pattern || expression.matcher(path).matches();
+  } catch {
+    return undefined;
+  }
+}
