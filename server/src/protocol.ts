@@ -1,8 +1,11 @@
 /** The custom requests and notifications. This is all that the client imports from the server. */
+export * from "./protocol/actions";
+export * from "./protocol/apply";
 export * from "./protocol/catalog";
 export * from "./protocol/cluster";
 export * from "./protocol/documents";
 export * from "./protocol/graph";
+export * from "./protocol/health";
 export * from "./protocol/previews";
 export * from "./protocol/provenance";
 export * from "./protocol/workflow";

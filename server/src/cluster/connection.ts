@@ -12,6 +12,7 @@ import type { ClusterTarget } from "../protocol";
 import { Credentials } from "./credentials";
 import { ClusterError, networkError, statusError, timedOut } from "./failure";
 import { type Environment, readAccess } from "./kubeconfig";
+import { gatewayPath } from "./paths";
 
 /** The name under which the API server records the fields that we set. */
 export const fieldManager = "vela-ls";
@@ -19,8 +20,11 @@ export const fieldManager = "vela-ls";
 export interface ApiRequest {
   readonly path: string;
   readonly query?: Readonly<Record<string, string>>;
-  /** With none, the request is a GET. */
+  /** One behind the hub's gateway. The default is the hub itself. */
+  readonly cluster?: string;
+  /** With neither this nor `write`, the request is a GET. */
   readonly patch?: { readonly type: "apply-patch+yaml" | "merge-patch+json"; readonly body: JsonObject };
+  readonly write?: { readonly method: "POST" | "PUT" | "DELETE"; readonly body: JsonObject };
   readonly signal?: AbortSignal;
 }
 
@@ -51,40 +55,57 @@ export class ClusterConnection {
     return this.objects(await this.open(request, idleMs));
   }
 
-  private async *objects(response: IncomingMessage): AsyncIterable<JsonObject> {
-    let unfinished = "";
+  /** As `stream`, for text such as a log. */
+  async streamText(request: ApiRequest, idleMs: number): Promise<AsyncIterable<string>> {
+    return this.chunks(await this.open(request, idleMs));
+  }
+
+  private async *chunks(response: IncomingMessage): AsyncIterable<string> {
     try {
-      for await (const chunk of response.setEncoding("utf8") as AsyncIterable<string>) {
-        const lines = (unfinished + chunk).split("\n");
-        unfinished = lines.pop() ?? "";
-        for (const line of lines) if (line.trim() !== "") yield this.parse(line);
-      }
+      yield* response.setEncoding("utf8") as AsyncIterable<string>;
     } catch (error) {
       throw this.explain(error);
     }
   }
 
+  private async *objects(response: IncomingMessage): AsyncIterable<JsonObject> {
+    let unfinished = "";
+    for await (const chunk of this.chunks(response)) {
+      const lines = (unfinished + chunk).split("\n");
+      unfinished = lines.pop() ?? "";
+      for (const line of lines) if (line.trim() !== "") yield this.parse(line);
+    }
+  }
+
   /** Gives a successful response, whose body may pause for `idleMs` at most. */
-  private async open({ path, query, patch, signal }: ApiRequest, idleMs: number): Promise<IncomingMessage> {
+  private async open(
+    { path, query, cluster, patch, write, signal }: ApiRequest,
+    idleMs: number,
+  ): Promise<IncomingMessage> {
     const options = await this.authenticate();
     signal?.throwIfAborted();
-    const url = new URL(`${this.target.server}${path}`);
+    const content = patch ?? write;
+    const body = content && stringifyJson(content.body);
+    const url = new URL(`${this.target.server}${gatewayPath(cluster)}${path}`);
     url.search = new URLSearchParams(query).toString();
     const request = (url.protocol === "http:" ? http : https).request(url, {
       ...options,
-      method: patch ? "PATCH" : "GET",
+      method: patch ? "PATCH" : (write?.method ?? "GET"),
       headers: {
         ...options.headers,
         Accept: "application/json",
         "User-Agent": fieldManager,
-        ...(patch && { "Content-Type": `application/${patch.type}` }),
+        ...(body && {
+          "Content-Type": `application/${patch?.type ?? "json"}`,
+          "Content-Length": Buffer.byteLength(body),
+        }),
       },
       signal,
     });
     const deadline = setTimeout(() => request.destroy(timedOut(this.target)), this.timeoutMs);
     let response: IncomingMessage;
     try {
-      request.end(patch && stringifyJson(patch.body));
+      request.end(body);
       [response] = (await once(request, "response")) as [IncomingMessage];
     } catch (error) {
       throw this.explain(error);

@@ -6,7 +6,8 @@ import type { LibraryItem } from "../workspace/library";
 import { writeYaml } from "../yaml/write";
 import type { ClusterConnection } from "./connection";
 import { listAll } from "./facts";
-import { collectionPath, systemNamespace, velaApiVersion } from "./resources";
+import { collectionPath } from "./paths";
+import { systemNamespace, velaApiVersion } from "./resources";
 
 export interface ClusterDefinitions {
   readonly items: readonly LibraryItem[];

@@ -3,7 +3,8 @@ import { isObject, type JsonObject, listAt, stringAt } from "../base/json";
 import { parseVersion, type Version } from "../vela/version";
 import type { ClusterConnection } from "./connection";
 import { isFailure } from "./failure";
-import { collectionPath, systemNamespace } from "./resources";
+import { collectionPath } from "./paths";
+import { systemNamespace } from "./resources";
 
 /** One CRD can be a megabyte. */
 const pageSize = "50";

@@ -5,6 +5,7 @@ import { systemNamespace } from "../vela/built-in";
 import type { Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { ClusterError, isFailure, noKubeVela } from "./failure";
+import { collectionPath, groupPath, segment } from "./paths";
 
 const velaGroup = "core.oam.dev";
 export const velaApiVersion = `${velaGroup}/v1beta1`;
@@ -23,16 +24,16 @@ export function isApplication({ apiVersion, kind }: ResourceName): boolean {
   return isVela(apiVersion) && kind === "Application";
 }
 
-export function collectionPath(apiVersion: string, plural: string, namespace?: string): string {
-  const scope = namespace === undefined ? "" : `/namespaces/${segment(namespace, "namespace")}`;
-  return `${groupPath(apiVersion)}${scope}/${segment(plural, "resource type")}`;
-}
-
 /** Asks the server what it calls the resource's kind, and whether that kind has namespaces. */
-export async function resourcePath(connection: ClusterConnection, resource: ResourceName): Promise<string> {
-  const { apiVersion, kind } = resource;
+export async function resourcePath(
+  connection: ClusterConnection,
+  resource: ResourceName & { cluster?: string },
+): Promise<string> {
+  const { apiVersion, kind, cluster } = resource;
   const name = segment(resource.name, "name");
-  const served = (await discover(connection, apiVersion)).find((type) => stringAt(type, "kind") === kind);
+  const served = (await discover(connection, apiVersion, cluster)).find(
+    (type) => stringAt(type, "kind") === kind,
+  );
   if (served !== undefined) {
     const namespace = valueAt(served, "namespaced") === true ? resource.namespace : undefined;
     return `${collectionPath(apiVersion, stringAt(served, "name") ?? "", namespace)}/${name}`;
@@ -44,9 +45,13 @@ export async function resourcePath(connection: ClusterConnection, resource: Reso
 }
 
 /** The resource types of an API version, without their subresources. */
-async function discover(connection: ClusterConnection, apiVersion: string): Promise<Json[]> {
+export async function discover(
+  connection: ClusterConnection,
+  apiVersion: string,
+  cluster?: string,
+): Promise<Json[]> {
   try {
-    const { body } = await connection.send({ path: groupPath(apiVersion) });
+    const { body } = await connection.send({ path: groupPath(apiVersion), cluster });
     return listAt(body, "resources").filter((type) => !stringAt(type, "name")?.includes("/"));
   } catch (error) {
     if (isFailure(error, "notFound")) return [];
@@ -56,18 +61,4 @@ async function discover(connection: ClusterConnection, apiVersion: string): Prom
 
 function isVela(apiVersion: string): boolean {
   return apiVersion.startsWith(`${velaGroup}/`);
-}
-
-function groupPath(apiVersion: string): string {
-  const slash = apiVersion.indexOf("/");
-  if (slash < 0) return `/api/${segment(apiVersion, "apiVersion")}`;
-  const [group, version] = [apiVersion.slice(0, slash), apiVersion.slice(slash + 1)];
-  return `/apis/${segment(group, "API group")}/${segment(version, "API version")}`;
-}
-
-/** Escaping is not enough for dots and slashes, which servers and proxies resolve after unescaping. */
-function segment(text: string, what: string): string {
-  if (text === "") throw new ClusterError("refused", `The ${what} is missing.`);
-  if (/^\.\.?$|[/%]/.test(text)) throw new ClusterError("refused", `"${text}" is not a valid ${what}.`);
-  return encodeURIComponent(text);
 }

@@ -29,7 +29,9 @@ export function summarizeComponents(spec: Json | undefined, run: Json | undefine
         environment: stringAt(service, "env") || undefined,
         health: ailing ? "unhealthy" : healthOf(service, notHealthy),
         message: stringAt(service, "message") || ailing?.message,
+        reasons: [],
         traits,
+        resources: [],
       };
     });
   });

@@ -4,7 +4,7 @@
  * status must first prove whose it is.
  */
 import { type Json, listAt, stringAt, valueAt } from "../base/json";
-import type { ApplicationSummary, ComponentSummary, Health, StepSummary } from "../protocol";
+import type { ApplicationSummary, ComponentSummary, Health, StepSummary, WorkflowAction } from "../protocol";
 import type { Resource } from "../vela/model";
 import { summarizeComponents } from "./summary-components";
 import { flatten, summarizeSteps } from "./summary-steps";
@@ -35,9 +35,20 @@ export function summarize(application: Resource): ApplicationSummary {
     namespace: stringAt(metadata, "namespace") ?? "",
     generation,
     ...verdict,
+    actions: deleting ? [] : actionsOf(run),
     components,
     steps,
+    places: [],
+    resources: [],
+    oldRevisions: [],
   };
+}
+
+function actionsOf(run: Json | undefined): WorkflowAction[] {
+  const flag = (name: string): boolean => valueAt(run, "workflow", name) === true;
+  if (run === undefined) return [];
+  if (flag("finished") || flag("terminated")) return ["restart"];
+  return [flag("suspend") ? "resume" : "suspend", "terminate", "restart"];
 }
 
 function runsNewestVersion(application: Resource, status: Json | undefined): boolean {

@@ -5,7 +5,7 @@ import type { WatchState } from "../protocol";
 import type { Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { ClusterError, failureOf, isFailure, statusError } from "./failure";
-import { collectionPath } from "./resources";
+import { collectionPath } from "./paths";
 
 export interface ResourceType {
   readonly apiVersion: string;

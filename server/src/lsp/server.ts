@@ -9,13 +9,12 @@ import {
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
-import { manifests } from "../features/manifests";
 import { createCore } from "../host/core";
 import { uriOf } from "../host/disk";
 import { fileContentsNotification, previewsChangedNotification } from "../protocol";
 import { languageOf } from "../workspace/files";
 import { catalogHandlers } from "./catalog";
-import { registerCluster } from "./cluster";
+import { clusterHandlers } from "./cluster";
 import { codeActionHandlers } from "./code-actions";
 import { DiagnosticsPublisher } from "./diagnostics";
 import { languageHandlers } from "./language";
@@ -32,6 +31,7 @@ import { WorkspaceSync } from "./workspace-sync";
 
 const handlers: readonly Handlers[] = [
   catalogHandlers,
+  clusterHandlers,
   codeActionHandlers,
   languageHandlers,
   navigationHandlers,
@@ -111,19 +111,6 @@ export function serve(engineFolder: string): void {
     diagnostics.clear(uri);
     void sync.closed(uri);
   });
-
-  const cluster = registerCluster(connection, {
-    manifests: (uri) =>
-      revisions.onNewest(async (core) => {
-        const file = workspace.file(uri);
-        return file ? manifests(core, file) : { problems: [] };
-      }),
-    learn(facts) {
-      workspace.setCluster(facts);
-      changed();
-    },
-  });
-  connection.onShutdown(() => cluster.dispose());
 
   documents.listen(connection);
   connection.listen();

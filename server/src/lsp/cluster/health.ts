@@ -1,0 +1,29 @@
+import { ApplicationFeed } from "../../cluster/application-feed";
+import type { ClusterConnection } from "../../cluster/connection";
+import { applicationsNotification, unwatchRequest, watchApplicationsRequest } from "../../protocol";
+import type { ClusterShell } from ".";
+
+export function registerHealth(shell: ClusterShell): void {
+  const { connection, facts } = shell;
+  const feeds = new Map<number, { feed: ApplicationFeed; cluster: ClusterConnection }>();
+
+  function unwatch(id: number): void {
+    feeds.get(id)?.feed.dispose();
+    feeds.delete(id);
+    facts.follow([...feeds.values()].at(-1)?.cluster);
+  }
+
+  connection.onRequest(watchApplicationsRequest, ({ id, target }) => {
+    unwatch(id);
+    const cluster = shell.connect(target);
+    const feed = new ApplicationFeed(cluster, (changes) => {
+      if (changes.stale === undefined) facts.retry();
+      void connection.sendNotification(applicationsNotification, { id, ...changes });
+    });
+    feeds.set(id, { feed, cluster });
+    facts.follow(cluster);
+  });
+
+  connection.onRequest(unwatchRequest, ({ id }) => unwatch(id));
+  connection.onShutdown(() => [...feeds.keys()].forEach(unwatch));
+}

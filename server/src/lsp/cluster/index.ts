@@ -1,0 +1,41 @@
+/** The requests about a cluster. */
+import { isDeepStrictEqual } from "node:util";
+import { ClusterConnection } from "../../cluster/connection";
+import { FactsFollower } from "../../cluster/facts-follower";
+import { listContexts } from "../../cluster/kubeconfig";
+import { DefinitionCache } from "../../host/definition-cache";
+import { type ClusterTarget, contextsRequest } from "../../protocol";
+import type { Handlers, Shell } from "../shell";
+import { registerApply } from "./apply";
+import { registerHealth } from "./health";
+
+export interface ClusterShell extends Shell {
+  /** Requests for one target share a connection, and with it a login. */
+  connect(target: ClusterTarget): ClusterConnection;
+  readonly facts: FactsFollower;
+}
+
+export const clusterHandlers: Handlers = (shell) => {
+  const cache = new DefinitionCache();
+  let latest: ClusterConnection | undefined;
+  const clusterShell: ClusterShell = {
+    ...shell,
+    connect(target) {
+      if (latest === undefined || !isDeepStrictEqual(latest.target, target))
+        latest = new ClusterConnection(target, process.env);
+      return latest;
+    },
+    facts: new FactsFollower(
+      (facts) => {
+        shell.workspace.setCluster(facts);
+        shell.changed();
+      },
+      (cluster, definitions) => cache.storeCluster(cluster, definitions),
+    ),
+  };
+
+  shell.connection.onRequest(contextsRequest, ({ kubeconfig }) => listContexts(kubeconfig, process.env));
+  registerApply(clusterShell);
+  registerHealth(clusterShell);
+  return {};
+};
