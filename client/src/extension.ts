@@ -33,7 +33,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   activateTerraform(context, client);
   activateWorkflowGraph(context, client);
   activateCluster(context, client, contents);
-  activateDefinitions(context, client);
+  activateDefinitions(context, client, contents);
 
   context.subscriptions.push(startWhenNeeded(client));
   return { client };

@@ -106,6 +106,7 @@ export function serve(engineFolder: string): void {
     announced.set(uri, JSON.stringify(contents));
     changed(uri);
   });
+  documents.onDidOpen(({ document }) => void sync.opened(document.uri));
   documents.onDidClose(({ document: { uri } }) => {
     announced.delete(uri);
     diagnostics.clear(uri);

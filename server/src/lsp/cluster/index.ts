@@ -30,7 +30,7 @@ export const clusterHandlers: Handlers = (shell) => {
         shell.workspace.setCluster(facts);
         shell.changed();
       },
-      (cluster, definitions) => cache.storeCluster(cluster, definitions),
+      (cluster, definitions, unread) => cache.storeCluster(cluster, definitions, unread),
     ),
   };
 
