@@ -70,6 +70,23 @@ suite("the command line with .vela-ls.yaml", () => {
     }
   });
 
+  test("docs and schema --application mention a mistake in it, and go on", () => {
+    const folder = folderWith({ ...files, ".vela-ls.yaml": "verison: 1.10" });
+    for (const command of [["docs"], ["schema", "--application"]]) {
+      const { status, stderr } = velaLs([...command, "defs"], folder);
+      assert.match(stderr, /\.vela-ls\.yaml:1:1: warning\[invalid-configuration\]/);
+      assert.equal(status, 0);
+    }
+  });
+
+  test("a nested one counts from above as it does by itself", () => {
+    const folder = folderWith({
+      ...files,
+      "apps/.vela-ls.yaml": "definitions: {pinned: {webservice: ../defs}}\nexclude: [broken.cue]",
+    });
+    for (const path of ["apps", "."]) assert.equal(velaLs(["check", path], folder).status, 0);
+  });
+
   test("check fails on a mistake in it, and render goes on", () => {
     const folder = folderWith({ ...files, ".vela-ls.yaml": "definitions:\n  paths: [defs, gone]" });
     const { status, stderr } = velaLs(["check", "apps/app.yaml"], folder);

@@ -87,7 +87,8 @@ export class Workspace implements Environment {
     let mattered = uris.some((uri) => this.isRemote(uri));
     await this.enqueue(async () => {
       const changed = await this.saved.refresh(uris);
-      if (changed.length > 0) this.forget("files", ...changed.flatMap(partsBuiltOn));
+      if (changed.length > 0) this.derived.files = undefined;
+      this.forgetWhatUses(changed);
       mattered ||= changed.length > 0;
       if (mattered) this.rereadCache();
     });
@@ -99,18 +100,19 @@ export class Workspace implements Environment {
     const key = this.disk.canonical(uri);
     const before = this.all.get(key);
     // Not every client reports a chart that was fetched in a terminal.
-    if (!this.opened.has(key)) this.rereadCache();
-    else if (!this.derived.libraries?.get("chart")) this.derived.libraries?.delete("chart");
+    const lackedChart = this.derived.libraries?.has("chart") && !this.library("chart");
+    if (!this.opened.has(key) || (lackedChart && this.cache.chart(this.chartWish))) this.rereadCache();
     this.opened.set(key, file);
     this.all.set(key, file);
-    this.forget(...[before, file].flatMap(partsBuiltOn));
+    this.forgetWhatUses([before, file]);
     return file;
   }
 
   close(uri: string): void {
     const key = this.disk.canonical(uri);
-    this.forget("files", ...[this.opened.get(key), this.saved.files.get(key)].flatMap(partsBuiltOn));
+    this.forgetWhatUses([this.opened.get(key), this.saved.files.get(key)]);
     this.opened.delete(key);
+    this.derived.files = undefined;
   }
 
   file(uri: string): VelaFile | undefined {
@@ -218,6 +220,17 @@ export class Workspace implements Environment {
     this.forget("libraries");
   }
 
+  /** Nothing is built on a plain Application, so typing in one leaves every analysis of CUE standing. */
+  private forgetWhatUses(files: readonly (VelaFile | undefined)[]): void {
+    for (const file of files.flatMap((each) => each ?? [])) {
+      if (bearsOnCatalog(file)) this.forget("catalog");
+      if (mayHoldCrd(file)) this.forget("kinds");
+      if (mayHoldPackage(file)) this.forget("packages");
+      // It may be a part of an addon.
+      if (file.language === "cue") this.revision++;
+    }
+  }
+
   private forget(...parts: (keyof Derived)[]): void {
     this.revision++;
     for (const part of parts) this.derived[part] = undefined;
@@ -262,14 +275,4 @@ export class Workspace implements Environment {
   private enqueue(change: () => Promise<void>): Promise<void> {
     return (this.ready = this.ready.then(change));
   }
-}
-
-/** What must be worked out again when this text comes or goes. For a plain Application, that is nothing. */
-function partsBuiltOn(file: VelaFile | undefined): (keyof Derived)[] {
-  const uses = [
-    ["catalog", bearsOnCatalog],
-    ["kinds", mayHoldCrd],
-    ["packages", mayHoldPackage],
-  ] as const;
-  return uses.flatMap(([part, isUsed]) => (file && isUsed(file) ? part : []));
 }

@@ -98,6 +98,50 @@ suite(".vela-ls.yaml", () => {
     );
   });
 
+  test("without trust an outside path is refused by its spelling, wherever it leads", async () => {
+    const { workspace, root, load } = await workspaceWith(
+      { [name]: "definitions: {paths: [../back]}" },
+      [],
+      false,
+    );
+    symlinkSync(path.join(root, "work"), path.join(root, "back"), "junction");
+    await load();
+    assert.match(workspace.configurations[0].file.problems[0].message, /waits for workspace trust/);
+  });
+
+  test("a nested one gives paths, pins and exclusions to its own folder", async () => {
+    const { resolve } = await workspaceWith({
+      [name]: "definitions: {paths: [../top]}",
+      "work/a/.vela-ls.yaml": "definitions: {paths: [../../a]}\nexclude: [old]",
+      "work/b/.vela-ls.yaml": "definitions: {pinned: {web: ../../b}}",
+      "work/c/.vela-ls.yaml": "",
+      "work/a/old/web.yaml": web("old"),
+      ...Object.fromEntries(["top", "a", "b"].map((each) => [`${each}/web.yaml`, web(each)])),
+    });
+    assert.deepEqual(
+      ["a/", "b/", "c/", ""].map((folder) => resolve("web", { from: `work/${folder}app.yaml` }).mark),
+      ["a", "b", "top", "top"],
+    );
+  });
+
+  test("a nested one is told what it cannot set, and an excluded one is not read", async () => {
+    const text =
+      "version: 1.9\ndefinitions: {chart: 1.9.2}\nrules: {unused-import: off, unused-parameter: hint}";
+    const { workspace } = await workspaceWith({
+      [name]: "version: 1.10\nrules: {unused-import: off}\nexclude: [vendor]",
+      "work/team/.vela-ls.yaml": text,
+      "work/vendor/.vela-ls.yaml": "wrong",
+    });
+    assert.deepEqual(workspace.options, { version: "1.10", severities: { "unused-import": "off" } });
+    assert.equal(workspace.chartWish.pinned, undefined);
+    const problems = workspace.configurations.flatMap(({ file }) => file.problems);
+    assert.deepEqual(
+      problems.map(({ location: { span } }) => text.slice(span.start, span.end)),
+      ["hint", "1.9", "1.9.2"],
+    );
+    assert.match(problems[1].message, /work\/\.vela-ls\.yaml sets it to 1\.10/);
+  });
+
   for (const [text, marked, message] of [
     ["verison: 1.10", "verison", /Did you mean version/],
     ["version: latest", "latest", /such as 1\.10/],
@@ -108,6 +152,8 @@ suite(".vela-ls.yaml", () => {
     ["definitions: {pinned: {triat/a: chart}}", "triat/a", /Did you mean trait/],
     ["definitions: {pinned: {a: }}", "a", /chart, cluster or a path/],
     ["exclude: ['!a']", "'!a'", /pattern/],
+    ["exclude: ['a/!(b)']", "'a/!(b)'", /pattern/],
+    ["exclude: ['./']", "'./'", /pattern/],
     ["rules: {unused-paramter: off}", "unused-paramter", /Did you mean unused-parameter/],
     ["rules: {unused-parameter: loud}", "loud", /must be one of/],
     ["[a]", "[a]", /must be a map/],
