@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Diagnostic } from "vscode-languageserver-protocol";
@@ -44,6 +44,39 @@ suite("the definitions at hand over LSP", () => {
     assert.deepEqual(await server.diagnostics(hit!.location.uri), []);
     await server.open(at("work/copy.yaml"), text);
     await server.diagnostics(at("work/copy.yaml"), has("unused-parameter"));
+  });
+
+  test("a nested .vela-ls.yaml comes and goes with its folder", async () => {
+    const text = "definitions: {paths: [../../defs]}\nversion: 1.9";
+    const at = await start({ "defs/web.yaml": yamlComponent("webservice", "a"), "team/.vela-ls.yaml": text });
+    async function move(from: string, to: string, type: number) {
+      renameSync(fileURLToPath(at(from)), fileURLToPath(at(to)));
+      await server.connection.sendNotification("workspace/didChangeWatchedFiles", {
+        changes: [{ uri: at("work/team"), type }],
+      });
+    }
+    await move("team", "work/team", 1);
+    await server.open(at("work/team/app.yaml"), app);
+    await server.diagnostics(at("work/team/app.yaml"), isClean);
+    await server.open(at("work/team/.vela-ls.yaml"), text);
+    assert.match(JSON.stringify(await server.diagnostics(at("work/team/.vela-ls.yaml"))), /whole workspace/);
+    await move("work/team", "team", 3);
+    await server.diagnostics(at("work/team/app.yaml"), has("missing-built-ins"));
+  });
+
+  test("a lone file finds the .vela-ls.yaml above it, whose paths wait for trust", async () => {
+    const folder = folderWith({
+      ".vela-ls.yaml": "definitions: {paths: [defs]}",
+      "defs/web.yaml": yamlComponent("webservice", "a"),
+    });
+    const uri = pathToFileURL(path.join(folder, "apps/app.yaml")).href;
+    server = await startServer({ env: { XDG_CACHE_HOME: folder }, settings: { trusted: false } });
+    await server.open(uri, app);
+    await server.diagnostics(uri, has("missing-built-ins"));
+    await server.connection.sendNotification("workspace/didChangeConfiguration", {
+      settings: { kubevela: { trusted: true } },
+    });
+    await server.diagnostics(uri, isClean);
   });
 
   test("a new .vela-ls.yaml is followed, and its outside path waits for trust", async () => {
