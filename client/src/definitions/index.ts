@@ -7,7 +7,7 @@ import { DefinitionsView } from "./view";
 export function activateDefinitions(
   context: vscode.ExtensionContext,
   client: LanguageClient,
-  contents?: FileContentsTracker,
+  contents: FileContentsTracker,
 ): void {
   context.subscriptions.push(
     new DefinitionsView(client, contents),

@@ -20,7 +20,7 @@ export class DefinitionsView implements vscode.Disposable {
 
   constructor(
     private readonly client: LanguageClient,
-    private readonly contents?: FileContentsTracker,
+    private readonly contents: FileContentsTracker,
   ) {
     const treeDataProvider: vscode.TreeDataProvider<Row> = {
       onDidChangeTreeData: this.changed.event,
@@ -60,7 +60,7 @@ export class DefinitionsView implements vscode.Disposable {
   /** Opening a definition must not change the point of view, or the rows would move under the click. */
   private ask(): Promise<DefinitionName[]> {
     const document = vscode.window.activeTextEditor?.document;
-    if (document?.uri.scheme === "file" && this.contents?.get(document.uri)?.applications)
+    if (document?.uri.scheme === "file" && this.contents.get(document.uri)?.applications)
       this.from = this.client.code2ProtocolConverter.asUri(document.uri);
     const textDocument = this.from === undefined ? undefined : { uri: this.from };
     // The client itself tells the user when the server is not running.
