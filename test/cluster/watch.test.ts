@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { ApplicationFeed } from "../../server/src/cluster/application-feed";
+import { Evaluator } from "../../server/src/cue/engine/evaluator";
+import { engine } from "../support/engine";
 import { applyAll } from "../../server/src/cluster/apply";
 import { clusterSuite, statusOf, type TestCluster } from "../support/cluster";
 import { FeedRecorder } from "../support/feed";
@@ -14,7 +16,7 @@ clusterSuite("watching a real API server", function () {
   function watch(connection = connect(cluster)) {
     const seen = new FeedRecorder();
     const timing = { requestSeconds: 45, idleMs: 60_000, firstRetryMs: 100, longestRetryMs: 1000 };
-    feed = new ApplicationFeed(connection, seen.record, timing);
+    feed = new ApplicationFeed(connection, new Evaluator(engine), seen.record, { timing });
     return seen;
   }
 

@@ -18,6 +18,7 @@ const icons: Record<Health, [icon: string, colour: string]> = {
   terminated: ["debug-stop", "descriptionForeground"],
   failed: ["error", "problemsErrorIcon.foreground"],
   deleting: ["trash", "descriptionForeground"],
+  undeployed: ["pinned", "problemsWarningIcon.foreground"],
   unreachable: ["debug-disconnect", "problemsWarningIcon.foreground"],
   unknown: ["circle-large-outline", "descriptionForeground"],
 };

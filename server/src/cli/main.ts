@@ -7,6 +7,7 @@ import type { FormatOptions } from "./fmt";
 import { formats } from "./formats";
 import { type Options, runCommand } from "./run";
 import { UsageError } from "./usage-error";
+import type { WatchOptions } from "./watch";
 
 const program = new Command("vela-ls")
   .description("Schemas, previews and checks for KubeVela definitions and Applications, without a cluster.")
@@ -87,6 +88,22 @@ program
   .option("--json", "print the result as one line of JSON")
   .action(async (asked: string | undefined, options: FetchOptions) => {
     process.exitCode = await (await import("./fetch")).runFetch(asked, options);
+  });
+
+function onCluster(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option("-n, --namespace <name>", "the default is the context's")
+    .option("--context <name>", "the default is the kubeconfig's current context")
+    .option("--kubeconfig <file>", "the default is $KUBECONFIG, or ~/.kube/config");
+}
+
+onCluster("watch", "print an Application's health each time that it changes")
+  .argument("<name>", "the Application's")
+  .option("--json", "print one line of JSON for each change")
+  .action(async (name: string, options: WatchOptions) => {
+    process.exitCode = await (await import("./watch")).runWatch(name, options, __dirname);
   });
 
 program

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { stringAt } from "../base/json";
-import type { ApplicationChanges, ApplicationSummary, WatchState } from "../protocol";
+import type { Evaluator } from "../cue/engine/evaluator";
+import type { ApplicationChanges, ApplicationName, ApplicationSummary, Focus, WatchState } from "../protocol";
 import type { Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { failureOf, noKubeVela } from "./failure";
+import { Observer } from "./live/observer";
+import { collectionPath } from "./paths";
 import { velaApiVersion } from "./resources";
-import { summarize } from "./summary";
-import { Watch, type WatchListener, type WatchTiming } from "./watch";
+import { type Collection, Watch, type WatchListener, type WatchTiming } from "./watch";
 
 /** The controller writes several times for each step. Changes this close together are sent as one. */
 const batchMs = 50;
@@ -14,11 +15,18 @@ const batchMs = 50;
 /** VS Code redraws a tree only after 200 ms without a change, so a busy cluster must leave it such gaps. */
 const gapMs = 300;
 
-/** Watches Applications, and publishes the summaries that have changed. It keeps no whole object. */
+export interface FeedOptions {
+  /** Watches just this one, in depth. */
+  readonly only?: ApplicationName;
+  readonly timing?: WatchTiming;
+}
+
+/** Watches Applications and their objects, and publishes the summaries that have changed. */
 export class ApplicationFeed implements WatchListener {
   private readonly summaries = new Map<string, ApplicationSummary>();
   private readonly unsent = new Set<string>();
   private readonly watch: Watch;
+  private readonly observer: Observer;
   /** Absent until the watch has either started or failed. */
   private watchState?: WatchState;
   private batch?: NodeJS.Timeout;
@@ -27,30 +35,42 @@ export class ApplicationFeed implements WatchListener {
 
   constructor(
     private readonly connection: ClusterConnection,
+    evaluator: Evaluator,
     private readonly publish: (changes: ApplicationChanges) => void,
-    timing?: WatchTiming,
+    { only, timing }: FeedOptions = {},
   ) {
-    this.watch = new Watch(connection, { apiVersion: velaApiVersion, plural: "applications" }, this, timing);
+    this.observer = new Observer(connection, evaluator, (uid, summary) => this.record(uid, summary), timing);
+    if (only) this.observer.focus({ applications: [only], others: false });
+    const collection: Collection = {
+      ...(only
+        ? { selectors: { fieldSelector: `metadata.name=${only.name}` } }
+        : { fallback: connection.target.namespace }),
+      pathIn: (fallback) => collectionPath(velaApiVersion, "applications", only?.namespace ?? fallback),
+    };
+    this.watch = new Watch(connection, collection, this, timing);
+  }
+
+  focus(focus: Focus): void {
+    this.observer.focus(focus);
   }
 
   dispose(): void {
     this.disposed = true;
     this.watch.dispose();
+    this.observer.dispose();
     clearTimeout(this.batch);
   }
 
   listed(applications: Resource[]): void {
-    const present = new Set(applications.map(uidOf));
-    for (const uid of this.summaries.keys()) if (!present.has(uid)) this.record(uid, undefined);
-    for (const application of applications) this.changed(application);
+    this.observer.replaceAll(applications);
   }
 
   changed(application: Resource): void {
-    this.record(uidOf(application), summarize(application));
+    this.observer.update(application);
   }
 
   deleted(application: Resource): void {
-    this.record(uidOf(application), undefined);
+    this.observer.remove(application);
   }
 
   state(state: WatchState): void {
@@ -75,9 +95,17 @@ export class ApplicationFeed implements WatchListener {
   }
 
   private flush(): void {
+    this.batch = undefined;
+    // A first report without any would say that there are none.
+    if (
+      this.lastSent < 0 &&
+      this.summaries.size === 0 &&
+      !this.observer.isComplete &&
+      !this.watchState?.stale
+    )
+      return this.schedule();
     const uids = [...this.unsent];
     this.unsent.clear();
-    this.batch = undefined;
     this.lastSent = performance.now();
     this.publish({
       ...this.watchState,
@@ -85,8 +113,4 @@ export class ApplicationFeed implements WatchListener {
       removed: uids.filter((uid) => !this.summaries.has(uid)),
     });
   }
-}
-
-function uidOf(application: Resource): string {
-  return stringAt(application, "metadata", "uid") ?? "";
 }

@@ -1,4 +1,4 @@
-import { type Json, listAt, stringAt, valueAt } from "../base/json";
+import { type Json, listAt, objectAt, stringAt, valueAt } from "../base/json";
 import type { ComponentSummary, Health, TraitSummary } from "../protocol";
 
 /**
@@ -8,11 +8,7 @@ import type { ComponentSummary, Health, TraitSummary } from "../protocol";
 export function summarizeComponents(spec: Json | undefined, run: Json | undefined): ComponentSummary[] {
   const declared = listAt(spec, "components");
   const services = listAt(run, "services");
-  // While the workflow runs, what is not healthy yet is no cause for alarm.
-  const settled =
-    valueAt(run, "workflow", "finished") === true ||
-    ["running", "unhealthy"].includes(stringAt(run, "status") ?? "");
-  const notHealthy = settled ? "unhealthy" : "progressing";
+  const notHealthy = isSettled(run) ? "unhealthy" : "progressing";
 
   return [...new Set([...declared, ...services].map(nameOf))].flatMap((name) => {
     const component = declared.find((each) => nameOf(each) === name);
@@ -29,12 +25,21 @@ export function summarizeComponents(spec: Json | undefined, run: Json | undefine
         environment: stringAt(service, "env") || undefined,
         health: ailing ? "unhealthy" : healthOf(service, notHealthy),
         message: stringAt(service, "message") || ailing?.message,
+        details: detailsIn(service),
         reasons: [],
         traits,
         resources: [],
       };
     });
   });
+}
+
+/** While the workflow runs, what is not healthy yet is no cause for alarm. */
+export function isSettled(run: Json | undefined): boolean {
+  return (
+    valueAt(run, "workflow", "finished") === true ||
+    ["running", "unhealthy"].includes(stringAt(run, "status") ?? "")
+  );
 }
 
 /** In the spec's order, because the controller's changes from one write to the next. */
@@ -48,6 +53,7 @@ function summarizeTraits(
     type,
     health: valueAt(report, "pending") === true ? "progressing" : healthOf(report, notHealthy),
     message: stringAt(report, "message") || undefined,
+    details: detailsIn(report),
   });
   const declared = listAt(component, "traits").map((trait) => {
     const index = reports.findIndex((report) => unversioned(report) === unversioned(trait));
@@ -55,6 +61,13 @@ function summarizeTraits(
   });
   const added = reports.map((report) => summarize(typeOf(report), report));
   return [...declared, ...added.sort((a, b) => a.type.localeCompare(b.type))];
+}
+
+function detailsIn(report: Json | undefined): Record<string, string> | undefined {
+  const keys = Object.keys(objectAt(report, "details") ?? {});
+  return keys.length > 0
+    ? Object.fromEntries(keys.map((key) => [key, stringAt(report, "details", key) ?? ""]))
+    : undefined;
 }
 
 function healthOf(report: Json | undefined, notHealthy: Health): Health {

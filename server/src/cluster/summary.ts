@@ -19,10 +19,9 @@ type Verdict = Pick<ApplicationSummary, "health" | "phase" | "revision" | "messa
 export function summarize(application: Resource): ApplicationSummary {
   const { metadata, spec } = application;
   const generation = Number(valueAt(metadata, "generation") ?? 0);
-  const observed = Number(valueAt(application.status, "observedGeneration") ?? 0) >= generation;
-  const status = observed ? application.status : undefined;
+  const status = observedStatus(application);
   const deleting = stringAt(metadata, "deletionTimestamp") !== undefined;
-  const run = !deleting && runsNewestVersion(application, status) ? status : undefined;
+  const run = runOf(application);
 
   const components = summarizeComponents(spec, run);
   const steps = summarizeSteps(spec, run);
@@ -42,6 +41,20 @@ export function summarize(application: Resource): ApplicationSummary {
     resources: [],
     oldRevisions: [],
   };
+}
+
+/** The status, provided that it describes a run of the newest version. */
+export function runOf(application: Resource): Json | undefined {
+  const status = observedStatus(application);
+  return !valueAt(application, "metadata", "deletionTimestamp") && runsNewestVersion(application, status)
+    ? status
+    : undefined;
+}
+
+function observedStatus({ metadata, status }: Resource): Json | undefined {
+  return Number(valueAt(status, "observedGeneration") ?? 0) >= Number(valueAt(metadata, "generation") ?? 0)
+    ? status
+    : undefined;
 }
 
 function actionsOf(run: Json | undefined): WorkflowAction[] {
@@ -81,6 +94,13 @@ function waiting(application: Resource, status: Json | undefined): Verdict {
   if (stringAt(application, "metadata", "labels", "controller.core.oam.dev/pause") === "true") {
     return { health: "suspended", message: "Paused by the label controller.core.oam.dev/pause" };
   }
+  if (
+    stringAt(application, "metadata", "annotations", "app.oam.dev/controller-version-require") === "Disabled"
+  )
+    return {
+      health: "suspended",
+      message: "Frozen by the annotation app.oam.dev/controller-version-require",
+    };
   const phase = isPreparing(status) ? stringAt(status, "status") : undefined;
   return { health: "progressing", phase, message: `Waiting for the ${status ? "workflow" : "controller"}` };
 }
@@ -106,6 +126,7 @@ function outcome(run: Json, components: ComponentSummary[], steps: StepSummary[]
     const at = step("suspended");
     return verdict("suspended", at && `Suspended at ${at.name}`);
   }
+  if (phase === "workflowSuspending") return verdict("progressing", "Resuming");
   if (phase !== "running" && phase !== "unhealthy") {
     const retried = quote(step("unhealthy"));
     return verdict(
@@ -140,6 +161,6 @@ function complaint(status: Json | undefined, type: string): string | undefined {
   return stringAt(condition, "message") ?? `The condition ${type} is false`;
 }
 
-function quote(part: { name: string; message?: string } | undefined): string | undefined {
+export function quote(part: { name: string; message?: string } | undefined): string | undefined {
   return part && (part.message ? `${part.name}: ${part.message}` : part.name);
 }

@@ -5,11 +5,13 @@ import type { WatchState } from "../protocol";
 import type { Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { ClusterError, failureOf, isFailure, statusError } from "./failure";
-import { collectionPath } from "./paths";
 
-export interface ResourceType {
-  readonly apiVersion: string;
-  readonly plural: string;
+export interface Collection {
+  readonly cluster?: string;
+  readonly selectors?: Readonly<Record<string, string>>;
+  /** The namespace to fall back on, where the wider path is forbidden. */
+  readonly fallback?: string;
+  pathIn(fallback?: string): string | Promise<string>;
 }
 
 export interface WatchListener {
@@ -35,7 +37,7 @@ const defaultTiming: WatchTiming = {
   longestRetryMs: 15_000,
 };
 
-/** Watches all namespaces, or the context's where that is forbidden, from construction until `dispose`. */
+/** Watches from construction until `dispose`. */
 export class Watch {
   private readonly stop = new AbortController();
   private namespace?: string;
@@ -45,7 +47,7 @@ export class Watch {
 
   constructor(
     private readonly connection: ClusterConnection,
-    private readonly type: ResourceType,
+    private readonly collection: Collection,
     private readonly listener: WatchListener,
     private readonly timing = defaultTiming,
   ) {
@@ -77,13 +79,13 @@ export class Watch {
     try {
       await this.follow(undefined);
     } catch (error) {
-      if (!isFailure(error, "forbidden")) throw error;
-      await this.follow(this.connection.target.namespace);
+      if (!isFailure(error, "forbidden") || this.collection.fallback === undefined) throw error;
+      await this.follow(this.collection.fallback);
     }
   }
 
   private async follow(namespace: string | undefined): Promise<void> {
-    const path = collectionPath(this.type.apiVersion, this.type.plural, namespace);
+    const path = await this.collection.pathIn(namespace);
     const objects = await this.list(path);
     this.namespace = namespace;
     this.listener.listed(objects);
@@ -101,8 +103,13 @@ export class Watch {
     const objects: Resource[] = [];
     let next: string | undefined;
     do {
-      const query = { limit: "500", ...(next && { continue: next }) };
-      const { body } = await this.connection.send({ path, query, signal: this.stop.signal });
+      const query = { ...this.collection.selectors, limit: "500", ...(next && { continue: next }) };
+      const { body } = await this.connection.send({
+        path,
+        query,
+        cluster: this.collection.cluster,
+        signal: this.stop.signal,
+      });
       objects.push(...listAt(body, "items").filter(isObject));
       this.resourceVersion = stringAt(body, "metadata", "resourceVersion") ?? "";
       next = stringAt(body, "metadata", "continue");
@@ -113,13 +120,14 @@ export class Watch {
   /** One request, from the last version seen until the server ends it. */
   private async watch(path: string): Promise<void> {
     const query = {
+      ...this.collection.selectors,
       watch: "true",
       allowWatchBookmarks: "true",
       resourceVersion: this.resourceVersion,
       timeoutSeconds: String(this.timing.requestSeconds),
     };
     const events = await this.connection.stream(
-      { path, query, signal: this.stop.signal },
+      { path, query, cluster: this.collection.cluster, signal: this.stop.signal },
       this.timing.idleMs,
     );
     this.listener.state({ namespace: this.namespace });

@@ -10,6 +10,7 @@ export type Health =
   | "terminated"
   | "failed"
   | "deleting"
+  | "undeployed"
   | "unreachable"
   | "unknown";
 

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { FeedRecorder } from "../../support/feed";
 import { ApplicationFeed } from "../../../server/src/cluster/application-feed";
+import { Evaluator } from "../../../server/src/cue/engine/evaluator";
+import { engine } from "../../support/engine";
 import { fakeServer } from "./fake-server";
 
 suite("watching Applications", () => {
@@ -12,7 +14,7 @@ suite("watching Applications", () => {
   function start(idleMs = 60_000) {
     seen = new FeedRecorder();
     const timing = { requestSeconds: 30, idleMs, firstRetryMs: 5, longestRetryMs: 20 };
-    feed = new ApplicationFeed(server.connect(), seen.record, timing);
+    feed = new ApplicationFeed(server.connect(), new Evaluator(engine), seen.record, { timing });
   }
   teardown(() => feed.dispose());
 

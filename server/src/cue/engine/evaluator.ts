@@ -51,6 +51,11 @@ export class Evaluator {
     return new Evaluator(this.engine, this.librariesFor, this.cache, signal);
   }
 
+  /** The same engine with a cache of its own, for results that would only push out the others. */
+  apart(): Evaluator {
+    return new Evaluator(this.engine, this.librariesFor);
+  }
+
   async run<Input, Result>(job: Job<Input, Result>, input: Input): Promise<Result> {
     const key = this.cache.keyOf(job, input);
     for (;;) {

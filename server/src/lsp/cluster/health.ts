@@ -1,10 +1,16 @@
 import { ApplicationFeed } from "../../cluster/application-feed";
 import type { ClusterConnection } from "../../cluster/connection";
-import { applicationsNotification, unwatchRequest, watchApplicationsRequest } from "../../protocol";
+import {
+  applicationsNotification,
+  focusRequest,
+  unwatchRequest,
+  watchApplicationsRequest,
+} from "../../protocol";
 import type { ClusterShell } from ".";
 
 export function registerHealth(shell: ClusterShell): void {
   const { connection, facts } = shell;
+  const evaluator = shell.revisions.core.evaluator.apart();
   const feeds = new Map<number, { feed: ApplicationFeed; cluster: ClusterConnection }>();
 
   function unwatch(id: number): void {
@@ -16,7 +22,7 @@ export function registerHealth(shell: ClusterShell): void {
   connection.onRequest(watchApplicationsRequest, ({ id, target }) => {
     unwatch(id);
     const cluster = shell.connect(target);
-    const feed = new ApplicationFeed(cluster, (changes) => {
+    const feed = new ApplicationFeed(cluster, evaluator, (changes) => {
       if (changes.stale === undefined) facts.retry();
       void connection.sendNotification(applicationsNotification, { id, ...changes });
     });
@@ -24,6 +30,7 @@ export function registerHealth(shell: ClusterShell): void {
     facts.follow(cluster);
   });
 
+  connection.onRequest(focusRequest, ({ id, ...focus }) => feeds.get(id)?.feed.focus(focus));
   connection.onRequest(unwatchRequest, ({ id }) => unwatch(id));
   connection.onShutdown(() => [...feeds.keys()].forEach(unwatch));
 }

@@ -38,7 +38,7 @@ export function hasStatusBlocks({ status }: Stored): boolean {
 
 export async function statusOf(
   evaluator: Evaluator,
-  stored: Stored,
+  stored: Pick<Stored, "status">,
   context: JsonObject,
   properties: JsonObject | undefined,
 ): Promise<StatusResult> {

@@ -1,0 +1,60 @@
+/** A definition's own word on live objects: its `healthPolicy`, `customStatus` and `details`. */
+import { type Json, type JsonObject, stringAt, valueAt } from "../../base/json";
+import { MappedText } from "../../base/mapped-text";
+import { Code } from "../../cue/engine/code";
+import { EngineFailure } from "../../cue/engine/engine";
+import type { Evaluator } from "../../cue/engine/evaluator";
+import { type Resource, type StatusBlock, statusBlocks } from "../../vela/model";
+import type { Status } from "../../vela/status/evaluate";
+import { statusOf } from "../../vela/status/status";
+
+export interface Judgement extends Status {
+  /** The errors that the controller would swallow. */
+  readonly faults: readonly string[];
+}
+
+const codes = new WeakMap<object, Partial<Record<StatusBlock, Code>>>();
+
+/** There is none if the blocks run away. */
+export async function judge(
+  evaluator: Evaluator,
+  definition: Json,
+  context: JsonObject,
+  properties: JsonObject | undefined,
+): Promise<Judgement | undefined> {
+  if (valueAt(definition, "spec", "schematic", "terraform"))
+    return judgeTerraform(context.output as Resource);
+  const status = blocksOf(definition);
+  if (Object.keys(status).length === 0) return { healthy: true, message: "", details: {}, faults: [] };
+  try {
+    const result = await statusOf(
+      evaluator,
+      { status },
+      { ...context, parameter: properties ?? null },
+      properties,
+    );
+    return { ...result.status, faults: result.faults.map(({ message }) => message) };
+  } catch (error) {
+    if (!(error instanceof EngineFailure)) throw error;
+    return undefined;
+  }
+}
+
+function blocksOf(definition: Json): Partial<Record<StatusBlock, Code>> {
+  const written = valueAt(definition, "spec", "status");
+  if (typeof written !== "object" || written === null) return {};
+  const known = codes.get(written) ?? {};
+  for (const block of statusBlocks) {
+    const text = stringAt(written, block);
+    if (text) known[block] ??= Code.of(MappedText.ofFile("", text));
+  }
+  codes.set(written, known);
+  return known;
+}
+
+function judgeTerraform({ metadata, status }: Resource): Judgement {
+  const seen = valueAt(status, "observedGeneration");
+  const isCurrent = !seen || seen === valueAt(metadata, "generation");
+  const healthy = isCurrent && stringAt(status, "apply", "state") === "Available";
+  return { healthy, message: stringAt(status, "apply", "message") ?? "", details: {}, faults: [] };
+}

@@ -1,0 +1,186 @@
+/** The two ways to keep objects at hand: a watch, and a single request. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { stringAt } from "../../base/json";
+import type { ClusterFailure, LiveName, WatchState } from "../../protocol";
+import type { Resource } from "../../vela/model";
+import type { ClusterConnection } from "../connection";
+import { failureOf, isFailure } from "../failure";
+import { segment } from "../paths";
+import { Watch, type WatchListener, type WatchTiming } from "../watch";
+import type { Discovery } from "./discovery";
+import type { Listing, Scope, Selectors } from "./reader";
+import { slim } from "./slim";
+
+export interface Source {
+  /** With an `owner`, only that Application's. */
+  read(owner?: string): Listing;
+  dispose(): void;
+}
+
+export interface Surroundings {
+  readonly connection: ClusterConnection;
+  readonly discovery: Discovery;
+  readonly timing?: WatchTiming;
+}
+
+/** Without an owner, the change concerns all. */
+export type OnChange = (owner?: string) => void;
+
+export function ownerKey(namespace: string, name: string): string {
+  return `${namespace}/${name}`;
+}
+
+/** Objects from KubeVela 1.1 have no label for the namespace. */
+export function ownerOf(object: Resource): string {
+  const field = (name: string): string =>
+    stringAt(object, "metadata", "labels", `app.oam.dev/${name}`) ?? stringAt(object, "metadata", name) ?? "";
+  return ownerKey(field("namespace"), field("name"));
+}
+
+export class WatchedSource implements Source, WatchListener {
+  private readonly byOwner = new Map<string, Map<string, Resource>>();
+  private readonly owners = new Map<string, string>();
+  private readonly watch: Watch;
+  private isLoading = true;
+  private failure?: ClusterFailure;
+
+  /** An empty namespace stands for all. */
+  constructor(
+    { connection, discovery, timing }: Surroundings,
+    private readonly scope: Scope,
+    selectors: Selectors,
+    private readonly onChange: OnChange,
+  ) {
+    const collection = {
+      cluster: scope.cluster,
+      selectors: { ...selectors },
+      pathIn: () => discovery.collectionPath(scope),
+    };
+    this.watch = new Watch(connection, collection, this, timing);
+  }
+
+  read(owner?: string): Listing {
+    const maps =
+      owner === undefined
+        ? [...this.byOwner.values()]
+        : [this.byOwner.get(owner) ?? new Map<string, Resource>()];
+    return {
+      objects: maps.flatMap((map) => [...map.values()]),
+      isLoading: this.isLoading,
+      failure: this.failure,
+    };
+  }
+
+  dispose(): void {
+    this.watch.dispose();
+  }
+
+  listed(objects: Resource[]): void {
+    this.byOwner.clear();
+    this.owners.clear();
+    for (const object of objects) this.add(object);
+    this.isLoading = false;
+    this.failure = undefined;
+    this.onChange();
+  }
+
+  changed(object: Resource): void {
+    this.deleted(object);
+    this.add(object);
+    this.onChange(ownerOf(object));
+  }
+
+  deleted(object: Resource): void {
+    const key = keyOf(object);
+    const owner = this.owners.get(key);
+    if (owner === undefined) return;
+    this.owners.delete(key);
+    const siblings = this.byOwner.get(owner);
+    if (siblings?.delete(key) && siblings.size === 0) this.byOwner.delete(owner);
+    this.onChange(owner);
+  }
+
+  state({ stale }: WatchState): void {
+    const failure = stale?.kind === "notFound" ? undefined : stale;
+    if (!this.isLoading && failure?.message === this.failure?.message) return;
+    this.isLoading = false;
+    this.failure = failure;
+    this.onChange();
+  }
+
+  private add(object: Resource): void {
+    const [key, owner] = [keyOf(object), ownerOf(object)];
+    this.owners.set(key, owner);
+    this.byOwner.set(
+      owner,
+      (this.byOwner.get(owner) ?? new Map<string, Resource>()).set(key, slimmed(object, this.scope)),
+    );
+  }
+}
+
+function keyOf(object: Resource): string {
+  return ownerKey(
+    stringAt(object, "metadata", "namespace") ?? "",
+    stringAt(object, "metadata", "name") ?? "",
+  );
+}
+
+/** One that cannot be unpacked must not cost all the others of its kind. */
+function slimmed(object: Resource, { apiVersion, kind }: Scope): Resource {
+  try {
+    return slim(object, apiVersion, kind);
+  } catch {
+    return slim({ metadata: object.metadata ?? {} }, apiVersion, kind);
+  }
+}
+
+export class FetchedSource implements Source {
+  private readonly stop = new AbortController();
+  private listing: Listing = { objects: [], isLoading: true };
+
+  /** `inTurn` keeps hundreds of these from asking at once. */
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly name: LiveName,
+    private readonly inTurn: <T>(work: () => Promise<T>) => Promise<T>,
+    private readonly onChange: OnChange,
+  ) {
+    void this.run();
+  }
+
+  read(): Listing {
+    return this.listing;
+  }
+
+  dispose(): void {
+    this.stop.abort();
+  }
+
+  private async run(): Promise<void> {
+    const { signal } = this.stop;
+    for (let pause = 1000; !signal.aborted; pause = Math.min(2 * pause, 30_000)) {
+      const isFinal = await this.inTurn(() => this.fetch());
+      if (!signal.aborted) this.onChange();
+      if (isFinal) return;
+      await sleep(pause, undefined, { signal }).catch(() => undefined);
+    }
+  }
+
+  private async fetch(): Promise<boolean> {
+    const {
+      surroundings: { connection, discovery },
+      name,
+      stop: { signal },
+    } = this;
+    try {
+      const path = `${await discovery.collectionPath(name)}/${segment(name.name, "name")}`;
+      const { body } = await connection.send({ path, cluster: name.cluster, signal });
+      this.listing = { objects: [slimmed(body, name)], isLoading: false };
+      return true;
+    } catch (error) {
+      const isAbsent = isFailure(error, "notFound") || isFailure(error, "noNamespace");
+      this.listing = { objects: [], isLoading: false, failure: isAbsent ? undefined : failureOf(error) };
+      return isAbsent || this.listing.failure?.kind === "forbidden";
+    }
+  }
+}

@@ -1,0 +1,222 @@
+import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
+import { slim } from "../../../server/src/cluster/live/slim";
+import { deployment, labelsOf, reference, running, webDefinition } from "../../support/deployed";
+import { World } from "../../support/live";
+
+const worldOf = (...objects: object[]) =>
+  objects.reduce<World>((world, each) => world.put(each), new World().put(webDefinition));
+const web = reference(deployment(1));
+const summaryOf = async (...objects: object[]) => (await worldOf(...objects).summary())!;
+const vela = (kind: string, name: string, rest: object, labels = {}) => ({
+  apiVersion: "core.oam.dev/v1beta1",
+  kind,
+  metadata: { name, namespace: "default", labels },
+  ...rest,
+});
+
+suite("live health", () => {
+  test("evaluates all three status blocks on the live object", async () => {
+    const { health, controller, components } = await summaryOf(running([web]), deployment(0));
+    assert.deepEqual([health, controller?.health], ["unhealthy", "healthy"]);
+    assert.deepEqual([components[0].message, components[0].details], ["0 of 1", { ready: "0" }]);
+  });
+
+  test("uses the definition that the revision recorded, not today's", async () => {
+    const recorded = { spec: { ...webDefinition.spec, status: { customStatus: 'message: "as recorded"' } } };
+    const data = gzipSync(JSON.stringify({ componentDefinitions: { web: recorded } })).toString("base64");
+    const revision = vela("ApplicationRevision", "shop-v1", {
+      spec: { compression: { type: "gzip", data } },
+    });
+    const { health, components } = await summaryOf(running([web]), deployment(0), revision);
+    assert.deepEqual([health, components[0].message], ["healthy", "as recorded"]);
+  });
+
+  test("gives the status blocks the properties after an override", async () => {
+    const policies = [
+      {
+        name: "big",
+        type: "override",
+        properties: { components: [{ name: "web", properties: { replicas: 3 } }] },
+      },
+    ];
+    assert.equal(
+      (await summaryOf(running([web], "shop", { policies }), deployment(1))).message,
+      "web: 1 of 3",
+    );
+  });
+
+  test("a trait is judged on its own outputs", async () => {
+    const status = {
+      healthPolicy: 'isHealth: context.outputs.lock.data.state == "open"',
+      customStatus: "message: context.outputs.lock.data.state",
+    };
+    const labels = labelsOf("shop", {
+      "app.oam.dev/resourceType": "TRAIT",
+      "trait.oam.dev/type": "lock",
+      "trait.oam.dev/resource": "lock",
+    });
+    const lock = {
+      apiVersion: "v1",
+      kind: "ConfigMap",
+      metadata: { name: "lock", namespace: "default", labels },
+      data: { state: "shut" },
+    };
+    const components = [
+      { name: "web", type: "web", properties: { replicas: 1 }, traits: [{ type: "lock" }] },
+    ];
+    const summary = await summaryOf(
+      running([web, reference(lock)], "shop", { components }),
+      deployment(1),
+      lock,
+      vela("TraitDefinition", "lock", { spec: { status } }),
+    );
+    assert.deepEqual(
+      [summary.health, summary.message, summary.components[0].traits[0].health],
+      ["unhealthy", "web: shut", "unhealthy"],
+    );
+  });
+
+  test("a workload that is gone is unhealthy", async () => {
+    assert.equal((await summaryOf(running([web]))).message, "web: The Deployment web does not exist");
+  });
+
+  test("the controller's word stands where the objects may not be read", async () => {
+    const world = worldOf(running([web]), deployment(0));
+    world.failures.set("Deployment", { kind: "forbidden", message: "No." });
+    const { health, components } = (await world.summary())!;
+    assert.deepEqual([health, components[0].resources[0].health], ["healthy", "unknown"]);
+  });
+
+  test("says why: the false condition, a failing block and the newest events", async () => {
+    const broken = deployment(0);
+    Object.assign(broken.status, {
+      conditions: [{ type: "ReplicaFailure", status: "True", message: "over quota" }],
+    });
+    const event = (name: string, about: object) => ({
+      apiVersion: "v1",
+      kind: "Event",
+      metadata: { name, namespace: "default" },
+      type: "Warning",
+      reason: "FailedCreate",
+      message: name,
+      involvedObject: about,
+    });
+    const definition = {
+      ...webDefinition,
+      spec: { ...webDefinition.spec, status: { healthPolicy: "isHealth: context.output.status.absent" } },
+    };
+    const { components } = await summaryOf(
+      running([web]),
+      broken,
+      definition,
+      event("ours", { kind: "ReplicaSet", name: "web-5f7" }),
+      event("other", { kind: "Pod", name: "x" }),
+    );
+    assert.deepEqual(components[0].reasons, [
+      "Deployment web: ReplicaFailure is True: over quota",
+      "healthPolicy fails: context.output.status.absent does not exist",
+      "Event FailedCreate: ours",
+    ]);
+  });
+
+  test("each cluster has its own health, and a dead one spoils no other", async () => {
+    const world = worldOf(
+      running(["", "east", "west"].map((cluster) => ({ ...web, cluster }))),
+      deployment(1),
+    ).put(deployment(0), "east");
+    world.failures.set("west", { kind: "unreachable", message: "Down." });
+    const { health, places } = (await world.summary())!;
+    assert.deepEqual(places.map((each) => `${each.cluster} ${each.health}`).sort(), [
+      "east unhealthy",
+      "local healthy",
+      "west unreachable",
+    ]);
+    assert.equal(health, "unhealthy");
+    assert.match((await world.put(deployment(1), "east").summary())!.message!, /west is unreachable/);
+  });
+
+  test("a managed workload is found through its Rollout, which shows its batches", async () => {
+    const annotations = {
+      "trait.oam.dev/workload-gvk": '{"apiVersion":"apps/v1","kind":"Deployment"}',
+      "trait.oam.dev/workload-name": "web-v2",
+    };
+    const labels = labelsOf("shop", { "app.oam.dev/resourceType": "TRAIT", "trait.oam.dev/type": "rollout" });
+    const rollout = (rollingState: string, notes = annotations) => ({
+      apiVersion: "standard.oam.dev/v1alpha1",
+      kind: "Rollout",
+      metadata: { name: "web", namespace: "default", labels, annotations: notes },
+      spec: { rolloutPlan: { rolloutBatches: [{}, {}, {}] } },
+      status: {
+        rollingState,
+        batchRollingState: "batchVerifying",
+        currentBatch: 1,
+        upgradedReadyReplicas: 2,
+        rolloutTargetSize: 6,
+      },
+    });
+    const seen = (state: string, ready: number, notes?) =>
+      summaryOf(running([reference(rollout(state))]), rollout(state, notes), deployment(ready, "web-v2", {}));
+    const rolling = await seen("rollingInBatches", 0);
+    assert.deepEqual(
+      [rolling.health, rolling.message],
+      ["progressing", "web: rollingInBatches, batch 2 of 3 batchVerifying, 2/6 upgraded and ready"],
+    );
+    assert.equal(rolling.components[0].resources[0].children[0].name, "web-v2");
+    assert.equal((await seen("rolloutSucceed", 0)).health, "unhealthy");
+    assert.equal((await seen("rolloutSucceed", 1)).health, "healthy");
+    assert.deepEqual(
+      (await seen("rolloutSucceed", 0, { "trait.oam.dev/workload-gvk": "{" })).components[0].resources[0]
+        .children,
+      [],
+    );
+  });
+
+  test("an ApplicationConfiguration's old workloads stand apart, in both of its forms", async () => {
+    const workloadRef = (name: string) => ({ apiVersion: "apps/v1", kind: "Deployment", name });
+    const status = {
+      workloads: [
+        { componentRevisionName: "web-v3", workloadRef: workloadRef("web") },
+        { componentRevisionName: "web-v2", workloadRef: workloadRef("second"), currentWorkingRevision: true },
+      ],
+      historyWorkloads: [
+        { revision: "web-v1", workloadRef: workloadRef("first") },
+        { revision: "web-v0", workloadRef: workloadRef("gone") },
+      ],
+    };
+    const { health, oldRevisions } = await summaryOf(
+      running([web]),
+      deployment(1),
+      deployment(0, "first", {}),
+      deployment(1, "second", {}),
+      vela("ApplicationConfiguration", "shop", { status }),
+    );
+    assert.deepEqual(
+      [health, oldRevisions.map(({ revision, resources }) => `${revision} ${resources[0].name}`)],
+      ["healthy", ["web-v2 second", "web-v1 first"]],
+    );
+  });
+
+  test("without trackers, an old revision is known by its label", async () => {
+    const { oldRevisions } = await summaryOf(
+      running([web]),
+      deployment(1),
+      deployment(1, "blue", labelsOf("shop", { "app.oam.dev/appRevision": "shop-v0" })),
+    );
+    assert.deepEqual(
+      oldRevisions.map(({ revision, resources }) => `${revision} ${resources[0].name}`),
+      ["shop-v0 blue"],
+    );
+  });
+
+  test("no Secret's value is kept, also not from a tracker", () => {
+    const annotations = { "app.oam.dev/last-applied-configuration": "hunter2" };
+    const secret = { metadata: { name: "s", annotations }, data: { password: "hunter2" } };
+    const tracker = { metadata: {}, spec: { managedResources: [{ kind: "Secret", raw: secret }] } };
+    const kept = JSON.stringify([
+      slim(secret, "v1", "Secret"),
+      slim(tracker, "core.oam.dev/v1beta1", "ResourceTracker"),
+    ]);
+    assert.ok(kept.includes("password") && !kept.includes("hunter2"));
+  });
+});
