@@ -11,10 +11,23 @@ export async function confirmErrors({ errors }: ApplyPlan): Promise<boolean> {
   return ask(`This file has ${count}. Apply it anyway?`, abridge(errors), "Apply Anyway");
 }
 
-/** Asks the first time only. A name that has come to mean another server counts as a new context. */
-export async function confirmContext(
-  { context, server }: ClusterTarget,
+export function confirmContext(
+  target: ClusterTarget,
   { resources }: ApplyPlan,
+  memory: vscode.Memento,
+): Promise<boolean> {
+  const what = resources.map((resource) => `${describe(resource)} in ${resource.namespace}`);
+  return confirmWrite(target, what, "Apply", memory);
+}
+
+/**
+ * Asks before the first write to a context. A name that has come to mean another server counts as a new
+ * context. `what` has a line for each thing to be written, and `verb` labels the button.
+ */
+export async function confirmWrite(
+  { context, server }: ClusterTarget,
+  what: readonly string[],
+  verb: string,
   memory: vscode.Memento,
 ): Promise<boolean> {
   const confirmed = memory.get<Record<string, string>>(confirmedKey, {});
@@ -23,10 +36,11 @@ export async function confirmContext(
   if (!always && confirmed[context] === server) return true;
 
   const detail = [
-    abridge(resources.map((resource) => `${describe(resource)} in ${resource.namespace}`)),
+    abridge(what),
     `The server is ${server}.${always ? "" : " You will not be asked again for this context."}`,
   ];
-  if (!(await ask(`Apply to the context "${context}"?`, detail.join("\n\n"), "Apply"))) return false;
+  const question = `${verb} ${verb === "Apply" ? "to" : "in"} the context "${context}"?`;
+  if (!(await ask(question, detail.join("\n\n"), verb))) return false;
   await memory.update(confirmedKey, { ...confirmed, [context]: server });
   return true;
 }
