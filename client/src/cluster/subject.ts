@@ -1,0 +1,33 @@
+/** What a command on a live Application acts on. */
+import * as vscode from "vscode";
+import type {
+  ApplicationSummary,
+  ClusterTarget,
+  ComponentSummary,
+  ResourceSummary,
+  StepSummary,
+} from "../../../server/src/protocol";
+
+/** A pod is a `resource`. An old revision's resources, and a policy's, have no `component`. */
+export interface Subject {
+  target: ClusterTarget;
+  application: ApplicationSummary;
+  component?: ComponentSummary;
+  resource?: ResourceSummary;
+  step?: StepSummary;
+}
+
+/** Internal. It connects if need be, asks for an Application, and gives its `Subject`. */
+export const pickApplicationCommand = "_kubevela.pickApplication";
+
+/** From a command's argument: a node of the tree, or a `Subject`. */
+export function subjectOf(argument: unknown): Subject | undefined {
+  if (typeof argument !== "object" || argument === null) return undefined;
+  if ("subject" in argument) return subjectOf(argument.subject);
+  return "target" in argument && "application" in argument ? (argument as Subject) : undefined;
+}
+
+/** The Command Palette gives no argument, so then the user picks an Application. Its summary may lack pods. */
+export async function subjectOrPick(argument: unknown): Promise<Subject | undefined> {
+  return subjectOf(argument) ?? vscode.commands.executeCommand<Subject | undefined>(pickApplicationCommand);
+}
