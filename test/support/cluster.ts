@@ -1,14 +1,17 @@
-/** A real etcd and kube-apiserver on loopback. No controller runs, so tests write each status themselves. */
+/** A real etcd and kube-apiserver on loopback. Until a test starts the controller, it writes each status itself. */
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import https from "node:https";
 import { type AddressInfo, createServer } from "node:net";
 import os from "node:os";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { corpusMissing, corpusPath } from "./corpus";
+import { Kubelet } from "./kubelet";
 import { findProgram } from "./programs";
 import { suiteNeeding } from "./skip";
 
@@ -21,6 +24,11 @@ export function clusterSuite(title: string, body: (this: Mocha.Suite) => void) {
   suiteNeeding(title, clusterMissing, body);
 }
 
+/** A suite that needs KubeVela's controller. No registry has that program, so without `VELA_CORE` there is none. */
+export function controllerSuite(title: string, body: (this: Mocha.Suite) => void) {
+  if (process.env.VELA_CORE) clusterSuite(title, body);
+}
+
 export class TestCluster {
   readonly home = mkdtempSync(path.join(os.tmpdir(), "vela-cluster-"));
   /** Its current context, `test`, is an administrator. The user of `guest` has no rights until given some. */
@@ -31,6 +39,9 @@ export class TestCluster {
   readonly server: string;
   private etcd?: ChildProcess;
   private apiServer?: ChildProcess;
+  private readonly controllers: ChildProcess[] = [];
+  private kubelet?: Kubelet;
+  private agent?: https.Agent;
 
   private constructor(private readonly ports: number[]) {
     this.server = `https://127.0.0.1:${ports[0]}`;
@@ -51,7 +62,9 @@ export class TestCluster {
   }
 
   async stop() {
-    await Promise.all([end(this.apiServer, "SIGKILL"), end(this.etcd, "SIGKILL")]);
+    this.kubelet?.stop();
+    this.agent?.destroy();
+    await Promise.all([...this.controllers, this.apiServer, this.etcd].map((each) => end(each, "SIGKILL")));
     rmSync(this.home, { recursive: true, force: true });
   }
 
@@ -63,9 +76,73 @@ export class TestCluster {
     await this.kubectl(["apply", "--server-side", "-f", "-"], namespace);
   }
 
-  async kubectl(args: string[], input?: object) {
+  /** Kubernetes' own controllers, which make a Deployment's pods, and a stand-in that runs those. */
+  startWorkloads() {
+    if (this.kubelet) return this.kubelet;
+    const manager = this.launch("kube-controller-manager", [
+      `--kubeconfig=${this.kubeconfig}`,
+      "--secure-port=0",
+      "--leader-elect=false",
+      "--controllers=deployment,replicaset,garbagecollector,namespace",
+    ]);
+    this.controllers.push(manager);
+    return (this.kubelet = new Kubelet(this));
+  }
+
+  /** As `startWorkloads`, with the controller that `VELA_CORE` names and these built-in definitions. */
+  async startController(definitions = ["webservice"]) {
+    const kubelet = this.startWorkloads();
+    await this.installDefinitions(...definitions);
+    const [port] = await freePorts(1);
+    const args = [
+      "--metrics-addr=0",
+      `--health-addr=127.0.0.1:${port}`,
+      "--use-webhook=false",
+      // As in its chart.
+      "--feature-gates=ZstdResourceTracker=true,ZstdApplicationRevision=true",
+    ];
+    this.controllers.push(this.launch("vela-core", args, path.resolve(process.env.VELA_CORE!)));
+    await this.untilReady("vela-core", async () => {
+      const response = await fetch(`http://127.0.0.1:${port}/readyz`);
+      if (!response.ok) throw new Error(await response.text());
+    });
+    return kubelet;
+  }
+
+  /** Built-in ones, by name. */
+  async installDefinitions(...names: string[]) {
+    for (const name of names) {
+      const chartFile = readFileSync(corpusPath("definitions/1.10", `${name}.yaml`), "utf8");
+      await this.kubectl(
+        ["apply", "--server-side", "-f", "-"],
+        chartFile.replace(/\{\{.*\}\}/, "vela-system"),
+      );
+    }
+  }
+
+  /** One request by the administrator, which is far quicker than kubectl. A PATCH is a merge patch. */
+  async api(method: string, apiPath: string, body?: object) {
+    this.agent ??= new https.Agent({ keepAlive: true, ca: this.tls.cert });
+    const headers = {
+      Authorization: `Bearer ${this.tokens.admin}`,
+      "Content-Type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
+    };
+    const request = https.request(this.server + apiPath, { method, headers, agent: this.agent });
+    const [response] = await once(request.end(body && JSON.stringify(body)), "response");
+    const answer = await text(response);
+    if (response.statusCode >= 300) throw new Error(`${method} ${apiPath}: ${answer}`);
+    return JSON.parse(answer);
+  }
+
+  /** The API server's own, which is good for any port of 127.0.0.1. */
+  get tls() {
+    const [cert, key] = ["crt", "key"].map((ending) => readFileSync(this.file(`certs/apiserver.${ending}`)));
+    return { cert, key };
+  }
+
+  async kubectl(args: string[], input?: object | string) {
     const running = promisify(execFile)(findProgram("kubectl")!, args, { env: this.env, maxBuffer: 2 ** 26 });
-    running.child.stdin!.end(input && JSON.stringify(input));
+    running.child.stdin!.end(typeof input === "object" ? JSON.stringify(input) : input);
     return (await running).stdout;
   }
 
@@ -115,18 +192,24 @@ export class TestCluster {
       // Otherwise an open watch delays the shutdown by a minute.
       "--shutdown-watch-termination-grace-period=1s",
     ]);
-    try {
-      await eventually(() => this.kubectl(["get", "--raw", "/readyz"]), 90_000);
-      await eventually(() => this.kubectl(["get", "--raw", "/api/v1/namespaces/default"]));
-    } catch (cause) {
-      const log = readFileSync(this.file("kube-apiserver.log"), "utf8").slice(-2000);
-      throw new Error(`kube-apiserver did not become ready. Its log ends:\n${log}`, { cause });
-    }
+    await this.untilReady("kube-apiserver", async () => {
+      await this.kubectl(["get", "--raw", "/readyz"]);
+      await this.kubectl(["get", "--raw", "/api/v1/namespaces/default"]);
+    });
   }
 
   async restartApiServer() {
     await this.stopApiServer();
     await this.startApiServer();
+  }
+
+  private async untilReady(program: string, check: () => Promise<void>) {
+    try {
+      await eventually(check, 90_000);
+    } catch (cause) {
+      const log = readFileSync(this.file(`${program}.log`), "utf8").slice(-2000);
+      throw new Error(`${program} did not become ready. Its log ends:\n${log}`, { cause });
+    }
   }
 
   private startEtcd() {
@@ -161,9 +244,9 @@ export class TestCluster {
     writeFileSync(this.kubeconfig, JSON.stringify(config));
   }
 
-  private launch(program: string, args: string[]) {
+  private launch(program: string, args: string[], file = findProgram(program)!) {
     const log = openSync(this.file(`${program}.log`), "a");
-    const child = spawn(findProgram(program)!, args, { env: this.env, stdio: ["ignore", log, log] });
+    const child = spawn(file, args, { env: this.env, stdio: ["ignore", log, log] });
     const kill = () => child.kill("SIGKILL");
     process.once("exit", kill);
     child.once("exit", () => process.off("exit", kill));
