@@ -29,6 +29,7 @@ export class ApplicationFeed implements WatchListener {
   private readonly observer: Observer;
   /** Absent until the watch has either started or failed. */
   private watchState?: WatchState;
+  private focused: readonly ApplicationName[] = [];
   private batch?: NodeJS.Timeout;
   private lastSent = -Infinity;
   private disposed = false;
@@ -51,7 +52,9 @@ export class ApplicationFeed implements WatchListener {
   }
 
   focus(focus: Focus): void {
+    this.focused = focus.applications;
     this.observer.focus(focus);
+    this.schedule();
   }
 
   dispose(): void {
@@ -107,10 +110,12 @@ export class ApplicationFeed implements WatchListener {
     const uids = [...this.unsent];
     this.unsent.clear();
     this.lastSent = performance.now();
+    const absent = this.focused.filter((name) => !this.observer.has(name));
     this.publish({
       ...this.watchState,
       changed: uids.flatMap((uid) => this.summaries.get(uid) ?? []),
       removed: uids.filter((uid) => !this.summaries.has(uid)),
+      ...(absent.length > 0 && { absent }),
     });
   }
 }

@@ -25,6 +25,8 @@ export interface ApplicationSummary {
   name: string;
   namespace: string;
   generation: number;
+  /** Of the stored spec; see `ApplicationAnchors`. */
+  specDigest?: string;
   health: Health;
   /** The controller's phase, once that is about this version. */
   phase?: string;
@@ -142,6 +144,8 @@ export interface ApplicationChanges extends WatchState {
   changed: ApplicationSummary[];
   /** By `uid`. */
   removed: string[];
+  /** All the Applications in focus that the cluster does not have, if there are any. */
+  absent?: ApplicationName[];
 }
 
 export const applicationsNotification = new NotificationType<ApplicationChanges & { id: number }>(

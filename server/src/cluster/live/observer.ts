@@ -3,6 +3,7 @@ import { stringAt } from "../../base/json";
 import { messageOf } from "../../base/problem";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import type { ApplicationName, ApplicationSummary, Focus } from "../../protocol";
+import { specDigest } from "../../vela/application/spec-digest";
 import type { Resource } from "../../vela/model";
 import type { ClusterConnection } from "../connection";
 import { velaApiVersion } from "../resources";
@@ -45,6 +46,10 @@ export class Observer {
   /** Whether every Application that is wanted has been reported. */
   get isComplete(): boolean {
     return [...this.subjects].every(([key, { isShown }]) => isShown || !this.wants(key));
+  }
+
+  has({ namespace, name }: ApplicationName): boolean {
+    return this.subjects.has(ownerKey(namespace, name));
   }
 
   replaceAll(applications: readonly Resource[]): void {
@@ -136,7 +141,7 @@ export class Observer {
     if (!look.isLoading) this.stopWaiting(subject);
     else if (!(subject.waiting ??= this.wait(key, subject)).isOver) return;
     subject.isShown = true;
-    this.report(subject.uid, summary);
+    this.report(subject.uid, { ...summary, specDigest: specDigest(object.spec) });
   }
 
   private wait(key: string, { isShown }: Subject): NonNullable<Subject["waiting"]> {

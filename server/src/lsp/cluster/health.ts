@@ -1,8 +1,10 @@
 import { ApplicationFeed } from "../../cluster/application-feed";
 import type { ClusterConnection } from "../../cluster/connection";
+import { healthAnchors } from "../../features/health-anchors";
 import {
   applicationsNotification,
   focusRequest,
+  healthAnchorsRequest,
   unwatchRequest,
   watchApplicationsRequest,
 } from "../../protocol";
@@ -28,6 +30,12 @@ export function registerHealth(shell: ClusterShell): void {
     });
     feeds.set(id, { feed, cluster });
     facts.follow(cluster);
+  });
+
+  connection.onRequest(healthAnchorsRequest, async ({ textDocument }) => {
+    await shell.workspace.ready;
+    const file = shell.workspace.file(textDocument.uri);
+    return file ? healthAnchors(file) : [];
   });
 
   connection.onRequest(focusRequest, ({ id, ...focus }) => feeds.get(id)?.feed.focus(focus));
