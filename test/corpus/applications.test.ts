@@ -3,9 +3,14 @@ import { diagnoseFile } from "../../server/src/features/diagnostics";
 import { applyApplicationRules } from "../../server/src/features/rules/application";
 import { subjectOf } from "../../server/src/features/rules/application/subject";
 import { uriOf } from "../../server/src/host/disk";
+import { findDefinition } from "../../server/src/vela/application/resolve";
+import { sitesOfApplication } from "../../server/src/vela/application/sites";
+import type { Application, Catalog } from "../../server/src/vela/model";
 import { readVelaFile } from "../../server/src/vela/read";
+import { nodeAt } from "../../server/src/yaml/navigate";
+import type { YamlEntry, YamlNode } from "../../server/src/yaml/node";
 import { projectOn } from "../support/core";
-import { corpusPath, corpusSuite } from "../support/corpus";
+import { corpusPath, corpusRows, corpusSuite } from "../support/corpus";
 
 /** Each was read against its definition, or is one that KubeVela or an API server refuses. */
 const realFaults = {
@@ -37,6 +42,30 @@ const realFaults = {
   ],
 };
 
+interface Schema {
+  properties?: Record<string, Schema>;
+  items?: Schema;
+}
+
+let schemas: Map<string, Schema> | undefined;
+
+/** The written properties that are in the schema which KubeVela itself made of their definition. */
+function declaredIn(application: Application, catalog: Catalog) {
+  schemas ??= new Map(corpusRows("schemas").map((row) => [uriOf(corpusPath(row.definition)), row.schema]));
+  return sitesOfApplication(application).flatMap(({ kind, node, targets }) => {
+    const definition = targets[0] && findDefinition(catalog, kind, targets[0]).value;
+    return entriesIn(nodeAt(node, "properties"), definition && schemas!.get(definition.location.uri));
+  });
+}
+
+function entriesIn(node?: YamlNode, schema?: Schema): YamlEntry[] {
+  if (node?.kind === "list") return node.items.flatMap((item) => entriesIn(item, schema?.items));
+  return (node?.kind === "map" ? node.entries : []).flatMap((entry) => {
+    const field = schema?.properties?.[entry.key];
+    return field ? [entry, ...entriesIn(entry.node, field)] : [];
+  });
+}
+
 corpusSuite("the corpus's Applications", function () {
   this.timeout(240_000);
   for (const [set, expected] of Object.entries(realFaults)) {
@@ -59,11 +88,7 @@ corpusSuite("the corpus's Applications", function () {
       let tried = 0;
       for (const file of workspace.filesWithin(uriOf(folder))) {
         const { uri, text } = file.source;
-        for (const { entry, parent } of file.applications.flatMap(
-          (each) => subjectOf(file, each, workspace).values,
-        )) {
-          if (!entry || !parent?.owner || !parent.expected.some(({ fields }) => fields?.has(entry.key)))
-            continue;
+        for (const entry of file.applications.flatMap((each) => declaredIn(each, workspace))) {
           const { start, end } = entry.keyLocation.span;
           const at = start + 1 + (tried++ % (end - start - 1));
           const damaged = readVelaFile(uri, text.slice(0, at) + text[at] + text.slice(at), "yaml");

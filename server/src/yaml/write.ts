@@ -16,6 +16,12 @@ export function writeYaml(value: Json, options: { sortKeys?: boolean } = {}): st
   });
 }
 
+/** A string in the quotes that the `old` scalar has, or in those that it needs in any style. */
+export function requoted(text: string, old: string): string {
+  if (old.startsWith("'")) return `'${text.replaceAll("'", "''")}'`;
+  return old.startsWith('"') || /[,[\]{}]/.test(text) ? JSON.stringify(text) : writeYaml(text).trimEnd();
+}
+
 function keyOf(pair: Pair): string {
   return (pair.key as Scalar<string>).value;
 }

@@ -66,23 +66,41 @@ suite("workflow graph", () => {
     assert.deepEqual(details, [["suspend", "if: always", "timeout: 1h"]]);
   });
 
-  test("the controller takes a component's dependsOn for the name of a step", () => {
+  test("a component's dependsOn leads to the step that applies that component", () => {
     const apply = (step: string, name: string) =>
       `name: ${step}, type: apply-component, properties: {component: ${name}}`;
     const { nodes, edges } = graphOf(
       withSteps([apply("first", "db"), apply("second", "api"), apply("third", "gone")], "DAG", wired),
     );
-    assert.deepEqual(nodes, ["first", "second", "third error", "db error"]);
-    assert.deepEqual(edges, ["db before second", "first feeds second: host, port.number"]);
+    assert.deepEqual(nodes, ["first", "second", "third error"]);
+    assert.deepEqual(edges, ["first before second", "first feeds second: host, port.number"]);
   });
 
   test("a deploy step holds the components that wait for each other", () => {
+    const whole = wired.replace("port.number", "port");
     const topology = "\n  policies:\n    - {name: here, type: topology, properties: {}}";
-    const { nodes, edges } = graphOf(application(wired + topology));
+    const { nodes, edges } = graphOf(application(whole + topology));
     assert.deepEqual(nodes, ["deploy-here", "deploy-here/db", "deploy-here/api"]);
-    assert.deepEqual(edges, ["db before api", "db feeds api: host, port.number"]);
+    assert.deepEqual(edges, ["db before api", "db feeds api: host, port"]);
     const selector = "\n    - {name: only, type: override, properties: {selector: [api]}}";
-    assert.deepEqual(graphOf(application(wired + topology + selector)).nodes, ["deploy-here"]);
+    assert.deepEqual(graphOf(application(whole + topology + selector)).nodes, [
+      "deploy-here",
+      "deploy-here/api",
+      "db error",
+      "host warning",
+      "port warning",
+    ]);
+  });
+
+  test("an input may pick from an output with brackets, or from the context", () => {
+    const { nodes, edges } = graphOf(
+      withSteps([
+        "name: a, type: x, outputs: [{name: o}]",
+        `name: b, type: x, inputs: [{from: 'o["text"]'}, {from: context.name}]`,
+      ]),
+    );
+    assert.deepEqual(nodes, ["a", "b"]);
+    assert.deepEqual(edges, ['a feeds b: o["text"]']);
   });
 
   test("cycles are marked, also through the order of steps and through a group", () => {

@@ -1,10 +1,10 @@
 /** Carries the new name of a parameter to the Applications, Policies and Workflows that set it. */
 import { objectAt } from "../../base/json";
 import type { Location } from "../../base/span";
+import { joinKey, splitKey } from "../../vela/application/parameter-key";
 import type { Environment } from "../../vela/environment";
-import { writeYaml } from "../../yaml/write";
+import { requoted } from "../../yaml/write";
 import { type Mention, mentionsNamed } from "../parameters/mentions";
-import { joinKey, splitKey } from "../parameters/parameter-key";
 import type { FileEdit, Refusal } from "../rename";
 import { keyOf, labelsOf } from "./occurrences";
 import type { CodeSymbol } from "./symbol";
@@ -58,10 +58,4 @@ export function propertyEdits(
 
 function isSame(a: Location, b: Location): boolean {
   return a.uri === b.uri && a.span.start === b.span.start;
-}
-
-/** In the quotes that the old scalar has, or in those that the new one needs in any style. */
-function requoted(text: string, old: string): string {
-  if (old.startsWith("'")) return `'${text.replaceAll("'", "''")}'`;
-  return old.startsWith('"') || /[,[\]{}]/.test(text) ? JSON.stringify(text) : writeYaml(text).trimEnd();
 }

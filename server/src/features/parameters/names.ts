@@ -3,6 +3,7 @@ import { stringAt } from "../../base/json";
 import type { Location } from "../../base/span";
 import { patchesOf, type PropertySite, targetsOf, usersOf, withSubSteps } from "../../vela/application/sites";
 import { entryOf } from "../../vela/application/spec";
+import { namesOfStep, reads } from "../../vela/application/wiring";
 import type { Application, Referable } from "../../vela/model";
 import { itemsAt } from "../../vela/read/yaml-form";
 import { locateValue, nodeAt } from "../../yaml/navigate";
@@ -17,6 +18,8 @@ export interface Named {
   readonly detail: string;
   /** It can be named here, but to no effect. */
   readonly isUnfit?: boolean;
+  /** Whether a text that is not its name means it all the same. */
+  readonly answersTo?: (text: string) => boolean;
 }
 
 type Finder = (document: Document, site: PropertySite) => Named[];
@@ -66,10 +69,9 @@ export function namedAt(spot: Spot): Named[] {
     const targets = targetsOf(site.node, entries).map(({ name }) => name);
     return all.filter(({ name }) => targets.includes(name));
   }
-  const exact = all.filter(({ name }) => name === node.value);
-  // An input can take a part of an output.
-  const [whole] = path.at(-1) === "from" ? node.value.split(/[.[]/) : [];
-  return exact.length > 0 ? exact : all.filter(({ name }) => name === whole);
+  const text = node.value;
+  const exact = all.filter(({ name }) => name === text);
+  return exact.length > 0 ? exact : all.filter(({ answersTo }) => answersTo?.(text));
 }
 
 /** The document itself, or the Applications that use it. */
@@ -122,7 +124,10 @@ function steps({ kind, node, environment, uri }: Document): YamlNode[] {
 function otherSteps(document: Document, { node }: PropertySite): Named[] {
   const holds = (group: YamlNode, step: YamlNode): boolean => withSubSteps([group]).includes(step);
   const others = steps(document).filter((step) => !holds(step, node) && !holds(node, step));
-  return named(others, typed("step"));
+  return others.flatMap((step) => {
+    const answersTo = (text: string): boolean => namesOfStep(entryOf(step)).includes(text);
+    return named([step], typed("step")).map((each) => ({ ...each, answersTo }));
+  });
 }
 
 function outputs(document: Document, { node }: PropertySite): Named[] {
@@ -131,7 +136,7 @@ function outputs(document: Document, { node }: PropertySite): Named[] {
     const { name, type } = entryOf(producer);
     return named(itemsAt(producer, "outputs"), ({ value }) =>
       [`output of ${name || type}`, stringAt(value, "valueFrom")].filter(Boolean).join(": "),
-    );
+    ).map((each) => ({ ...each, answersTo: (from: string) => reads(from, each.name) }));
   });
 }
 

@@ -1,9 +1,9 @@
-/** The `parameterKey` of an input: a path to a property, in a string. */
+/** The properties that the `parameterKey` of an input can name. */
 import type { JsonPath } from "../../base/json";
-import type { Location, Span } from "../../base/span";
-import { isPlainLabel } from "../../cue/names";
+import type { Location } from "../../base/span";
 import { elementOf, memberOf } from "../../cue/shapes/members";
 import { type Member, type Shape, unknown } from "../../cue/shapes/shape";
+import { splitKey } from "../../vela/application/parameter-key";
 import type { PropertySite } from "../../vela/application/sites";
 import { entryOf } from "../../vela/application/spec";
 import { itemsAt } from "../../vela/read/yaml-form";
@@ -44,23 +44,6 @@ function componentRoots({ sites, environment }: Document, component: PropertySit
   return [...traits, { prefix: ["properties"], shape }, { prefix: [], shape }];
 }
 
-export function splitKey(key: string): { step: string | number; span: Span }[] {
-  return [...key.matchAll(/"([^"]*)"|[^.[\]"\s]+/g)].map(({ 0: word, 1: quoted, index }) => {
-    const start = quoted === undefined ? index : index + 1;
-    const step = quoted ?? (/^\d+$/.test(word) ? Number(word) : word);
-    return { step, span: { start, end: start + (quoted ?? word).length } };
-  });
-}
-
-/** KubeVela puts `parameter.` before it, and reads that as CUE. */
-export function joinKey(path: JsonPath): string {
-  const steps = path.map((step, index) => {
-    if (typeof step === "string" && isPlainLabel(step)) return index === 0 ? step : `.${step}`;
-    return index === 0 ? JSON.stringify(step) : `[${JSON.stringify(step)}]`;
-  });
-  return steps.join("");
-}
-
 export function rootOf(roots: readonly Root[], path: JsonPath): Root | undefined {
   return roots.find(({ prefix }) => prefix.every((step, index) => path[index] === step));
 }
@@ -89,3 +72,5 @@ export function membersInKey(spot: Spot): { member: Member; location: Location; 
     return member ? { member, location: key.locate(span), index } : [];
   });
 }
+
+export { joinKey, splitKey } from "../../vela/application/parameter-key";

@@ -4,6 +4,7 @@ import { shapeOfSchema } from "../../cue/shapes/from-schema";
 import { type Shape, unknown } from "../../cue/shapes/shape";
 import { labelsOf } from "../../vela/analysis/attributes";
 import { parameterOf } from "../../vela/analysis/unit";
+import { internalTypes } from "../../vela/application/internal-types";
 import { findDefinition } from "../../vela/application/resolve";
 import type { PropertySite } from "../../vela/application/sites";
 import type { Entry } from "../../vela/application/spec";
@@ -12,7 +13,6 @@ import type { Environment } from "../../vela/environment";
 import type { Definition, DefinitionKind } from "../../vela/model";
 import { inlineCode, paragraphs, prose } from "../markdown";
 import { descriptionOf, documentDefinition, documentRequired } from "./documentation";
-import { internalTypes } from "./internal-types";
 
 export interface Type {
   readonly name: string;

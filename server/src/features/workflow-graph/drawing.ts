@@ -1,9 +1,8 @@
 /** Turns tasks into nodes, and what they wait for into edges. */
 import type { Location } from "../../base/span";
 import type { GraphEdge, GraphNode, GraphPage } from "../../protocol";
-import type { Mode } from "../../vela/application/workflow";
-import { closesCycle } from "./cycles";
-import { type Mention, reads, type Task } from "./tasks";
+import type { Task, Unresolved, Wait, Waits } from "../../vela/application/waits";
+import { detailOf, locationOf } from "./captions";
 
 export const legend: GraphPage["legend"] = {
   solid: "runs next (StepByStep)",
@@ -11,96 +10,95 @@ export const legend: GraphPage["legend"] = {
   dotted: "an output becomes an input",
 };
 
-interface Placed {
-  readonly id: string;
-  readonly task: Task;
-  /** The names in its wiring are looked up among those of the same scope. */
-  readonly scope: string;
-}
+const lines = { order: "solid", member: "solid", dependsOn: "dashed", input: "dotted" } as const;
 
 export class Drawing {
   readonly nodes: GraphNode[] = [];
   readonly edges: GraphEdge[] = [];
   readonly locations = new Map<string, Location>();
-  private readonly placed: Placed[] = [];
+  private readonly ids = new Map<Task, string>();
 
   /** Each id starts with `prefix`. Unless the workflow `isWhole`, a component that is not known may give an output. */
   constructor(
     private readonly prefix: string,
-    tasks: readonly Task[],
-    mode: Mode,
+    private readonly waits: Waits,
     private readonly isWhole: boolean,
   ) {
-    this.place(tasks, mode);
-    for (const each of this.placed) this.wire(each);
-    const isCyclic = closesCycle(this.nodes, this.edges);
-    for (const edge of this.edges.filter((each) => each.line !== "solid" && isCyclic(each))) {
-      edge.faulty = true;
+    this.place(waits.tasks);
+    for (const wait of waits.resolved.filter(({ name }) => !name)) this.draw(wait);
+    for (const wait of waits.resolved.filter(({ name }) => name)) this.draw(wait);
+    for (const each of waits.unresolved) this.drawUnresolved(each);
+    for (const edge of this.edges.filter(({ faulty }) => faulty))
       edge.label = edge.label ? `${edge.label} (cycle)` : "cycle";
-    }
   }
 
-  private place(tasks: readonly Task[], mode: Mode, group?: string): void {
-    let previous: string | undefined;
+  private place(tasks: readonly Task[], group?: string): void {
     for (const task of tasks) {
-      const scope = task.kind === "component" && group ? group : this.prefix;
-      const isTaken = this.placed.some((each) => each.scope === scope && each.task.name === task.name);
-      const fault = isTaken ? `Another ${task.kind} has this name.` : task.fault;
-      const id = this.add(`${scope}/${task.name}`, task.location, {
+      const wanted = `${task.step ? this.prefix : group}/${task.name}`;
+      const fault = this.locations.has(wanted)
+        ? `Another ${nounOf(task)} has this name.`
+        : this.faultOf(task);
+      const id = this.add(wanted, locationOf(task), {
         title: task.name,
-        detail: [...task.detail, ...(fault ? [fault] : [])],
+        detail: [...detailOf(task), ...(fault ? [fault] : [])],
         ...(fault && { state: "error" }),
         ...(group && { group }),
       });
-      this.placed.push({ id, task, scope });
-      if (previous && mode === "StepByStep") this.edges.push({ from: previous, to: id, line: "solid" });
-      previous = id;
-      this.place(task.members, task.mode, id);
+      this.ids.set(task, id);
+      if (task.members.some((member) => this.isWorthDrawing(member))) this.place(task.members, id);
     }
   }
 
-  private wire({ id, task, scope }: Placed): void {
-    const peers = this.placed.filter((each) => each.scope === scope);
-    for (const mention of task.dependsOn) {
-      const from =
-        peers.find((each) => each.task.name === mention.name)?.id ??
-        this.unknown(`${scope}?name/`, mention, {
-          state: "error",
-          detail: [`No ${task.kind} has this name.`],
-        });
-      this.connect({ from, to: id, line: "dashed" });
-    }
-    for (const mention of task.inputs) {
-      const { name } = mention;
-      const gives = (output: string): boolean => reads(mention, output);
-      const sources = peers.filter((each) => each.task.outputs.some(gives)).map((each) => each.id);
-      for (const from of sources) this.connect({ from, to: id, line: "dotted", label: name });
-      if (sources.length > 0) continue;
-      const from = this.unknown(
-        `${scope}?output/`,
-        mention,
-        this.isWhole
-          ? { state: "warning", detail: [`No ${task.kind} has this output.`] }
-          : { detail: ["An output from the Application"] },
-      );
-      this.connect({ from, to: id, line: "dotted" });
-    }
+  /** The components of a `deploy` are drawn only if one of them waits. */
+  private isWorthDrawing(member: Task): boolean {
+    const { resolved, unresolved } = this.waits;
+    return member.step !== undefined || [...resolved, ...unresolved].some(({ task }) => task === member);
+  }
+
+  private faultOf({ step, parts }: Task): string | undefined {
+    const wanted = step?.type === "apply-component" ? step.properties?.component : undefined;
+    const isMissing = this.isWhole && typeof wanted === "string" && parts.every((part) => part === step);
+    return isMissing ? `There is no component ${wanted}.` : undefined;
+  }
+
+  private draw(wait: Wait): void {
+    const { task, awaited, reason, name } = wait;
+    const [from, to] = [this.ids.get(awaited), this.ids.get(task)];
+    if (from === undefined || to === undefined) return;
+    const edge = this.connect({
+      from,
+      to,
+      line: lines[reason],
+      ...(reason === "input" && { label: name?.text }),
+    });
+    if (name && this.waits.cycleFrom(wait)) edge.faulty = true;
+  }
+
+  /** A name that leads nowhere gets one node, which goes to its first mention. */
+  private drawUnresolved({ task, reason, name, within }: Unresolved): void {
+    const scope = (within && this.ids.get(within)) ?? this.prefix;
+    const from = `${scope}?${reason === "input" ? "output" : "name"}/${name.text}`;
+    const nobody = `No ${nounOf(task)}${within ? " of this step" : ""}`;
+    const node: Partial<GraphNode> =
+      reason === "dependsOn"
+        ? { state: "error", detail: [`${nobody} has this name.`] }
+        : this.isWhole
+          ? { state: "warning", detail: [`${nobody} has this output.`] }
+          : { detail: ["An output from the Application"] };
+    if (!this.locations.has(from)) this.add(from, name.location, { title: name.text, ...node });
+    const to = this.ids.get(task);
+    if (to !== undefined) this.connect({ from, to, line: lines[reason] });
   }
 
   /** Several inputs from one task share an edge. */
-  private connect(edge: GraphEdge): void {
+  private connect(edge: GraphEdge): GraphEdge {
     const same = this.edges.find(
       ({ from, to, line }) => from === edge.from && to === edge.to && line === edge.line,
     );
     if (same === undefined) this.edges.push(edge);
     else if (same.label && edge.label && !same.label.split(", ").includes(edge.label))
       same.label += `, ${edge.label}`;
-  }
-
-  /** A name that leads nowhere gets one node, which goes to its first mention. */
-  private unknown(prefix: string, { name, location }: Mention, node: Partial<GraphNode>): string {
-    const id = prefix + name;
-    return this.locations.has(id) ? id : this.add(id, location, { title: name, ...node });
+    return same ?? edge;
   }
 
   private add(wanted: string, location: Location, node: Omit<GraphNode, "id">): string {
@@ -110,4 +108,8 @@ export class Drawing {
     this.nodes.push({ id, ...node });
     return id;
   }
+}
+
+function nounOf({ step }: Task): string {
+  return step ? "step" : "component";
 }

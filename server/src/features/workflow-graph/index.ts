@@ -1,11 +1,11 @@
 /** The workflows of a file as graphs, which outlive a broken file. Nothing is evaluated. */
 import type { Graph, WorkflowGraphs } from "../../protocol";
+import { waitsOf } from "../../vela/application/waits";
 import { type Workflow, workflowOf, workflowOfResource } from "../../vela/application/workflow";
 import type { Environment } from "../../vela/environment";
 import type { Application, VelaFile } from "../../vela/model";
 import { rangeOf } from "../../workspace/positions";
 import { Drawing, legend } from "./drawing";
-import { tasksOf } from "./tasks";
 
 const origins = {
   explicit: "",
@@ -38,7 +38,7 @@ export function workflowGraphs(file: VelaFile, environment: Environment): Workfl
   const locations: WorkflowGraphs["locations"] = {};
   const graphs = subjectsOf(file, environment).map(({ title, workflow, application }, index): Graph => {
     const { origin, mode, steps, problems } = workflow;
-    const drawing = new Drawing(String(index), tasksOf(steps, environment, application), mode, !!application);
+    const drawing = new Drawing(String(index), waitsOf(workflow, environment, application), !!application);
     for (const [id, location] of drawing.locations)
       locations[id] = { uri: location.uri, range: rangeOf(environment.file(location.uri), location) };
     const detail =

@@ -6,6 +6,7 @@ import type { Definition } from "../model";
 import { fieldAt, metadataFields } from "../read/cue-form";
 import { textAt } from "../read/yaml-form";
 import { terraformSchema, unfetchedTerraformSchema } from "../terraform/schema";
+import { readVariables } from "../terraform/variables";
 
 // An edit makes a new definition, so these never go stale.
 const terraformShapes = new WeakMap<Definition, Shape>();
@@ -21,6 +22,19 @@ export function terraformShape(definition: Definition): Shape {
     terraformShapes.set(definition, shape);
   }
   return shape;
+}
+
+const variableTypes = new WeakMap<Definition, Map<string, string | undefined>>();
+
+/** As the module writes it. The shape also has types that KubeVela only guesses from a default. */
+export function terraformTypeOf(definition: Definition, variable: string): string | undefined {
+  let types = variableTypes.get(definition);
+  if (!types) {
+    const { variables } = readVariables(terraformSetting(definition, "configuration")?.text ?? "");
+    types = new Map(variables.map(({ name, type }) => [name, type]));
+    variableTypes.set(definition, types);
+  }
+  return types.get(variable);
 }
 
 function terraformSetting({ form }: Definition, name: string): MappedText | undefined {

@@ -1,6 +1,7 @@
 /** The properties that an Application leaves for later: those that an input or Helm supplies. */
 import { isObject, type Json, type JsonObject, type JsonPath, listAt, stringAt } from "../../base/json";
 import { isHelmExpression } from "../../yaml/helm";
+import { pathOfKey, targetOfKey } from "./parameter-key";
 import type { Component, Entry } from "./spec";
 
 export interface Input {
@@ -19,27 +20,15 @@ export function inputsOf(component: Component, steps: readonly Entry[]): Input[]
     .flatMap((holder) => listAt(holder, "inputs"))
     .flatMap((input) => {
       const key = stringAt(input, "parameterKey");
-      return key ? [{ ...target(splitKey(key)), from: stringAt(input, "from") ?? "" }] : [];
+      return key ? [{ ...targetOfKey(pathOfKey(key)), from: stringAt(input, "from") ?? "" }] : [];
     });
 }
 
 export function inputsOfStep(step: Entry): JsonPath[] {
   return listAt(step.nodes[0].value, "inputs").flatMap((input) => {
     const key = stringAt(input, "parameterKey");
-    return key ? [splitKey(key)] : [];
+    return key ? [pathOfKey(key)] : [];
   });
-}
-
-function splitKey(key: string): JsonPath {
-  const steps = [...key.matchAll(/"([^"]*)"|[^.[\]"]+/g)];
-  return steps.map(([word, quoted]) => quoted ?? (/^\d+$/.test(word) ? Number(word) : word));
-}
-
-function target(path: JsonPath): Omit<Input, "from"> {
-  const [first, index] = path;
-  const trait = first === "traits" && typeof index === "number";
-  const inner = trait ? path.slice(2) : path;
-  return { stage: trait ? index + 1 : 0, path: inner[0] === "properties" ? inner.slice(1) : inner };
 }
 
 /** Takes out the fields whose value is a Helm expression, since no one can tell its type yet. */

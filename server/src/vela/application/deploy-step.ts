@@ -1,6 +1,7 @@
 /** What a `deploy` step makes of the policies that it lists. */
 import { stringsAt } from "../../base/json";
 import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
+import { nearestTo } from "../../base/spelling";
 import { locateValue } from "../../yaml/navigate";
 import type { Application, Catalog } from "../model";
 import { closed, type Structure } from "../structure";
@@ -86,12 +87,16 @@ export function untypedProblems(patched: readonly Component[], written: readonly
   return distinct(
     patched
       .filter(({ type, nodes }) => type === "" && !written.some((each) => each.nodes[0] === nodes[0]))
-      .map(({ name, nodes }) =>
-        invalidApplication(
+      .map(({ name, nodes }) => {
+        const meant = nearestTo(
+          name,
+          written.map((each) => each.name),
+        );
+        return invalidApplication(
           locateValue(nodes[0], ["name"]),
-          `No component matches ${name}, so this adds one, which needs a type.`,
-        ),
-      ),
+          `No component matches ${name}, so this adds one, which needs a type.${meant ? ` Did you mean ${meant}?` : ""}`,
+        );
+      }),
   );
 }
 

@@ -1,25 +1,12 @@
 /** The fields of an Application, a Policy and a Workflow, as JSON Schema. `properties` is left open. */
 import type { JsonObject } from "../../base/json";
+import { list, map, text } from "./schema-parts";
 
 export type DocumentKind = "Application" | "Policy" | "Workflow";
-
-function text(description: string, ...choices: string[]): JsonObject {
-  return { type: "string", description, ...(choices.length > 0 && { enum: choices }) };
-}
-
-function map(description: string, properties: Record<string, JsonObject>, ...required: string[]): JsonObject {
-  return { type: "object", description, properties, ...(required.length > 0 && { required }) };
-}
-
-function list(description: string, items: JsonObject): JsonObject {
-  return { type: "array", description, items };
-}
 
 function textMap(description: string, properties: Record<string, JsonObject> = {}): JsonObject {
   return { ...map(description, properties), additionalProperties: { type: "string" } };
 }
-
-const names = { type: "string" };
 
 const properties = {
   type: "object",
@@ -94,7 +81,7 @@ const component = map(
     type: text("The name of a component definition, or `name@v1` for a revision."),
     properties,
     traits: list("Change the workload or add objects beside it, in this order.", trait),
-    dependsOn: list("The components that must be healthy before this one is applied.", names),
+    dependsOn: list("The components that must be healthy before this one is applied."),
     inputs,
     outputs: outputs("A CUE expression over the live `output` and `outputs.<key>`."),
     externalRevision: text("Named the component's revision. It has had no effect since 1.9."),
@@ -124,7 +111,7 @@ const stepFields = {
   name: text("Unique in the workflow. `dependsOn` and `status.<name>` use it."),
   type: text("The name of a workflow step definition, or `name@v1` for a revision."),
   properties,
-  dependsOn: list("The steps that must finish before this one starts.", names),
+  dependsOn: list("The steps that must finish before this one starts."),
   if: text(
     "`always`, or a CUE condition such as `status.deploy.failed`. Without one, the step is skipped after a failure.",
   ),

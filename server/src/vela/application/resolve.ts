@@ -10,6 +10,8 @@ import type { Use } from "../render/component";
 import { autoUpdateAnnotation, newestUnder, splitType } from "../revision";
 import { type Entry, invalidApplication, locateType } from "./spec";
 
+const usableKinds = ["component", "trait", "policy", "workflow-step"] as const;
+
 /** Says only once that the built-in definitions are not at hand. */
 export function withOneOffer(problems: readonly Problem[]): Problem[] {
   const first = problems.find(({ code }) => code === "missing-built-ins");
@@ -62,8 +64,17 @@ function notFound(catalog: Catalog, kind: DefinitionKind, entry: Entry, pin: str
       'Built-in Definitions" or vela-ls fetch, or name a folder in kubevela.definitions.paths or --defs.';
     return problem("info", "missing-built-ins", location, message);
   }
-  const names = [...catalog.list(kind, location.uri).map((each) => each.name), ...builtInTypes[kind]];
-  const nearest = nearestTo(name, names);
+  const namesOf = (sought: DefinitionKind): string[] => [
+    ...catalog.list(sought, location.uri).map((each) => each.name),
+    ...builtInTypes[sought],
+  ];
+  const other = usableKinds.find((each) => each !== kind && namesOf(each).includes(name));
+  if (other)
+    return unknownType(
+      entry,
+      `There is no ${kind} definition named ${name}. It is a ${other.replace("-", " ")} type.`,
+    );
+  const nearest = nearestTo(name, namesOf(kind));
   const hint = nearest
     ? `Did you mean ${nearest}?`
     : "If an addon provides it, add the addon's definitions to kubevela.definitions.paths or --defs.";

@@ -2,7 +2,7 @@
 import { stringAt, stringsAt } from "../../base/json";
 import type { YamlMap, YamlNode } from "../../yaml/node";
 import type { Environment } from "../environment";
-import type { Application, DefinitionKind, Referable, VelaFile } from "../model";
+import type { Application, DefinitionKind, Referable } from "../model";
 import { itemsAt } from "../read/yaml-form";
 import { matches } from "./override";
 import { componentsOf, type Entry, entryOf } from "./spec";
@@ -20,13 +20,6 @@ export interface PropertySite {
 }
 
 /** An outer site comes before those inside it. */
-export function sitesOf(file: VelaFile, environment: Environment): PropertySite[] {
-  return [
-    ...file.applications.flatMap(sitesOfApplication),
-    ...file.referables.flatMap((each) => sitesOfReferable(each, environment)),
-  ];
-}
-
 export function sitesOfApplication(application: Application): PropertySite[] {
   const { node } = application.form;
   const components = componentsOf(application);

@@ -18,6 +18,8 @@ import { type ApplicationFacts, goJson, joinFields } from "../context";
 import type { Application, DefinitionKind, Referable } from "../model";
 import { itemsAt } from "../read/yaml-form";
 import { mismatches, type Structure } from "../structure";
+import { documentSchemas } from "./document-schema";
+import { structureOf } from "./schema-parts";
 
 /** A component, trait, policy or step. */
 export interface Entry {
@@ -33,54 +35,6 @@ export interface Component extends Entry {
   /** Its other fields, such as `dependsOn` and `inputs`. */
   readonly rest: JsonObject;
 }
-
-const strings: Structure = { list: "string" };
-const properties: Structure = { map: "any" };
-const named = { name: "string", type: "string", properties } as const;
-const wiring = {
-  dependsOn: strings,
-  inputs: { list: { fields: { from: "string", parameterKey: "string" } } },
-  outputs: { list: { fields: { name: "string", valueFrom: "string" } } },
-} as const;
-const step = { ...named, ...wiring, if: "string", timeout: "string" } as const;
-
-const workflow: Structure = {
-  fields: {
-    ref: "string",
-    mode: { fields: { steps: "string", subSteps: "string" } },
-    steps: { list: { fields: { ...step, subSteps: { list: { fields: step } } } } },
-  },
-};
-
-const applicationStructure: Structure = {
-  fields: {
-    metadata: {
-      fields: {
-        name: "string",
-        namespace: "string",
-        labels: { map: "string" },
-        annotations: { map: "string" },
-      },
-    },
-    spec: {
-      fields: {
-        components: {
-          list: {
-            fields: {
-              ...named,
-              ...wiring,
-              externalRevision: "string",
-              scopes: { map: "string" },
-              traits: { list: { fields: { type: "string", properties } } },
-            },
-          },
-        },
-        policies: { list: { fields: named } },
-        workflow,
-      },
-    },
-  },
-};
 
 export function invalidApplication(location: Location, message: string): Problem {
   return problem("error", "invalid-application", location, message);
@@ -101,8 +55,9 @@ export function decodingProblems(
 }
 
 export function structureProblems(document: Application | Referable): Problem[] {
-  if ("form" in document) return decodingProblems(document.form.node, [], applicationStructure);
-  return decodingProblems(document.node, [], document.kind === "Policy" ? { fields: named } : workflow);
+  if ("form" in document)
+    return decodingProblems(document.form.node, [], structureOf(documentSchemas.Application));
+  return decodingProblems(document.node, [], structureOf(documentSchemas[document.kind]));
 }
 
 export function factsOf({ name, form: { node } }: Application): ApplicationFacts {

@@ -1,8 +1,9 @@
 import type { Entry } from "../../../vela/application/spec";
+import { type Name, namesOf, outputsOf } from "../../../vela/application/wiring";
 import { nodeAt } from "../../../yaml/navigate";
 import { withNote } from "./examples";
 import type { ApplicationRule, Remark } from "./rule";
-import { type Name, namesOf, outputsOf, writtenSteps } from "./wiring";
+import { writtenSteps } from "./subject";
 
 export const duplicateName: ApplicationRule = {
   code: "duplicate-name",

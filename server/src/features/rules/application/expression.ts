@@ -48,7 +48,11 @@ export function absencesIn(text: string, shapes: Shapes, scope: Shape): Absence[
     const isListed = struct.every(
       ({ kind, open, fields }) => kind === "struct" && !open && fields !== undefined,
     );
-    if (!isListed || memberOf(struct, name) || testedBy(parent, "!=") || testedBy(parent, "==")) return [];
+    // A provider's call is open, but gains nothing beyond `$returns`.
+    const isCall =
+      struct.length > 0 && struct.every(({ fields }) => fields?.has("$returns") && !fields.has(name));
+    const isAbsent = isCall || (isListed && !memberOf(struct, name));
+    if (!isAbsent || testedBy(parent, "!=") || testedBy(parent, "==")) return [];
     const holder = isBare ? undefined : text.slice(node.target.start, node.target.end);
     return [{ node, name, holder, known: dataMembersOf(struct).map((member) => member.name) }];
   });

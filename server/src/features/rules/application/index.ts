@@ -8,6 +8,7 @@ import { invalidApplication } from "./invalid-application";
 import { invalidCondition } from "./invalid-condition";
 import { invalidOutput } from "./invalid-output";
 import { invalidTimeout } from "./invalid-timeout";
+import { mistypedProperty } from "./mistyped-property";
 import type { ApplicationRule, Remark } from "./rule";
 import type { Subject } from "./subject";
 import { unknownField } from "./unknown-field";
@@ -34,7 +35,7 @@ export type Cause = Problem & Pick<Remark, "causes">;
 
 /** A rule that fails costs only its own findings. */
 export function applyApplicationRules(subject: Subject): Cause[] {
-  return applicationRules.flatMap((rule): Cause[] => {
+  return [...applicationRules, mistypedProperty].flatMap((rule): Cause[] => {
     try {
       return [...rule.check(subject)].map((remark) => ({
         ...remark,

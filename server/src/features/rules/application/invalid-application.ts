@@ -1,22 +1,27 @@
-import { formatPath, objectAt, stringAt, valueAt } from "../../../base/json";
+import { formatPath, objectAt, stringAt, stringsAt, valueAt } from "../../../base/json";
 import { nearestTo } from "../../../base/spelling";
 import { dataMembersOf } from "../../../cue/shapes/members";
 import { isRequired } from "../../../cue/shapes/shape";
 import { isObjectName } from "../../../kubernetes/name-syntax";
+import { documentSchemas } from "../../../vela/application/document-schema";
 import { locateKey, locateValue } from "../../../yaml/navigate";
 import { applicationExample } from "../example";
-import type { ApplicationRule, Remark } from "./rule";
+import { type ApplicationRule, type Remark, rewriting } from "./rule";
 import type { Subject } from "./subject";
 
 export const invalidApplication: ApplicationRule = {
   code: "invalid-application",
   severity: "error",
   summary: "The Application does not decode, or lacks a field that KubeVela needs.",
-  details: "Mind that YAML reads a bare `no`, `on` or `1.0` as a boolean or a number. Quote it.",
+  details:
+    "Mind that YAML reads a bare `no`, `on` or `1.0` as a boolean or a number. Quote it. It is a warning where " +
+    "KubeVela goes on without a word: `deploy2env` deploys nothing if a component has `inputs`, `outputs` or " +
+    "`scopes`. So is the `apiVersion` `core.oam.dev/v1alpha2`, which only old releases serve.",
   example: applicationExample("components: [{name: no, type: example}]"),
 
   *check(subject) {
     if (!subject.isPartial) yield* absentFields(subject);
+    yield* versionFaults(subject);
     yield* metadataFaults(subject);
   },
 };
@@ -36,6 +41,20 @@ function* absentFields(subject: Subject): Generator<Remark> {
       };
     }
   }
+}
+
+function* versionFaults(subject: Subject): Generator<Remark> {
+  const { node, kind } = subject;
+  const [served] = stringsAt(documentSchemas[kind], "properties", "apiVersion", "enum");
+  const written = stringAt(node.value, "apiVersion");
+  if (served === undefined || written === served) return;
+  const location = locateValue(node, ["apiVersion"]);
+  yield {
+    location,
+    message: `KubeVela serves the kind ${kind} as ${served}, not as ${written}.`,
+    severity: written === "core.oam.dev/v1alpha2" ? "warning" : undefined,
+    fixes: rewriting(subject, location, served),
+  };
 }
 
 function* metadataFaults({ node, isPartial }: Subject): Generator<Remark> {

@@ -1,7 +1,11 @@
 import type { MappedText } from "../../../base/mapped-text";
 import { nearestTo } from "../../../base/spelling";
-import { shapeOfText } from "../../../cue/shapes/infer";
+import { shapeOfText, type Shapes } from "../../../cue/shapes/infer";
 import type { Shape } from "../../../cue/shapes/shape";
+import { contextFields } from "../../../vela/analysis/context-fields";
+import { pickedName, pickedNode, referencesIn } from "../../../vela/analysis/references";
+import { named } from "../../../vela/application/waits";
+import { appliedBy, inputsOf, namesOfStep } from "../../../vela/application/wiring";
 import type { Step } from "../../../vela/application/workflow";
 import { textAt } from "../../../vela/read/yaml-form";
 import { withSteps } from "./examples";
@@ -14,15 +18,21 @@ import {
   shapesOf,
   syntaxRemark,
 } from "./expression";
+import { idleComparisons } from "./idle-comparison";
 import type { ApplicationRule, Remark } from "./rule";
-import type { Subject } from "./subject";
-import { appliedBy, inputsOf, namesOfStep, writtenSteps } from "./wiring";
+import { type Subject, writtenSteps } from "./subject";
 
 const stepStatus = `#Status: {
   succeeded: bool, failed: bool, skipped: bool, timeout: bool, failedAfterRetries: bool, terminate: bool
-  id: string, name: string, type: string, phase: string, message: string, reason: string
+  id: string, name: string, type: string, message: string, reason: string
+  phase: "succeeded" | "failed" | "skipped" | "running" | "pending" | "suspending"
   firstExecuteTime: string, lastExecuteTime: string
 }`;
+
+const context = contextFields
+  .filter(({ places }) => places.includes("workflow-step"))
+  .map(({ name, type }) => `${name}: ${type}`)
+  .join("\n");
 
 export const invalidCondition: ApplicationRule = {
   code: "invalid-condition",
@@ -30,7 +40,8 @@ export const invalidCondition: ApplicationRule = {
   summary: "A step's `if` cannot be evaluated.",
   details:
     "KubeVela accepts it, and then skips the step. The condition is `always`, or a CUE expression that gives a " +
-    'boolean from `status.<step>`, the step\'s `inputs`, `context` and `parameter`. A name with a hyphen needs brackets: `status["my-step"].failed`.',
+    'boolean from `status.<step>`, the step\'s `inputs`, `context` and `parameter`. A name with a hyphen needs brackets: `status["my-step"].failed`. ' +
+    "These are warnings: a comparison whose sides are never equal, the status of a later step, and an unknown field of `context`.",
   example: withSteps(
     "{name: first-look, type: suspend}",
     "{name: again, type: suspend, if: status.first-look.failed}",
@@ -57,7 +68,7 @@ function faultOf(subject: Subject, step: Step, code: MappedText): Remark | undef
     };
 
   const steps = writtenSteps(subject).flatMap(namesOfStep);
-  const inputs = [step, appliedBy(step, subject) ?? []]
+  const inputs = [step, appliedBy(step, subject.components) ?? []]
     .flat()
     .flatMap(inputsOf)
     .map((input) => input.text);
@@ -71,12 +82,36 @@ function faultOf(subject: Subject, step: Step, code: MappedText): Remark | undef
   const fault = hyphenFault(code, [...steps, ...inputs]) ?? syntaxRemark(code, shapes, "This if");
   if (fault) return fault;
   const [absence] = absencesIn(text, shapes, scope);
-  if (absence) return absenceRemark(code, absence, factOf(absence));
-  if (shapes.of(shapes.file).some(({ kind }) => kind === "bool" || kind === "any")) return undefined;
+  if (absence) {
+    const remark = absenceRemark(code, absence, factOf(absence));
+    // Another version of KubeVela may have more in its context.
+    return absence.holder?.startsWith("context") ? { ...remark, severity: "warning" } : remark;
+  }
+  if (shapes.of(shapes.file).some(({ kind }) => kind === "bool" || kind === "any"))
+    return idleComparisons(code, shapes)[0] ?? earlyReading(subject, step, code, shapes);
   return {
     location: code.locate(whole),
     message: "This if must give true or false, as status.<step>.succeeded does.",
   };
+}
+
+/** The status of a step that cannot start before this one has ended. */
+function earlyReading({ waits }: Subject, step: Step, code: MappedText, shapes: Shapes): Remark | undefined {
+  const own = waits.all.find((task) => task.step === step);
+  const steps = waits.all.filter((task) => task.step);
+  for (const node of referencesIn({ syntax: shapes.file })) {
+    if (node.kind === "identifier" || node.target.kind !== "identifier" || node.target.name !== "status")
+      continue;
+    const [other, ...rivals] = named(pickedName(node) ?? "", steps);
+    const [first] = (own && other && rivals.length === 0 && waits.chain(other, own)) || [];
+    if (first && first.reason !== "member")
+      return {
+        location: code.locate(pickedNode(node)),
+        severity: "warning",
+        message: `${other?.name} runs after ${step.name}, so it has no result when this if is read.`,
+      };
+  }
+  return undefined;
 }
 
 function scopeOf(
@@ -88,7 +123,7 @@ function scopeOf(
   const fields = (names: readonly string[], value: string, isOpen: boolean): string =>
     `{${names.map((name) => `${JSON.stringify(name)}: ${value}\n`).join("")}${isOpen ? "..." : ""}}`;
   return shapeOfText(
-    `${stepStatus}\nstatus: ${fields(steps, "#Status", isPartial)}\ninputs: ${fields(inputs, "_", isPartial || hasMoreInputs)}\ncontext: _\nparameter: _`,
+    `${stepStatus}\nstatus: ${fields(steps, "#Status", isPartial)}\ninputs: ${fields(inputs, "_", isPartial || hasMoreInputs)}\ncontext: {\n${context}\n}\nparameter: _`,
   );
 }
 

@@ -5,13 +5,13 @@ import { spelledObject } from "../../../vela/analysis/object-kinds";
 import { unitsOfDefinition } from "../../../vela/analysis/unit";
 import { findDefinition } from "../../../vela/application/resolve";
 import type { Component, Entry } from "../../../vela/application/spec";
+import { appliedBy } from "../../../vela/application/wiring";
 import type { DefinitionKind } from "../../../vela/model";
 import { itemsAt, textAt } from "../../../vela/read/yaml-form";
 import { withNote } from "./examples";
 import { absenceRemark, absencesIn, shapesOf, syntaxRemark } from "./expression";
 import type { ApplicationRule, Remark } from "./rule";
-import type { Subject } from "./subject";
-import { appliedBy, writtenSteps } from "./wiring";
+import { type Subject, writtenSteps } from "./subject";
 
 export const invalidOutput: ApplicationRule = {
   code: "invalid-output",
@@ -29,7 +29,7 @@ export const invalidOutput: ApplicationRule = {
     for (const component of subject.components)
       yield* checkOutputs(component, () => componentScope(subject, component));
     for (const step of writtenSteps(subject)) {
-      const component = appliedBy(step, subject);
+      const component = appliedBy(step, subject.components);
       const isApplier = step.type === "apply-component";
       yield* checkOutputs(step, () =>
         component ? componentScope(subject, component) : isApplier ? unknown : stepScope(subject, step),
@@ -54,10 +54,13 @@ function faultOf(code: MappedText, { type }: Entry, scope: Shape): Remark | unde
   if (broken || absence === undefined) return broken;
   // KubeVela tries again below `$returns`, for the sake of Applications written before 1.10.
   const retried = text.includes("$returns.") ? text : text.replace("output.", () => "output.$returns.");
-  if (absencesIn(retried, shapesOf(retried, scope), scope).length === 0) return undefined;
+  const [again] = absencesIn(retried, shapesOf(retried, scope), scope);
+  if (again === undefined) return undefined;
+  const known =
+    again.name === absence.name ? [...new Set([...again.known, ...absence.known])] : absence.known;
   return absenceRemark(
     code,
-    absence,
+    { ...absence, known },
     `This valueFrom names nothing: ${absence.holder ?? type} has no field ${absence.name}.`,
   );
 }

@@ -4,7 +4,7 @@ import type { YamlNode } from "../../../yaml/node";
 import { withSteps } from "./examples";
 import { type ApplicationRule, contains, rewriting } from "./rule";
 import type { Subject } from "./subject";
-import { writtenSteps } from "./wiring";
+import { writtenSteps } from "./subject";
 
 const goDuration = /^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|μs|ms|s|m|h))+)$/;
 

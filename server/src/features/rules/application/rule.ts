@@ -1,7 +1,7 @@
 import type { Fix, Problem, RelatedLocation, Severity } from "../../../base/problem";
 import type { Location } from "../../../base/span";
 import { nearestTo } from "../../../base/spelling";
-import { writeYaml } from "../../../yaml/write";
+import { requoted } from "../../../yaml/write";
 import type { Explanation } from "../rule";
 import type { Subject } from "./subject";
 
@@ -9,6 +9,9 @@ import type { Subject } from "./subject";
 export interface ApplicationRule extends Explanation {
   check(subject: Subject): Iterable<Remark>;
 }
+
+/** One whose code is explained elsewhere, because the engine reports it too. */
+export type Check = Pick<ApplicationRule, "code" | "severity" | "check">;
 
 export interface Remark {
   readonly location: Location;
@@ -29,8 +32,7 @@ export function rewriting(
   title = `Change to ${name}`,
 ): Fix[] {
   if (uri !== source.uri) return [];
-  const isQuoted = /["']/.test(source.text.charAt(span.start)) || /[,[\]{}]/.test(name);
-  return [{ title, edits: [{ span, text: isQuoted ? JSON.stringify(name) : writeYaml(name).trimEnd() }] }];
+  return [{ title, edits: [{ span, text: requoted(name, source.text.slice(span.start, span.end)) }] }];
 }
 
 /** Adds "did you mean" and its fix to a remark about a name, if a candidate is near enough. */

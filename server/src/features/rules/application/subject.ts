@@ -2,7 +2,14 @@ import type { MappedText } from "../../../base/mapped-text";
 import type { DocumentKind } from "../../../vela/application/document-schema";
 import { type PropertySite, sitesOfApplication, sitesOfReferable } from "../../../vela/application/sites";
 import { type Component, componentsOf, type Entry, policiesOf } from "../../../vela/application/spec";
-import { type Workflow, workflowOf, workflowOfResource } from "../../../vela/application/workflow";
+import { Waits, waitsOf } from "../../../vela/application/waits";
+import {
+  allSteps,
+  type Step,
+  type Workflow,
+  workflowOf,
+  workflowOfResource,
+} from "../../../vela/application/workflow";
 import type { Environment } from "../../../vela/environment";
 import type { Application, Referable, VelaFile } from "../../../vela/model";
 import type { YamlMap } from "../../../yaml/node";
@@ -18,6 +25,7 @@ export interface Subject {
   readonly policies: readonly Entry[];
   /** A Policy has none. The steps may be written in another document. */
   readonly workflow?: Workflow;
+  readonly waits: Waits;
   readonly sites: readonly PropertySite[];
   readonly values: readonly Written[];
   /** Helm or an addon will add to it, so what is absent may yet come. */
@@ -31,13 +39,15 @@ export function subjectOf(file: VelaFile, item: Application | Referable, environ
   if ("form" in item) {
     const { node, templated } = item.form;
     const sites = sitesOfApplication(item);
+    const workflow = workflowOf(item, environment);
     return {
       ...common,
       kind: "Application",
       node,
       components: componentsOf(item),
       policies: policiesOf(item),
-      workflow: workflowOf(item, environment),
+      workflow,
+      waits: waitsOf(workflow, environment, item),
       sites,
       values: writtenIn("Application", node, sites, environment),
       isTemplated: templated,
@@ -46,16 +56,23 @@ export function subjectOf(file: VelaFile, item: Application | Referable, environ
   }
   const { kind, node } = item;
   const sites = sitesOfReferable(item, environment);
+  const workflow = kind === "Workflow" ? workflowOfResource(node) : undefined;
   return {
     ...common,
     kind,
     node,
     components: [],
     policies: [],
-    workflow: kind === "Workflow" ? workflowOfResource(node) : undefined,
+    workflow,
+    waits: workflow ? waitsOf(workflow, environment) : new Waits([], "DAG"),
     sites,
     values: writtenIn(kind, node, sites, environment),
     isTemplated: item.templated,
     isPartial: item.templated,
   };
+}
+
+/** Those that are written out, with their sub-steps. */
+export function writtenSteps({ workflow }: Subject): Step[] {
+  return workflow && workflow.origin !== "generated" ? allSteps(workflow) : [];
 }

@@ -3,10 +3,11 @@ import type { Problem } from "../../../base/problem";
 import { nearestTo } from "../../../base/spelling";
 import { dataMembersOf } from "../../../cue/shapes/members";
 import { isEnum, literalsOf } from "../../../cue/shapes/shape";
+import { locateKey } from "../../../yaml/navigate";
 import type { YamlEntry, YamlMap } from "../../../yaml/node";
 import { withNote } from "./examples";
 import { type ApplicationRule, contains, type Remark, rewriting, suggesting } from "./rule";
-import type { Subject } from "./subject";
+import { type Subject, writtenSteps } from "./subject";
 import type { Written } from "./written";
 
 /** The API server adds the first. The other ended with 1.1. */
@@ -17,10 +18,15 @@ export const unknownField: ApplicationRule = {
   severity: "warning",
   summary: "An Application, Policy or Workflow has a field or a mode that KubeVela does not know.",
   details:
-    "`vela up` drops the field without a word, and `kubectl apply` refuses it. An unknown mode is taken for `StepByStep`.",
+    "`vela up` drops the field without a word, and `kubectl apply` refuses it. An unknown mode is taken for `StepByStep`. `subSteps` run only in a `step-group`.",
   example: withNote("components: [{name: a, type: example, trait: []}]"),
 
   *check(subject) {
+    for (const { type, subSteps, nodes } of writtenSteps(subject)) {
+      const message = `Only a step-group runs its subSteps. A ${type} step ignores them.`;
+      if (subSteps.length > 0 && type !== "" && !type.startsWith("step-group"))
+        yield { location: locateKey(nodes[0], ["subSteps"]), message };
+    }
     for (const written of subject.values) {
       const { node, owner, expected, path } = written;
       if (owner) continue;
@@ -44,7 +50,7 @@ function* strangerIn(
   subject: Subject,
   holder: Written,
   map: YamlMap,
-  { key, keyLocation: location }: YamlEntry,
+  { key, keyLocation: location, node }: YamlEntry,
 ): Generator<Remark> {
   const { expected, path } = holder;
   const names = dataMembersOf(expected).map(({ name }) => name);
@@ -58,16 +64,21 @@ function* strangerIn(
   if (isOpen && meant === undefined) return;
 
   const isProperty = subject.sites.some(({ node }) => node === map) && meant === undefined;
-  const advice = meant
-    ? `Did you mean ${meant}?`
-    : isProperty
-      ? "Does it belong under properties?"
-      : `It takes ${names.join(", ")}.`;
+  const isWrapper = path.length === 0 && key === "spec";
+  const wrapped = isWrapper && node.kind === "map" ? Object.keys(node.value) : [];
+  const otherwise = isProperty ? "Does it belong under properties?" : `It takes ${names.join(", ")}.`;
+  const advice = isWrapper
+    ? "Its fields stand at the top, beside metadata."
+    : meant
+      ? `Did you mean ${meant}?`
+      : otherwise;
   yield {
     location,
     message: `${formatPath(path) || `The ${subject.kind}`} has no field ${key}. ${advice}`,
-    fixes: meant ? rewriting(subject, location, meant) : [],
-    causes: (other) => contains(map.location, other.location) && misses(other, meant ?? key),
+    fixes: meant && !isWrapper ? rewriting(subject, location, meant) : [],
+    causes: (other) =>
+      contains(map.location, other.location) &&
+      [meant ?? key, ...wrapped].some((name) => misses(other, name)),
   };
 }
 

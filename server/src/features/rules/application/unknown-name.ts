@@ -1,65 +1,103 @@
 import { stringAt } from "../../../base/json";
 import { patchesOf } from "../../../vela/application/sites";
 import type { Entry } from "../../../vela/application/spec";
-import { itemsAt } from "../../../vela/read/yaml-form";
-import { nodeAt } from "../../../yaml/navigate";
-import { withNote } from "./examples";
-import { type ApplicationRule, type Remark, suggesting } from "./rule";
-import type { Subject } from "./subject";
+import type { Unresolved } from "../../../vela/application/waits";
 import {
   dependenciesOf,
-  gives,
   inputsOf,
   type Name,
   namesOf,
   namesOfStep,
   outputsOf,
-  writtenSteps,
-} from "./wiring";
+  reads,
+  readsOwnValue,
+} from "../../../vela/application/wiring";
+import { internalPolicies } from "../../../vela/built-in";
+import { itemsAt } from "../../../vela/read/yaml-form";
+import { nodeAt } from "../../../yaml/navigate";
+import type { YamlNode } from "../../../yaml/node";
+import { withNote } from "./examples";
+import { type ApplicationRule, contains, type Remark, suggesting } from "./rule";
+import { type Subject, writtenSteps } from "./subject";
 
 export const unknownName: ApplicationRule = {
   code: "unknown-name",
   severity: "error",
   summary: "`dependsOn`, `inputs`, `component` or a `selector` names something that does not exist.",
   details:
-    "KubeVela accepts the Application, and its workflow then fails or waits for ever. In the `selector` of an " +
-    "`override` it is a warning: the component that was meant is not deployed.",
+    "KubeVela accepts the Application, and its workflow then fails or waits for ever. That is also so if what is " +
+    "named exists out of reach: a step waits only for steps, and within a `deploy` step a component waits only for " +
+    "those that the same step deploys. In a policy's `selector` or `componentNames` it is a warning: the component " +
+    "that was meant is left out.",
   example: withNote(
     "components:\n  - {name: database, type: example}\n  - {name: web, type: example, dependsOn: [databse]}",
   ),
 
   *check(subject) {
     if (subject.isPartial) return;
-    const steps = writtenSteps(subject);
-    const stepNames = steps.flatMap(namesOfStep);
-    yield* absent(
-      subject,
-      steps.flatMap(dependenciesOf),
-      stepNames,
-      (name) => `There is no step named ${name}, so this one waits for ever.`,
-    );
     // The components of a Workflow are those of whichever Application names it.
-    if (subject.kind !== "Application") return;
-
-    const components = subject.components.map(({ name }) => name);
-    const noComponent = (name: string): string => `There is no component named ${name}.`;
-    const applied = steps
-      .filter(({ type }) => type === "apply-component")
-      .map(({ nodes }) => nodeAt(nodes[0], "properties", "component"));
-    yield* absent(subject, namesOf(applied), components, noComponent);
-
-    const all = [...components, ...addedBy(subject.policies)];
-    yield* absent(subject, subject.components.flatMap(dependenciesOf), all, noComponent);
-    const selected = subject.policies
-      .filter(({ type }) => type === "override")
-      .flatMap(({ nodes }) => itemsAt(nodes[0], "properties", "selector"));
-    for (const remark of absent(subject, namesOf(selected), all, noComponent))
-      yield { ...remark, severity: "warning" };
-
-    if (subject.workflow?.problems.length === 0)
-      yield* absentOutputs(subject, [...subject.components, ...steps]);
+    const remarks = subject.kind === "Application" ? [...absentAnywhere(subject)] : [];
+    for (const unresolved of subject.waits.unresolved) {
+      const isTold = remarks.some(({ location }) => contains(location, unresolved.name.location));
+      const remark = isTold ? undefined : outOfReach(subject, unresolved);
+      if (remark) remarks.push(remark);
+    }
+    yield* remarks;
   },
 };
+
+function* absentAnywhere(subject: Subject): Generator<Remark> {
+  const steps = writtenSteps(subject);
+  const components = subject.components.map(({ name }) => name);
+  const noComponent = (name: string): string => `There is no component named ${name}.`;
+  const applied = steps
+    .filter(({ type }) => type === "apply-component")
+    .map(({ nodes }) => nodeAt(nodes[0], "properties", "component"));
+  yield* absent(subject, namesOf(applied), components, noComponent);
+
+  // A Policy resource may add components too.
+  const deployed = subject.waits.all.filter(({ step }) => !step).map(({ name }) => name);
+  const all = [...components, ...addedBy(subject.policies), ...deployed];
+  yield* absent(subject, subject.components.flatMap(dependenciesOf), all, noComponent);
+  for (const remark of absent(subject, namesOf(subject.policies.flatMap(selectedBy)), all, noComponent))
+    yield { ...remark, severity: "warning", causes: ({ location }) => contains(remark.location, location) };
+
+  if (subject.workflow?.problems.length === 0)
+    yield* absentOutputs(subject, [...subject.components, ...steps]);
+}
+
+function outOfReach(subject: Subject, { task, reason, name, within }: Unresolved): Remark | undefined {
+  const { text, location } = name;
+  const forEver = (fact: string): Remark => ({
+    location,
+    message: `${fact}, so ${task.name} waits for ever.`,
+  });
+  if (within)
+    return forEver(
+      reason === "dependsOn"
+        ? `The step ${within.name} does not deploy ${text}`
+        : `No component that the step ${within.name} deploys has an output named ${text}`,
+    );
+  if (reason === "input") {
+    const giver = subject.components.find((each) =>
+      outputsOf(each).some((output) => reads(text, output.text)),
+    );
+    return giver && forEver(`${text} comes from ${giver.name}, which no apply-component step applies`);
+  }
+  if (subject.components.some((each) => each.name === text))
+    return forEver(`No step is named ${text}, and no apply-component step applies it`);
+  const message = `There is no step named ${text}, so this one waits for ever.`;
+  return suggesting(subject, { location, message }, text, writtenSteps(subject).flatMap(namesOfStep));
+}
+
+/** The names of components in one of KubeVela's own policies. */
+function selectedBy({ type, nodes: [node] }: Entry): readonly YamlNode[] {
+  const within = (list: string, field: string): YamlNode[] =>
+    itemsAt(node, "properties", list).flatMap((item) => itemsAt(item, "selector", field));
+  if (type === "override" || type === "replication") return itemsAt(node, "properties", "selector");
+  if (type === "env-binding") return within("envs", "components");
+  return internalPolicies.has(type) ? within("rules", "componentNames") : [];
+}
 
 function addedBy(policies: readonly Entry[]): string[] {
   const patches = policies.flatMap(({ nodes }) => patchesOf(nodes[0]));
@@ -69,12 +107,10 @@ function addedBy(policies: readonly Entry[]): string[] {
 }
 
 function absentOutputs(subject: Subject, entries: readonly Entry[]): Remark[] {
+  const outputs = entries.flatMap(outputsOf).map(({ text }) => text);
   const waiting = entries
     .flatMap(inputsOf)
-    .filter(
-      (input) => !/^(context|parameter)\b/.test(input.text) && !entries.some((entry) => gives(entry, input)),
-    );
-  const outputs = entries.flatMap(outputsOf).map(({ text }) => text);
+    .filter(({ text }) => !readsOwnValue(text) && !outputs.some((output) => reads(text, output)));
   return absent(
     subject,
     waiting,

@@ -1,13 +1,25 @@
-import { formatPath, type JsonPath } from "../../../base/json";
+import { formatPath, type JsonObject, type JsonPath, valueAt } from "../../../base/json";
 import type { Problem, RelatedLocation } from "../../../base/problem";
 import { nearestTo } from "../../../base/spelling";
 import { startsWith } from "../../../cue/engine/faults";
-import { dataMembersOf, memberOf } from "../../../cue/shapes/members";
+import { dataMembersOf, elementOf, memberOf } from "../../../cue/shapes/members";
 import { narrow } from "../../../cue/shapes/narrow";
-import type { Member, Shape } from "../../../cue/shapes/shape";
+import {
+  isConditional,
+  isUnknown,
+  type Member,
+  type Shape,
+  unknown,
+  type Variant,
+} from "../../../cue/shapes/shape";
 import { strangersOf } from "../../../vela/analysis/strangers";
-import type { YamlEntry, YamlMap } from "../../../yaml/node";
+import { joinKey, splitKey, targetOfKey } from "../../../vela/application/parameter-key";
+import { splitType } from "../../../vela/revision";
+import { nodeAt } from "../../../yaml/navigate";
+import type { YamlEntry, YamlMap, YamlNode } from "../../../yaml/node";
 import { withNote } from "./examples";
+import { replacing } from "./expression";
+import { type InputKey, inputKeysOf } from "./input-keys";
 import { type ApplicationRule, contains, type Remark, rewriting } from "./rule";
 import type { Subject } from "./subject";
 import type { Owner, Written } from "./written";
@@ -19,7 +31,7 @@ export const unknownProperty: ApplicationRule = {
   details:
     "KubeVela takes it without a word, and the default stays in force. It is an error where rendering then " +
     "fails, and an info where the template passes the whole map on. Where a definition takes any further " +
-    "field, only a slip of one letter is reported.",
+    "field, only a slip of one letter is reported. The `parameterKey` of an input is checked in the same way.",
   example: withNote("components: [{name: a, type: example, properties: {txet: hi}}]"),
 
   *check(subject) {
@@ -30,6 +42,10 @@ export const unknownProperty: ApplicationRule = {
         const remark = judge(subject, { ...written, node, owner }, entry);
         if (remark) yield remark;
       }
+    }
+    for (const input of inputKeysOf(subject)) {
+      const remark = judgeInput(subject, input);
+      if (remark) yield remark;
     }
   },
 };
@@ -44,12 +60,93 @@ function judge(
   holder: Holder,
   { key, keyLocation: location }: YamlEntry,
 ): Remark | undefined {
-  const { node, owner, path } = holder;
+  const { node, owner, path, parent } = holder;
   const structs = holder.expected.filter(({ kind }) => kind === "struct");
+  const declared = dataMembersOf(structs).find((member) => member.name === key);
+  if (declared) {
+    const conditions = owner.site.isPatch
+      ? []
+      : unmetConditions(declared, structs, node, !mayGainValues(subject));
+    const message = `${typesOf(owner)} has the property ${formatPath([...path, key])} only if ${conditions.join(" or ")}.`;
+    return conditions.length > 0 ? { location, message, related: linksTo(declared) } : undefined;
+  }
+
+  const verdict = verdictOn(subject, holder, key, node.value);
+  if (verdict === undefined) return undefined;
+  const { fact, advice, meant, ...rest } = verdict;
+  const isIndented =
+    path.length === 0 &&
+    parent?.expected.some(({ fields }) => fields?.has(key)) &&
+    valueAt(parent.node.value, key) === undefined;
+  return {
+    ...rest,
+    location,
+    message: isIndented ? `${fact}. Outdent it, to stand beside properties.` : fact + advice,
+    fixes:
+      meant && !isIndented && !Object.hasOwn(node.value, meant) ? rewriting(subject, location, meant) : [],
+    causes: (other) =>
+      contains(location, other.location) || followsFrom(other, holder, [...path, key], meant),
+  };
+}
+
+function judgeInput(subject: Subject, { key, owner, path, isDeployed }: InputKey): Remark | undefined {
+  const steps = splitKey(key.text).slice(-path.length);
+  const [first] = path;
+  const { stage, path: inner } = targetOfKey(path);
+  const isPrefixed = isDeployed && inner.length > 0 && inner.length < path.length;
+  if (
+    isPrefixed &&
+    !isUnknown(owner.shape) &&
+    !owner.shape.some(({ fields }) => fields?.has(String(first)))
+  ) {
+    const whole = { start: 0, end: key.text.length };
+    const advice = stage > 0 ? "Only apply-component can fill a trait." : `Write ${joinKey(inner)}.`;
+    return {
+      location: key.locate(whole),
+      message: `A deploy step puts properties. before a parameterKey, so this sets properties.${key.text}. ${advice}`,
+      fixes: stage > 0 ? [] : replacing(key, whole, joinKey(inner)),
+    };
+  }
+
+  let expected = owner.shape;
+  for (const [index, { step, span }] of (path.length > 0 ? steps : []).entries()) {
+    const above = path.slice(0, index);
+    const isStranger = typeof step === "string" && !expected.some(({ fields }) => fields?.has(step));
+    const verdict = isStranger ? verdictOn(subject, { owner, expected, path: above }, step, {}) : undefined;
+    if (verdict) {
+      const { fact, advice, meant, ...rest } = verdict;
+      return {
+        ...rest,
+        location: key.locate(span),
+        message: fact + advice,
+        fixes: meant ? replacing(key, span, meant) : [],
+        causes: (other) =>
+          other.code === "missing-property" &&
+          followsFrom(other, { owner, node: owner.site.node }, path, meant),
+      };
+    }
+    expected = typeof step === "number" ? elementOf(expected) : (memberOf(expected, step)?.shape ?? unknown);
+  }
+  return undefined;
+}
+
+interface Verdict extends Pick<Remark, "severity" | "related"> {
+  readonly fact: string;
+  /** Goes on where the fact ends. */
+  readonly advice: string;
+  readonly meant?: string;
+}
+
+/** On a key that is not declared. There is none if it may be meant all the same. */
+function verdictOn(
+  subject: Subject,
+  { owner, expected, path }: Pick<Holder, "owner" | "expected" | "path">,
+  key: string,
+  siblings: JsonObject,
+): Verdict | undefined {
+  const structs = expected.filter(({ kind }) => kind === "struct");
   const members = dataMembersOf(structs);
   const fate = strangersOf(owner.definitions, structs, subject.environment);
-  const types = owner.definitions.map(({ name }) => name).join(" or ");
-  const name = formatPath([...path, key]);
   if (
     structs.length === 0 ||
     (members.length === 0 && (path.length > 0 || fate.isPassedOn)) ||
@@ -57,51 +154,63 @@ function judge(
   )
     return undefined;
 
-  const declared = members.find((member) => member.name === key);
-  if (declared) {
-    const conditions = owner.site.isPatch ? [] : unmetConditions(declared, structs, node);
-    const message = `${types} has the property ${name} only if ${conditions.join(" or ")}.`;
-    return conditions.length > 0 ? { location, message, related: linksTo(declared) } : undefined;
-  }
-
   const isOpen =
     fate.isOpen ||
-    holder.expected.some(({ kind, open, patterns }) => kind === "any" || open || patterns?.length);
-  const free = members.filter((member) => !isOpen || !Object.hasOwn(node.value, member.name));
-  const meant = nearestTo(
-    key,
-    free.map((member) => member.name),
-    isOpen ? 1 : undefined,
-  );
-  const fact = `${types} has no property ${name}`;
-  const causes = (other: Problem): boolean =>
-    contains(location, other.location) || followsFrom(other, holder, [...path, key], meant);
-  if (meant !== undefined) {
-    const fixes = Object.hasOwn(node.value, meant) ? [] : rewriting(subject, location, meant);
-    return {
-      location,
-      message: `${fact}. Did you mean ${meant}?`,
-      fixes,
-      related: linksTo(memberOf(structs, meant)),
-      causes,
-    };
-  }
+    (owner.isInternal && owner.site.kind === "policy") ||
+    expected.some(({ kind, open, patterns }) => kind === "any" || open || patterns?.length);
+  const free = members
+    .filter(({ name }) => !isOpen || !Object.hasOwn(siblings, name))
+    .map(({ name }) => name);
+  const meant = nearestTo(key, free, isOpen ? 1 : undefined);
+  const fact = `${typesOf(owner)} has no property ${formatPath([...path, key])}`;
+  if (meant !== undefined)
+    return { fact, advice: `. Did you mean ${meant}?`, meant, related: linksTo(memberOf(structs, meant)) };
   if (isOpen) return undefined;
   const related = owner.definitions.map(({ location, name }) => ({
     location,
     message: `The definition of ${name}`,
   }));
-  if (fate.isPassedOn)
-    return { location, severity: "info", message: `${fact}, and passes it on unchecked.`, related, causes };
-  return { location, message: `${fact}.${elsewhere(key, members) ?? offered(members)}`, related, causes };
+  if (fate.isPassedOn) return { fact, advice: ", and passes it on unchecked.", severity: "info", related };
+  return { fact, advice: `.${elsewhere(key, members) ?? offered(members)}`, related };
 }
 
-/** Those under which the member is declared, if the written siblings rule them all out. */
-function unmetConditions(member: Member, structs: Shape, { value }: YamlMap): string[] {
-  if (structs.some((struct) => narrow([struct], value)[0]?.fields?.has(member.name))) return [];
+function typesOf({ site }: Owner): string {
+  return [...new Set(site.targets.map(({ type }) => splitType(type).name))].join(" or ");
+}
+
+/** From a patch, an input or Helm. What is not written may then have another value than its default. */
+function mayGainValues({ isPartial, sites, waits }: Subject): boolean {
+  return (
+    isPartial ||
+    sites.some(({ isPatch, node }) => isPatch || nodeAt(node, "inputs")) ||
+    waits.all.some(({ entry }) => entry.nodes.length > 1)
+  );
+}
+
+/** Those under which the member is declared, if its siblings rule them all out. */
+function unmetConditions(
+  member: Member,
+  structs: Shape,
+  { value }: YamlMap,
+  withDefaults: boolean,
+): string[] {
+  const hasIt = (struct: Variant): boolean | undefined =>
+    narrow([struct], { ...(withDefaults && defaultsOf(struct)), ...value })[0]?.fields?.has(member.name);
+  if (!isConditional(member) || structs.some(hasIt)) return [];
   return [
     ...new Set(member.declarations.map(({ conditions }) => conditions.map(({ text }) => text).join(" && "))),
   ];
+}
+
+function defaultsOf(struct: Variant): JsonObject {
+  const defaults = dataMembersOf([struct])
+    .filter(({ declarations }) =>
+      declarations.every(({ conditions, optional }) => !optional && conditions.length === 0),
+    )
+    .map(
+      ({ name, shape }) => [name, shape.find((each) => each.default !== undefined)?.literal ?? null] as const,
+    );
+  return Object.fromEntries(defaults);
 }
 
 /** A slip in the indentation leaves a key beside its parent. */
@@ -125,7 +234,7 @@ function linksTo(member: Member | undefined): RelatedLocation[] {
 /** The engine refuses the key or the map that has it, or misses the one that was meant. */
 function followsFrom(
   { property, location }: Problem,
-  { owner, node }: Holder,
+  { owner, node }: { owner: Owner; node: YamlNode },
   path: JsonPath,
   meant: string | undefined,
 ): boolean {

@@ -1,18 +1,18 @@
 /** Each value of a document, beside what is expected in its place. */
 import type { JsonPath } from "../../../base/json";
-import { union } from "../../../cue/shapes/combine";
 import { shapeOfSchema } from "../../../cue/shapes/from-schema";
 import { elementOf, memberOf } from "../../../cue/shapes/members";
 import { narrow } from "../../../cue/shapes/narrow";
 import { type Shape, unknown } from "../../../cue/shapes/shape";
-import { parameterOf, unitsOfDefinition } from "../../../vela/analysis/unit";
+import { unitsOfDefinition } from "../../../vela/analysis/unit";
 import { type DocumentKind, documentSchemas } from "../../../vela/application/document-schema";
-import { findDefinition } from "../../../vela/application/resolve";
 import type { PropertySite } from "../../../vela/application/sites";
 import type { Environment } from "../../../vela/environment";
 import type { Definition } from "../../../vela/model";
 import { entryAt } from "../../../yaml/navigate";
 import type { YamlEntry, YamlNode } from "../../../yaml/node";
+import { expectedBy } from "../../parameters/expected";
+import { isAtHand, typesOf } from "../../parameters/types";
 
 export interface Written {
   readonly node: YamlNode;
@@ -29,6 +29,10 @@ export interface Owner {
   readonly site: PropertySite;
   /** A patch may be for components of several types. There are none unless all are at hand and whole. */
   readonly definitions: readonly Definition[];
+  /** The controller reads the properties itself, and no definition of the type is at hand. */
+  readonly isInternal: boolean;
+  /** Of the properties. */
+  readonly shape: Shape;
 }
 
 const documentShapes = new Map<DocumentKind, Shape>();
@@ -56,9 +60,8 @@ export function writtenIn(
     for (const entry of node.entries) {
       const child = { node: entry.node, entry, parent: written };
       if (site && entry === entryAt(node, "properties")) {
-        const definitions = definitionsOf(site, environment);
-        const shape = union(definitions.map((each) => parameterOf(each, environment).shape));
-        visit({ ...child, path: [], expected: shape, owner: { site, definitions } });
+        const owner = ownerOf(site, environment);
+        visit({ ...child, path: [], expected: owner.shape, owner });
       } else {
         const member = memberOf(narrowed, entry.key) ?? memberOf(expected, entry.key);
         visit({ ...child, path: [...path, entry.key], expected: member?.shape ?? unknown, owner });
@@ -72,12 +75,18 @@ export function writtenIn(
   return all;
 }
 
-export function definitionsOf({ kind, targets }: PropertySite, environment: Environment): Definition[] {
-  const found = new Set(targets.map((entry) => findDefinition(environment, kind, entry).value));
-  const whole = [...found].filter(
-    (each): each is Definition =>
-      each !== undefined &&
+export function ownerOf(site: PropertySite, environment: Environment): Owner {
+  const types = typesOf(site, environment);
+  const definitions = [...new Set(types.flatMap(({ definition }) => definition ?? []))];
+  const isKnown =
+    types.filter(isAtHand).length === new Set(site.targets.map(({ type }) => type)).size &&
+    definitions.every((each) =>
       unitsOfDefinition(each, environment).every(({ syntax }) => syntax.errors.length === 0),
-  );
-  return whole.length === found.size ? whole : [];
+    );
+  if (!isKnown || types.length === 0) return { site, definitions: [], isInternal: false, shape: unknown };
+  return { site, definitions, isInternal: definitions.length === 0, shape: expectedBy(site, environment) };
+}
+
+export function definitionsOf(site: PropertySite, environment: Environment): readonly Definition[] {
+  return ownerOf(site, environment).definitions;
 }

@@ -1,26 +1,7 @@
 /** The policies and steps that the controller reads itself. They work without their definitions at hand. */
 import type { JsonObject } from "../../base/json";
-import type { DefinitionKind } from "../../vela/model";
-
-type Fields = Record<string, JsonObject>;
-
-const text = (description: string, ...choices: string[]): JsonObject => ({
-  type: "string",
-  description,
-  enum: choices,
-});
-const flag = (description: string): JsonObject => ({ type: "boolean", description });
-const list = (description: string, items: JsonObject = { type: "string" }): JsonObject => ({
-  type: "array",
-  description,
-  items,
-});
-const map = (description: string, properties: Fields = {}, ...required: string[]): JsonObject => ({
-  type: "object",
-  description,
-  properties,
-  required,
-});
+import type { DefinitionKind } from "../model";
+import { type Fields, flag, list, map, text } from "./schema-parts";
 
 const properties = map("Merged into its properties. A list is replaced whole.");
 
@@ -94,6 +75,7 @@ const policies: Fields = {
     keepLegacyResource: flag("Keeps the objects of earlier versions."),
     continueOnFailure: flag("Also cleans up after a failed workflow."),
     applicationRevisionLimit: { type: "integer", description: "How many revisions to keep." },
+    order: text("Deletes components in the reverse order of their dependencies.", "dependency"),
     rules: rules({
       strategy: text("When they are deleted.", "onAppUpdate", "onAppDelete", "never"),
       propagation: text("What becomes of the objects that they own.", "orphan", "cascading"),
@@ -102,7 +84,14 @@ const policies: Fields = {
   "apply-once": map("Lets objects drift from what was applied.", {
     enable: flag("Turns it on."),
     rules: rules({
-      strategy: map("What may drift.", { path: list("Paths of fields, or `*` for all.") }, "path"),
+      strategy: map(
+        "What may drift.",
+        {
+          path: list("Paths of fields, or `*` for all."),
+          affect: text("When it may; always by default.", "onUpdate", "onStateKeep", "always"),
+        },
+        "path",
+      ),
     }),
   }),
   "shared-resource": map("Lets other Applications have the same objects.", { rules: rules() }),

@@ -1,0 +1,47 @@
+/** The properties that `parameterKey`s name. */
+import type { JsonPath } from "../../../base/json";
+import type { MappedText } from "../../../base/mapped-text";
+import { pathOfKey, targetOfKey } from "../../../vela/application/parameter-key";
+import type { Entry } from "../../../vela/application/spec";
+import { appliedBy } from "../../../vela/application/wiring";
+import { itemsAt, textAt } from "../../../vela/read/yaml-form";
+import { type Subject, writtenSteps } from "./subject";
+import { type Owner, ownerOf } from "./written";
+
+export interface InputKey {
+  readonly key: MappedText;
+  readonly owner: Owner;
+  /** The end of the key, which lies within the owner's properties. */
+  readonly path: JsonPath;
+  /** A `deploy` step fills it, and takes the whole key for a path within the component's properties. */
+  readonly isDeployed: boolean;
+}
+
+export function inputKeysOf(subject: Subject): InputKey[] {
+  const { components, sites, waits, environment } = subject;
+  function keysOf(
+    holder: Entry,
+    stages: readonly Entry[],
+    takesPrefix: boolean,
+    isDeployed = false,
+  ): InputKey[] {
+    return itemsAt(holder.nodes[0], "inputs").flatMap((input) => {
+      const key = textAt(input, "parameterKey");
+      const whole = pathOfKey(key?.text ?? "");
+      const { stage, path } = takesPrefix ? targetOfKey(whole) : { stage: 0, path: whole };
+      const site = sites.find(({ node }) => node === stages[stage]?.nodes[0]);
+      return key && site ? [{ key, owner: ownerOf(site, environment), path, isDeployed }] : [];
+    });
+  }
+  return [
+    ...components.flatMap((component) => {
+      const isDeployed = waits.all.some(({ step, entry }) => !step && entry.nodes[0] === component.nodes[0]);
+      return keysOf(component, [component, ...component.traits], !isDeployed, isDeployed);
+    }),
+    ...writtenSteps(subject).flatMap((step) => {
+      if (step.type !== "apply-component") return keysOf(step, [step], false);
+      const component = appliedBy(step, components);
+      return component ? keysOf(step, [component, ...component.traits], true) : [];
+    }),
+  ];
+}

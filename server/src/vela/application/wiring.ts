@@ -1,0 +1,56 @@
+/** The names by which components and steps refer to each other, and what answers to them. */
+import { stringAt } from "../../base/json";
+import type { Location } from "../../base/span";
+import { nodeAt } from "../../yaml/navigate";
+import type { YamlNode } from "../../yaml/node";
+import { itemsAt } from "../read/yaml-form";
+import type { Component, Entry } from "./spec";
+
+export interface Name {
+  readonly text: string;
+  readonly location: Location;
+}
+
+export function namesOf(nodes: readonly (YamlNode | undefined)[]): Name[] {
+  return nodes.flatMap((node) =>
+    node && typeof node.value === "string" && node.value !== ""
+      ? [{ text: node.value, location: node.location }]
+      : [],
+  );
+}
+
+export function dependenciesOf({ nodes }: Entry): Name[] {
+  return namesOf(itemsAt(nodes[0], "dependsOn"));
+}
+
+export function inputsOf({ nodes }: Entry): Name[] {
+  return namesOf(itemsAt(nodes[0], "inputs").map((input) => nodeAt(input, "from")));
+}
+
+export function outputsOf({ nodes }: Entry): Name[] {
+  return namesOf(itemsAt(nodes[0], "outputs").map((output) => nodeAt(output, "name")));
+}
+
+/** An input's `from` is the name of an output, or a path into one. */
+export function reads(from: string, output: string): boolean {
+  return from.startsWith(output) && /^($|[.[])/.test(from.slice(output.length));
+}
+
+/** A step has these from the start, and so need not wait for them. */
+export function readsOwnValue(from: string): boolean {
+  return reads(from, "context") || reads(from, "parameter");
+}
+
+/** KubeVela also files a step's status under its property `name`, or else `component`. */
+export function namesOfStep({ name, properties }: Entry): string[] {
+  return [name, ...[stringAt(properties, "name") || stringAt(properties, "component") || []].flat()];
+}
+
+export function appliedBy(
+  { type, properties }: Entry,
+  components: readonly Component[],
+): Component | undefined {
+  return type === "apply-component"
+    ? components.find(({ name }) => name === properties?.component)
+    : undefined;
+}

@@ -1,0 +1,237 @@
+import assert from "node:assert/strict";
+import { applyEdits } from "../../../server/src/base/edit";
+import { diagnoseFile } from "../../../server/src/features/diagnostics";
+import { projectOf } from "../../support/core";
+import { application, definition } from "../../support/sources";
+import { checkFixed, definitions, problemsOf, withProperties, withSteps } from "./support";
+
+const terraform = `apiVersion: core.oam.dev/v1beta1
+kind: ComponentDefinition
+metadata: {name: database}
+spec:
+  workload: {definition: {apiVersion: terraform.core.oam.dev/v1beta2, kind: Configuration}}
+  schematic:
+    terraform:
+      configuration: |
+        variable "size" {
+          type    = number
+          default = 1
+        }
+        variable "any" {
+          default = 1
+        }`;
+
+const more = {
+  "database.yaml": terraform,
+  "note.cue": definition(
+    "trait",
+    "note",
+    "patch: metadata: labels: a: parameter.text\nparameter: text: string",
+  ),
+};
+
+/** Each problem as `severity code "what it stands on": message`. */
+async function checkText(text: string, ...expected: RegExp[]) {
+  const { core, file } = projectOf({ ...definitions, ...more, "app.yaml": text });
+  const found = (await diagnoseFile(core, file)).map(
+    ({ severity, code, location: { span }, message }) =>
+      `${severity} ${code} "${file.source.text.slice(span.start, span.end)}": ${message}`,
+  );
+  assert.equal(found.length, expected.length, found.join("\n"));
+  for (const [index, pattern] of expected.entries()) assert.match(found[index], pattern);
+}
+
+const check = (spec: string, ...expected: RegExp[]) => checkText(application(spec), ...expected);
+const lines = (indent: string, items: string[]) => items.map((item) => `\n${indent}- {${item}}`).join("");
+const steps = (...items: string[]) => `\n  workflow:\n    steps:${lines("      ", items)}`;
+const policies = (...items: string[]) => `\n  policies:${lines("    ", items)}`;
+const apply = (name: string, rest = "") =>
+  `name: apply-${name}, type: apply-component, properties: {component: ${name}}${rest}`;
+const topology = "name: here, type: topology, properties: {}";
+
+/** `db` gives the output `host`, and `api` has these further fields. */
+const pair = (api = "") => `
+  components:
+    - {name: db, type: web, properties: {image: db}, outputs: [{name: host, valueFrom: output.metadata}]}
+    - {name: api, type: web, properties: {image: api}, ${api}}`;
+
+suite("what is waited for", () => {
+  test("a component needs a step that applies what it depends on", async () => {
+    const components = pair("dependsOn: [db]");
+    await check(components + steps(apply("db"), apply("api")));
+    await check(components + steps(apply("api")), /^error unknown-name "db": .*apply-api waits for ever/);
+    await check(components + steps(apply("api"), apply("db")), /^error dependency-cycle "db"/);
+  });
+
+  test("a selector must keep what is waited for", async () => {
+    const only = policies(topology, "name: only, type: override, properties: {selector: [api]}");
+    await check(pair("dependsOn: [db]") + only, /^error unknown-name "db": .*does not deploy db/);
+    await check(pair("inputs: [{from: host}]") + only, /^error unknown-name "host"/);
+  });
+
+  test("a step's input may be a path into an output, and one within deploy may not", async () => {
+    for (const from of ["host.name", `'host["name"]'`, "context.name"]) {
+      const components = pair(`inputs: [{from: ${from}, parameterKey: cpu}]`);
+      await check(components);
+      await check(components + policies(topology), /^error unknown-name .*that the step deploy-here deploys/);
+    }
+    await check(pair("inputs: [{from: context-name}]"), /^error unknown-name "context-name"/);
+  });
+
+  test("an output does not leave a deploy step", () =>
+    check(
+      pair() + steps("name: d, type: deploy", "name: s, type: suspend, inputs: [{from: host}]"),
+      /^error unknown-name "host": host comes from db/,
+    ));
+
+  test("a sub-step waits for all that its group does", () =>
+    check(
+      withSteps(
+        lines("      ", ["name: g, type: step-group, dependsOn: [s], subSteps: [{name: s, type: suspend}]"]),
+      ),
+      /^error dependency-cycle "s"/,
+    ));
+
+  for (const policy of [
+    "type: env-binding, properties: {envs: [{name: e, placement: {}, selector: {components: [apii]}}]}",
+    "type: garbage-collect, properties: {rules: [{selector: {componentNames: [apii]}, strategy: never}]}",
+    "type: replication, properties: {keys: [a], selector: [db, apii]}",
+  ])
+    test(`a policy's components exist: ${policy.split(",")[0]}`, () =>
+      check(
+        pair() + policies(`name: p, ${policy}`) + steps(apply("db")),
+        /^warning unknown-name "apii": .*Did you mean api\?/,
+      ));
+});
+
+suite("a parameterKey", () => {
+  const taking = (key: string) => pair(`inputs: [{from: host, parameterKey: '${key}'}]`);
+
+  test("names a property at each step", async () => {
+    await check(taking("env[0].value"));
+    await check(taking("extra.anything"));
+    await check(taking("env[0].valeu"), /^warning unknown-property "valeu": .*Did you mean value\?/);
+    await checkFixed(taking("properties.mountt"), "'properties.mount'");
+    await check(
+      pair() + steps(apply("db"), "name: s, type: suspend, inputs: [{from: host, parameterKey: mesage}]"),
+      /^warning unknown-property "mesage"/,
+    );
+    await check(
+      pair() + steps(apply("db"), apply("api", ", inputs: [{from: host, parameterKey: imagee}]")),
+      /^warning unknown-property "imagee"/,
+    );
+  });
+
+  test("a misspelt one for a required property gives one message", () =>
+    check(
+      taking("imagee").replace("properties: {image: api}, ", ""),
+      /^error unknown-property "imagee": .*Did you mean image\?/,
+    ));
+
+  test("has no prefix under deploy", async () => {
+    await checkFixed(taking("properties.cpu") + policies(topology), "parameterKey: 'cpu'");
+    const components = pair(
+      "traits: [{type: note}], inputs: [{from: host, parameterKey: 'traits[0].properties.text'}]",
+    );
+    await check(components);
+    await check(components + policies(topology), /unknown-property .*Only apply-component can fill a trait/);
+  });
+});
+
+suite("properties that no CUE judges", () => {
+  const collecting = (properties: string) =>
+    pair() + policies(`name: p, type: garbage-collect, properties: {${properties}}`);
+
+  test("the controller's own types are checked without the chart", async () => {
+    await check(collecting("keepLegacyResource: true, order: dependency, somethingNewer: 1"));
+    await checkFixed(collecting("keepLegacyResourc: true"), "keepLegacyResource: true");
+    await check(
+      collecting("keepLegacyResource: maybe"),
+      /^warning invalid-property "maybe": .*true or false/,
+    );
+    await checkFixed(collecting("rules: [{selector: {}, strategy: Never}]"), "strategy: never");
+    await checkFixed(pair() + steps("name: s, type: suspend, properties: {duraton: 1m}"), "duration: 1m");
+  });
+
+  test("a Terraform variable takes what converts to its declared type", async () => {
+    const database = (properties: string) =>
+      `\n  components: [{name: a, type: database, properties: {${properties}}}]`;
+    await check(database('size: "3", any: big'));
+    await check(database("size: big"), /^warning invalid-property "big": size must be a number/);
+  });
+
+  test("a default decides a condition, unless a patch may change it", async () => {
+    const spec = withProperties(" {image: a, store: {bucket: b}}");
+    await check(spec, /^warning unknown-property "bucket": .*only if type == "cloud"/);
+    await check(
+      spec +
+        policies("name: o, type: override, properties: {components: [{properties: {store: {type: cloud}}}]}"),
+    );
+  });
+});
+
+suite("a step that cannot do what it says", () => {
+  const under = (condition: string) =>
+    pair() +
+    steps(
+      "name: a, type: suspend",
+      `name: b, type: suspend, if: ${JSON.stringify(condition)}`,
+      "name: c, type: suspend",
+    );
+
+  for (const [condition, message] of [
+    ['status.a.phase == "Succeeded"', /Did you mean "succeeded"\?/],
+    ["'failed' != status.a.phase", /bytes/],
+    ['status.a.succeeded == "true"', /Did you mean true\?/],
+    ['context.nmae == "a"', /Did you mean name\?/],
+    ["status.c.succeeded", /c runs after b/],
+  ] as const)
+    test(`${condition} is a warning`, () =>
+      check(under(condition), new RegExp(`^warning invalid-condition .*${message.source}`)));
+
+  test("conditions that can hold are left alone", async () => {
+    await check(
+      under('status.a.phase == "failed" || context.appLabels.tier == "a" || status.a.failed == true'),
+    );
+    await check(`${under("status.c.succeeded")}\n    mode: {steps: DAG}`);
+  });
+
+  test("only a group has sub-steps", () =>
+    check(
+      pair() + steps("name: s, type: suspend, subSteps: [{name: t, type: suspend}]"),
+      /^warning unknown-field "subSteps"/,
+    ));
+
+  test("a valueFrom is checked where it leaves out $returns", () =>
+    checkFixed(
+      pair() + steps("name: s, type: read, outputs: [{name: o, valueFrom: output.valeu.data}]"),
+      "output.value.data",
+    ));
+});
+
+suite("advice", () => {
+  test("a wrong apiVersion is mended", async () => {
+    const text = application(pair());
+    const [{ severity, fixes }] = (await problemsOf(text.replace("v1beta1", "v1"))).problems;
+    assert.equal(severity, "error");
+    assert.equal(applyEdits(text.replace("v1beta1", "v1"), fixes![0].edits), text);
+  });
+
+  test("a Policy has no spec", () =>
+    checkText(
+      "apiVersion: core.oam.dev/v1alpha1\nkind: Policy\nmetadata: {name: p}\nspec: {type: topology}",
+      /unknown-field "spec": .*stand at the top/,
+    ));
+
+  test("traits under properties are outdented", () =>
+    check(withProperties(" {image: a, traits: []}"), /unknown-property "traits": .*Outdent/));
+
+  test("an override's name is corrected", () =>
+    check(
+      pair() + policies("name: o, type: override, properties: {components: [{name: aip}]}"),
+      /"aip": .*Did you mean api\?/,
+    ));
+
+  test("a type of another kind is named as such", () =>
+    check(pair("traits: [{type: web}]"), /unknown-type "web": .*It is a component type/));
+});
