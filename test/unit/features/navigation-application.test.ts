@@ -31,6 +31,8 @@ suite("go to definition in an Application", () => {
   test("a component", () => check("components: [{name: «a»}, {name: b, dependsOn: [$0a]}]"));
   test("a step, and not its namesake", () =>
     check("components: [{name: a}]\nworkflow: {steps: [{name: «a»}, {dependsOn: [$0a]}]}"));
+  test("a step by the component that it applies", () =>
+    check("workflow: {steps: [{name: «s», properties: {component: a}}, {dependsOn: [$0a]}]}"));
   test("an output of which a part is taken", () =>
     check("components: [{outputs: [{name: «db»}]}, {inputs: [{from: $0db.host}]}]"));
   test("all that a patch matches", () =>
