@@ -1,5 +1,6 @@
+import type { JsonPath } from "../../base/json";
 import { onlyIf, unify, union } from "./combine";
-import type { Declaration, Member, Shape, Variant } from "./shape";
+import { type Declaration, type Member, type Shape, unknown, type Variant } from "./shape";
 
 /** The named fields of all the alternatives, in the order of declaration. */
 export function membersOf(shape: Shape): Member[] {
@@ -20,6 +21,15 @@ export function memberOf(shape: Shape, name: string): Member | undefined {
 /** What a list holds. */
 export function elementOf(shape: Shape): Shape {
   return union(shape.flatMap(({ elements }) => (elements ? [unify(elements.map((each) => each()))] : [])));
+}
+
+/** What stands at a path of fields and list indexes. */
+export function shapeAt(root: Shape, path: JsonPath): Shape {
+  return path.reduce(
+    (shape, step) =>
+      typeof step === "number" ? elementOf(shape) : (memberOf(shape, step)?.shape ?? unknown),
+    root,
+  );
 }
 
 /** What a loop over the shape visits: a list's elements, or a struct's values. */

@@ -1,8 +1,8 @@
 /** The fix for a missing property: its key, with a blank value to fill in. */
-import { formatPath, type Json, type JsonPath, withValueAt } from "../../base/json";
+import { formatPath, type Json, withValueAt } from "../../base/json";
 import type { Fix, Problem } from "../../base/problem";
-import { elementOf, memberOf } from "../../cue/shapes/members";
-import { literalsOf, type Shape, unknown } from "../../cue/shapes/shape";
+import { shapeAt } from "../../cue/shapes/members";
+import { literalsOf, type Shape } from "../../cue/shapes/shape";
 import { parameterOf } from "../../vela/analysis/unit";
 import { nodeAt } from "../../yaml/navigate";
 import { insertEntry } from "../../yaml/insert";
@@ -25,14 +25,6 @@ export function addingProperty(subject: Subject, { location, property = [] }: Pr
   const blank = blankOf(shapeAt(parameterOf(definition, environment).shape, property));
   const edit = insertEntry(source.text, holder, key, withValueAt({}, rest, blank));
   return edit ? [{ title: `Add ${formatPath(property)}`, edits: [edit] }] : [];
-}
-
-function shapeAt(root: Shape, path: JsonPath): Shape {
-  return path.reduce(
-    (shape, step) =>
-      typeof step === "number" ? elementOf(shape) : (memberOf(shape, step)?.shape ?? unknown),
-    root,
-  );
 }
 
 const blanks: Readonly<Record<string, Json>> = {

@@ -17,7 +17,9 @@ import { type Subject, subjectOf } from "../rules/application/subject";
 import { withFixes } from "./fixes";
 import { objectProblems } from "./objects";
 import { propertyProblems } from "./properties";
+import { stepObjectProblems } from "./step-objects";
 import { misfits } from "./traits";
+import { twinProblems } from "./twins";
 
 export async function diagnoseApplication(
   core: Core,
@@ -43,15 +45,19 @@ export async function diagnoseApplication(
     groups.flatMap(({ entries, uses }) => entries.slice(0, uses.length).flatMap(({ nodes }) => nodes)),
   );
   const unrendered = subject.components.filter(({ name }) => !groups.some((group) => group.name === name));
+  const steps = await checkSteps(evaluator, environment, application);
+  const placements = placed?.value?.placements.map(({ groups }) => groups) ?? [others];
   return settle(
     subject,
     [
       ...dryRun.problems,
       ...(placed?.problems ?? []),
-      ...(await checkSteps(evaluator, environment, application)),
+      ...steps.problems,
+      ...steps.applied.flatMap((each) => stepObjectProblems(each, environment.kinds)),
       ...(dryRun.value ? [] : typeProblems(subject)),
       ...(await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
-      ...(await objectProblems(core, application, groups)),
+      ...(await objectProblems(core, application, subject.policies, groups, dryRun.value?.remains ?? [])),
+      ...placements.flatMap(twinProblems),
     ],
     unrendered.flatMap((each) => [...misfits([each, ...each.traits], environment).values()].map(asCause)),
   );

@@ -1,98 +1,107 @@
 /** What is wrong with the rendered objects, put on the line that can mend it. */
-import { formatPath, type JsonPath, stringAt, stringifyJson, valueAt } from "../../base/json";
+import {
+  formatPath,
+  type JsonPath,
+  listAt,
+  stringAt,
+  stringsAt,
+  stringifyJson,
+  valueAt,
+} from "../../base/json";
 import { type Problem, problem, type RelatedLocation } from "../../base/problem";
+import { startsWith } from "../../cue/engine/faults";
 import { type Refusal, validate } from "../../kubernetes/validation";
-import { locateProperty, locateType, policiesOf } from "../../vela/application/spec";
+import { type Entry, locateProperty, locateType, policiesOf } from "../../vela/application/spec";
 import { clusterOnlyFields } from "../../vela/context";
 import type { Application } from "../../vela/model";
 import { type Origin, originsOf } from "../../vela/provenance";
-import type { Group } from "../../vela/render/application";
 import type { RenderedObject } from "../../vela/render/component";
+import type { PlacedGroup } from "../../vela/render/placements";
 import { placeholder } from "../../vela/render/unknowns";
 import { isHelmExpression } from "../../yaml/helm";
 import { locateKey, nodeAt } from "../../yaml/navigate";
 import type { Core } from "../core";
+import { describeRefusal, isLack, isOfKey, nameOf } from "./refusals";
 import { unmatchedLabel } from "./selectors";
 import { misfits, repeatedOutputs } from "./traits";
-
-const codes = {
-  invalid: "refused-object",
-  absent: "refused-object",
-  volume: "missing-volume",
-  unknown: "unknown-kubernetes-field",
-} as const;
 
 /** Under these policies an object may only add to one that exists. */
 const adopting = ["take-over", "read-only", "shared-resource"];
 
+/** A refusal with what it is owed to. One value may spoil many fields, of many objects. */
+interface Traced {
+  readonly problem: Problem;
+  readonly cause: string;
+}
+
+/** `isOwn` if the fault is written there, in the Application. */
+type Place = Pick<Problem, "location" | "related"> & { readonly isOwn: boolean };
+
+/** `remains` are components as they are before a trait that fails. `policies` are all that are in use. */
 export async function objectProblems(
   core: Core,
   application: Application,
-  groups: readonly Group[],
+  policies: readonly Entry[],
+  groups: readonly PlacedGroup[],
+  remains: readonly PlacedGroup[],
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
-  for (const group of groups) {
+  const refusals = new Map<string, Problem>();
+  for (const group of [...groups, ...remains]) {
+    const isWhole = groups.includes(group);
     const strays = misfits(
       group.entries,
       core.environment,
       group.objects.find(({ key }) => key === undefined)?.resource,
     );
-    problems.push(...strays.values(), ...repeatedOutputs(group));
+    if (isWhole) problems.push(...strays.values(), ...repeatedOutputs(group));
     for (const object of group.objects) {
-      const tracer = new Tracer(core, application, group, object);
+      const tracer = new Tracer(core, application, policies, group, object);
       for (const refusal of validate(object.resource, core.environment.kinds)) {
         const found = await tracer.refused(refusal, strays);
-        if (found) problems.push(found);
+        if (found && !refusals.has(found.cause)) refusals.set(found.cause, found.problem);
       }
-      const label = unmatchedLabel(object, group, groups);
+      const label = isWhole && unmatchedLabel(object, group, [...groups, ...remains]);
       if (label) problems.push(await tracer.unmatched(label));
     }
   }
-  return problems;
+  return [...problems, ...refusals.values()];
 }
 
 class Tracer {
   constructor(
     private readonly core: Core,
     private readonly application: Application,
-    private readonly group: Group,
+    private readonly policies: readonly Entry[],
+    private readonly group: PlacedGroup,
     private readonly object: RenderedObject,
   ) {}
 
   /** `strays` are the stages whose traits do not fit the workload, which says all about the fields that they add. */
-  async refused(
-    { type, path, reason, meant }: Refusal,
-    strays: ReadonlyMap<number, unknown>,
-  ): Promise<Problem | undefined> {
-    if (this.isUndecided(type, path)) return undefined;
+  async refused(refusal: Refusal, strays: ReadonlyMap<number, unknown>): Promise<Traced | undefined> {
+    const { type, path, reason } = refusal;
+    const { resource } = this.object;
+    if (this.isUndecided(refusal)) return undefined;
     const origins = await this.originsOf(path);
     if (origins.some(isKnownLater) || (type === "unknown" && origins.some(({ stage }) => strays.has(stage))))
       return undefined;
 
-    const advice = meant ? ` Did you mean ${meant}?` : "";
-    const fact = `${formatPath(path)} ${reason}.${advice}`;
-    const message =
-      type === "unknown"
-        ? `Kubernetes drops ${formatPath(path)} from ${this.name}, which has no such field.${advice}`
-        : `Kubernetes would refuse ${this.name}: ${fact}`;
-    const isKey =
-      valueAt(this.object.resource, ...path) !== undefined &&
-      (type === "unknown" || reason.includes("no field"));
-    const place = this.placeOf(origins, isKey ? path.at(-1) : undefined);
+    const { location, related, isOwn } =
+      this.placeOfNamespace(path, origins) ??
+      this.placeOf(origins, isOfKey(resource, refusal) ? path.at(-1) : undefined);
     // The author of the Application can do nothing about a stray field of the template's own.
-    const severity = type !== "unknown" ? "error" : place.isOwn ? "warning" : "hint";
-    return { ...problem(severity, codes[type], place.location, message), related: place.related };
+    const severity = type !== "unknown" ? "error" : isOwn ? "warning" : "hint";
+    const isOfValue = isOwn && type !== "absent" && typeof valueAt(resource, ...path) !== "object";
+    return {
+      problem: { severity, location, related, ...describeRefusal(resource, refusal) },
+      cause: JSON.stringify([location, type, isOfValue || [resource.kind, path, reason]]),
+    };
   }
 
   async unmatched({ path, fact }: { path: JsonPath; fact: string }): Promise<Problem> {
     const { location, related } = this.placeOf(await this.originsOf(path));
-    const message = `The selector of ${this.name} matches none of the pods of ${this.group.name}: ${fact}.`;
+    const message = `The selector of ${nameOf(this.object.resource)} matches none of the pods of ${this.group.name}: ${fact}.`;
     return { ...problem("warning", "unmatched-selector", location, message), related };
-  }
-
-  private get name(): string {
-    const { resource } = this.object;
-    return `the ${stringAt(resource, "kind")} ${stringAt(resource, "metadata", "name") ?? ""}`.trim();
   }
 
   private originsOf(path: JsonPath): Promise<Origin[]> {
@@ -100,20 +109,41 @@ class Tracer {
   }
 
   /** An input, a call, Helm or an object that is there already will supply what is wrong or absent now. */
-  private isUndecided(type: Refusal["type"], path: JsonPath): boolean {
+  private isUndecided(refusal: Refusal): boolean {
+    const { path, reason } = refusal;
     const { templated } = this.application.form;
-    const isWaiting = this.group.unknowns.length > 0 || templated;
+    const isWaiting = this.group.isUnfinished || templated;
     const isPatch = policiesOf(this.application).some(({ type }) => adopting.includes(type));
-    if ((isWaiting || isPatch) && (type === "absent" || type === "volume")) return true;
-    const text = stringifyJson([path, valueAt(this.object.resource, ...path)]);
+    if ((isWaiting || isPatch) && isLack(refusal)) return true;
+    const value = valueAt(this.object.resource, ...path);
+    if (isWaiting && value === undefined) return true;
+    // A reason that does not quote the value compares it with a namesake, such as a request with its limit.
+    const deferred = this.group.uses.flatMap((use) => use.deferred ?? []);
+    if (!reason.includes(", not ") && deferred.some((each) => each.at(-1) === path.at(-1))) return true;
+    const text = stringifyJson([path, reason, value]);
     return text.includes(placeholder) || (templated && isHelmExpression(text));
   }
 
+  /** The line that sends the component to a namespace, if the field has that namespace from there. */
+  private placeOfNamespace(path: JsonPath, origins: readonly Origin[]): Place | undefined {
+    const { delivery } = this.group;
+    const isPlaced =
+      formatPath(path) === "metadata.namespace" ||
+      origins.some(({ kind, path }) => kind !== "property" && path?.[0] === "namespace");
+    if (!delivery?.forcesNamespace || !isPlaced) return undefined;
+    const { namespace } = delivery.placement;
+    if (!stringAt(this.object.resource, ...path)?.includes(namespace)) return undefined;
+    const named = stringsAt(delivery.step.properties, "policies");
+    const policies = this.policies.toSorted((a, b) => +named.includes(b.name) - +named.includes(a.name));
+    for (const entry of [delivery.step, ...policies]) {
+      const property = namespacePaths(entry).find((each) => valueAt(entry.properties, ...each) === namespace);
+      if (property) return { location: locateProperty(entry, property), isOwn: true };
+    }
+    return undefined;
+  }
+
   /** `key` is set where the fault is a key, which is marked if it is written in the Application. */
-  private placeOf(
-    origins: readonly Origin[],
-    key?: string | number,
-  ): Pick<Problem, "location" | "related"> & { isOwn: boolean } {
+  private placeOf(origins: readonly Origin[], key?: string | number): Place {
     const isInCode = ({ kind }: Origin): boolean =>
       kind === "default" || kind === "template" || kind === "patch";
     const related = origins
@@ -139,6 +169,14 @@ class Tracer {
   }
 }
 
-function isKnownLater({ kind, path = [] }: Origin): boolean {
+function isKnownLater({ kind, path = [], use }: Origin): boolean {
+  if (kind === "default") return use.deferred?.some((deferred) => startsWith(path, deferred)) ?? false;
   return kind === "context" && [...clusterOnlyFields, "replicaKey"].includes(String(path[0]));
+}
+
+/** Where a step or a policy may name a namespace to deploy to. */
+function namespacePaths({ type, properties }: Entry): JsonPath[] {
+  if (type === "topology" || type === "apply-component") return [["namespace"]];
+  const environments = type === "env-binding" ? listAt(properties, "envs") : [];
+  return environments.map((_, index) => ["envs", index, "placement", "namespaceSelector", "name"]);
 }

@@ -2,10 +2,11 @@
  * The properties that rendering has not judged: those after an entry that failed, of a patch that no step uses,
  * of a Policy resource, and required ones that nothing happened to read.
  */
-import { isObject, type JsonPath } from "../../base/json";
+import { isObject, type Json, type JsonObject, type JsonPath, valueAt } from "../../base/json";
 import type { Problem } from "../../base/problem";
 import { guarded } from "../../cue/engine/evaluator";
-import { dataMembersOf } from "../../cue/shapes/members";
+import { dataMembersOf, memberOf, shapeAt } from "../../cue/shapes/members";
+import type { Shape } from "../../cue/shapes/shape";
 import { blame } from "../../vela/application/blame";
 import { inputsOf, inputsOfStep } from "../../vela/application/deferred";
 import { resolveUse } from "../../vela/application/resolve";
@@ -15,7 +16,7 @@ import { allSteps } from "../../vela/application/workflow";
 import { internalPolicies } from "../../vela/built-in";
 import { contextOf } from "../../vela/context";
 import { upgraded } from "../../vela/definition/older-syntax";
-import { explain } from "../../vela/render/findings";
+import { explain, type Finding } from "../../vela/render/findings";
 import { checkParameters } from "../../vela/render/parameters";
 import { sampleContext } from "../../vela/render/sample-context";
 import type { Core } from "../core";
@@ -76,27 +77,74 @@ async function check(
   if (use?.stored.template === undefined) return [];
   const isStep = site.kind === "workflow-step";
   const code = isStep ? use.stored.template : await upgraded(evaluator, use.stored.template);
-  const template = {
-    text: code.text,
-    packages: isStep ? ("workflow" as const) : ("template" as const),
-    libraries: evaluator.librariesFor(code.text),
-    properties: entry.properties,
-    deferred: suppliedLater(subject, site),
+  const findingsWith = async (
+    properties: JsonObject | undefined,
+    deferred: JsonPath[],
+  ): Promise<Finding[]> => {
+    const template = {
+      text: code.text,
+      packages: isStep ? ("workflow" as const) : ("template" as const),
+      libraries: evaluator.librariesFor(code.text),
+      properties,
+      deferred,
+    };
+    const context = contextOf(sampleContext(use.stored));
+    const failures = await evaluator.run(checkParameters, { template, context });
+    return failures.flatMap((failure) => explain(failure, code, properties));
   };
-  const failures = await evaluator.run(checkParameters, {
-    template,
-    context: contextOf(sampleContext(use.stored)),
-  });
+  const later = suppliedLater(subject, site);
+  const findings = await findingsWith(entry.properties, later);
+
+  // CUE stops at a conflict, so what is missing shows only without the refused properties.
+  const refused = findings.flatMap(({ code, property = [] }) =>
+    code === "invalid-property"
+      ? [property.slice(0, property.findLastIndex((step) => typeof step === "string") + 1)]
+      : [],
+  );
+  if (refused.length > 0) {
+    const { shape } = parameterOf(use.stored.definition, environment);
+    const hidden = await findingsWith(without(entry.properties ?? {}, refused) as JsonObject, [
+      ...later,
+      ...refused,
+    ]);
+    findings.push(
+      ...hidden.filter((each) => each.code === "missing-property" && isRequiredIn(shape, each.property)),
+    );
+  }
+
   // The controller decodes its own policies itself, and may be more lenient than their definitions.
   const isInternal = site.kind === "policy" && internalPolicies.has(entry.type);
-  return failures
-    .flatMap((failure) => explain(failure, code, entry.properties))
-    .flatMap((finding) => {
-      if (finding.code === "invalid-property")
-        return [blame(entry, finding, isInternal ? "warning" : "error")];
-      const isAsked = finding.code === "missing-property" && !site.isPatch && !isInternal;
-      return isAsked ? [blame(entry, finding, "warning")] : [];
-    });
+  return findings.flatMap((finding) => {
+    if (finding.code === "invalid-property") return [blame(entry, finding, isInternal ? "warning" : "error")];
+    const isAsked =
+      finding.code === "missing-property" && !isInternal && (!site.isPatch || addsTrait(subject, site));
+    return isAsked ? [blame(entry, finding, "warning")] : [];
+  });
+}
+
+function without(value: Json, paths: readonly JsonPath[]): Json {
+  const below = (key: string | number): JsonPath[] =>
+    paths.flatMap(([first, ...rest]) => (first === key ? [rest] : []));
+  if (Array.isArray(value)) return value.map((item, index) => without(item, below(index)));
+  if (!isObject(value)) return value;
+  const kept = Object.entries(value).filter(([key]) => below(key).every((rest) => rest.length > 0));
+  return Object.fromEntries(kept.map(([key, field]) => [key, without(field, below(key))]));
+}
+
+/** Whatever the other properties are. */
+function isRequiredIn(parameter: Shape, property: JsonPath = []): boolean {
+  const holder = shapeAt(parameter, property.slice(0, -1));
+  const member = memberOf(holder, String(property.at(-1)));
+  return member !== undefined && isAlwaysRequired(member, holder);
+}
+
+/** Whether a patch gives a component a trait that it did not have, and so must give all its properties. */
+function addsTrait({ components }: Subject, site: PropertySite): boolean {
+  if (site.kind !== "trait" || valueAt(site.node.value, "disable") === true) return false;
+  const { type } = entryOf(site.node);
+  return site.components.some(
+    ({ name }) => !components.find((each) => each.name === name)?.traits.some((trait) => trait.type === type),
+  );
 }
 
 /** By an input, or by a patch. */
@@ -106,21 +154,25 @@ function suppliedLater({ components, workflow, sites }: Subject, site: PropertyS
   const component = components.find((each) =>
     [each, ...each.traits].some(({ nodes }) => nodes[0] === site.node),
   );
-  if (component === undefined) return [];
+  const patchedOn = (targets: readonly Entry[]): JsonPath[] =>
+    sites
+      .filter(
+        (each) =>
+          each !== site &&
+          each.isPatch &&
+          each.kind === site.kind &&
+          each.components.some(({ name }) => targets.some((target) => target.name === name)) &&
+          (site.kind === "component" || entryOf(each.node).type === own.type),
+      )
+      .flatMap(({ node }) => Object.keys(entryOf(node).properties ?? {}).map((key) => [key]));
+  if (component === undefined) return patchedOn(site.components);
   const stage = [component, ...component.traits].findIndex(({ nodes }) => nodes[0] === site.node);
   const inputs = inputsOf(
     component,
     workflow ? allSteps(workflow).filter(({ generated }) => !generated) : [],
   );
-  const patches = sites.filter(
-    (each) =>
-      each.isPatch &&
-      each.kind === site.kind &&
-      each.components.some(({ name }) => name === component.name) &&
-      (stage === 0 || entryOf(each.node).type === own.type),
-  );
   return [
     ...inputs.filter((input) => input.stage === stage).map(({ path }) => path),
-    ...patches.flatMap(({ node }) => Object.keys(entryOf(node).properties ?? {}).map((key) => [key])),
+    ...patchedOn([component]),
   ];
 }

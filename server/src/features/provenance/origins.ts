@@ -58,14 +58,14 @@ function describeOrigin(origin: Origin, input: ComponentInput, places: Places): 
   const subject = isSample
     ? `the sample for ${inlineCode(formatPath(["parameter", ...(origin.path ?? [])]))}`
     : describeSource(origin, input, inlineCode);
-  const isOverride = isProperty && entry?.nodes.slice(1).some((node) => isWithin(location, node.location));
+  const isOverride = isProperty && entry?.nodes.slice(1).some((node) => startsIn(location, node.location));
   const text = `${kind === "condition" ? "Depends on" : "From"} ${subject}${isOverride ? ", as overridden" : ""}`;
   if (!isWritten) return text;
   const isCode = kind === "template" || kind === "patch" || kind === "default";
   return `${text}, at ${places.link(location)}${isCode ? `: ${inlineCode(places.line(location))}` : ""}`;
 }
 
-function isWithin(inner: Location, outer: Location): boolean {
+function startsIn(inner: Location, outer: Location): boolean {
   return inner.uri === outer.uri && touches(outer.span, inner.span.start);
 }
 

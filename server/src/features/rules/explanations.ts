@@ -260,7 +260,8 @@ export const explanations: readonly Explanation[] = [
     "patch-conflict",
     "error",
     "A trait's patch does not fit the workload.",
-    "A patch cannot change a value that is already set, unless it has `// +patchStrategy=retainKeys`.",
+    "A patch cannot change a value that is already set, unless it has `// +patchStrategy=retainKeys`. " +
+      "As information, this marks a patch that silently replaces all that a property of an earlier trait set.",
     noteWith(", traits: [{type: extra}]", trait('patch: text: "goodbye"')),
   ),
   page(

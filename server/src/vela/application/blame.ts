@@ -5,7 +5,7 @@ import { type Entry, locateProperty, locateType } from "./spec";
 /** Puts a finding on the line of the Application that can mend it, linked to the definition. `entries` are those of all stages. */
 export function blame(
   entry: Entry,
-  { code, message, property, places, parties }: Finding,
+  { code, message, property, unset, places, parties }: Finding,
   severity: Severity,
   entries: readonly Entry[] = [],
 ): Problem {
@@ -14,7 +14,8 @@ export function blame(
     places.slice(0, 3).map((location) => ({ location, message: `In the definition of ${entry.type}` }));
   if (property)
     return { ...problem(severity, code, locateProperty(entry, property), message), related, property };
-  return { ...problem(severity, code, locateType(entry), `${entry.type}: ${message}`), related };
+  const text = unset ? `Set ${unset}: ${entry.type} fails without it.` : `${entry.type}: ${message}`;
+  return { ...problem(severity, code, locateType(entry), text), related };
 }
 
 function locateParty(

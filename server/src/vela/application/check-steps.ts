@@ -1,9 +1,11 @@
 /** The properties of what adds no objects, and so escapes a dry run: workflow steps and KubeVela's own policies. */
-import type { Problem } from "../../base/problem";
+import { isObject, type JsonObject, type JsonPath, valueAt } from "../../base/json";
+import type { Outcome, Problem } from "../../base/problem";
 import { type Evaluator, guarded } from "../../cue/engine/evaluator";
 import { internalPolicies } from "../built-in";
 import { baseContext, contextOf } from "../context";
 import type { Application, Catalog } from "../model";
+import type { Call } from "../packages/calls";
 import { sampleContext } from "../render/sample-context";
 import { explain } from "../render/findings";
 import { runStep } from "../render/step";
@@ -12,26 +14,37 @@ import { inputsOfStep, withoutHelm } from "./deferred";
 import { resolveUse } from "./resolve";
 import { type Entry, entriesOf, factsOf, locateType, policiesOf } from "./spec";
 
+export interface AppliedObject {
+  readonly step: Entry;
+  readonly resource: JsonObject;
+  /** The step's properties that an input or Helm supplies later. */
+  readonly deferred: readonly JsonPath[];
+}
+
 export async function checkSteps(
   evaluator: Evaluator,
   catalog: Catalog,
   application: Application,
-): Promise<Problem[]> {
+): Promise<{ problems: Problem[]; applied: AppliedObject[] }> {
   const steps = entriesOf(application).filter(({ kind }) => kind === "workflow-step");
   const policies = policiesOf(application).filter(({ type }) => internalPolicies.has(type));
   const problems: Problem[] = [];
-  for (const { entry } of steps)
-    problems.push(...(await check(evaluator, catalog, application, "workflow-step", entry)));
+  const applied: AppliedObject[] = [];
+  for (const { entry } of steps) {
+    const found = await check(evaluator, catalog, application, "workflow-step", entry);
+    problems.push(...found.problems);
+    applied.push(...(found.value ?? []));
+  }
   for (const entry of policies) {
     // The controller decodes these itself, and may be more lenient than their definitions.
     const found = await check(evaluator, catalog, application, "policy", entry);
     problems.push(
-      ...found
+      ...found.problems
         .filter(({ code }) => code === "invalid-property")
         .map((each): Problem => ({ ...each, severity: "warning" })),
     );
   }
-  return problems;
+  return { problems, applied };
 }
 
 async function check(
@@ -40,11 +53,11 @@ async function check(
   application: Application,
   kind: "workflow-step" | "policy",
   entry: Entry,
-): Promise<readonly Problem[]> {
+): Promise<Outcome<AppliedObject[]>> {
   const { value: use, problems } = await resolveUse(evaluator, catalog, kind, entry);
   const code = use?.stored.template;
   if (use === undefined || code === undefined)
-    return problems.filter((each) => each.code === "broken-definition");
+    return { problems: problems.filter((each) => each.code === "broken-definition") };
 
   const written = entry.properties ?? {};
   const { properties, paths } = application.form.templated
@@ -63,10 +76,18 @@ async function check(
     properties,
     deferred: [...paths, ...inputsOfStep(entry)],
   };
-  const outcome = await guarded(locateType(entry), async () => {
-    const { failures } = await evaluator.run(runStep, { template, context });
+  return guarded(locateType(entry), async () => {
+    const { calls, failures } = await evaluator.run(runStep, { template, context });
     const findings = failures.flatMap((failure) => explain(failure, code, properties));
-    return { problems: findings.map((finding) => blame(entry, finding, "error")) };
+    const value = calls
+      .flatMap(appliedBy)
+      .map((resource) => ({ step: entry, resource, deferred: template.deferred }));
+    return { value, problems: findings.map((finding) => blame(entry, finding, "error")) };
   });
-  return outcome.problems;
+}
+
+function appliedBy(call: Call): JsonObject[] {
+  if (!/^(kube|op)\.#Apply(InParallel)?$/.test(call.action?.name ?? "")) return [];
+  const value = valueAt(call.arguments, "value");
+  return (Array.isArray(value) ? value : [value]).filter(isObject);
 }

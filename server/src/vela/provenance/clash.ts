@@ -6,7 +6,7 @@ import type { ComponentInput } from "../render/component";
 import type { Finding, Party } from "../render/findings";
 import type { Stage } from "../render/pipeline";
 import { type Failure, templateFile } from "../render/template";
-import { type Explained, mostTellingFirst, partAt } from "./explained";
+import { distinctSources, type Explained, mostTellingFirst, partAt, type Source } from "./explained";
 import type { Patch } from "./patch";
 import { explainStages, explainTemplate } from "./stages";
 import { describeSource } from "./wording";
@@ -54,16 +54,18 @@ function rivalAt(base: Explained | undefined, patch: Patch | undefined, path: Js
     .find(Boolean);
 }
 
-export function describeSide({ value, sources }: Explained, input: ComponentInput): string {
+export function describeSide(side: Explained, input: ComponentInput): string {
+  const { value, sources } = side;
   const [first] = mostTellingFirst(sources);
-  const main = sources
-    .filter(({ kind }) => kind === first?.kind)
-    .map((source) => describeSource(source, input));
+  const main = [...sources.filter(({ kind }) => kind === first?.kind), ...additionsTo(side)].map((source) =>
+    describeSource(source, input),
+  );
   return `${show(value)} (from ${[...new Set(main)].slice(0, 3).join(" and ")})`;
 }
 
-export function partiesOf({ value, sources }: Explained, input: ComponentInput): Party[] {
-  return mostTellingFirst(sources)
+export function partiesOf(side: Explained, input: ComponentInput): Party[] {
+  const { value, sources } = side;
+  return [...mostTellingFirst(sources), ...additionsTo(side)]
     .filter(({ kind, location }) => kind === "property" || location)
     .slice(0, 4)
     .map((source) => ({
@@ -72,6 +74,14 @@ export function partiesOf({ value, sources }: Explained, input: ComponentInput):
       place: source.location,
       message: `${show(value)} comes from ${describeSource(source, input)}`,
     }));
+}
+
+/** The patches that have made a list longer. */
+function additionsTo({ value, sources, parts }: Explained): Source[] {
+  const elements = Array.isArray(value) ? [...parts.values()] : [];
+  const isLater = ({ kind, stage }: Source): boolean =>
+    kind === "patch" && sources.every((each) => each.stage < stage);
+  return distinctSources(elements.flatMap((element) => element.sources.find(isLater) ?? []));
 }
 
 const longestValue = 80;

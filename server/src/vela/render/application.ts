@@ -15,6 +15,8 @@ export interface RenderedApplication {
   readonly groups: readonly Group[];
   /** False if KubeVela would fail, or a definition is not at hand. `groups` then has the parts that rendered. */
   readonly complete: boolean;
+  /** Each component whose trait fails, as it is before that trait. */
+  readonly remains: readonly Group[];
 }
 
 export async function renderApplication(
@@ -35,7 +37,7 @@ export async function renderApplication(
     groups.push(...(await renderDeployment(renderer, deployment, plan)));
   renderer.requireDefinitions(plan.policies, plan.steps);
   return {
-    value: { groups, complete: renderer.complete },
+    value: { groups, complete: renderer.complete, remains: renderer.remains },
     problems: withOneOffer(distinct([...form.problems, ...renderer.problems])),
   };
 }

@@ -1,6 +1,7 @@
 /** Renders one component with its traits, or one custom policy, from definitions already found. */
 import {
   formatPath,
+  isObject,
   type JsonObject,
   type JsonPath,
   parseJson,
@@ -94,7 +95,9 @@ export async function renderComponent(
   }
 
   const drafts = stages.at(-1)?.objects ?? [];
-  const known = drafts.filter((draft) => !isWhollyUnknown(draft));
+  const known = drafts
+    .filter((draft) => !isWhollyUnknown(draft))
+    .map((draft) => withAwaitedKind(draft, uses));
   const findings = known.flatMap((draft) => objectFindings(draft, codes[draft.stage]));
   const terraform = terraformStage(input);
   if (terraform && "cause" in terraform) findings.push(terraform);
@@ -165,6 +168,13 @@ function terraformStage({ owner, uses: [use] }: ComponentInput): StageObject | S
 
 function isWhollyUnknown({ json }: StageObject): boolean {
   return json === JSON.stringify(placeholder);
+}
+
+/** An object that is written out in the properties may get even its kind later. */
+function withAwaitedKind(draft: StageObject, uses: readonly Use[]): StageObject {
+  if (!uses[draft.stage]?.deferred?.some((path) => path.at(-1) === "kind")) return draft;
+  const object = parseJson(draft.json);
+  return isObject(object) ? { ...draft, json: stringifyJson({ kind: placeholder, ...object }) } : draft;
 }
 
 function finishObjects(drafts: readonly StageObject[], { owner, uses }: ComponentInput): RenderedObject[] {

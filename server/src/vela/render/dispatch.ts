@@ -9,7 +9,7 @@ import type { Group } from "./renderer";
 /** Stands for the name of a cluster that labels select. It is a valid name, so that it spoils no object. */
 export const selectedCluster = "selected-cluster";
 
-const clusterLabel = "app.oam.dev/cluster";
+export const clusterLabel = "app.oam.dev/cluster";
 
 /** Kubernetes' own kinds that have no namespace, by API group. */
 const clusterScoped = new Map(
@@ -93,7 +93,7 @@ function arrive(object: RenderedObject, placement: Placement, label: string): Di
   };
 }
 
-function groupOf(resource: Resource): string {
+export function groupOf(resource: Resource): string {
   return (stringAt(resource, "apiVersion") ?? "").replace(/\/?[^/]*$/, "");
 }
 

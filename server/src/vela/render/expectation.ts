@@ -1,7 +1,9 @@
-import { isObject, type Json } from "../../base/json";
+import { RE2JS } from "re2js";
+import { isObject, type Json, parseJson } from "../../base/json";
 import type { CueError } from "../../cue/engine/engine";
 import { anyOf } from "../../cue/engine/wording";
 import { goJson } from "../context";
+import { operate } from "../provenance/trace/operations";
 
 const typeNames: Readonly<Record<string, string>> = {
   string: "a string",
@@ -27,8 +29,24 @@ export function expectation(errors: readonly CueError[], found: Json): string | 
     else if (value !== undefined) values.add(value);
     else return undefined;
   }
+  // A default such as the 1 of `*1 | <=10` says nothing new beside its bound.
+  for (const value of values) if ([...bounds].some((bound) => satisfies(value, bound))) values.delete(value);
   const phrases = [values.size > 0 && `be ${anyOf(values)}`, bounds.size > 0 && `satisfy ${anyOf(bounds)}`];
   return phrases.filter(Boolean).join(" or ");
+}
+
+/** Both are as CUE writes them. False where that is not plain to tell. */
+function satisfies(literal: string, bound: string): boolean {
+  const [, operator = "", operand = ""] = /^([<>=!~]+)(.*)$/s.exec(bound) ?? [];
+  try {
+    const [value, limit] = [parseJson(literal), parseJson(operand)];
+    if (!operator.endsWith("~")) return operate(operator, value, limit) === true;
+    if (typeof value !== "string" || typeof limit !== "string") return false;
+    return RE2JS.compile(limit).matcher(value).find() === (operator === "=~");
+  } catch {
+    // A type's name or a call is no JSON.
+    return false;
+  }
 }
 
 function expectedType(message: string, found: Json): string | undefined {

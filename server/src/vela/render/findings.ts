@@ -9,6 +9,7 @@ import { describeFault } from "../../cue/engine/wording";
 import { fieldsNamed } from "../../cue/syntax/tree";
 import { describeValue } from "../structure";
 import { expectation } from "./expectation";
+import { failedOperation } from "./json-patch";
 import { type Failure, templateFile } from "./template";
 
 export interface Finding {
@@ -17,6 +18,8 @@ export interface Finding {
   readonly code: ProblemCode;
   readonly message: string;
   readonly property?: JsonPath;
+  /** The name of the optional property that the template cannot do without. */
+  readonly unset?: string;
   /** Its places in the template, the most telling first. */
   readonly places: readonly Location[];
   /** Who else has a hand in it. They take the place of `places` as related locations. */
@@ -58,6 +61,8 @@ export function explain(failure: Failure, code: Code, properties: JsonObject | u
       const target = failure.key === undefined ? "the workload" : `the output ${JSON.stringify(failure.key)}`;
       const places = blockPlaces(code, failure.key === undefined ? "patch" : "patchOutputs");
       return faultsOf(failure.errors, templateFile).map((fault) => {
+        const operation = failedOperation(fault.errors[0]?.message ?? "", properties);
+        if (operation) return { cause: "workload", code: "patch-conflict", ...operation, places };
         const message = `The patch does not fit ${target}: ${describeFault(fault)}`;
         return { cause: "workload", code: "patch-conflict", message, places };
       });
@@ -136,7 +141,7 @@ function isAbsentField(fault: Fault): boolean {
 function missingProperty(fault: Fault, code: Code): Finding {
   const property = fault.path.slice(1);
   const wanted = /^incomplete value (.*)$/s.exec(fault.errors[0]?.message ?? "")?.[1];
-  const type = wanted !== undefined && wanted.length < 60 ? ` (${wanted})` : "";
+  const type = wanted !== undefined && wanted.length < 60 ? ` (${withType(wanted)})` : "";
   const message =
     property.length > 0
       ? `The required property ${formatPath(property)}${type} is missing.`
@@ -148,6 +153,14 @@ function missingProperty(fault: Fault, code: Code): Finding {
     property,
     places: locationsOf(fault, code),
   };
+}
+
+/** CUE leaves out a type that a bound implies. */
+function withType(constraint: string): string {
+  if (/\b(string|int|float|number)\b|\|/.test(constraint.replace(/"(?:[^"\\]|\\.)*"/g, "")))
+    return constraint;
+  if (/^([<>=!~]+"|strings\.)/.test(constraint)) return `string & ${constraint}`;
+  return /^[<>=!]+-?\d/.test(constraint) ? `number & ${constraint}` : constraint;
 }
 
 function templateFinding(fault: Fault, code: Code): Finding {
@@ -167,7 +180,9 @@ function templateFinding(fault: Fault, code: Code): Finding {
   const { reference, place, optional } = absent;
   if (optional) {
     const message = `${reference} is optional and not set, but is read without a guard.`;
-    return { cause: "properties", code: "unguarded-optional", message, places: [place] };
+    const name = reference.replace(/\["([\w-]+)"\]/g, ".$1");
+    const unset = /^parameter\.([\w.-]+)$/.exec(name)?.[1] ?? name.split(".").at(-1);
+    return { cause: "properties", code: "unguarded-optional", message, unset, places: [place] };
   }
   const cause = /^context\.(outputs?|parameter)\b/.test(reference) ? "workload" : "template";
   return { cause, code: "evaluation-error", message: `${reference} does not exist.`, places: [place] };

@@ -13,7 +13,7 @@ import {
   type Template,
   type TemplateInput,
 } from "./template";
-import { awaitsCluster, excuse, withPlaceholders } from "./unknowns";
+import { awaitsCluster, excuse, isPremature, withPlaceholders } from "./unknowns";
 
 export interface PipelineInput {
   readonly name: string;
@@ -82,7 +82,22 @@ class Pipeline {
   async run(): Promise<void> {
     const { component, traits } = this.input;
     this.finishStage(component && (await this.runComponent(component)));
-    for (const trait of traits) this.finishStage(await this.runTrait(trait));
+    for (const trait of traits) this.finishStage(await this.tryTrait(trait));
+  }
+
+  /** A trait that fails for want of a deferred property is left out, and the objects say that they are not final. */
+  private async tryTrait(input: TemplateInput): Promise<Template | undefined> {
+    const { drafts } = this;
+    try {
+      return await this.runTrait(input);
+    } catch (error) {
+      const { component, traits } = this.input;
+      const before = [...(component ? [component] : []), ...traits.slice(0, this.stages.length - 1)];
+      if (!(error instanceof Stop && error.failures.every((each) => isPremature(each, input, before))))
+        throw error;
+      this.drafts = drafts.map((draft) => ({ ...draft, unknown: [...draft.unknown, []] }));
+      return undefined;
+    }
   }
 
   private finishStage(template: Template | undefined): void {
@@ -93,7 +108,8 @@ class Pipeline {
 
   private async runComponent(input: TemplateInput): Promise<Template> {
     const template = await evaluateTemplate(this.cue, input, this.input.context, "other");
-    await this.checkErrs(template);
+    // An error may be about the very property that is yet to come.
+    if (input.deferred.length === 0) await this.checkErrs(template);
     const output = await lookup(this.cue, template.value, ["output"]);
     if (output === undefined) {
       // An undecided condition at the top level hides the fields under it.

@@ -9,6 +9,7 @@ import { type Component, componentsJson, componentsOf, factsOf } from "../applic
 import type { Step } from "../application/workflow";
 import { contextOf } from "../context";
 import type { Application, Catalog } from "../model";
+import type { RenderedObject } from "./component";
 import {
   clusterName,
   dispatchComponent,
@@ -35,6 +36,8 @@ export interface RenderedPlacement extends Placement {
 export interface PlacedGroup extends Group {
   /** A policy has none. */
   readonly delivery?: Delivery;
+  /** Those that are left out of `objects`, because a later one takes their place. */
+  readonly replaced?: readonly RenderedObject[];
 }
 
 export interface PlacementOptions {
@@ -167,6 +170,7 @@ class Ledger {
     row.group = {
       ...withNote(row.group, note),
       objects: row.group.objects.filter((each) => each !== object),
+      replaced: [...(row.group.replaced ?? []), object],
     };
   }
 }

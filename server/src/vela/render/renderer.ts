@@ -37,6 +37,8 @@ export interface Group {
   readonly objects: readonly RenderedObject[];
   /** Sentences about all that only a cluster can know. */
   readonly unknowns: readonly string[];
+  /** An input, a call or a trait that is left out may yet add to the objects. */
+  readonly isUnfinished: boolean;
 }
 
 /** Renders only this component, with only so many of its traits. */
@@ -55,6 +57,8 @@ export function whyUnreadable(application: Application): Problem[] | undefined {
 
 export class Renderer {
   readonly problems: Problem[] = [];
+  /** Each component whose trait fails, as it is before that trait. */
+  readonly remains: Group[] = [];
   private readonly facts: ApplicationFacts;
   private readonly runaways: (readonly Use[])[] = [];
   private whole = true;
@@ -85,7 +89,9 @@ export class Renderer {
     if (component.type === referenceType) {
       const message = `${component.name} copies objects from a cluster, so they cannot be shown.`;
       this.problems.push(problem("info", "needs-cluster", locateType(component), message));
-      return [{ ...group, uses: [], entries: [], stages: [], objects: [], unknowns: [message] }];
+      return [
+        { ...group, uses: [], entries: [], stages: [], objects: [], unknowns: [message], isUnfinished: true },
+      ];
     }
     const entries = [component, ...component.traits.slice(0, this.stop?.traits)];
     const inputs = inputsOf(component, steps).filter(({ stage }) => stage < entries.length);
@@ -170,9 +176,15 @@ export class Renderer {
         const entry = entries[finding.stage];
         return entry ? [blame(entry, finding, finding.severity, entries)] : [];
       });
+      const [first, ...traits] = uses.slice(0, stages.length);
+      if (first && stages.length < uses.length) {
+        const note = `The trait ${uses[stages.length]?.type} fails.`;
+        this.remains.push(...(await this.renderGroup(group, entries, [first, ...traits], extra, [note])));
+      }
+      const isUnfinished = notes.length + unknowns.length > 0;
       const all = [...notes, ...unknowns, ...contextNotes(uses, extra)];
       const rendered = { ...group, uses, entries: entries.slice(0, uses.length), input, stages };
-      return { value: objects && { ...rendered, objects, unknowns: all }, problems };
+      return { value: objects && { ...rendered, objects, unknowns: all, isUnfinished }, problems };
     });
     if (outcome.problems.some(({ code }) => code === "evaluation-stopped")) this.runaways.push(uses);
     const rendered = this.take(outcome);

@@ -2,8 +2,11 @@
 import { type Json, type JsonPath, parseJson, withValueAt } from "../../base/json";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import { readPath, startsWith } from "../../cue/engine/faults";
+import type { Expr } from "../../cue/syntax/ast";
+import { parseCue } from "../../cue/syntax/parser";
+import { labelName, walk } from "../../cue/syntax/tree";
 import { unknownArgument } from "../packages/calls";
-import { lookup, Stop, type Template, templateFile } from "./template";
+import { type Failure, lookup, Stop, type Template, templateFile, type TemplateInput } from "./template";
 
 /** Stands in the result for a value that only a cluster can know. */
 export const placeholder = unknownArgument;
@@ -16,7 +19,8 @@ export async function excuse(cue: Cue, template: Template, errors: readonly CueE
     error.message.startsWith("incomplete value") &&
     error.positions.length > 0 &&
     error.positions.every(({ file }) => file === templateFile) &&
-    !awaited.some((each) => sharePosition(each, error));
+    !awaited.some((each) => sharePosition(each, error)) &&
+    isOnlyTyped(template, readPath(error.path).at(-1));
   stopOn(errors, missing, (error) => isOwnHole(error) || readsAbsentMember(template, error));
 }
 
@@ -56,6 +60,28 @@ function stopOn(
   const mistakes = errors.filter(isMistake);
   if (needed.length + mistakes.length > 0)
     throw new Stop({ type: "incomplete", errors: mistakes, missing: needed });
+}
+
+/**
+ * Whether the template gives fields of this name nothing but a type. Anything more, be it a default or a value
+ * under a condition, may hang on what is awaited, and CUE's error does not tell.
+ */
+function isOnlyTyped({ input }: Template, name: string | number | undefined): boolean {
+  const values: Expr[] = [];
+  walk(parseCue(input.text), (node) => {
+    if (node.kind === "field" && labelName(node.label) === name) values.push(node.value);
+  });
+  const isType = (value: Expr): boolean =>
+    value.kind === "identifier" && /^(string|bytes|int|float|number|bool|_)$/.test(value.name);
+  return values.length > 0 && values.every(isType);
+}
+
+/** Whether a trait's failure may vanish once its own deferred properties, or those `before` it, have values. */
+export function isPremature(failure: Failure, own: TemplateInput, before: readonly TemplateInput[]): boolean {
+  const waits = ({ deferred }: TemplateInput): boolean => deferred.length > 0;
+  if (failure.type === "errs") return [own, ...before].some(waits);
+  if (failure.type === "patch" && waits(own)) return true;
+  return "errors" in failure && failure.errors.some(({ message }) => message.includes(placeholder));
 }
 
 function isDeferred({ input }: Template, path: JsonPath): boolean {

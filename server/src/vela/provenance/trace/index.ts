@@ -92,6 +92,8 @@ function traceOnce(
     return collectAll(root);
   } catch (error) {
     if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
+    // No answer would make it shorter.
+    computer.questions.clear();
     return collectAll(new Vertex());
   }
 }

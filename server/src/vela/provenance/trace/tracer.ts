@@ -11,8 +11,8 @@ import { type Conjunct, type Key, type Manner, Vertex } from "./vertex";
 
 export class TooComplex extends Error {}
 
-/** Far more than any real template needs. It ends a recursion that CUE would have cut short. */
-const mostSteps = 300_000;
+/** It ends a recursion that CUE would have cut short, and nested loops that would hold up the main thread. */
+const mostSteps = 100_000;
 
 const replacingTag = /^\s*\+patchStrategy=(retainKeys|replace)\s*$/;
 

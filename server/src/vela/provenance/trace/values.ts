@@ -75,16 +75,13 @@ export function factsOf(vertex: Vertex): readonly Fact[] {
 }
 
 export function trailOf(vertex: Vertex): Trail {
-  const known = trails.get(vertex.expand());
+  const known = vertex.expand().known;
   if (known?.facts === vertex.facts.length) return known.trail;
   const own = join(...factsOf(vertex).map((fact) => fact.trail));
   const trail = vertex.input ? inputTrail(vertex, vertex.input, own) : own;
-  trails.set(vertex, { facts: vertex.facts.length, trail });
+  vertex.known = { facts: vertex.facts.length, trail };
   return trail;
 }
-
-/** Each holds until its vertex learns another fact. */
-const trails = new WeakMap<Vertex, { facts: number; trail: Trail }>();
 
 function inputTrail(vertex: Vertex, { name, path }: NonNullable<Vertex["input"]>, trail: Trail): Trail {
   const declared = join(...vertex.conjuncts.map((conjunct) => conjunct.trail));

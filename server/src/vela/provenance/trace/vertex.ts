@@ -53,6 +53,8 @@ export class Vertex {
   present = false;
   /** A patch tag makes it replace what it patches. */
   replaces = false;
+  /** Its trail, which holds until it learns another fact. */
+  known?: { readonly facts: number; readonly trail: Trail };
 
   private readonly children = new Map<Key, Vertex>();
   private readonly patterns: Pattern[] = [];
