@@ -19,7 +19,24 @@ export function activateProvenance(context: vscode.ExtensionContext, client: Lan
     });
   }
 
+  /** VS Code's own Go to Definition would open the source over the preview. */
+  async function goToOrigin(): Promise<void> {
+    const preview = vscode.window.activeTextEditor;
+    const origins = preview && (await originsAt(preview.document, preview.selection.active));
+    const [target, ...others] = origins?.locations.map((location) => converter.asLocation(location)) ?? [];
+    const sources = vscode.window.visibleTextEditors.filter(
+      ({ document, viewColumn }) => viewColumn !== undefined && document.uri.scheme !== previewScheme,
+    );
+    const beside =
+      sources.find(({ document }) => document.uri.toString() === target?.uri.toString()) ?? sources[0];
+    if (target === undefined || others.length > 0 || beside === undefined)
+      return vscode.commands.executeCommand("editor.action.revealDefinition");
+    const selection = target.range.with(undefined, target.range.start);
+    await vscode.window.showTextDocument(target.uri, { viewColumn: beside.viewColumn, selection });
+  }
+
   context.subscriptions.push(
+    vscode.commands.registerCommand("kubevela.goToOrigin", goToOrigin),
     vscode.languages.registerHoverProvider(previews, {
       provideHover: async (document, at) => converter.asHover((await originsAt(document, at))?.hover),
     }),
