@@ -31,7 +31,7 @@ suiteNeeding("between a preview and its source", editorMissing, function () {
 
         await word(1, /kind:\sConfigMap/).click();
         await page.keyboard.press("F12");
-        await page.getByRole("tab", { name: "settings.cue", selected: true }).waitFor();
+        await group(0).getByRole("tab", { name: "settings.cue", selected: true }).waitFor();
       } finally {
         await close();
       }
