@@ -4,6 +4,7 @@ export const problemCodes = [
   "broken-definition",
   "broad-override",
   "call-failed",
+  "cluster-refusal",
   "conflicting-trait",
   "conversion-failed",
   "conversion-loss",

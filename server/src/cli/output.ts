@@ -21,7 +21,7 @@ export class Output {
   /** Files are named the way that `givenPaths` spell them. A `reporter` takes over the diagnostics. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly command: CommandName | "fmt" | "docs",
+    private readonly command: CommandName | "fmt" | "docs" | "apply",
     private readonly json: boolean,
     private readonly givenPaths: readonly string[],
     private readonly reporter?: Reporter,

@@ -39,6 +39,7 @@ export class DiagnosticsPublisher {
   private timer?: NodeJS.Timeout;
   private running = false;
   private readonly published = new WeakMap<VelaFile, readonly Problem[]>();
+  private readonly sources: ((file: VelaFile) => readonly Problem[])[] = [];
 
   constructor(
     private readonly connection: Connection,
@@ -54,6 +55,11 @@ export class DiagnosticsPublisher {
     const dependent = this.documents.keys();
     this.due = new Set([...(edited ? [edited] : []), ...this.due, ...dependent]);
     this.schedule();
+  }
+
+  /** For problems that checking the text does not find, such as a cluster's refusal. */
+  addSource(source: (file: VelaFile) => readonly Problem[]): void {
+    this.sources.push(source);
   }
 
   /** What was last sent for this very text. */
@@ -94,7 +100,7 @@ export class DiagnosticsPublisher {
     this.due.delete(uri);
     if (file === undefined || version === undefined) return;
     this.published.set(file, problems);
-    const diagnostics = problems.map((each) =>
+    const diagnostics = [...problems, ...this.sources.flatMap((source) => source(file))].map((each) =>
       this.diagnosticOf(each.location.uri === uri ? each : movedTo(file.applications[0]?.location, each)),
     );
     await this.connection.sendDiagnostics({ uri, version, diagnostics });

@@ -31,6 +31,12 @@ function page(
 export const explanations: readonly Explanation[] = [
   ...catalogExplanations,
   page(
+    "cluster-refusal",
+    "error",
+    "The cluster refused this when it was applied.",
+    "The words are those of an admission webhook, the API server or the controller. It stays until you edit that part or apply again. See [Applying](../applying.md).",
+  ),
+  page(
     "syntax-error",
     "error",
     "The CUE, YAML or HCL cannot be parsed.",
