@@ -60,7 +60,7 @@ function containersOf({ spec }: Resource): string[] {
 }
 
 /** Pods have only the labels that their template gives, so it is their owners that tell. */
-function podsOf({ cluster, namespace, object }: Member, reader: Reader): Resource[] {
+export function podsOf({ cluster, namespace, object }: Member, reader: Reader): Resource[] {
   const isCron = valueAt(object, "spec", "jobTemplate") !== undefined;
   if (
     object === undefined ||
