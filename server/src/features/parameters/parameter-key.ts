@@ -72,5 +72,3 @@ export function membersInKey(spot: Spot): { member: Member; location: Location; 
     return member ? { member, location: key.locate(span), index } : [];
   });
 }
-
-export { joinKey, splitKey } from "../../vela/application/parameter-key";
