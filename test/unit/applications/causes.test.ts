@@ -66,6 +66,25 @@ suite("each fault of an Application, once and at its cause", () => {
   components:
     - {name: a, type: job, properties: {ports: [{}]}, inputs: [{from: context.name, parameterKey: "ports[0].port"}]}`));
 
+  test("an input may supply a kind, a version or part of a patch", () =>
+    check(`
+  components:
+    - {name: a, type: object, properties: {apiVersion: v1}, inputs: [{from: context.name, parameterKey: kind}]}
+    - {name: b, type: object, properties: {kind: Secret}, inputs: [{from: context.name, parameterKey: apiVersion}]}
+    - name: c
+      type: job
+      traits: [{type: edit, properties: {operations: [{op: remove}]}}]
+      inputs: [{from: context.name, parameterKey: "traits[0].properties.operations[0].path"}]`));
+
+  test("an input may decide what is required, and add what a JSON patch removes", () =>
+    check(`
+  components:
+    - {name: a, type: job, properties: {size: 2}, inputs: [{from: context.name, parameterKey: mode}]}
+    - name: b
+      type: job
+      traits: [{type: edit, properties: {operations: [{op: remove, path: /spec/containers/0/ports}]}}]
+      inputs: [{from: context.name, parameterKey: ports}]`));
+
   test("a template that reads context.revision still needs its volumes", () =>
     check(`
   components:

@@ -7,12 +7,18 @@ export interface FailedOperation {
   readonly property?: JsonPath;
 }
 
+const prefix = "failed to apply json patch: ";
+
+export function isOfJsonPatch(error: string): boolean {
+  return error.startsWith(prefix);
+}
+
 /** Undefined for any other error, and for one of a form that we do not know. */
 export function failedOperation(
   error: string,
   properties: JsonObject | undefined,
 ): FailedOperation | undefined {
-  const reason = /^failed to apply json patch: (.*)$/s.exec(error)?.[1] ?? "";
+  const reason = isOfJsonPatch(error) ? error.slice(prefix.length) : "";
   const operations = listAt(properties, "operations");
   const find = (op: string, field: string, value: string): JsonPath | undefined => {
     const fits = operations.map((each) => stringAt(each, "op") === op && stringAt(each, field) === value);

@@ -4,8 +4,9 @@ import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import { readPath, startsWith } from "../../cue/engine/faults";
 import type { Expr } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
-import { labelName, walk } from "../../cue/syntax/tree";
+import { labelName, pathTo, walk } from "../../cue/syntax/tree";
 import { unknownArgument } from "../packages/calls";
+import { isOfJsonPatch } from "./json-patch";
 import { type Failure, lookup, Stop, type Template, templateFile, type TemplateInput } from "./template";
 
 /** Stands in the result for a value that only a cluster can know. */
@@ -43,7 +44,9 @@ export async function sortHoles(
   const holesAt = async (value: Value | undefined): Promise<readonly CueError[]> =>
     value ? (await cue("validate", { value, concrete: true })).errors : [];
   const unset = await holesAt(await lookup(cue, template.value, ["parameter"]));
-  const missing = unset.filter((error) => !isDeferred(template, readPath(error.path).slice(1)));
+  const missing = unset.filter(
+    (error) => !isDeferred(template, readPath(error.path).slice(1)) && !isUnderDeferred(template, error),
+  );
   const awaited = unset.filter((error) => !missing.includes(error));
   awaited.push(...(await holesAt(await lookup(cue, template.value, ["processing"]))));
   const sites = template.calls.length > 0 ? (await cue("calls", { value: template.value })).calls : [];
@@ -79,13 +82,28 @@ function isOnlyTyped({ input }: Template, name: string | number | undefined): bo
 /** Whether a trait's failure may vanish once its own deferred properties, or those `before` it, have values. */
 export function isPremature(failure: Failure, own: TemplateInput, before: readonly TemplateInput[]): boolean {
   const waits = ({ deferred }: TemplateInput): boolean => deferred.length > 0;
-  if (failure.type === "errs") return [own, ...before].some(waits);
+  // These are about what is absent from the objects, which any earlier property may add.
+  const isJsonPatch =
+    failure.type === "patch" && failure.errors.some(({ message }) => isOfJsonPatch(message));
+  if (failure.type === "errs" || isJsonPatch) return [own, ...before].some(waits);
   if (failure.type === "patch" && waits(own)) return true;
   return "errors" in failure && failure.errors.some(({ message }) => message.includes(placeholder));
 }
 
 function isDeferred({ input }: Template, path: JsonPath): boolean {
   return input.deferred.some((deferred) => startsWith(path, deferred) || startsWith(deferred, path));
+}
+
+/** Whether a parameter is declared under a condition on a deferred property, for which a default stands in now. */
+function isUnderDeferred({ input: { text, deferred } }: Template, { positions }: CueError): boolean {
+  if (deferred.length === 0) return false;
+  const syntax = parseCue(text);
+  const clauses = positions
+    .filter(({ file }) => file === templateFile)
+    .flatMap(({ offset }) => pathTo(syntax, Buffer.from(text).subarray(0, offset).toString().length))
+    .flatMap((node) => (node.kind === "comprehension" ? node.clauses : []));
+  const names = clauses.flatMap(({ start, end }) => text.slice(start, end).match(/[\w-]+/g) ?? []);
+  return deferred.some((path) => names.includes(String(path.at(-1))));
 }
 
 function sharePosition(a: CueError, b: CueError): boolean {
