@@ -5,8 +5,13 @@ import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
 import { ApplyCommand } from "./apply";
 import { applyAsShownCommand, registerApplyLens } from "./code-lens";
+import { InlineHealth } from "./inline";
 import { rememberLastCluster } from "./last-cluster";
+import { registerPanels } from "./panel";
+import { pickApplication } from "./pick";
+import { ClusterSession } from "./session";
 import { showContextInStatusBar } from "./status-bar";
+import { pickApplicationCommand } from "./subject";
 import { TargetChoice } from "./target";
 import { ApplicationsView } from "./view";
 
@@ -16,12 +21,17 @@ export function activateCluster(
   contents: FileContentsTracker,
 ): void {
   const choice = new TargetChoice(client, context.workspaceState);
-  const view = new ApplicationsView(client, choice);
+  const session = new ClusterSession(client, choice);
+  const view = new ApplicationsView(session);
   const apply = new ApplyCommand(client, choice, view, context.globalState);
   context.subscriptions.push(
     choice,
+    session,
     view,
-    rememberLastCluster(context.workspaceState, choice, view),
+    rememberLastCluster(context.workspaceState, session),
+    registerPanels(context.extensionUri, session),
+    new InlineHealth(client, session, contents),
+    vscode.commands.registerCommand(pickApplicationCommand, () => pickApplication(session)),
     registerApplyLens(client, choice, contents),
     showContextInStatusBar(choice, contents),
     registerFileCommand("kubevela.apply", (file) => apply.run(file)),
@@ -30,6 +40,6 @@ export function activateCluster(
     ),
     vscode.commands.registerCommand("kubevela.chooseContext", () => choice.choose()),
     vscode.commands.registerCommand("kubevela.connect", () => view.connect()),
-    vscode.commands.registerCommand("kubevela.disconnect", () => view.disconnect()),
+    vscode.commands.registerCommand("kubevela.disconnect", () => session.disconnect()),
   );
 }

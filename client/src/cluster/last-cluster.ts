@@ -1,17 +1,14 @@
 import * as vscode from "vscode";
 import type { Settings } from "../../../server/src/protocol";
 import { setLastCluster } from "../settings";
-import type { TargetChoice } from "./target";
-import type { ApplicationsView } from "./view";
+import type { ClusterSession } from "./session";
 
 const key = "cluster.last";
 
 /** Remembers where this workspace was connected, so that the server can use that cluster's cached definitions. */
-export function rememberLastCluster(
-  memory: vscode.Memento,
-  choice: TargetChoice,
-  view: ApplicationsView,
-): vscode.Disposable {
+export function rememberLastCluster(memory: vscode.Memento, session: ClusterSession): vscode.Disposable {
+  const { choice } = session;
+
   function remember(cluster: Settings["lastCluster"]): void {
     setLastCluster(cluster);
     void memory.update(key, cluster);
@@ -25,10 +22,10 @@ export function rememberLastCluster(
 
   setLastCluster(memory.get(key));
   return vscode.Disposable.from(
-    view.onDidConnect(follow),
+    session.onDidConnect(follow),
     choice.onDidChange(() => memory.get(key) !== undefined && follow()),
     vscode.commands.registerCommand("kubevela.forgetClusterDefinitions", () => {
-      view.disconnect();
+      session.disconnect();
       remember(undefined);
     }),
   );

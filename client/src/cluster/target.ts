@@ -9,6 +9,12 @@ import { withoutIcons } from "./text";
 const kubeconfigSetting = "kubevela.cluster.kubeconfig";
 const chosenKey = "cluster.context";
 
+export type Cluster = Pick<ClusterTarget, "context" | "server">;
+
+export function isOn(target: ClusterTarget | undefined, { context, server }: Cluster): boolean {
+  return target?.context === context && target.server === server;
+}
+
 /**
  * The context that this window works with: the user's choice, or else the one that was kubectl's current
  * when it was first shown. Only the user moves it. Nothing is read until a feature calls `load`.
@@ -76,15 +82,27 @@ export class TargetChoice implements vscode.Disposable {
       matchOnDescription: true,
     });
     if (picked === undefined) return undefined;
-    this.name = picked.context;
-    this.changed.fire();
-    await this.memory.update(chosenKey, picked.context);
+    await this.moveTo(picked.context);
     return this.target;
+  }
+
+  /** Chooses a context that the user was on before, provided that it still names that server. */
+  async returnTo(cluster: Cluster): Promise<boolean> {
+    await this.reload();
+    const isOffered = this.contexts?.targets.some((target) => isOn(target, cluster)) ?? false;
+    if (isOffered && this.name !== cluster.context) await this.moveTo(cluster.context);
+    return isOffered;
   }
 
   dispose(): void {
     this.fileWatchers?.dispose();
     this.subscriptions.dispose();
+  }
+
+  private async moveTo(context: string): Promise<void> {
+    this.name = context;
+    this.changed.fire();
+    await this.memory.update(chosenKey, context);
   }
 
   private keepUp(): void {

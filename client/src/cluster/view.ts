@@ -1,11 +1,10 @@
 import * as vscode from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
 import type { AppliedResource } from "../../../server/src/protocol";
-import { LiveApplications } from "./applications";
-import { applicationRow } from "./rows";
+import type { LiveApplications } from "./applications";
+import type { ClusterSession } from "./session";
 import type { TargetChoice } from "./target";
 import { withoutLinks } from "../text";
-import { ApplicationTree, nodeOf, type TreeNode } from "./tree";
+import { ApplicationTree, type TreeNode } from "./tree";
 
 const viewId = "kubevela.applications";
 
@@ -13,33 +12,30 @@ const viewId = "kubevela.applications";
 type ViewState =
   "noKubeconfig" | "noContext" | "disconnected" | "connecting" | "noKubeVela" | "stale" | "live";
 
-/** The Applications view. It watches the cluster only while the user is connected and can see it. */
+/** The Applications view. While it is visible it shows all, and those that are expanded in depth. */
 export class ApplicationsView implements vscode.Disposable {
   private readonly applications: LiveApplications;
+  private readonly choice: TargetChoice;
+  private readonly tree: ApplicationTree;
   private readonly view: vscode.TreeView<TreeNode>;
   private readonly subscriptions: vscode.Disposable;
-  private connected = false;
   private shownState?: ViewState;
   /** Applied, and to be revealed once the watch has caught up with it. */
   private awaited?: AppliedResource;
-  private readonly connecting = new vscode.EventEmitter<void>();
 
-  readonly onDidConnect = this.connecting.event;
-
-  constructor(
-    client: LanguageClient,
-    private readonly choice: TargetChoice,
-  ) {
-    this.applications = new LiveApplications(client);
-    const treeDataProvider = new ApplicationTree(this.applications);
-    this.view = vscode.window.createTreeView(viewId, { treeDataProvider, showCollapseAll: true });
+  constructor(private readonly session: ClusterSession) {
+    this.applications = session.applications;
+    this.choice = session.choice;
+    this.tree = new ApplicationTree(this.applications);
+    this.view = vscode.window.createTreeView(viewId, { treeDataProvider: this.tree, showCollapseAll: true });
     this.subscriptions = vscode.Disposable.from(
-      this.applications,
+      this.tree,
       this.view,
-      this.connecting,
-      this.applications.onDidChange(() => this.draw()),
+      this.view.onDidExpandElement(({ element }) => this.toggle(element, true)),
+      this.view.onDidCollapseElement(({ element }) => this.toggle(element, false)),
       this.view.onDidChangeVisibility(() => this.update()),
-      choice.onDidChange(() => this.update()),
+      this.applications.onDidChange(() => this.draw()),
+      session.onDidChange(() => this.update()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.update()),
     );
     this.update();
@@ -47,19 +43,14 @@ export class ApplicationsView implements vscode.Disposable {
 
   /** When connected already, this starts afresh instead of waiting for the next retry. */
   async connect(): Promise<void> {
-    if ((await this.choice.require()) === undefined) return;
-    if (this.connected) this.applications.restart();
+    if (this.session.target) this.applications.restart();
     await this.open();
-  }
-
-  disconnect(): void {
-    this.connected = false;
-    this.update();
   }
 
   async reveal(application: AppliedResource): Promise<void> {
     this.awaited = application;
     await this.open();
+    this.revealAwaited();
   }
 
   dispose(): void {
@@ -67,15 +58,19 @@ export class ApplicationsView implements vscode.Disposable {
   }
 
   private async open(): Promise<void> {
-    this.connected = true;
-    this.connecting.fire();
+    if ((await this.session.connect()) === undefined || this.view.visible) return;
+    await vscode.commands.executeCommand(`${viewId}.focus`, { preserveFocus: true });
+  }
+
+  private toggle(node: TreeNode, isOpen: boolean): void {
+    this.tree.setOpen(node, isOpen);
     this.update();
-    if (!this.view.visible) await vscode.commands.executeCommand(`${viewId}.focus`, { preserveFocus: true });
   }
 
   private update(): void {
-    if (this.view.visible) void this.choice.load();
-    this.applications.follow(this.connected && this.view.visible ? this.choice.target : undefined);
+    const { visible } = this.view;
+    if (visible) void this.choice.load();
+    this.session.show(this, visible ? { applications: this.tree.expanded, others: true } : undefined);
     this.draw();
   }
 
@@ -87,8 +82,11 @@ export class ApplicationsView implements vscode.Disposable {
     }
     const context = this.choice.target?.context;
     const namespace = this.applications.state?.namespace;
-    this.view.description = namespace === undefined ? context : `${context} / ${namespace}`;
-    this.view.message = state === "stale" ? this.staleMessage() : undefined;
+    const description = namespace === undefined ? context : `${context} / ${namespace}`;
+    const message = state === "stale" ? this.staleMessage() : undefined;
+    // Each assignment is sent to the window, and one of the message puts off the tree's refresh.
+    if (this.view.description !== description) this.view.description = description;
+    if ((this.view.message || undefined) !== message) this.view.message = message;
     this.revealAwaited();
   }
 
@@ -96,7 +94,7 @@ export class ApplicationsView implements vscode.Disposable {
     const { state, all } = this.applications;
     if (this.choice.problem !== undefined) return "noKubeconfig";
     if (this.choice.target === undefined) return "noContext";
-    if (!this.connected) return "disconnected";
+    if (this.session.target === undefined) return "disconnected";
     if (state === undefined) return "connecting";
     if (state.stale === undefined) return "live";
     return state.stale.kind === "noKubeVela" && all.length === 0 ? "noKubeVela" : "stale";
@@ -112,11 +110,12 @@ export class ApplicationsView implements vscode.Disposable {
     if (this.awaited === undefined) return;
     const { uid, generation } = this.awaited;
     const found = this.applications.all.find((each) => each.uid === uid && each.generation >= generation);
-    if (found === undefined) return;
+    const node = found && this.tree.rootOf(found);
+    if (node === undefined) return;
     this.awaited = undefined;
     // Selecting the row would take the colour from its icon.
     const options = { expand: 2, select: false };
     // It fails if the Application goes in the meantime, and then there is nothing to show.
-    this.view.reveal(nodeOf(applicationRow(found)), options).then(undefined, () => {});
+    this.view.reveal(node, options).then(undefined, () => {});
   }
 }

@@ -7,6 +7,8 @@ export interface PageOptions<Action> {
   readonly extension: vscode.Uri;
   /** The page is `client/webview/NAME/main.ts` with `media/NAME.css`. */
   readonly name: string;
+  /** Another page whose styles it builds on. */
+  readonly base?: string;
   /** JSON that says what the panel shows; see `addressIn`. */
   readonly address: unknown;
   readonly onAction: (action: Action) => void;
@@ -36,7 +38,9 @@ export class WebviewHost<Model, Action> {
     webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist, media] };
     webview.html = pageWith(
       webview.asWebviewUri(vscode.Uri.joinPath(dist, `webview-${options.name}.js`)),
-      webview.asWebviewUri(vscode.Uri.joinPath(media, `${options.name}.css`)),
+      [options.base ?? [], options.name]
+        .flat()
+        .map((name) => webview.asWebviewUri(vscode.Uri.joinPath(media, `${name}.css`))),
     );
   }
 
@@ -56,15 +60,16 @@ export function addressIn(state: unknown): unknown {
   return (state as StoredPage<unknown> | undefined)?.address;
 }
 
-function pageWith(script: vscode.Uri, style: vscode.Uri): string {
+function pageWith(script: vscode.Uri, styles: readonly vscode.Uri[]): string {
   const nonce = randomBytes(18).toString("base64");
   const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'`;
+  const links = styles.map((style) => `<link rel="stylesheet" nonce="${nonce}" href="${style.toString()}">`);
   return `<!DOCTYPE html>
 <html lang="en">
   <head>
     <meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${policy}">
-    <link rel="stylesheet" nonce="${nonce}" href="${style.toString()}">
+    ${links.join("")}
   </head>
   <body><script nonce="${nonce}" src="${script.toString()}"></script></body>
 </html>`;

@@ -13,7 +13,26 @@ const marks: Readonly<Record<GraphState, string>> = {
   error: "✕",
 };
 
-export class GraphView {
+/** Graphs one below another, as the children of `element`. */
+export class GraphList {
+  private views: GraphView[] = [];
+
+  constructor(
+    private readonly element: HTMLElement,
+    private readonly onActivate: (id: string) => void,
+  ) {}
+
+  update(graphs: readonly Graph[], legend: GraphPage["legend"]): void {
+    this.views = graphs.map((_, index) => this.views[index] ?? new GraphView(this.onActivate));
+    setChildren(
+      this.element,
+      this.views.map(({ element }) => element),
+    );
+    graphs.forEach((graph, index) => this.views[index]?.update(graph, legend));
+  }
+}
+
+class GraphView {
   private readonly heading = html("h2", "");
   private readonly detail = html("p", "detail");
   private readonly canvas = html("div", "canvas");
@@ -56,25 +75,35 @@ export class GraphView {
   }
 
   private buttonFor(node: GraphNode, isGroup: boolean, description: string): HTMLButtonElement {
-    const { id, title, detail = [], state, inert = false } = node;
-    const button = this.buttons.get(id) ?? html("button", "");
-    button.className = ["node", isGroup && "group", state].filter(Boolean).join(" ");
-    button.dataset.id = id;
+    const button = drawNode(this.buttons.get(node.id) ?? html("button", ""), node, this.onActivate);
+    button.classList.toggle("group", isGroup);
     button.ariaLabel = description;
-    button.ariaDisabled = String(inert);
-    button.title = [title, ...detail].join("\n");
-    button.onclick = () => inert || this.onActivate(id);
-    button.replaceChildren(
-      html("span", "title", ...(state ? [html("span", "mark", marks[state])] : []), title),
-      ...detail.map((line) => html("span", "detail", line)),
-    );
     return button;
   }
 }
 
+export function drawNode(
+  button: HTMLButtonElement,
+  node: GraphNode,
+  onActivate: (id: string) => void,
+): HTMLButtonElement {
+  const { id, title, detail = [], state, mark, inert = false } = node;
+  button.className = state ? `node ${state}` : "node";
+  button.dataset.id = id;
+  button.ariaLabel = [title, ...detail].join("; ");
+  button.ariaDisabled = String(inert);
+  button.title = [title, ...detail].join("\n");
+  button.onclick = () => inert || onActivate(id);
+  button.replaceChildren(
+    html("span", "title", ...(state ? [html("span", "mark", mark ?? marks[state])] : []), title),
+    ...detail.map((line) => html("span", "detail", line)),
+  );
+  return button;
+}
+
 /** What a screen reader says: the node, and the edges that arrive at it. */
 function spoken(
-  { id, title, state, detail = [], group }: GraphNode,
+  { id, title, state, mark, detail = [], group }: GraphNode,
   graph: Graph,
   legend: GraphPage["legend"],
 ): string {
@@ -84,7 +113,10 @@ function spoken(
     .map(({ from, line, label }) =>
       [`from ${titleOf(from)}`, legend[line], label].filter(Boolean).join(", "),
     );
-  return [title, state, ...detail, group && `in ${titleOf(group)}`, ...arrivals].filter(Boolean).join("; ");
+  // A node with a mark of its own names its state in its details.
+  return [title, !mark && state, ...detail, group && `in ${titleOf(group)}`, ...arrivals]
+    .filter(Boolean)
+    .join("; ");
 }
 
 function labelFor({ label = "", faulty }: GraphEdge): HTMLElement {

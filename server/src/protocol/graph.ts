@@ -9,6 +9,8 @@ export interface GraphNode {
   /** Lines below the title. */
   detail?: string[];
   state?: GraphState;
+  /** A character to show in place of the state's own. */
+  mark?: string;
   /** The node that is drawn as a box around this one. */
   group?: string;
   /** There is nothing to go to. */

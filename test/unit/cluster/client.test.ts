@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
+import { marksFor, verbatim } from "../../../client/src/cluster/inline/marks";
+import { offerFor } from "../../../client/src/cluster/panel/page";
+import { jointFocus } from "../../../client/src/cluster/sighting";
 import { applicationRow, type Row } from "../../../client/src/cluster/rows";
 import { withoutLinks } from "../../../client/src/text";
 import { abridge, destination, matches, withoutIcons } from "../../../client/src/cluster/text";
+import type { ApplicationSummary } from "../../../server/src/protocol";
 
 suite("cluster text", () => {
   test("makes no links or icons", () => {
@@ -24,37 +28,254 @@ suite("cluster text", () => {
   });
 });
 
+const live = { apiVersion: "apps/v1", cluster: "local", namespace: "team", children: [] };
+
+function pod(name: string, health = "healthy", message?: string) {
+  return { ...live, apiVersion: "v1", kind: "Pod", name, health, message };
+}
+
+function web(more = {}) {
+  const workload = { ...live, kind: "Deployment", name: "web", health: "healthy", children: [pod("web-1")] };
+  return {
+    ...{ name: "web", type: "service", cluster: "local", namespace: "team", health: "healthy" },
+    ...{ reasons: [], traits: [], resources: [workload], ...more },
+  };
+}
+
+function shop(more = {}) {
+  return {
+    ...{ uid: "1", name: "shop", namespace: "team", generation: 1, health: "healthy", specDigest: "a" },
+    ...{
+      actions: ["restart"],
+      components: [web()],
+      steps: [],
+      places: [],
+      resources: [],
+      oldRevisions: [],
+      ...more,
+    },
+  } as ApplicationSummary;
+}
+
+const crashing = shop({
+  ...{
+    health: "unhealthy",
+    message: "web: 0/1",
+    controller: { health: "healthy" },
+    warning: "Clean-up\n failed",
+  },
+  components: [
+    web({
+      ...{
+        health: "unhealthy",
+        message: "0/1",
+        reasons: ["A pod: CrashLoopBackOff"],
+        details: { ready: "0" },
+      },
+      controller: { health: "healthy", message: "1/1" },
+      traits: [
+        { type: "expose", health: "healthy", message: "first" },
+        { type: "expose", health: "unhealthy", message: "second" },
+      ],
+    }),
+  ],
+  steps: [
+    { name: "deploy", phase: "succeeded", health: "healthy", subSteps: [] },
+    { name: "notify", health: "unknown", subSteps: [] },
+  ],
+  oldRevisions: [
+    { revision: "shop-v1", resources: [{ ...live, kind: "Deployment", name: "blue", health: "healthy" }] },
+  ],
+});
+
+const spread = shop({
+  places: [
+    { cluster: "local", health: "healthy" },
+    { cluster: "west", environment: "prod", health: "unreachable", message: "west is away" },
+  ],
+  components: [
+    web(),
+    web({ cluster: "west", environment: "prod", health: "unreachable", resources: [] }),
+    web({ name: "later", cluster: undefined, health: "unknown", resources: [] }),
+  ],
+});
+
 suite("rows of the Applications view", () => {
   const outline = (row: Row, indent = ""): string[] => [
-    `${indent}${row.label} [${row.health}] ${row.description ?? ""}`.trimEnd(),
+    `${indent}${row.label} [${Object.values(row.sign)}] ${row.description ?? ""}`.trimEnd(),
     ...row.children.flatMap((child) => outline(child, `${indent}  `)),
   ];
+  const abilities = (row: Row): string[] => [
+    ...(row.abilities ? [`${row.label}: ${row.abilities.join(" ")}`] : []),
+    ...row.children.flatMap(abilities),
+  ];
 
-  test("put trouble first, and name a place only when it is not the Application's own", () => {
-    const web = { name: "web", type: "service", namespace: "team", traits: [] };
-    const row = applicationRow({
-      ...{ uid: "1", name: "shop", namespace: "team", generation: 1 },
-      ...{ health: "failed", phase: "workflowFailed", message: "check:\n  timed out" },
-      components: [
-        { ...web, cluster: "local", health: "healthy", traits: [{ type: "scaler", health: "healthy" }] },
-        { ...web, cluster: "west", health: "unhealthy", message: "0/2" },
-      ],
-      steps: [
-        { name: "deploy", phase: "succeeded", health: "healthy", subSteps: [] },
-        { name: "check", phase: "failed", health: "failed", subSteps: [] },
-        { name: "notify", health: "unknown", subSteps: [] },
-      ],
-    });
-    assert.deepEqual(outline(row), [
-      "shop [failed] team · workflowFailed",
-      "  check: timed out [failed]",
-      "  web [healthy] service",
-      "    scaler [healthy]",
-      "  web [unhealthy] west · 0/2 · service",
-      "  Workflow [failed] 1 of 3 steps",
+  test("put trouble first, and old revisions apart", () =>
+    assert.deepEqual(outline(applicationRow(crashing)), [
+      "shop [unhealthy] team · unhealthy · warning · web: 0/1",
+      "  Clean-up failed [unhealthy]",
+      "  The controller says healthy [history]",
+      "  web [unhealthy] 0/1 · service",
+      "    A pod: CrashLoopBackOff [info]",
+      "    The controller says healthy: 1/1 [history]",
+      "    Details [list-flat] ready: 0",
+      "      ready: 0 [symbol-field]",
+      "    expose [healthy] trait · first",
+      "    expose [unhealthy] trait · second",
+      "    Deployment web [healthy]",
+      "      web-1 [healthy]",
+      "  Workflow [unknown] 1 of 2 steps",
       "    deploy [healthy] succeeded",
-      "    check [failed] failed",
       "    notify [unknown] not started",
+      "  Old revision shop-v1 [archive] healthy",
+      "    Deployment blue [healthy]",
+    ]));
+
+  test("group components by place, and warn of one that is unreachable", () =>
+    assert.deepEqual(outline(applicationRow(spread)).slice(1), [
+      "  west is away [unhealthy]",
+      "  local [healthy] cluster · healthy",
+      "    web [healthy] service",
+      "      Deployment web [healthy]",
+      "        web-1 [healthy]",
+      "  prod on west [unreachable] environment · unreachable",
+      "    web [unreachable] service",
+      "  later [unknown] service",
+    ]));
+
+  test("say what can be done with them", () => {
+    const steps = [{ name: "approve", phase: "suspending", health: "suspended", subSteps: [] }];
+    assert.deepEqual(abilities(applicationRow(shop({ actions: ["resume", "terminate"], steps }))), [
+      "shop: application can-resume can-terminate hasPods",
+      "web: component hasPods",
+      "Deployment web: resource hasPods",
+      "web-1: pod hasPods",
+      "Workflow: can-resume can-terminate",
+      "approve: step can-resume",
     ]);
+  });
+});
+
+suite("the Application panel", () => {
+  const address = { context: "dev", server: "https://dev", namespace: "team", name: "shop" };
+  const showing = (summary) => offerFor(address, { sighting: { summary } });
+  const titles = (items) => items.map(({ title }) => title);
+
+  test("gives the verdict, its reasons and the controller's view, and draws old revisions apart", () => {
+    const { verdict, graphs, workflow } = showing(crashing).page;
+    assert.deepEqual(verdict?.reasons, ["web: 0/1", "web: A pod: CrashLoopBackOff"]);
+    assert.equal(verdict.controller, "The controller says healthy");
+    assert.equal(workflow?.text, "1 of 2 steps");
+    assert.deepEqual(titles(graphs), ["Components", "Old revision shop-v1"]);
+    assert.deepEqual(
+      graphs.map(({ nodes }) => titles(nodes)),
+      [["web", "web", "web-1"], ["blue"]],
+    );
+  });
+
+  test("draws each place as a group", () => {
+    const [{ nodes }] = showing(spread).page.graphs;
+    const groups = nodes.map(({ group }) => nodes.find(({ id }) => id === group)?.title ?? "-");
+    assert.deepEqual(groups, ["-", "local", "local", "local", "-", "prod on west", "-"]);
+  });
+
+  test("folds away the healthy ones of many pods", () => {
+    const children = Array.from({ length: 40 }, (_, index) =>
+      pod(`p${index}`, index === 39 ? "unhealthy" : "healthy"),
+    );
+    const resources = [{ ...web().resources[0], children }];
+    const [{ nodes }] = showing(shop({ components: [web({ resources })] })).page.graphs;
+    assert.deepEqual(titles(nodes.slice(-3)), ["p5", "p39", "33 more pods"]);
+  });
+
+  test("accepts from the page only what it offers now", () => {
+    const offer = showing(crashing);
+    const node = offer.page.details.find(({ title }) => title.startsWith("Pod web-1"))!.id;
+    const logs = { command: "kubevela.showLogs", node };
+    assert.equal(offer.accept(logs)?.part?.resource?.name, "web-1");
+    assert.deepEqual(offer.accept({ command: "kubevela.restartWorkflow" })?.part, { application: crashing });
+    for (const action of [
+      null,
+      "kubevela.restartWorkflow",
+      { command: "workbench.action.quit" },
+      { command: "kubevela.resumeWorkflow" },
+      { command: "kubevela.deleteApplication", node },
+      { command: "kubevela.deleteApplication", node: "gone" },
+    ])
+      assert.equal(offer.accept(action), undefined, JSON.stringify(action));
+    assert.equal(showing(shop({ components: [] })).accept(logs), undefined);
+  });
+
+  for (const [situation, notice, buttons] of [
+    [{}, "Not connected.", ["Connect to dev"]],
+    [
+      { last: crashing, elsewhere: "prod" },
+      "Out of date. This panel shows dev, but the window works with prod.",
+      ["Switch to dev"],
+    ],
+    [{ sighting: {} }, "Connecting…", []],
+    [{ sighting: { summary: crashing, stale: "No answer." } }, "Out of date. No answer.", []],
+    [{ sighting: { isAbsent: true } }, "dev has no Application shop in team.", []],
+    [{ sighting: { isAbsent: true }, last: crashing }, "Deleted. This is how it was last seen.", []],
+  ] as const)
+    test(`offers no action while it says: ${notice}`, () => {
+      const { page } = offerFor(address, situation);
+      assert.deepEqual([page.notice, page.stale, titles(page.buttons)], [notice, true, buttons]);
+      assert.deepEqual(
+        page.details.flatMap((each) => each.buttons),
+        [],
+      );
+    });
+});
+
+suite("health in a file", () => {
+  const at = (name: string) => ({
+    name,
+    range: { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } },
+  });
+  const anchors = {
+    ...at("shop"),
+    specDigest: "a",
+    components: [
+      { ...at("web"), traits: [at("expose"), at("expose@v2")] },
+      { ...at("new"), traits: [] },
+    ],
+    steps: [at("notify")],
+  };
+  const texts = (sighting, file = anchors) => marksFor(file, sighting, "dev").map(({ text }) => text);
+
+  test("is on the Application, and on each part that the cluster has", () =>
+    assert.deepEqual(texts({ summary: crashing }), [
+      "! unhealthy in dev · warning · web: 0/1",
+      "! unhealthy · 0/1",
+      "✓ healthy · first",
+      "! unhealthy · second",
+      "○ not started",
+    ]));
+
+  test("is that of a component's worst place", () =>
+    assert.equal(texts({ summary: spread })[1], "⊘ unreachable in prod on west (1 of 2 places)"));
+
+  test("says when the file differs, the data is old, or there is none", () => {
+    assert.equal(
+      texts({ summary: shop() }, { ...anchors, specDigest: "b" })[0],
+      "✓ healthy in dev · this file differs",
+    );
+    assert.equal(texts({ summary: shop(), stale: "No answer." })[1], "✓ healthy · out of date");
+    assert.deepEqual(texts({ isAbsent: true }), ["○ not in dev"]);
+    assert.deepEqual(texts({}), []);
+  });
+
+  test("has a hover that a cluster's text cannot leave", () =>
+    assert.equal(verbatim("````\n[a](b)"), "`````plaintext\n````\n[a](b)\n`````"));
+});
+
+suite("the shared watch", () => {
+  test("covers each Application on show once, and ends when there is none", () => {
+    const applications = [{ namespace: "team", name: "shop" }];
+    const focus = { applications, others: false };
+    assert.deepEqual(jointFocus([focus, focus]), focus);
+    assert.deepEqual(jointFocus([focus, { applications: [], others: true }]), { applications, others: true });
+    assert.equal(jointFocus([{ applications: [], others: false }]), undefined);
   });
 });

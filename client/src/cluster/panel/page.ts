@@ -1,0 +1,133 @@
+/** What the Application panel says and offers, apart from how it is drawn. */
+import type { ApplicationName, ApplicationSummary } from "../../../../server/src/protocol";
+import type { ApplicationPage, Button } from "../../webview/application-page";
+import { abilitiesOf, type Part } from "../abilities";
+import { looks } from "../looks";
+import type { Sighting } from "../sighting";
+import * as words from "../wording";
+import { join } from "../wording";
+import { Nodes } from "./nodes";
+
+/** What a panel is pinned to. It is stored across reloads. */
+export interface Address extends ApplicationName {
+  readonly context: string;
+  readonly server: string;
+}
+
+export interface Situation {
+  /** Absent unless the window is connected to the panel's cluster. */
+  readonly sighting?: Sighting;
+  /** The context that the window works with, if that is another. */
+  readonly elsewhere?: string;
+  /** The summary that the panel had last. */
+  readonly last?: ApplicationSummary;
+}
+
+export interface Offer {
+  readonly page: ApplicationPage;
+  /** What a message from the page asks for, provided that the page has such a button now. */
+  accept(action: unknown): { command: string; part?: Part } | undefined;
+}
+
+/** The panel carries this one out itself. */
+export const connectCommand = "connect";
+
+/** Each is offered on a part that has any of these abilities. */
+const commands: readonly [command: string, title: string, ...abilities: string[]][] = [
+  ["resumeWorkflow", "Resume", "can-resume"],
+  ["suspendWorkflow", "Suspend", "can-suspend"],
+  ["terminateWorkflow", "Terminate", "can-terminate"],
+  ["restartWorkflow", "Restart", "can-restart"],
+  ["showLogs", "Logs", "hasPods"],
+  ["showStepOutputs", "Outputs", "step"],
+  ["openLiveObject", "Open Live Object", "application", "resource", "pod"],
+  ["previewLiveStatus", "Preview Status", "component"],
+  ["showRevisions", "Revisions…", "application"],
+  ["rollBack", "Roll Back…", "application"],
+  ["deleteApplication", "Delete…", "application"],
+];
+
+export function offerFor(address: Address, situation: Situation): Offer {
+  const { sighting, last, elsewhere } = situation;
+  const application = sighting?.summary ?? last;
+  const isLive = sighting?.summary !== undefined && sighting.stale === undefined;
+  const buttonsOf = (part: Part | undefined): Button[] => (isLive && part ? buttonsFor(part) : []);
+  const nodes = application && new Nodes(application);
+  const connect = {
+    command: connectCommand,
+    title: `${elsewhere ? "Switch" : "Connect"} to ${address.context}`,
+  };
+
+  const page: ApplicationPage = {
+    name: address.name,
+    place: join(" · ", `${address.context} / ${address.namespace}`, application?.revision),
+    notice: noticeOf(address, situation),
+    stale: !isLive,
+    buttons: sighting ? buttonsOf(application && { application }) : [connect],
+    verdict: sighting?.isAbsent ? undefined : application && verdictOf(application, isLive),
+    workflow: nodes?.steps.length
+      ? { ...words.workflowProgress(application?.steps ?? []), steps: nodes.steps }
+      : undefined,
+    graphs: nodes?.graphs ?? [],
+    details: [...(nodes?.meanings ?? [])].map(([id, { account, part }]) => ({
+      id,
+      ...account,
+      buttons: buttonsOf(part),
+    })),
+  };
+  return {
+    page,
+    accept(action) {
+      const { command, node } = (action ?? {}) as Record<string, unknown>;
+      const details = page.details.find(({ id }) => id === node);
+      const button = (node === undefined ? page : details)?.buttons.find((each) => each.command === command);
+      const part = details ? nodes?.meanings.get(details.id)?.part : application && { application };
+      return button && { command: button.command, part };
+    },
+  };
+}
+
+function buttonsFor(part: Part): Button[] {
+  const abilities = abilitiesOf(part);
+  return commands
+    .filter(([, , ...needs]) => needs.some((need) => abilities.includes(need)))
+    .map(([command, title]) => ({ command: `kubevela.${command}`, title }));
+}
+
+function noticeOf(
+  { context, namespace, name }: Address,
+  { sighting, last, elsewhere }: Situation,
+): string | undefined {
+  const lead = (sighting?.summary ?? last) && "Out of date.";
+  if (sighting === undefined)
+    return join(
+      " ",
+      lead,
+      elsewhere ? `This panel shows ${context}, but the window works with ${elsewhere}.` : "Not connected.",
+    );
+  if (sighting.stale) return join(" ", lead, sighting.stale);
+  if (sighting.isAbsent)
+    return last
+      ? "Deleted. This is how it was last seen."
+      : `${context} has no Application ${name} in ${namespace}.`;
+  return sighting.summary ? undefined : join(" ", lead, "Connecting…");
+}
+
+function verdictOf(application: ApplicationSummary, isLive: boolean): ApplicationPage["verdict"] {
+  const { health, message, controller, components, places } = application;
+  const { state, mark } = looks[health];
+  const reasons = components.flatMap((component) => {
+    const name = join(" in ", component.name, places.length > 0 && words.placeName(component));
+    return component.reasons
+      .filter((reason) => !message?.includes(reason))
+      .map((reason) => `${name}: ${reason}`);
+  });
+  return {
+    title: isLive ? health : `${health} when last seen`,
+    state,
+    mark,
+    reasons: [...(message ? [message] : []), ...reasons],
+    controller: controller && words.controllerSays(controller),
+    warnings: words.warningsOf(application),
+  };
+}
