@@ -8,6 +8,7 @@ import { bundle, bundleWebview } from "./bundle";
 async function main(): Promise<void> {
   const results = await Promise.allSettled([
     bundle("client/src/extension.ts", "extension"),
+    bundleWebview("application"),
     bundleWebview("graph"),
     bundleServer(),
     buildEngine(),

@@ -44,6 +44,8 @@ export interface EditorOptions {
   /** Added to the extension host's environment, which has a scratch `HOME` and `KUBECONFIG`. */
   env?: Record<string, string>;
   settings?: Record<string, unknown>;
+  /** Start in Restricted Mode. */
+  untrusted?: boolean;
   /** Runs before the page loads. */
   prepare?: (page: Page) => Promise<void>;
 }
@@ -73,7 +75,8 @@ export async function startEditor(options: EditorOptions): Promise<Editor> {
       run(process.execPath, ["--require", "tsx/cjs", "scripts/package.ts", vsix], process.env);
       run(codeServer, [...args, "--install-extension", vsix], env);
     }
-    server = spawn(codeServer, [...args, ...serverFlags], { env, detached: true, stdio: "pipe" });
+    const trust = options.untrusted ? [] : ["--disable-workspace-trust"];
+    server = spawn(codeServer, [...args, ...serverFlags, ...trust], { env, detached: true, stdio: "pipe" });
     const address = await listeningAddress(server);
 
     browser = await chromium.launch({ executablePath: browserProgram, args: browserFlags });
@@ -94,7 +97,6 @@ const serverFlags = [
   "--auth=none",
   "--disable-telemetry",
   "--disable-update-check",
-  "--disable-workspace-trust",
   "--disable-proxy",
 ];
 
