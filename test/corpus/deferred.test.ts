@@ -62,7 +62,10 @@ corpusSuite("a property that is left for later", function () {
       const alarms = [];
       for (const { uri, app, index, path } of cases!) {
         const copy = structuredClone(app);
-        const errors = await errorsIn(uri, defer(copy, copy.spec.components[index], path));
+        // Under a deploy step nothing supplies the made-up input, which is rightly an error.
+        const errors = (await errorsIn(uri, defer(copy, copy.spec.components[index], path))).filter(
+          ({ message }) => !message.includes("output named context.name"),
+        );
         if (errors.length > 0 && (await errorsIn(uri, JSON.stringify(app, null, 1))).length === 0)
           alarms.push(`${uri.split("/").at(-1)} ${formatPath(path)}: ${errors[0]!.message}`);
       }
