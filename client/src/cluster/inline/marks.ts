@@ -74,7 +74,9 @@ export function marksFor(
         }));
       const traitMarks = anchor.traits.flatMap((trait, index) => {
         // A type may repeat.
-        const nth = anchor.traits.slice(0, index).filter(({ name }) => name === trait.name).length;
+        const nth = anchor.traits
+          .slice(0, index)
+          .filter(({ name }) => stemOf(name) === stemOf(trait.name)).length;
         const instances = copies.flatMap(({ traits, place }) => {
           const found = traits.filter(({ type }) => stemOf(type) === stemOf(trait.name))[nth];
           if (found === undefined) return [];
