@@ -13,7 +13,7 @@ export type Server = Awaited<ReturnType<typeof startServer>>;
 
 /** The built server in a process of its own, initialised, with a plain LSP client. */
 export async function startServer(
-  options: { root?: string; env?: NodeJS.ProcessEnv; settings?: object } = {},
+  options: { root?: string; env?: NodeJS.ProcessEnv; settings?: object; capabilities?: object } = {},
 ) {
   const env = { ...process.env, ...options.env };
   const child = spawn(process.execPath, [program, "lsp", "--stdio"], {
@@ -32,7 +32,7 @@ export async function startServer(
   const { capabilities } = await connection.sendRequest<InitializeResult>("initialize", {
     processId: process.pid,
     rootUri: options.root ? pathToFileURL(options.root).href : null,
-    capabilities: {},
+    capabilities: options.capabilities ?? {},
     initializationOptions: options.settings,
   });
   await connection.sendNotification("initialized", {});

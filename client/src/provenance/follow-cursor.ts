@@ -78,7 +78,7 @@ function isPreview({ uri }: vscode.TextDocument): boolean {
 }
 
 function isSource(document: vscode.TextDocument): boolean {
-  return !isPreview(document) && ["cue", "yaml"].includes(document.languageId);
+  return !isPreview(document) && ["cue", "yaml", "json"].includes(document.languageId);
 }
 
 function reveal(editor: vscode.TextEditor, ranges: readonly vscode.Range[]): void {
