@@ -14,7 +14,7 @@ const quiet = "descriptionForeground";
 
 /** Each health has a shape of its own, so that colour is never the only sign. */
 export const looks: Readonly<Record<Health, Look>> = {
-  healthy: { icon: "pass-filled", mark: "✓", colour: "testing.iconPassed", state: "ok" },
+  healthy: { icon: "pass-filled", mark: "✓", colour: "charts.green", state: "ok" },
   unhealthy: { icon: "warning", mark: "!", colour: warning, state: "warning" },
   progressing: { icon: "sync", mark: "↻", colour: "editorInfo.foreground", state: "busy" },
   suspended: { icon: "debug-pause", mark: "‖", colour: warning, state: "waiting" },

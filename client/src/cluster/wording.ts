@@ -79,10 +79,16 @@ export function phaseOf({ phase, health }: StepSummary): string {
 }
 
 /** What is amiss besides the health. */
-export function warningsOf({ warning, undeployed, message, places }: ApplicationSummary): string[] {
-  const cutOff = places
+export function warningsOf({
+  warning,
+  undeployed,
+  message,
+  places,
+  resources,
+}: ApplicationSummary): string[] {
+  const cutOff = [...places, ...resources]
     .filter(({ health }) => health === "unreachable")
-    .map((place) => place.message ?? `The cluster ${place.cluster} is unreachable.`);
+    .map((part) => part.message ?? `The cluster ${part.cluster} is unreachable.`);
   return [...new Set(present(warning, undeployed, ...cutOff))].filter((text) => text !== message);
 }
 

@@ -48,6 +48,7 @@ class GraphView {
     if (JSON.stringify(graph) === this.drawn) return;
     this.drawn = JSON.stringify(graph);
     this.heading.textContent = graph.title;
+    this.element.className = graph.state ? `framed ${graph.state}` : "";
     this.element.ariaLabel = graph.title;
     this.detail.textContent = graph.detail ?? "";
 

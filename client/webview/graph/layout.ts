@@ -63,9 +63,10 @@ class Arrangement {
   private readonly members = new Map<string, string[]>();
   private readonly edges: readonly GraphEdge[];
   private readonly isDown: boolean;
+  private readonly keepsOrder: boolean;
 
   constructor(
-    { nodes, edges, direction }: Graph,
+    { nodes, edges, direction, keepsOrder = false }: Graph,
     private readonly sizes: Sizes,
   ) {
     for (const [index, { id, group }] of nodes.entries()) {
@@ -75,6 +76,7 @@ class Arrangement {
     }
     this.edges = edges.filter(({ from, to }) => this.numbers.has(from) && this.numbers.has(to));
     this.isDown = direction !== "right";
+    this.keepsOrder = keepsOrder;
   }
 
   solve(): Layout {
@@ -88,7 +90,7 @@ class Arrangement {
       const weight = edge.line === "solid" ? 4 : 1;
       dagre.setEdge(this.keyOf(edge, index), { labelpos: "c", weight, ...sizes.labels.get(edge) });
     }
-    layout(dagre, { constraints });
+    layout(dagre, { constraints, disableOptimalOrderHeuristic: this.keepsOrder });
 
     const { width = 0, height = 0 } = ids.length > 0 ? dagre.graph() : {};
     return {

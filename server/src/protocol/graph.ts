@@ -30,6 +30,10 @@ export interface GraphEdge {
 export interface Graph {
   title: string;
   detail?: string;
+  /** With one, the graph is drawn in a frame. Its title must say the same in words. */
+  state?: GraphState;
+  /** Branches stay in the order of `nodes`, even if edges then cross. In a tree they never do. */
+  keepsOrder?: boolean;
   /** The default is `down`. */
   direction?: "down" | "right";
   /** In reading order, each group before its members. */

@@ -173,11 +173,15 @@ suite("the Application panel", () => {
     );
   });
 
-  test("draws each place as a group", () => {
-    const [{ nodes }] = showing(spread).page.graphs;
-    const groups = nodes.map(({ group }) => nodes.find(({ id }) => id === group)?.title ?? "-");
-    assert.deepEqual(groups, ["-", "local", "local", "local", "-", "prod on west", "-"]);
-  });
+  test("draws each place in a frame of its own", () =>
+    assert.deepEqual(
+      showing(spread).page.graphs.map(({ title, state, nodes }) => [title, state, ...titles(nodes)]),
+      [
+        ["✓ Cluster local: healthy", "ok", "web", "web", "web-1"],
+        ["⊘ Environment prod on west: unreachable", "warning", "web"],
+        ["Not placed yet", undefined, "later"],
+      ],
+    ));
 
   test("folds away the healthy ones of many pods", () => {
     const children = Array.from({ length: 40 }, (_, index) =>

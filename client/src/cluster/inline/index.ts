@@ -18,7 +18,7 @@ const typingPauseMs = 200;
 /** Live health after the lines of the visible Application files, while the user is connected. */
 export class InlineHealth implements vscode.Disposable {
   private readonly type = vscode.window.createTextEditorDecorationType({
-    after: { margin: "0 0 0 2em" },
+    after: { margin: "0 0 0 2em", fontStyle: "italic" },
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedOpen,
   });
   private readonly drawn = new WeakMap<vscode.TextEditor, string>();

@@ -20,7 +20,7 @@ import { type Account, join, oneLine } from "../wording";
 const podLimit = 8;
 
 export class Nodes {
-  readonly meanings = new Map<string, { account: Account; part?: Part }>();
+  readonly meanings = new Map<string, { account: Account; part: Part }>();
   readonly steps: StepNode[];
   readonly graphs: Graph[];
   private readonly idFor = uniqueIds();
@@ -29,14 +29,25 @@ export class Nodes {
 
   constructor(private readonly application: ApplicationSummary) {
     this.steps = application.steps.map((step) => this.step(step));
-    this.addCurrent();
-    const current = this.finish({ title: "Components" });
+    const current = words.byPlace(application).map(({ place, components }) => {
+      for (const component of components) this.addComponent(component);
+      if (place === undefined)
+        return this.finish({ title: application.places.length > 0 ? "Not placed yet" : "Components" });
+      const { state, mark } = looks[place.health];
+      return this.finish({
+        title: `${mark} ${words.placeAccount(place).title}`,
+        detail: place.message,
+        state,
+      });
+    });
+    for (const resource of application.resources) this.addResource(resource, { application });
+    const others = this.finish({ title: "Other resources" });
     const old = application.oldRevisions.map(({ revision, resources }) => {
       const { title, lines } = words.oldRevisionAccount(revision);
       for (const resource of resources) this.addResource(resource, { application });
       return this.finish({ title, detail: lines.join(" ") });
     });
-    this.graphs = [current, ...old].filter(({ nodes }) => nodes.length > 0);
+    this.graphs = [...current, others, ...old].filter(({ nodes }) => nodes.length > 0);
   }
 
   private step(step: StepSummary): StepNode {
@@ -48,23 +59,7 @@ export class Nodes {
     };
   }
 
-  private addCurrent(): void {
-    const { application } = this;
-    for (const { place, components } of words.byPlace(application)) {
-      const name = words.placeName(place ?? {});
-      const group =
-        place &&
-        this.add(
-          this.node(`place ${name}`, name, place.health, [place.health], {
-            account: words.placeAccount(place),
-          }),
-        );
-      for (const component of components) this.addComponent(component, group);
-    }
-    for (const resource of application.resources) this.addResource(resource, { application });
-  }
-
-  private addComponent(component: ComponentSummary, group: string | undefined): void {
+  private addComponent(component: ComponentSummary): void {
     const { name, type, health, message, traits, resources } = component;
     const part = { application: this.application, component };
     const { title, lines } = words.componentAccount(component);
@@ -79,29 +74,26 @@ export class Nodes {
       ...traits.map((trait) => `${looks[trait.health].mark} ${join(": ", trait.type, trait.message)}`),
     ];
     const key = `component ${name} ${words.placeName(component)} ${away}`;
-    const id = this.add(this.node(key, name, health, detail, { account, part }), group);
-    for (const resource of resources) this.addResource(resource, part, group, id);
+    const id = this.add(this.node(key, name, health, detail, { account, part }));
+    for (const resource of resources) this.addResource(resource, part, id);
   }
 
-  private addResource(resource: ResourceSummary, owner: Part, group?: string, from?: string): void {
+  private addResource(resource: ResourceSummary, owner: Part, from?: string): void {
     const { cluster, kind, namespace, name, health, message, trait, children } = resource;
     const part = { ...owner, resource };
     const isElsewhere = cluster !== (owner.resource?.cluster ?? owner.component?.cluster ?? "local");
     const detail = [join(" · ", kind, isElsewhere && `on ${cluster}`, health), message];
     const meaning = { account: words.resourceAccount(resource), part };
-    const id = this.add(
-      this.node(`${kind} ${cluster} ${namespace} ${name}`, name, health, detail, meaning),
-      group,
-    );
+    const id = this.add(this.node(`${kind} ${cluster} ${namespace} ${name}`, name, health, detail, meaning));
     if (from) this.edges.push({ from, to: id, line: trait ? "dashed" : "solid" });
 
     const rest = children.length > podLimit ? byGravity(children).slice(podLimit - 1) : [];
-    for (const child of children) if (!rest.includes(child)) this.addResource(child, part, group, id);
+    for (const child of children) if (!rest.includes(child)) this.addResource(child, part, id);
     if (rest[0] === undefined) return;
     const title = `${rest.length} more pods`;
     const account = { title, lines: rest.map((pod) => join(" · ", pod.name, pod.health, pod.message)) };
     const healths = [...new Set(rest.map((pod) => pod.health))].join(", ");
-    const to = this.add(this.node(`rest ${id}`, title, rest[0].health, [healths], { account, part }), group);
+    const to = this.add(this.node(`rest ${id}`, title, rest[0].health, [healths], { account, part }));
     this.edges.push({ from: id, to, line: "solid" });
   }
 
@@ -110,7 +102,7 @@ export class Nodes {
     title: string,
     health: Health,
     detail: readonly (string | undefined)[],
-    meaning: { account: Account; part?: Part },
+    meaning: { account: Account; part: Part },
   ): GraphNode {
     const id = this.idFor(key);
     const { state, mark } = looks[health];
@@ -118,14 +110,14 @@ export class Nodes {
     return { id, title, state, mark, detail: detail.flatMap((line) => (line ? oneLine(line) : [])) };
   }
 
-  private add(node: GraphNode, group?: string): string {
-    this.nodes.push({ ...node, group });
+  private add(node: GraphNode): string {
+    this.nodes.push(node);
     return node.id;
   }
 
-  private finish(heading: Pick<Graph, "title" | "detail">): Graph {
+  private finish(heading: Pick<Graph, "title" | "detail" | "state">): Graph {
     const { nodes, edges } = this;
     [this.nodes, this.edges] = [[], []];
-    return { ...heading, direction: "right", nodes, edges };
+    return { ...heading, direction: "right", keepsOrder: true, nodes, edges };
   }
 }
