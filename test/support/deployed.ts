@@ -1,5 +1,5 @@
 /** The objects of an Application `shop` as a controller leaves them, for tests that have none. */
-import { statusOf } from "./cluster";
+import { statusOf, type TestCluster } from "./cluster";
 
 export const webDefinition = {
   apiVersion: "core.oam.dev/v1beta1",
@@ -66,4 +66,38 @@ export function running(appliedResources: { cluster: string }[], name = "shop", 
     spec: { components: [{ name: "web", type: "web", properties: { replicas: 1 } }], ...spec },
     status: { ...status, services, appliedResources },
   };
+}
+
+/** Creates an object as it is given, status and all. Gives its path. */
+export async function create(cluster: TestCluster, { status, ...object }: { [field: string]: any }) {
+  // eslint-disable-line @typescript-eslint/no-explicit-any -- any kind
+  const { apiVersion, kind, metadata } = object;
+  const scope = metadata.namespace ? `/namespaces/${metadata.namespace}` : "";
+  const collection = `/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}${scope}/${kind.toLowerCase()}s`;
+  await cluster.api("POST", collection, object);
+  const path = `${collection}/${metadata.name}`;
+  if (status) await cluster.api("PATCH", `${path}/status`, { status: { observedGeneration: 1, ...status } });
+  return path;
+}
+
+/** An Application and its one Deployment of the same name, on each of these clusters. */
+export async function deploy(
+  hub: TestCluster,
+  name: string,
+  places: Record<string, TestCluster> = { "": hub },
+) {
+  const workload = deployment(1, name, labelsOf(name));
+  for (const cluster of new Set(Object.values(places))) await create(cluster, workload);
+  await create(
+    hub,
+    running(
+      Object.keys(places).map((cluster) => reference(workload, cluster)),
+      name,
+    ),
+  );
+}
+
+export function setReady(cluster: TestCluster, name: string, readyReplicas: number, namespace = "default") {
+  const status = { readyReplicas, availableReplicas: readyReplicas };
+  return cluster.api("PATCH", `/apis/apps/v1/namespaces/${namespace}/deployments/${name}/status`, { status });
 }

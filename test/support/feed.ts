@@ -17,6 +17,12 @@ export class FeedRecorder {
     return this.log.at(-1);
   }
 
+  summary(name: string) {
+    const found = [...this.byUid.values()].find((each) => each.name === name);
+    assert.ok(found, `${name} is not shown`);
+    return found;
+  }
+
   get names() {
     return [...this.byUid.values()].map(({ name }) => name).sort();
   }

@@ -55,6 +55,8 @@ export async function runWatch(name: string, options: WatchOptions, engineFolder
     return 1;
   }
 
+  // An interruption is the ordinary way to end.
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(0));
   let last = "";
   follow(
     connection,

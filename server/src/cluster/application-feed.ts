@@ -15,6 +15,9 @@ const batchMs = 50;
 /** VS Code redraws a tree only after 200 ms without a change, so a busy cluster must leave it such gaps. */
 const gapMs = 300;
 
+/** After a fault, the view stays stale until what was missed has been looked at, but no longer than this. */
+const catchUpMs = 5000;
+
 export interface FeedOptions {
   /** Watches just this one, in depth. */
   readonly only?: ApplicationName;
@@ -30,6 +33,8 @@ export class ApplicationFeed implements WatchListener {
   /** Absent until the watch has either started or failed. */
   private watchState?: WatchState;
   private focused: readonly ApplicationName[] = [];
+  private sentState?: Omit<ApplicationChanges, "changed" | "removed">;
+  private recoveredAt?: number;
   private batch?: NodeJS.Timeout;
   private lastSent = -Infinity;
   private disposed = false;
@@ -74,6 +79,7 @@ export class ApplicationFeed implements WatchListener {
 
   deleted(application: Resource): void {
     this.observer.remove(application);
+    this.schedule();
   }
 
   state(state: WatchState): void {
@@ -84,11 +90,12 @@ export class ApplicationFeed implements WatchListener {
   }
 
   private record(uid: string, summary: ApplicationSummary | undefined): void {
+    // Even if the summary is the same, an outage may have begun or ended.
+    this.schedule();
     if (isDeepStrictEqual(summary, this.summaries.get(uid))) return;
     if (summary) this.summaries.set(uid, summary);
     else this.summaries.delete(uid);
     this.unsent.add(uid);
-    this.schedule();
   }
 
   private schedule(): void {
@@ -107,15 +114,28 @@ export class ApplicationFeed implements WatchListener {
       !this.watchState?.stale
     )
       return this.schedule();
+    const absent = this.focused.filter((name) => !this.observer.has(name));
+    const state = { ...this.stateNow(), ...(absent.length > 0 && { absent }) };
+    if (this.unsent.size === 0 && isDeepStrictEqual(state, this.sentState)) return;
+    this.sentState = state;
     const uids = [...this.unsent];
     this.unsent.clear();
     this.lastSent = performance.now();
-    const absent = this.focused.filter((name) => !this.observer.has(name));
     this.publish({
-      ...this.watchState,
+      ...state,
       changed: uids.flatMap((uid) => this.summaries.get(uid) ?? []),
       removed: uids.filter((uid) => !this.summaries.has(uid)),
-      ...(absent.length > 0 && { absent }),
     });
+  }
+
+  private stateNow(): WatchState {
+    let stale = this.watchState?.stale ?? this.observer.outage;
+    if (stale) this.recoveredAt = undefined;
+    else if (this.sentState?.stale && this.observer.isBehind) {
+      this.recoveredAt ??= performance.now();
+      if (performance.now() - this.recoveredAt < catchUpMs) stale = this.sentState.stale;
+      this.schedule();
+    }
+    return { ...this.watchState, ...(stale && { stale }) };
   }
 }

@@ -3,15 +3,16 @@
  * manifest, because they silently drop the fields that their models do not know.
  */
 import { once } from "node:events";
-import http, { type IncomingMessage } from "node:http";
-import https, { type RequestOptions } from "node:https";
+import http, { type ClientRequest, type IncomingMessage } from "node:http";
+import https from "node:https";
 import { text } from "node:stream/consumers";
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonObject, parseJson, stringifyJson } from "../base/json";
 import type { ClusterTarget } from "../protocol";
-import { Credentials } from "./credentials";
+import { Credentials, type Pass } from "./credentials";
 import { ClusterError, networkError, statusError, timedOut } from "./failure";
 import { type Environment, readAccess } from "./kubeconfig";
+import { tryKubectl } from "./login-plugin";
 import { gatewayPath } from "./paths";
 
 /** The name under which the API server records the fields that we set. */
@@ -26,6 +27,8 @@ export interface ApiRequest {
   readonly patch?: { readonly type: "apply-patch+yaml" | "merge-patch+json"; readonly body: JsonObject };
   readonly write?: { readonly method: "POST" | "PUT" | "DELETE"; readonly body: JsonObject };
   readonly signal?: AbortSignal;
+  /** How long to wait for an answer. The default is the connection's. */
+  readonly timeoutMs?: number;
 }
 
 export interface ApiResponse {
@@ -37,15 +40,23 @@ export interface ApiResponse {
 /** Every failure is a `ClusterError`. */
 export class ClusterConnection {
   private credentials?: Credentials;
+  private readonly agent: http.Agent;
 
   constructor(
     readonly target: ClusterTarget,
     private readonly env: Environment,
     private readonly timeoutMs = 30_000,
-  ) {}
+  ) {
+    // A spare connection is closed before a router on the way is likely to have forgotten it.
+    this.agent = new this.transport.Agent({ keepAlive: true, maxFreeSockets: 8, timeout: 15_000 });
+  }
+
+  private get transport(): typeof http | typeof https {
+    return this.target.server.startsWith("http:") ? http : https;
+  }
 
   async send(request: ApiRequest): Promise<ApiResponse> {
-    const response = await this.open(request, this.timeoutMs);
+    const response = await this.open(request, request.timeoutMs ?? this.timeoutMs);
     const body = this.parse(await this.read(response));
     return { code: response.statusCode ?? 0, body, warnings: warningsOf(response) };
   }
@@ -78,17 +89,53 @@ export class ClusterConnection {
   }
 
   /** Gives a successful response, whose body may pause for `idleMs` at most. */
-  private async open(
+  private async open(request: ApiRequest, idleMs: number): Promise<IncomingMessage> {
+    const pass = await this.authenticate(request.timeoutMs ?? this.timeoutMs);
+    const response = await this.exchange(request, pass);
+    response.setTimeout(idleMs, () => response.destroy(this.silence(request)));
+
+    const code = response.statusCode ?? 0;
+    // Behind the gateway, it may be the gateway's own credentials that are refused.
+    if (!gatewayPath(request.cluster)) pass.judge(code !== 401);
+    if (code < 300) return response;
+    const status = objectIn(await this.read(response));
+    throw statusError(this.addressee(request.cluster), code, status, response.headers["retry-after"]);
+  }
+
+  private async exchange(asked: ApiRequest, pass: Pass): Promise<IncomingMessage> {
+    asked.signal?.throwIfAborted();
+    let request: ClientRequest | undefined;
+    const deadline = setTimeout(
+      () => request?.destroy(this.silence(asked)),
+      asked.timeoutMs ?? this.timeoutMs,
+    );
+    try {
+      request = this.start(asked, pass);
+      const [response] = (await once(request, "response")) as [IncomingMessage];
+      // From here on a fault reaches whoever reads the response.
+      request.on("error", (error) => response.destroy(error));
+      return response;
+    } catch (error) {
+      // The server may have closed a spare connection just as we took it.
+      const wasClosed = request?.reusedSocket && (error as NodeJS.ErrnoException).code === "ECONNRESET";
+      if (!wasClosed) throw this.explain(error);
+    } finally {
+      clearTimeout(deadline);
+    }
+    return this.exchange(asked, pass);
+  }
+
+  private start(
     { path, query, cluster, patch, write, signal }: ApiRequest,
-    idleMs: number,
-  ): Promise<IncomingMessage> {
-    const options = await this.authenticate();
-    signal?.throwIfAborted();
+    { options }: Pass,
+  ): ClientRequest {
     const content = patch ?? write;
     const body = content && stringifyJson(content.body);
     const url = new URL(`${this.target.server}${gatewayPath(cluster)}${path}`);
     url.search = new URLSearchParams(query).toString();
-    const request = (url.protocol === "http:" ? http : https).request(url, {
+    const request = this.transport.request(url, {
+      // A write cannot safely be sent twice, so it takes no spare connection.
+      agent: content ? false : this.agent,
       ...options,
       method: patch ? "PATCH" : (write?.method ?? "GET"),
       headers: {
@@ -102,44 +149,34 @@ export class ClusterConnection {
       },
       signal,
     });
-    const deadline = setTimeout(() => request.destroy(timedOut(this.target)), this.timeoutMs);
-    let response: IncomingMessage;
-    try {
-      request.end(body);
-      [response] = (await once(request, "response")) as [IncomingMessage];
-    } catch (error) {
-      throw this.explain(error);
-    } finally {
-      clearTimeout(deadline);
-    }
-    // From here on a fault reaches whoever reads the response.
-    request.on("error", (error) => response.destroy(error));
-    request.setTimeout(idleMs, () => response.destroy(timedOut(this.target)));
+    return request.end(body);
+  }
 
-    const code = response.statusCode ?? 0;
-    if (code < 300) return response;
-    // A plugin's token can be revoked before it expires.
-    if (code === 401) this.credentials = undefined;
-    throw statusError(
-      this.target,
-      code,
-      objectIn(await this.read(response)),
-      response.headers["retry-after"],
-    );
+  /** What has silenced one connection has most likely silenced the spare ones. */
+  private silence(request: ApiRequest): ClusterError {
+    for (const socket of Object.values(this.agent.freeSockets).flat()) socket?.destroy();
+    return timedOut(this.addressee(request.cluster));
+  }
+
+  /** Who a message says has failed. */
+  addressee(cluster: string | undefined): ClusterTarget {
+    const { target } = this;
+    return gatewayPath(cluster) ? { ...target, context: `${cluster} (behind ${target.context})` } : target;
   }
 
   /** Reads the kubeconfig each time, so that logging in again in a terminal is enough. */
-  private async authenticate(): Promise<RequestOptions> {
+  private async authenticate(timeoutMs: number): Promise<Pass> {
     const access = await readAccess(this.target, this.env);
     if (this.credentials === undefined || !isDeepStrictEqual(access, this.credentials.access)) {
-      this.credentials = new Credentials(this.target, access);
+      // A plugin outlasts the request that started it, because the user may be logging in in a browser.
+      this.credentials = new Credentials(this.target, access, this.env, 2 * this.timeoutMs);
     }
-    const message = `The login plugin of ${this.target.context} has not finished. Try kubectl in a terminal.`;
+    const message = `The login plugin of ${this.target.context} has not finished. ${tryKubectl}`;
     let deadline: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
-      deadline = setTimeout(() => reject(new ClusterError("credentials", message)), this.timeoutMs);
+      deadline = setTimeout(() => reject(new ClusterError("credentials", message)), timeoutMs);
     });
-    return Promise.race([this.credentials.requestOptions(), late]).finally(() => clearTimeout(deadline));
+    return Promise.race([this.credentials.pass(), late]).finally(() => clearTimeout(deadline));
   }
 
   private read(response: IncomingMessage): Promise<string> {

@@ -1,46 +1,72 @@
 import { readFile } from "node:fs/promises";
 import type { RequestOptions } from "node:https";
 import type { KubeConfig } from "@kubernetes/client-node";
-import { type JsonObject, listAt, objectAt, stringAt, stringsAt } from "../base/json";
+import { type JsonObject, listAt, objectAt, stringAt, stringsAt, valueAt } from "../base/json";
 import { messageOf } from "../base/problem";
 import type { ClusterTarget } from "../protocol";
 import { ClusterError } from "./failure";
-import type { Access } from "./kubeconfig";
+import type { Access, Environment } from "./kubeconfig";
+import { LoginPlugin } from "./login-plugin";
+
+/** The way in for one request. */
+export interface Pass {
+  readonly options: RequestOptions;
+  /** To be told whether the server took it. */
+  judge(isAccepted: boolean): void;
+}
 
 /** Turns one context into the options of a request: certificates, tokens, login plugins and proxies. */
 export class Credentials {
-  /** Holds the tokens that a plugin has issued, until they expire. */
-  private config?: KubeConfig;
-  private pending?: Promise<RequestOptions>;
+  private readonly cluster: JsonObject;
+  private readonly user: JsonObject;
+  private readonly plugin?: LoginPlugin;
+  /** Holds the tokens that an identity provider has renewed. */
+  private config?: Promise<KubeConfig>;
+  private pending?: Promise<Pass>;
 
   constructor(
     private readonly target: ClusterTarget,
     readonly access: Access,
-  ) {}
+    env: Environment = {},
+    pluginLimitMs = 60_000,
+  ) {
+    // Like kubectl, send no credentials over plain HTTP, as to `kubectl proxy`.
+    const plain = target.server.startsWith("http:");
+    const { exec, ...user } = plain ? {} : access.user;
+    this.user = user;
+    this.cluster = {
+      ...access.cluster,
+      server: target.server,
+      ...(plain && { "insecure-skip-tls-verify": true }),
+    };
+    const plugin = objectAt(exec);
+    if (plugin) this.plugin = new LoginPlugin(plugin, execInfo(plugin, this.cluster), env, pluginLimitMs);
+  }
 
-  /** Callers share one attempt, so that a plugin that waits for the user opens one login page. */
-  requestOptions(): Promise<RequestOptions> {
+  pass(): Promise<Pass> {
     this.pending ??= this.authenticate()
       .catch((error: unknown) => {
-        // A parser's message would quote the plugin's output, and with it the token.
-        const reason =
-          error instanceof SyntaxError ? "its login plugin printed no credential" : messageOf(error);
-        const message = `Cannot log in to ${this.target.context}: ${reason.trim() || "its login plugin failed"}`;
-        throw new ClusterError("credentials", message);
+        // A parser's message would quote a token.
+        const reason = error instanceof SyntaxError ? "its credential cannot be read." : messageOf(error);
+        throw new ClusterError("credentials", `Cannot log in to ${this.target.context}: ${reason}`);
       })
       .finally(() => (this.pending = undefined));
     return this.pending;
   }
 
-  private async authenticate(): Promise<RequestOptions> {
-    // Like kubectl, send no credentials over plain HTTP, as to `kubectl proxy`.
-    const plain = this.target.server.startsWith("http:");
-    const user = plain ? {} : this.access.user;
-    const cluster = { ...this.access.cluster, server: this.target.server };
-    this.config ??= await load(plain ? { ...cluster, "insecure-skip-tls-verify": true } : cluster, user);
-    const options = { headers: await headersOf(user) };
-    await this.config.applyToHTTPSOptions(options);
-    return options;
+  private async authenticate(): Promise<Pass> {
+    const headers = await headersOf(this.user);
+    const options: RequestOptions = { headers };
+    const [config, login] = await Promise.all([
+      (this.config ??= load(this.cluster, this.user)),
+      this.plugin?.current(),
+    ]);
+    if (login?.token) headers.Authorization = `Bearer ${login.token}`;
+    if (login?.cert) Object.assign(options, { cert: login.cert, key: login.key });
+    await config.applyToHTTPSOptions(options);
+    // The library makes a new agent each time, which only a proxy needs.
+    if (!this.cluster["proxy-url"]) delete options.agent;
+    return { options, judge: (isAccepted) => login && this.plugin?.judge(login, isAccepted) };
   }
 }
 
@@ -54,7 +80,7 @@ async function load(cluster: JsonObject, user: JsonObject): Promise<KubeConfig> 
       "current-context": name,
       contexts: [{ name, context: { cluster: name, user: name } }],
       clusters: [{ name, cluster }],
-      users: [{ name, user: withExecInfo(user) }],
+      users: [{ name, user }],
     }),
   );
   return config;
@@ -70,11 +96,11 @@ async function headersOf(user: JsonObject): Promise<Record<string, string | stri
   };
 }
 
-/** Tells a login plugin which version to answer in, and that it has no terminal to ask on. */
-function withExecInfo(user: JsonObject): JsonObject {
-  const exec = objectAt(user, "exec");
-  if (exec === undefined) return user;
-  const info = { apiVersion: exec.apiVersion, kind: "ExecCredential", spec: { interactive: false } };
-  const env = [...listAt(exec, "env"), { name: "KUBERNETES_EXEC_INFO", value: JSON.stringify(info) }];
-  return { ...user, exec: { ...exec, env } };
+/** Tells a login plugin that it has no terminal to ask on and, if it wants to know, about the cluster. */
+function execInfo(exec: JsonObject, { extensions, ...cluster }: JsonObject): JsonObject {
+  if (exec.provideClusterInfo !== true) return { interactive: false };
+  const own = listAt(extensions).find(
+    (each) => stringAt(each, "name") === "client.authentication.k8s.io/exec",
+  );
+  return { interactive: false, cluster: { ...cluster, config: valueAt(own, "extension") ?? null } };
 }

@@ -28,6 +28,11 @@ export function noKubeVela({ context }: ClusterTarget): ClusterError {
   return new ClusterError("noKubeVela", `KubeVela is not installed in ${context}. ${advice}`);
 }
 
+export function noGateway(cluster: string): ClusterError {
+  const advice = 'Look for it in "vela cluster list".';
+  return new ClusterError("unreachable", `The hub has no gateway to ${cluster}. ${advice}`);
+}
+
 export function timedOut({ context, server }: ClusterTarget): ClusterError {
   return new ClusterError("timeout", `${context} did not answer in time at ${server}. Check your network.`);
 }
@@ -66,7 +71,10 @@ export function statusError(
     case 401:
       return error("credentials", `${context} does not accept your credentials. Log in to it again.`);
     case 403:
-      return error("forbidden", `${context} does not allow this: ${said}`);
+      return error(
+        "forbidden",
+        `${context} does not allow this: ${ended(said)} Ask its administrator for the right.`,
+      );
     case 404: {
       if (stringAt(status, "details", "kind") !== "namespaces")
         return error("notFound", `${context}: ${said}`);
@@ -74,12 +82,18 @@ export function statusError(
       return error("noNamespace", `${context} has no namespace "${namespace}". Create it, or name another.`);
     }
     case 410:
-      return error("expired", `${context} no longer has the changes that were missed.`);
+      return error(
+        "expired",
+        `${context} no longer has the changes that were missed. They must be read anew.`,
+      );
     case 429:
-      return error("busy", `${context} has too many requests to answer now.`);
+      return error("busy", `${context} has too many requests to answer now. Give it a moment.`);
     case 502:
     case 503:
-      return error("unreachable", `${context} is not available now: ${said}`);
+      return error(
+        "unreachable",
+        `${context} is not available now: ${ended(said)} Check that it is running.`,
+      );
     case 504:
       return error("timeout", `${context} did not finish in time: ${said}`);
     default:
@@ -88,6 +102,10 @@ export function statusError(
         `${context} refused: ${gist(said)}`,
       );
   }
+}
+
+function ended(sentence: string): string {
+  return sentence.trimEnd().replace(/\.?$/, ".");
 }
 
 /** A field whose value another manager has set. */

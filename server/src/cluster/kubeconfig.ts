@@ -5,6 +5,7 @@
 import { readFile } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
+import { LRUCache } from "lru-cache";
 import { parseDocument } from "yaml";
 import { type Json, type JsonObject, listAt, objectAt, stringAt } from "../base/json";
 import { messageOf } from "../base/problem";
@@ -80,12 +81,21 @@ async function merge(files: readonly string[]): Promise<Kubeconfig> {
   return config;
 }
 
+/** Every request reads the files, and parsing a long one takes tens of milliseconds. */
+const parsed = new LRUCache<string, { text: string; content: Json }>({ max: 50 });
+
 async function read(file: string): Promise<Json> {
   const text = await readFile(file, "utf8").catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ENOENT") return "";
     throw new ClusterError("kubeconfig", `Cannot read the kubeconfig ${file}: ${messageOf(error)}`);
   });
-  const document = parseDocument(text, { merge: true, uniqueKeys: false });
+  let known = parsed.get(file);
+  if (known?.text !== text) parsed.set(file, (known = { text, content: parse(file, text) }));
+  return known.content;
+}
+
+function parse(file: string, text: string): Json {
+  const document = parseDocument(text, { merge: true, uniqueKeys: false, logLevel: "error" });
   const [error] = document.errors;
   if (error === undefined) return document.toJS() as Json;
   // The parser's own message quotes the line, which may hold a token.

@@ -1,10 +1,12 @@
 /** Keeps up with a collection through every fault. The client library's informer stops at the first. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { isObject, listAt, objectAt, stringAt, valueAt } from "../base/json";
-import type { WatchState } from "../protocol";
+import { isObject, type JsonObject, listAt, objectAt, stringAt, valueAt } from "../base/json";
+import type { ClusterFailure, WatchState } from "../protocol";
+import { hubCluster } from "../vela/application/placements";
 import type { Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
-import { ClusterError, failureOf, isFailure, statusError } from "./failure";
+import { ClusterError, failureOf, isFailure, noGateway, statusError } from "./failure";
+import { type PulseTiming, takePulse } from "./pulse";
 
 export interface Collection {
   readonly cluster?: string;
@@ -28,18 +30,23 @@ export interface WatchTiming {
   readonly idleMs: number;
   readonly firstRetryMs: number;
   readonly longestRetryMs: number;
+  readonly pulse?: PulseTiming;
 }
 
 const defaultTiming: WatchTiming = {
-  requestSeconds: 45,
-  idleMs: 60_000,
+  requestSeconds: 20,
+  idleMs: 25_000,
   firstRetryMs: 500,
   longestRetryMs: 15_000,
+  pulse: { everyMs: 3000, patienceMs: 4000 },
 };
 
 /** Watches from construction until `dispose`. */
 export class Watch {
-  private readonly stop = new AbortController();
+  private stop = new AbortController();
+  private readonly leavePulse?: () => void;
+  private readonly cluster: string;
+  private isStale = false;
   private namespace?: string;
   private resourceVersion = "";
   /** Requests that failed or ended at once, since the last one that worked. */
@@ -51,65 +58,83 @@ export class Watch {
     private readonly listener: WatchListener,
     private readonly timing = defaultTiming,
   ) {
-    void this.run();
+    this.cluster = collection.cluster || hubCluster;
+    this.leavePulse =
+      timing.pulse && takePulse(connection, this.cluster, timing.pulse, (failure) => this.feel(failure));
+    void this.run(this.stop.signal);
   }
 
   dispose(): void {
     this.stop.abort();
+    this.leavePulse?.();
   }
 
-  private async run(): Promise<void> {
-    const { signal } = this.stop;
+  /** When the cluster is back, what was begun during its silence may never be answered. */
+  private feel(failure: ClusterFailure | undefined): void {
+    if (failure && !this.isStale) this.tell(failure);
+    else if (!failure && this.isStale) {
+      this.stop.abort();
+      this.stop = new AbortController();
+      this.setbacks = 0;
+      void this.run(this.stop.signal);
+    }
+  }
+
+  private tell(stale?: ClusterFailure): void {
+    this.isStale = stale !== undefined;
+    this.listener.state({ ...(stale && { stale }), namespace: this.namespace });
+  }
+
+  private async run(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       try {
-        await this.followWidestScope();
+        await this.followWidestScope(signal);
       } catch (error) {
         if (signal.aborted) return;
         // History expires in the ordinary course of things; only a repeat is worth telling.
-        if (this.setbacks > 0 || !isFailure(error, "expired")) {
-          this.listener.state({ stale: failureOf(error), namespace: this.namespace });
-        }
-        await this.backOff(error instanceof ClusterError ? error.retryAfterMs : 0);
+        if (this.setbacks > 0 || !isFailure(error, "expired")) this.tell(failureOf(error));
+        await this.backOff(error instanceof ClusterError ? error.retryAfterMs : 0, signal);
       }
     }
   }
 
   /** Tries all namespaces anew after each fault: a server that is starting forbids everything for a moment. */
-  private async followWidestScope(): Promise<void> {
+  private async followWidestScope(signal: AbortSignal): Promise<void> {
     try {
-      await this.follow(undefined);
+      await this.follow(undefined, signal);
     } catch (error) {
       if (!isFailure(error, "forbidden") || this.collection.fallback === undefined) throw error;
-      await this.follow(this.collection.fallback);
+      await this.follow(this.collection.fallback, signal);
     }
   }
 
-  private async follow(namespace: string | undefined): Promise<void> {
+  private async follow(namespace: string | undefined, signal: AbortSignal): Promise<void> {
     const path = await this.collection.pathIn(namespace);
-    const objects = await this.list(path);
-    this.namespace = namespace;
-    this.listener.listed(objects);
-    while (!this.stop.signal.aborted) {
-      const started = performance.now();
-      await this.watch(path).finally(() => {
-        if (performance.now() - started > this.timing.longestRetryMs) this.setbacks = 0;
-      });
-      // A proxy that closes every stream at once must not be asked in a tight loop.
-      if (performance.now() - started < this.timing.firstRetryMs) await this.backOff(0);
+    try {
+      const objects = await this.list(path, signal);
+      signal.throwIfAborted();
+      this.namespace = namespace;
+      this.listener.listed(objects);
+      while (!signal.aborted) {
+        const started = performance.now();
+        await this.watch(path, signal).finally(() => {
+          if (performance.now() - started > this.timing.longestRetryMs) this.setbacks = 0;
+        });
+        // A proxy that closes every stream at once must not be asked in a tight loop.
+        if (performance.now() - started < this.timing.firstRetryMs) await this.backOff(0, signal);
+      }
+    } catch (error) {
+      // The cluster has just named this path, so it is the gateway that finds nothing.
+      throw isFailure(error, "notFound") && this.cluster !== hubCluster ? noGateway(this.cluster) : error;
     }
   }
 
-  private async list(path: string): Promise<Resource[]> {
+  private async list(path: string, signal: AbortSignal): Promise<Resource[]> {
     const objects: Resource[] = [];
     let next: string | undefined;
     do {
       const query = { ...this.collection.selectors, limit: "500", ...(next && { continue: next }) };
-      const { body } = await this.connection.send({
-        path,
-        query,
-        cluster: this.collection.cluster,
-        signal: this.stop.signal,
-      });
+      const { body } = await this.connection.send({ path, query, cluster: this.cluster, signal });
       objects.push(...listAt(body, "items").filter(isObject));
       this.resourceVersion = stringAt(body, "metadata", "resourceVersion") ?? "";
       next = stringAt(body, "metadata", "continue");
@@ -118,7 +143,7 @@ export class Watch {
   }
 
   /** One request, from the last version seen until the server ends it. */
-  private async watch(path: string): Promise<void> {
+  private async watch(path: string, signal: AbortSignal): Promise<void> {
     const query = {
       ...this.collection.selectors,
       watch: "true",
@@ -127,14 +152,28 @@ export class Watch {
       timeoutSeconds: String(this.timing.requestSeconds),
     };
     const events = await this.connection.stream(
-      { path, query, cluster: this.collection.cluster, signal: this.stop.signal },
+      { path, query, cluster: this.cluster, signal },
       this.timing.idleMs,
     );
-    this.listener.state({ namespace: this.namespace });
+    // A server accepts a watch before it finds that it cannot serve it. That must not pass for a recovery.
+    const live = setTimeout(
+      () => signal.aborted || this.tell(),
+      this.isStale ? this.timing.firstRetryMs / 2 : 0,
+    );
+    try {
+      await this.receive(events, signal);
+    } finally {
+      clearTimeout(live);
+    }
+    if (!signal.aborted) this.tell();
+  }
+
+  private async receive(events: AsyncIterable<JsonObject>, signal: AbortSignal): Promise<void> {
     for await (const event of events) {
+      signal.throwIfAborted();
       const object = objectAt(event, "object") ?? {};
       if (event.type === "ERROR") {
-        throw statusError(this.connection.target, Number(valueAt(object, "code")), object);
+        throw statusError(this.connection.addressee(this.cluster), Number(valueAt(object, "code")), object);
       }
       this.setbacks = 0;
       this.resourceVersion = stringAt(object, "metadata", "resourceVersion") ?? this.resourceVersion;
@@ -143,11 +182,11 @@ export class Watch {
     }
   }
 
-  private async backOff(atLeastMs: number): Promise<void> {
+  private async backOff(atLeastMs: number, signal: AbortSignal): Promise<void> {
     const { firstRetryMs, longestRetryMs } = this.timing;
     // The jitter keeps everyone's editors from returning to a restarted server together.
     const delay = Math.min(firstRetryMs * 2 ** this.setbacks++, longestRetryMs) * (1 - Math.random() / 4);
-    // It rejects only on `dispose`, which the loops notice.
-    await sleep(Math.max(delay, atLeastMs), undefined, { signal: this.stop.signal }).catch(() => undefined);
+    // It rejects only on an abort, which the loops notice.
+    await sleep(Math.max(delay, atLeastMs), undefined, { signal }).catch(() => undefined);
   }
 }

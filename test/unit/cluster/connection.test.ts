@@ -18,7 +18,9 @@ suite("cluster connection", () => {
 
   test("explains a page that a proxy sent instead", async () => {
     await assert.rejects(exchange(200, "<html>"), /does not answer like a Kubernetes API server/);
-    await assert.rejects(exchange(502, "<html>"), { message: "dev is not available now: HTTP status 502" });
+    await assert.rejects(exchange(502, "<html>"), {
+      message: "dev is not available now: HTTP status 502. Check that it is running.",
+    });
   });
 
   test("quotes a webhook's refusal", () =>

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { Credentials } from "../../../server/src/cluster/credentials";
+import { eventually } from "../../support/cluster";
 import { scratchHome } from "./scratch";
 
 suite("credentials", () => {
   const home = scratchHome();
   const credentialsOf = (user, server = "https://dev.test") =>
     new Credentials({ context: "dev", server, namespace: "default" }, { cluster: {}, user });
-  const headersOf = async (credentials: Credentials) => (await credentials.requestOptions()).headers;
+  const headersOf = async (credentials: Credentials) => (await credentials.pass()).options.headers;
   const plugin = (script: string) => ({
     exec: { apiVersion: "client.authentication.k8s.io/v1", command: process.execPath, args: ["-e", script] },
   });
@@ -41,14 +42,67 @@ suite("credentials", () => {
     assert.equal(readFileSync(runs, "utf8"), "run;");
   });
 
+  /** Its tokens are 1, 2, 3…, and never expire. */
+  function counting(then = `console.log(JSON.stringify({ status: { token: String(count) } }))`) {
+    const file = home.write("runs", "");
+    const script = `
+      fs.appendFileSync(${JSON.stringify(file)}, process.pid + "\\n");
+      const count = fs.readFileSync(${JSON.stringify(file)}, "utf8").split("\\n").length - 1;
+      ${then}`;
+    return { user: plugin(script), pids: () => readFileSync(file, "utf8").split("\n").filter(Boolean) };
+  }
+
+  test("keeps a token without an expiry until it is refused, however many requests find that", async () => {
+    const { user, pids } = counting();
+    const credentials = credentialsOf(user);
+    const first = await credentials.pass();
+    assert.deepEqual(await headersOf(credentials), { Authorization: "Bearer 1" });
+    first.judge(false);
+    await eventually(async () =>
+      assert.deepEqual(await headersOf(credentials), { Authorization: "Bearer 2" }),
+    );
+    first.judge(false);
+    await headersOf(credentials);
+    assert.equal(pids().length, 2);
+  });
+
+  test("ends a plugin that hangs, and tries again", async () => {
+    const { user, pids } = counting(`
+      if (count === 1) setInterval(() => {}, 1000);
+      else console.log('{"status": {"token": "late"}}')`);
+    const target = { context: "dev", server: "https://dev.test", namespace: "default" };
+    const credentials = new Credentials(target, { cluster: {}, user }, home.env, 3000);
+    await assert.rejects(credentials.pass(), /did not finish, and was ended/);
+    await eventually(() => assert.throws(() => process.kill(Number(pids()[0]), 0), { code: "ESRCH" }));
+    await eventually(async () =>
+      assert.deepEqual(await headersOf(credentials), { Authorization: "Bearer late" }),
+    );
+  });
+
+  test("says how to get a plugin that is missing", () =>
+    assert.rejects(
+      headersOf(credentialsOf({ exec: { command: "no-such-plugin", installHint: "Ask Ann." } })),
+      {
+        message: "Cannot log in to dev: its login plugin no-such-plugin was not found. Ask Ann.",
+      },
+    ));
+
+  test("leaves secrets out of a plugin's complaint", async () => {
+    const { exec } = plugin(`
+      console.error("sent", process.env.CLIENT_SECRET, "and Bearer abc, got", '{"id_token": "xyz"}');
+      process.exit(1)`);
+    const user = { exec: { ...exec, env: [{ name: "CLIENT_SECRET", value: "s3cret" }] } };
+    await assert.rejects(headersOf(credentialsOf(user)), /: sent … and Bearer … got \{"id_token": "…"\}/);
+  });
+
   test("passes on why a plugin failed", () =>
     assert.rejects(headersOf(credentialsOf(plugin(`console.error("sign in first"); process.exit(1)`))), {
       kind: "credentials",
-      message: "Cannot log in to dev: sign in first",
+      message: "Cannot log in to dev: sign in first. Try kubectl in a terminal.",
     }));
 
   test("does not quote a plugin's output", () =>
     assert.rejects(headersOf(credentialsOf(plugin(`console.log("s3cret")`))), {
-      message: "Cannot log in to dev: its login plugin printed no credential",
+      message: "Cannot log in to dev: its login plugin printed no credential. Try kubectl in a terminal.",
     }));
 });

@@ -25,6 +25,8 @@ export interface Setting {
   readonly version?: RunningVersion;
   /** The workflow has ended, so what is not healthy is no longer on its way. */
   readonly isSettled: boolean;
+  /** Objects whose component is not known, as when neither they nor a tracker can be read. */
+  readonly ownerless: readonly Member[];
   /** Set for an Application in focus. */
   readonly inDepth?: Reader;
 }
@@ -36,7 +38,10 @@ export async function observeComponent(
 ): Promise<ComponentSummary> {
   const members = own.toSorted((a, b) => Number(b.isWorkload) - Number(a.isWorkload));
   const resources = members.map((member) => summarizeResource(member, setting.inDepth));
-  const cutOff = members.find(isUnreachable);
+  const cutOff = [
+    ...members,
+    ...setting.ownerless.filter(({ cluster }) => cluster === reported.cluster),
+  ].find(isUnreachable);
   if (cutOff)
     return {
       ...reported,

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { type Json, stringAt, valueAt } from "../../base/json";
 import { hubCluster } from "../../vela/application/placements";
 import type { ClusterConnection } from "../connection";
-import { ClusterError } from "../failure";
+import { ClusterError, noGateway } from "../failure";
 import { collectionPath } from "../paths";
 import { discover } from "../resources";
 import type { Scope } from "./reader";
@@ -21,21 +21,21 @@ export class Discovery {
       return collectionPath(apiVersion, stringAt(served, "name") ?? "", scope);
     }
     // A gateway answers 404 for a cluster that it does not know, as a cluster does for a kind.
-    if (cluster !== hubCluster && (await this.typesOf(cluster, "v1")).length === 0)
-      throw new ClusterError(
-        "unreachable",
-        `The hub has no gateway to ${cluster}. Look for it in "vela cluster list".`,
-      );
+    if (cluster !== hubCluster && (await this.typesOf(cluster, "v1")).length === 0) throw noGateway(cluster);
     throw new ClusterError("notFound", `${cluster} has no ${kind} in ${apiVersion}.`);
   }
 
   private typesOf(cluster: string, apiVersion: string): Promise<Json[]> {
     const key = JSON.stringify([cluster, apiVersion]);
-    let types = this.known.get(key);
-    if (types === undefined) {
-      this.known.set(key, (types = discover(this.connection, apiVersion, cluster)));
-      types.catch(() => this.known.delete(key));
-    }
+    const known = this.known.get(key);
+    if (known) return known;
+    const types = discover(this.connection, apiVersion, cluster);
+    // A question that goes unanswered must not hold up those who ask once the cluster is back.
+    this.known.set(key, types, { ttl: 500 });
+    types.then(
+      () => this.known.set(key, types),
+      () => this.known.delete(key),
+    );
     return types;
   }
 }

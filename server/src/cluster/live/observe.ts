@@ -33,6 +33,7 @@ export async function observe(
     revision: reported.revision,
     version,
     isSettled: isSettled(run),
+    ownerless: inventory.current.filter(({ component }) => component === undefined),
     inDepth: details,
   };
   const components: ComponentSummary[] = [];
@@ -50,6 +51,7 @@ export async function observe(
       verdict.health !== reported.health && reported.health !== "unknown"
         ? { health: reported.health, message: reported.message }
         : undefined,
+    warning: reported.warning ?? whyUnseen(inventory),
     undeployed,
     components,
     places: placesOf(components),
@@ -61,6 +63,15 @@ export async function observe(
       resources: members.map((member) => summarizeResource(member, details)),
     })),
   };
+}
+
+function whyUnseen({ current }: Inventory): string | undefined {
+  // Without trackers or labels, any of them may be a workload.
+  const suspects = current.some(({ isWorkload }) => isWorkload)
+    ? current.filter(({ isWorkload }) => isWorkload)
+    : current;
+  const hidden = suspects.find(({ failure }) => failure?.kind === "forbidden");
+  return hidden && `The health of ${hidden.name} is only the controller's view. ${hidden.failure?.message}`;
 }
 
 /** The controller stores an edit under an unchanged `publishVersion`, and its status does not say that it ignores it. */

@@ -2,7 +2,7 @@
 import { stringAt } from "../../base/json";
 import { messageOf } from "../../base/problem";
 import type { Evaluator } from "../../cue/engine/evaluator";
-import type { ApplicationName, ApplicationSummary, Focus } from "../../protocol";
+import type { ApplicationName, ApplicationSummary, ClusterFailure, Focus } from "../../protocol";
 import { specDigest } from "../../vela/application/spec-digest";
 import type { Resource } from "../../vela/model";
 import type { ClusterConnection } from "../connection";
@@ -50,6 +50,16 @@ export class Observer {
 
   has({ namespace, name }: ApplicationName): boolean {
     return this.subjects.has(ownerKey(namespace, name));
+  }
+
+  /** Whether some change has yet to be reported. */
+  get isBehind(): boolean {
+    return this.isWorking || [...this.subjects.values()].some(({ waiting }) => waiting?.isOver === false);
+  }
+
+  /** Why the hub's objects may be out of date. Each change of it is followed by a report. */
+  get outage(): ClusterFailure | undefined {
+    return this.store.outage;
   }
 
   replaceAll(applications: readonly Resource[]): void {

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { stringAt } from "../../base/json";
 import type { ClusterFailure, LiveName, WatchState } from "../../protocol";
+import { hubCluster } from "../../vela/application/placements";
 import type { Resource } from "../../vela/model";
 import type { ClusterConnection } from "../connection";
 import { failureOf, isFailure } from "../failure";
@@ -14,6 +15,8 @@ import { slim } from "./slim";
 export interface Source {
   /** With an `owner`, only that Application's. */
   read(owner?: string): Listing;
+  /** A fault on the hub, which makes the whole view stale. */
+  readonly outage?: ClusterFailure;
   dispose(): void;
 }
 
@@ -37,11 +40,17 @@ export function ownerOf(object: Resource): string {
   return ownerKey(field("namespace"), field("name"));
 }
 
+function outageOf({ cluster, kind }: Scope, failure: ClusterFailure | undefined): ClusterFailure | undefined {
+  if (failure === undefined || failure.kind === "forbidden" || cluster !== hubCluster) return undefined;
+  return { ...failure, message: `Cannot follow the ${kind} objects. ${failure.message}` };
+}
+
 export class WatchedSource implements Source, WatchListener {
   private readonly byOwner = new Map<string, Map<string, Resource>>();
   private readonly owners = new Map<string, string>();
   private readonly watch: Watch;
   private isLoading = true;
+  private wasListed = false;
   private failure?: ClusterFailure;
 
   /** An empty namespace stands for all. */
@@ -59,6 +68,10 @@ export class WatchedSource implements Source, WatchListener {
     this.watch = new Watch(connection, collection, this, timing);
   }
 
+  get outage(): ClusterFailure | undefined {
+    return outageOf(this.scope, this.failure);
+  }
+
   read(owner?: string): Listing {
     const maps =
       owner === undefined
@@ -67,7 +80,8 @@ export class WatchedSource implements Source, WatchListener {
     return {
       objects: maps.flatMap((map) => [...map.values()]),
       isLoading: this.isLoading,
-      failure: this.failure,
+      // In a view that is marked as stale, what was last seen is still truer than the controller's word.
+      failure: this.wasListed && this.outage ? undefined : this.failure,
     };
   }
 
@@ -80,7 +94,7 @@ export class WatchedSource implements Source, WatchListener {
     this.owners.clear();
     for (const object of objects) this.add(object);
     this.isLoading = false;
-    this.failure = undefined;
+    this.wasListed = true;
     this.onChange();
   }
 
@@ -101,7 +115,10 @@ export class WatchedSource implements Source, WatchListener {
   }
 
   state({ stale }: WatchState): void {
+    // An outage grants no rights. Those who made do with one namespace stay with it.
+    if (stale && this.failure?.kind === "forbidden" && this.scope.cluster === hubCluster) return;
     const failure = stale?.kind === "notFound" ? undefined : stale;
+    if (stale && !failure && this.owners.size > 0) this.listed([]);
     if (!this.isLoading && failure?.message === this.failure?.message) return;
     this.isLoading = false;
     this.failure = failure;
@@ -148,6 +165,10 @@ export class FetchedSource implements Source {
     void this.run();
   }
 
+  get outage(): ClusterFailure | undefined {
+    return outageOf(this.name, this.listing.failure);
+  }
+
   read(): Listing {
     return this.listing;
   }
@@ -158,7 +179,7 @@ export class FetchedSource implements Source {
 
   private async run(): Promise<void> {
     const { signal } = this.stop;
-    for (let pause = 1000; !signal.aborted; pause = Math.min(2 * pause, 30_000)) {
+    for (let pause = 1000; !signal.aborted; pause = Math.min(2 * pause, 15_000)) {
       const isFinal = await this.inTurn(() => this.fetch());
       if (!signal.aborted) this.onChange();
       if (isFinal) return;

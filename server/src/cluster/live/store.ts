@@ -1,6 +1,6 @@
 /** Shares watches among the Applications that read them, and ends each when none does. */
 import pLimit from "p-limit";
-import type { ApplicationName } from "../../protocol";
+import type { ApplicationName, ClusterFailure } from "../../protocol";
 import type { ClusterConnection } from "../connection";
 import type { WatchTiming } from "../watch";
 import { Discovery } from "./discovery";
@@ -44,6 +44,12 @@ export class Store {
     timing?: WatchTiming,
   ) {
     this.surroundings = { connection, discovery: new Discovery(connection), timing };
+  }
+
+  get outage(): ClusterFailure | undefined {
+    for (const { source, readers } of this.entries.values())
+      if (readers.size > 0 && source.outage) return source.outage;
+    return undefined;
   }
 
   /** Among many Applications one watch for each kind serves all. One that is `alone` has its own, narrow ones. */
