@@ -7,7 +7,7 @@ import { selectedCluster } from "../vela/render/dispatch";
 import { type PlacedGroup, type RenderedPlacement, renderPlacements } from "../vela/render/placements";
 import type { Core } from "./core";
 import { groupDocuments } from "./render";
-import { type Answer, comment, documents } from "./text";
+import { type Answer, comment, documents, notes } from "./text";
 
 export async function placements(
   { evaluator, environment }: Core,
@@ -20,14 +20,12 @@ export async function placements(
       ? documents(value.placements.map((placement) => placementText(application, placement)))
       : comment(`The Application ${application.name} has no placements.`);
   const data = value.placements.map((placement) => placementData(placement, value.notes));
-  return { value: { data, text: comment(...value.notes) + body, partial: !value.complete }, problems };
+  return { value: { data, text: notes(...value.notes) + body, partial: !value.complete }, problems };
 }
 
 export function placementText({ name }: Application, placement: RenderedPlacement): string {
-  const heading = comment(
-    `Application ${name} on ${describePlacement(placement)}`,
-    ...placementNotes(placement),
-  );
+  const heading =
+    comment(`Application ${name} on ${describePlacement(placement)}`) + notes(...placementNotes(placement));
   const parts = placement.groups.flatMap((group) => groupDocuments(groupTitle(group), group));
   return heading + (parts.length > 0 ? comment("") + documents(parts) : comment("It gets no objects."));
 }
@@ -57,14 +55,14 @@ function groupTitle({ kind, name, delivery }: PlacedGroup): string {
 
 function placementData(placement: RenderedPlacement, general: readonly string[]): JsonObject {
   const { id, cluster, namespace, groups } = placement;
-  const notes = [...general, ...placementNotes(placement), ...groups.flatMap(({ unknowns }) => unknowns)];
+  const all = [...general, ...placementNotes(placement), ...groups.flatMap(({ unknowns }) => unknowns)];
   return {
     id,
     cluster: typeof cluster === "string" ? cluster : null,
     clusterLabelSelector: typeof cluster === "string" ? null : cluster,
     namespace,
     steps: stepsOf(placement),
-    notes: [...new Set(notes)],
+    notes: [...new Set(all)],
     resources: groups.flatMap(({ objects }) => objects.map(({ resource }) => resource)),
   };
 }

@@ -6,8 +6,8 @@ import { type Group, renderApplication } from "../vela/render/application";
 import { renderPlacements } from "../vela/render/placements";
 import { type Core, type Item, itemsOf } from "./core";
 import { placementText } from "./placements";
-import { applicationText } from "./render";
-import { comment } from "./text";
+import { applicationText, notesOf } from "./render";
+import { comment, notes } from "./text";
 
 export interface RenderedPart {
   /** `text` has their objects, in this order. */
@@ -53,7 +53,7 @@ async function asDryRun(
   return {
     value: value && {
       groups: value.groups,
-      text: applicationText(application, value),
+      text: applicationText(application, stage ? withoutNotes(value) : value),
       partial: !value.complete,
     },
     problems,
@@ -71,7 +71,9 @@ async function asPlaced(
   });
   const found = value?.placements.find(({ id }) => id === placement);
   if (value && found) {
-    const text = comment(...(stage ? [] : value.notes)) + placementText(application, found);
+    const text = stage
+      ? placementText(application, withoutNotes(found))
+      : notes(...value.notes) + placementText(application, found);
     return { value: { groups: found.groups, text, partial: !value.complete }, problems };
   }
   if (!value?.complete) return { problems };
@@ -79,10 +81,14 @@ async function asPlaced(
   return absent(application, `${application.name} has no placement ${placement}. It has ${others}.`);
 }
 
-/** It comes last, so that a diff opens at what the trait changes. */
-function stageFooter({ uses }: Group, { traits }: PreviewStage): string {
-  const applied = uses.slice(1, traits + 1).map(({ type }) => type);
-  return comment(`Traits so far: ${applied.join(", ") || "none"}`);
+function withoutNotes<T extends { readonly groups: readonly Group[] }>(rendered: T): T {
+  return { ...rendered, groups: rendered.groups.map((group) => ({ ...group, unknowns: [] })) };
+}
+
+/** A stage's notes come last, so that a diff opens at what the trait changes. */
+function stageFooter(group: Group, { traits }: PreviewStage): string {
+  const applied = group.uses.slice(1, traits + 1).map(({ type }) => type);
+  return notes(...notesOf(group)) + comment(`Traits so far: ${applied.join(", ") || "none"}`);
 }
 
 function absent({ location }: Application, message: string): Outcome<never> {

@@ -12,7 +12,7 @@ import type { YamlNode } from "../yaml/node";
 import { writeYaml } from "../yaml/write";
 import { describeChanges } from "./changes";
 import type { Core, Item } from "./core";
-import { type Answer, comment, documents, propertiesComment } from "./text";
+import { type Answer, comment, documents, notes, propertiesComment } from "./text";
 
 /** `properties` are for a definition; without them it gets a sample. */
 export function render(core: Core, item: Item, properties?: YamlNode): Promise<Outcome<Answer>> {
@@ -31,22 +31,35 @@ async function answerForApplication(
   return { value: { data, text: applicationText(application, value), partial: !value.complete }, problems };
 }
 
+const topologyNote =
+  "As in vela dry-run, the topology's namespace and clusters are not applied. " +
+  "For those, use Preview a Placement, or vela-ls render --placements.";
+
 export function applicationText({ name }: Application, { groups, complete }: RenderedApplication): string {
-  const parts = groups.flatMap((group) =>
-    groupDocuments(`Application ${name}${group.deployment}, ${group.kind} ${group.name}`, group),
-  );
+  const parts = groups.flatMap((group, index) => {
+    const startsTopology =
+      group.deployment.startsWith(" with topology") && group.deployment !== groups[index - 1]?.deployment;
+    const title = `Application ${name}${group.deployment}, ${group.kind} ${group.name}`;
+    return groupDocuments(title, group, startsTopology ? [topologyNote] : []);
+  });
   return parts.length > 0 || !complete
     ? documents(parts)
     : comment(`The Application ${name} renders no objects.`);
 }
 
 /** One for each object. A group without objects still gets one, for its heading. */
-export function groupDocuments(title: string, group: Group): string[] {
-  const heading = comment(title, ...group.unknowns);
+export function groupDocuments(title: string, group: Group, remarks: readonly string[] = []): string[] {
+  const heading = comment(title) + notes(...remarks, ...notesOf(group));
   const [first = "", ...others] = group.objects.map((object) =>
     objectDocument(object, group.uses[object.stage]?.type),
   );
   return [heading + first, ...others];
+}
+
+/** Nothing can be done about an empty field of the context, so those come last. */
+export function notesOf({ unknowns }: Group): string[] {
+  const isOfContext = (note: string): number => Number(note.startsWith("context."));
+  return unknowns.toSorted((a, b) => isOfContext(a) - isOfContext(b));
 }
 
 function objectDocument({ resource, stage, key }: RenderedObject, type: string | undefined): string {
@@ -64,7 +77,7 @@ async function answerForDefinition(
     renderAlone(evaluator, stored, properties),
   );
   if (value === undefined) return { problems };
-  const heading = propertiesComment(definition, value) + comment(...value.notes);
+  const heading = propertiesComment(definition, value) + notes(...value.notes);
   const { data, text } = contentOf(definition, value);
   return { value: { data, text: heading + text }, problems };
 }

@@ -18,6 +18,26 @@ export function comment(...paragraphs: readonly string[]): string {
   return lines.map((line) => `# ${line.replace(/[^\P{Cc}\t]/gu, "\uFFFD")}`.trimEnd() + "\n").join("");
 }
 
+/** What a preview has room for, beside its source and the side bar. */
+const noteWidth = 52;
+
+/** Sentences as comments, with those that are too long continued on indented lines. */
+export function notes(...sentences: readonly string[]): string {
+  return comment(...sentences.flatMap(wrapped));
+}
+
+function wrapped(sentence: string): string[] {
+  const [first = "", ...words] = sentence.split(" ");
+  const lines: string[] = [];
+  let line = first;
+  for (const word of words) {
+    const fits = line.length + 1 + word.length <= noteWidth;
+    if (!fits) lines.push(line);
+    line = fits ? `${line} ${word}` : `  ${word}`;
+  }
+  return [...lines, line];
+}
+
 export function documents(texts: readonly string[]): string {
   return texts.join("---\n");
 }
