@@ -2,6 +2,7 @@ import type { Location } from "../base/span";
 import { isDeclaration } from "../cue/names";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
+import { entryNameAt } from "./navigation/entry-names";
 import { inOrder, withoutRepeats } from "./navigation/locations";
 import { locate, occurrenceAt } from "./navigation/occurrences";
 import { symbolEverywhere } from "./navigation/symbol";
@@ -18,6 +19,12 @@ export function references(
   if (definitions.length > 0) {
     const declarations = includeDeclarations ? definitions.map(({ location }) => location) : [];
     return inOrder([...declarations, ...typesNaming(definitions, environment)]);
+  }
+
+  const entry = entryNameAt(file, offset, environment);
+  if (entry) {
+    const spots = [...(includeDeclarations ? [entry.declaration] : []), ...entry.uses];
+    return inOrder(spots.map(({ location }) => location));
   }
 
   const inCode = occurrenceAt(file, offset, environment);

@@ -5,6 +5,7 @@ import { isPlainName } from "../cue/names";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
 import { captures, whyTaken, whyUnfit } from "./navigation/conflicts";
+import { entryNameAt, entryNameEdits, whyKept } from "./navigation/entry-names";
 import { whyFixed } from "./navigation/fixed-names";
 import { inOrder } from "./navigation/locations";
 import { type Occurrence, occurrenceAt } from "./navigation/occurrences";
@@ -25,6 +26,11 @@ export function prepareRename(
   offset: number,
   environment: Environment,
 ): { span: Span; name: string } | Refusal | undefined {
+  const entry = entryNameAt(file, offset, environment);
+  if (entry) {
+    const refusal = whyKept(entry);
+    return refusal ? { refusal } : { span: entry.start.location.span, name: entry.name };
+  }
   const start = occurrenceAt(file, offset, environment);
   if (!start) return prepareProperty(file, offset, environment);
   const refusal = whyFixed(symbolOf(start));
@@ -56,6 +62,12 @@ export function rename(
   environment: Environment,
   wanted: string,
 ): { edits: FileEdit[] } | Refusal | undefined {
+  const entry = entryNameAt(file, offset, environment);
+  if (entry) {
+    const textIn = (uri: string): string =>
+      [file, ...environment.files()].find(({ source }) => source.uri === uri)?.source.text ?? "";
+    return entryNameEdits(entry, wanted.trim(), textIn);
+  }
   const start = occurrenceAt(file, offset, environment) ?? declarationsAt(file, offset, environment)[0];
   if (!start) return undefined;
   const symbol = symbolOf(start);

@@ -1,0 +1,52 @@
+import { application } from "../../support/language";
+import { checkReferences, checkRefusal, checkRename } from "../../support/navigation";
+
+const patch = (name: string) => `\npolicies: [{type: override, properties: {components: [{name: ${name}}]}}]`;
+
+suite("the names in an Application", () => {
+  const sources = {
+    "a component":
+      "components: [{name: «$0db»}, {name: b, dependsOn: [«db»]}]\n" +
+      "workflow: {steps: [{name: db, type: apply-component, properties: {component: «db»}}]}" +
+      patch("«db»"),
+    "a step, from a use": "workflow: {steps: [{subSteps: [{name: «a»}]}, {dependsOn: [«$0a»]}]}",
+    "a policy":
+      "policies: [{name: «$0p», type: topology}]\nworkflow: {steps: [{type: deploy, properties: {policies: [«p»]}}]}",
+    "an output": "components: [{outputs: [{name: «$0url»}]}, {inputs: [{from: «url»}]}]",
+  };
+  for (const [title, spec] of Object.entries(sources)) {
+    test(`references to ${title}`, () => checkReferences(application(spec)));
+    test(`renaming ${title}`, () => checkRename(application(spec), "other"));
+  }
+
+  test("a Workflow resource follows", () =>
+    checkRename(
+      {
+        "app.yaml": application("components: [{name: «$0db»}]\nworkflow: {ref: w}"),
+        "w.yaml":
+          "apiVersion: core.oam.dev/v1alpha1\nkind: Workflow\nmetadata: {name: w}\n" +
+          "steps: [{type: apply-component, properties: {component: «db»}}]",
+      },
+      "store",
+    ));
+  test("quotes stay, and come where YAML needs them", () =>
+    checkRename(
+      application("components: [{name: $0a}, {dependsOn: ['a']}]"),
+      "123",
+      application(`components: [{name: "123"}, {dependsOn: ['123']}]`),
+    ));
+  test("the part of an output stays", () =>
+    checkRename(
+      application("components: [{outputs: [{name: «$0db»}]}, {inputs: [{from: «db».host}]}]"),
+      "x",
+    ));
+
+  const refused = (title: string, spec: string, name: string, reason: RegExp) =>
+    test(`refused: ${title}`, () => checkRefusal(application(spec), name, reason));
+  refused("a name that is taken", "components: [{name: $0a}, {name: b}]", "b", /Another component/);
+  refused("no Kubernetes name", "components: [{name: $0a}]", "A_b", /lower-case/);
+  refused("a pattern finds it", "components: [{name: $0web}]" + patch("we"), "x", /in full/);
+  refused("a pattern would find it", "components: [{name: $0a}, {name: db}]" + patch("db"), "db2", /patch/);
+  refused("its patch would find more", "components: [{name: $0x}, {name: db2}]" + patch("x"), "db", /patch/);
+  refused("a condition", "workflow: {steps: [{name: $0a}, {if: status.a.failed}]}", "b", /if mentions a/);
+});
