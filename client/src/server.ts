@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { LanguageClient, type Middleware, TransportKind } from "vscode-languageclient/node";
 import { previewsChangedNotification } from "../../server/src/protocol";
+import { isVelaJson, jsonDocuments } from "./json-documents";
 import { currentSettings, section, sendSettingsOnChange } from "./settings";
 
 // Naming the schemes keeps previews, and the old side of a diff, away from the server.
@@ -28,6 +29,7 @@ export function createClient(context: vscode.ExtensionContext, middleware: Middl
       middleware,
     },
   );
+  client.registerFeature(jsonDocuments(client));
   context.subscriptions.push(
     client.onNotification(previewsChangedNotification, () => previewsChanged.fire()),
     sendSettingsOnChange(client),
@@ -35,7 +37,7 @@ export function createClient(context: vscode.ExtensionContext, middleware: Middl
   return client;
 }
 
-/** Most YAML has nothing to do with KubeVela, so the server waits for a document that does. */
+/** Most YAML and JSON has nothing to do with KubeVela, so the server waits for a document that does. */
 export function startWhenNeeded(client: LanguageClient): vscode.Disposable {
   const listeners = vscode.Disposable.from(
     vscode.workspace.onDidOpenTextDocument(consider),
@@ -52,7 +54,11 @@ export function startWhenNeeded(client: LanguageClient): vscode.Disposable {
 }
 
 function needsServer(document: vscode.TextDocument): boolean {
-  if (vscode.languages.match(documentSelector, document) === 0) return false;
+  if (vscode.languages.match(documentSelector, document) === 0) return isVelaJson(document);
   if (document.uri.path.endsWith("/.vela-ls.yaml")) return true;
-  return document.languageId === "cue" || document.getText().includes("oam.dev");
+  return document.languageId === "cue" || isVelaYaml(document);
+}
+
+export function isVelaYaml(document: vscode.TextDocument): boolean {
+  return document.languageId === "yaml" && document.getText().includes("oam.dev");
 }

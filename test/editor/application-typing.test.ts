@@ -11,7 +11,7 @@ const expected = `    - name: front
       type: web
       properties:
         image: nginx
-    - name: db
+    - name: api
       dependsOn:
         - front
 `;
@@ -38,11 +38,15 @@ suiteNeeding("a new Application at the keyboard", editorMissing, function () {
       await page.locator(".view-line", { hasText: "main" }).waitFor();
       await type("front");
       await page.keyboard.press("Tab");
+      await page.locator(".suggest-widget.visible", { hasText: "Download built-in definitions" }).waitFor();
       await accept("web", "web");
       await type("nginx\n");
       for (let count = 0; count < 2; count++) await page.keyboard.press("Backspace");
       await accept("na", "- name");
-      await type("db\n");
+      // Given time, the editor would offer the word apiVersion, and Enter take it.
+      await type("api");
+      await sleep(1000);
+      await type("\n");
       await accept("dep", "dependsOn");
       await accept("", "front");
       await page.keyboard.press("Control+s");

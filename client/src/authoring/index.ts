@@ -2,11 +2,14 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { registerFileCommand } from "../commands";
+import { registerClientCommands } from "./client-commands";
 import { convertDefinition } from "./convert";
 import { offerFileSnippets } from "./file-snippets";
 import { formatEmbedded } from "./format";
+import { indentOnEnter } from "./indent";
 import { type Answers, newApplication, newDefinition } from "./new-file";
-import { suggestingAgain } from "./suggest-again";
+import { withholdWordSuggestions } from "./no-words";
+import { offerStatusSnippets } from "./status-snippets";
 import { toggleLineComment } from "./toggle-comment";
 
 const kindsByCommand = {
@@ -18,7 +21,6 @@ const kindsByCommand = {
 } as const;
 
 export function activateAuthoring(context: vscode.ExtensionContext, client: LanguageClient): void {
-  client.registerFeature(suggestingAgain);
   context.subscriptions.push(
     vscode.commands.registerCommand("kubevela.newApplication", newApplication),
     ...Object.entries(kindsByCommand).map(([command, kind]) =>
@@ -28,5 +30,9 @@ export function activateAuthoring(context: vscode.ExtensionContext, client: Lang
     registerFileCommand("kubevela.formatEmbeddedCue", (file) => formatEmbedded(client, file)),
     vscode.commands.registerCommand("kubevela.toggleLineComment", toggleLineComment),
     offerFileSnippets(),
+    offerStatusSnippets(),
+    indentOnEnter(),
+    withholdWordSuggestions(),
+    registerClientCommands(client),
   );
 }

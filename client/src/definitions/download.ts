@@ -1,13 +1,15 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { fetchChartRequest } from "../../../server/src/protocol";
+import { suggestAgainCommand } from "../authoring/suggest-again";
 import { withoutLinks } from "../text";
 
 export const downloadCommand = "kubevela.downloadBuiltIns";
 
 const repositorySetting = "kubevela.definitions.chartRepository";
 
-export async function download(client: LanguageClient): Promise<void> {
+/** From a list of completions, `then` asks for that list again. */
+export async function download(client: LanguageClient, then?: unknown): Promise<void> {
   // The setting's scope already keeps workspaces out. Asking for the user's value makes sure.
   const repository = vscode.workspace.getConfiguration().inspect<string>(repositorySetting)?.globalValue;
   const result = await vscode.window.withProgress(
@@ -22,6 +24,7 @@ export async function download(client: LanguageClient): Promise<void> {
     void vscode.window.showInformationMessage(
       `Downloaded ${result.definitions} definitions of KubeVela ${result.version}.`,
     );
+    if (then === suggestAgainCommand) await vscode.commands.executeCommand(suggestAgainCommand);
   }
 }
 
@@ -38,12 +41,14 @@ export function registerDownloadFix(): vscode.Disposable {
           title,
           kind: vscode.CodeActionKind.QuickFix,
           diagnostics,
+          // This also puts it before the fix that turns the diagnostic off.
+          isPreferred: true,
           command: { title, command: downloadCommand },
         },
       ];
     },
   };
-  return vscode.languages.registerCodeActionsProvider("yaml", provider, {
+  return vscode.languages.registerCodeActionsProvider(["yaml", "json"], provider, {
     providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
   });
 }

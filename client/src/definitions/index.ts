@@ -11,7 +11,7 @@ export function activateDefinitions(
 ): void {
   context.subscriptions.push(
     new DefinitionsView(client, contents),
-    vscode.commands.registerCommand(downloadCommand, () => download(client)),
+    vscode.commands.registerCommand(downloadCommand, (then?: unknown) => download(client, then)),
     registerDownloadFix(),
   );
 }

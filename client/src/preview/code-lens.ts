@@ -41,7 +41,7 @@ export function registerPreviewLenses(
   return vscode.Disposable.from(
     changed,
     contents.onDidChange(() => changed.fire()),
-    vscode.languages.registerCodeLensProvider("yaml", {
+    vscode.languages.registerCodeLensProvider(["yaml", "json"], {
       onDidChangeCodeLenses: changed.event,
       async provideCodeLenses({ uri }) {
         if (!contents.get(uri)?.applications) return [];

@@ -1,4 +1,5 @@
 /** The quick fixes at a place. They never wait for the engine. */
+import type { Edit } from "../base/edit";
 import { distinct, type Fix, type Problem } from "../base/problem";
 import { type Span, touches } from "../base/span";
 import { pathTo } from "../cue/syntax/tree";
@@ -32,6 +33,15 @@ export function fixableAt(
     ({ location, fixes = [] }) =>
       fixes.length > 0 && location.span.start <= span.end && span.start <= location.span.end,
   );
+}
+
+/** Where the value to fill in stands, once the fix for a missing property is applied: inside its quotes or brackets, if it is empty. */
+export function blankOf({ span, text }: Edit): Span | undefined {
+  const [, before, value] = /^([^]*: ?)(""|''|\[\]|\{\}|"[^"]*"|[^\s{}]+)\}*$/.exec(text) ?? [];
+  if (before === undefined || value === undefined) return undefined;
+  const start = span.start + before.length;
+  const margin = /^["'[{]/.test(value) ? 1 : 0;
+  return { start: start + margin, end: start + value.length - margin };
 }
 
 /** Adds a comment that turns a diagnostic off, at the end of its line: above a parameter it would join the description. */

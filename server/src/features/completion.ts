@@ -19,6 +19,8 @@ export interface Completion {
   readonly detail?: string;
   /** Markdown. */
   readonly documentation?: string;
+  /** Stands for `documentation` in a list that may be too long to document whole. */
+  readonly document?: () => string;
   /** What `text` replaces in the file. */
   readonly span: Span;
   readonly text: string;
@@ -29,6 +31,8 @@ export interface Completion {
   /** There is something to choose from where the cursor ends up. */
   readonly leadsOn?: boolean;
   readonly isDeprecated?: boolean;
+  /** A built-in type whose definition is not at hand. */
+  readonly needsDownload?: boolean;
   /** Adds the import that `text` needs. It lies before the span. */
   readonly importEdit?: Edit;
 }

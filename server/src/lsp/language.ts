@@ -7,14 +7,15 @@ import {
   InsertTextFormat,
   InsertTextMode,
   MarkupKind,
+  type Position,
   type SignatureInformation,
 } from "vscode-languageserver";
-import { type Json, stringsAt } from "../base/json";
 import { complete, completeUnasked, type Completion } from "../features/completion";
 import { mayChangeWhileTyping } from "../features/completion/finished-word";
 import { hover } from "../features/hover";
 import { signatureHelp } from "../features/signature-help";
 import { lineStart } from "../yaml/lines";
+import { downloading, suggesting } from "./client-commands";
 import { type Handlers, type OpenFile, openFile } from "./shell";
 
 const itemKinds: Record<Completion["kind"], CompletionItemKind> = {
@@ -32,15 +33,10 @@ const itemKinds: Record<Completion["kind"], CompletionItemKind> = {
 /** These are typed all the time, and so get a list only where it helps. */
 const quietTriggers = [" ", "["];
 
-/** As if it opened by itself, so that Enter after a whole value still ends the line. */
-const suggestAgain = {
-  title: "Suggest",
-  command: "editor.action.triggerSuggest",
-  arguments: [{ auto: true }],
-};
-
 export const languageHandlers: Handlers = (shell) => {
   const { connection, workspace } = shell;
+  /** The latest list, whose items are documented as the user comes to them. */
+  let listed: readonly Completion[] = [];
 
   connection.onHover(async ({ textDocument, position }) => {
     const open = await openFile(shell, textDocument);
@@ -60,10 +56,17 @@ export const languageHandlers: Handlers = (shell) => {
     const found = (isUnasked ? completeUnasked : complete)(open.file, offset, workspace);
     // An editor shows an incomplete list unfiltered until the next arrives, so a quick `true` could accept `false`.
     const hasCode = open.file.language === "cue" || open.file.definitions.length > 0;
+    listed = found;
+    const items = found.map((completion, rank) => itemOf(open, completion, rank, shell.client));
     return {
       isIncomplete: hasCode && mayChangeWhileTyping(open.file.source.text, offset),
-      items: found.map((completion, rank) => itemOf(open, completion, rank, shell.client)),
+      items: [...items, ...downloadItem(found, position, shell.client)],
     };
+  });
+
+  connection.onCompletionResolve((item) => {
+    const value = listed.find(({ label }) => label === item.label)?.document?.();
+    return value ? { ...item, documentation: { kind: MarkupKind.Markdown, value } } : item;
   });
 
   connection.onSignatureHelp(async ({ textDocument, position }) => {
@@ -80,7 +83,7 @@ export const languageHandlers: Handlers = (shell) => {
 
   return {
     hoverProvider: true,
-    completionProvider: { triggerCharacters: [".", '"', "+", "=", ...quietTriggers] },
+    completionProvider: { triggerCharacters: [".", '"', "+", "=", ...quietTriggers], resolveProvider: true },
     signatureHelpProvider: { triggerCharacters: ["(", ","] },
   };
 };
@@ -91,25 +94,51 @@ function itemOf(
   rank: number,
   client: ClientCapabilities,
 ): CompletionItem {
-  const { label, kind, detail, documentation, span, filterText, importEdit, leadsOn } = completion;
+  const { label, kind, detail, span, filterText, importEdit, leadsOn } = completion;
+  const resolves = client.textDocument?.completion?.completionItem?.resolveSupport?.properties;
+  const documentation =
+    completion.documentation ?? (resolves?.includes("documentation") ? undefined : completion.document?.());
   const { newText, ...format } = insertionOf(open, completion, client);
-  // A client lists the commands that it has in `experimental.commands`.
-  const canSuggest = stringsAt(client.experimental as Json | undefined, "commands").includes(
-    suggestAgain.command,
-  );
   return {
     label,
     kind: itemKinds[kind],
     detail,
     documentation: documentation && { kind: MarkupKind.Markdown, value: documentation },
     tags: completion.isDeprecated ? [CompletionItemTag.Deprecated] : undefined,
-    sortText: String(rank).padStart(5, "0"),
+    sortText: sortTextOf(rank),
     filterText,
     ...format,
     textEdit: { range: open.rangeOf(span), newText },
     additionalTextEdits: importEdit && [{ range: open.rangeOf(importEdit.span), newText: importEdit.text }],
-    command: leadsOn && canSuggest ? suggestAgain : undefined,
+    command: leadsOn ? suggesting(client) : undefined,
   };
+}
+
+function sortTextOf(rank: number): string {
+  return String(rank).padStart(5, "0");
+}
+
+/** Stands above the types that are not at hand, until something is typed: `d` must not find it. */
+function downloadItem(
+  found: readonly Completion[],
+  position: Position,
+  client: ClientCapabilities,
+): CompletionItem[] {
+  const rank = found.findIndex(({ needsDownload }) => needsDownload);
+  const span = found[rank]?.span;
+  const command = downloading(client);
+  if (command === undefined || span === undefined || span.start < span.end) return [];
+  return [
+    {
+      label: `${command.title}…`,
+      kind: CompletionItemKind.Event,
+      detail: "Gets the properties of the types below from KubeVela's chart.",
+      sortText: rank > 0 ? `${sortTextOf(rank - 1)}0` : "0",
+      filterText: " ",
+      textEdit: { range: { start: position, end: position }, newText: "" },
+      command,
+    },
+  ];
 }
 
 function insertionOf(

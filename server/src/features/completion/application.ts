@@ -30,8 +30,17 @@ function completeAt(spot: Spot, slot: Slot): Completion[] {
   return (
     completeNames(spot, slot) ??
     completePaths(spot, slot) ??
-    completeData(document.node, path, slot, (at) => expectedAt(document, at))
+    nameFirst(
+      completeData(document.node, path, slot, (at) => expectedAt(document, at)),
+      path,
+    )
   );
+}
+
+/** KubeVela lets a step or a policy go without a name, but people start with one. */
+function nameFirst(completions: Completion[], path: JsonPath): Completion[] {
+  if (path.includes("properties")) return completions;
+  return completions.toSorted((a, b) => Number(b.label === "name") - Number(a.label === "name"));
 }
 
 function completeNames(spot: Spot, slot: Slot): Completion[] | undefined {

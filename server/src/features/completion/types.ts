@@ -1,5 +1,6 @@
 /** The `type` of a component, trait, policy or step. */
 import { objectAt } from "../../base/json";
+import type { Shape } from "../../cue/shapes/shape";
 import type { PropertySite } from "../../vela/application/sites";
 import { type Fit, fitOf } from "../../vela/application/trait-fit";
 import { entryAt } from "../../yaml/navigate";
@@ -21,6 +22,7 @@ import { escapeSnippet, scalarText } from "./yaml-data";
 import type { Slot } from "./yaml-slot";
 
 const fitRanks: Record<Fit, number> = { fits: 0, unknown: 1, misfit: 3 };
+const collator = new Intl.Collator();
 
 export function completeTypes(document: Document, site: PropertySite, slot: Slot): Completion[] {
   const { environment, uri } = document;
@@ -39,7 +41,7 @@ export function completeTypes(document: Document, site: PropertySite, slot: Slot
   return allTypes(site.kind, uri, environment)
     .filter(({ name }) => !isSubStep || name !== "step-group")
     .map((type) => ({ type, rank: rank(type) }))
-    .sort((a, b) => a.rank - b.rank || a.type.name.localeCompare(b.type.name))
+    .sort((a, b) => a.rank - b.rank || collator.compare(a.type.name, b.type.name))
     .map(({ type, rank }) => ({
       label: type.name,
       kind: "definition",
@@ -47,15 +49,25 @@ export function completeTypes(document: Document, site: PropertySite, slot: Slot
         rank === fitRanks.misfit
           ? `Not meant for ${components.map(({ name }) => name).join(", ")}`
           : describeType(type),
-      documentation: documentType(type, environment),
+      document: () => documentType(type, environment),
+      needsDownload: !isAtHand(type),
       isDeprecated: isDeprecated(type),
       ...textOf(type.name, site.isPatch ? [] : fieldsFor(type, document, site), site, slot),
     }));
 }
 
+/** A definition keeps its shape until it, or what it imports, changes. */
+const outlines = new WeakMap<Shape, Outline>();
+
+function requiredOf(properties: Shape): Outline {
+  const outline = outlines.get(properties) ?? outlineOf(properties);
+  outlines.set(properties, outline);
+  return outline;
+}
+
 /** What must follow the type, unless it is written. */
 function fieldsFor(type: Type, { environment }: Document, { node }: PropertySite): Outline {
-  const required = outlineOf(propertiesOf(type, environment));
+  const required = requiredOf(propertiesOf(type, environment));
   // KubeVela refuses a policy without properties.
   const needsProperties = required.length > 0 || (type.kind === "policy" && type.name !== "debug");
   const isGroup = type.kind === "workflow-step" && type.name === "step-group";
