@@ -31,6 +31,24 @@ function page(
 export const explanations: readonly Explanation[] = [
   ...catalogExplanations,
   page(
+    "cluster-warning",
+    "warning",
+    "It was applied, with a remark.",
+    "`vela-ls apply` passes on the warnings of the API server and of webhooks, and says when a changed definition starts no new revision.",
+  ),
+  page(
+    "not-applied",
+    "error",
+    "`vela-ls apply` did not write this.",
+    "The message says why, and which flag overrides that, if any. See [Applying](../applying.md).",
+  ),
+  page(
+    "not-healthy",
+    "error",
+    "It was applied, but did not become healthy.",
+    "`vela-ls apply --wait` saw the Application fail, or ran out of time. For a definition, no controller answered; without `--wait` that is a warning.",
+  ),
+  page(
     "cluster-refusal",
     "error",
     "The cluster refused this when it was applied.",
