@@ -1,6 +1,6 @@
 /** What the API server demands of a pod's spec beyond its schema. */
-import { stringAt } from "../../base/json";
 import { nearestTo } from "../../base/spelling";
+import { amountOfQuantity } from "../quantity";
 import {
   dnsLabel,
   labels,
@@ -113,11 +113,6 @@ function* checkResources(resources: Place): Generator<Refusal> {
   }
 }
 
-/** NaN for what is no quantity. */
 function amountOf({ value }: Place): number {
-  if (typeof value === "number") return value;
-  const [, digits, unit = "", binary] =
-    /^([-+\d.]+(?:[eE][-+]?\d+)?)([numkKMGTPE]?)(i?)$/.exec(stringAt(value) ?? "") ?? [];
-  const power = unit === "" ? 0 : "num_KMGTPE".indexOf(unit.replace("k", "K")) - 3;
-  return Number(digits) * (binary ? 1024 : 1000) ** power;
+  return amountOfQuantity(value);
 }
