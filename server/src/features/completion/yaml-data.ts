@@ -1,4 +1,5 @@
 /** The keys and values of YAML data that has a shape. */
+import { LRUCache } from "lru-cache";
 import { type JsonObject, type JsonPath, objectAt, valueAt } from "../../base/json";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
 import { narrow } from "../../cue/shapes/narrow";
@@ -111,5 +112,11 @@ function firstItems(list: Shape, slot: Slot): Completion[] {
 export function scalarText(value: Scalar, { isQuoted, isJson }: Pick<Slot, "isQuoted" | "isJson">): string {
   if (typeof value !== "string") return String(value);
   if (isQuoted) return JSON.stringify(value).slice(1, -1);
-  return isJson || /[\n,[\]{}]/.test(value) ? JSON.stringify(value) : writeYaml(value).trimEnd();
+  return isJson || /[\n,[\]{}]/.test(value) ? JSON.stringify(value) : blockScalars.memo(value);
 }
+
+/** A list of thousands of types spent most of its time in the YAML library. */
+const blockScalars = new LRUCache<string, string>({
+  max: 20_000,
+  memoMethod: (value) => writeYaml(value).trimEnd(),
+});

@@ -6,7 +6,7 @@ import { targetsOf } from "../../vela/application/sites";
 import { entryOf } from "../../vela/application/spec";
 import type { Environment } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
-import { writeYaml } from "../../yaml/write";
+import { requoted } from "../../yaml/write";
 import { namedAt, namesAt } from "../parameters/names";
 import { documentsOf, patternOf, type Spot, spotsAt, spotsIn } from "../parameters/spot";
 import { inOrder } from "./locations";
@@ -98,8 +98,7 @@ export function entryNameEdits(
   const edits = [entry.declaration, ...entry.uses].map((spot) => {
     const { uri, span } = spot.location;
     const value = newName + textOf(spot).slice(entry.name.length);
-    const quote = /^["']/.exec(textIn(uri).slice(span.start, span.end))?.[0];
-    return { uri, span, text: quote ? quote + value + quote : writeYaml(value).trimEnd() };
+    return { uri, span, text: requoted(value, textIn(uri).slice(span.start, span.end)) };
   });
   return { edits: inOrder(edits) };
 }
