@@ -1,8 +1,8 @@
 /** The properties that the `parameterKey` of an input can name. */
 import type { JsonPath } from "../../base/json";
 import type { Location } from "../../base/span";
-import { elementOf, memberOf } from "../../cue/shapes/members";
-import { type Member, type Shape, unknown } from "../../cue/shapes/shape";
+import { memberOf, shapeAt } from "../../cue/shapes/members";
+import { type Member, type Shape } from "../../cue/shapes/shape";
 import { splitKey } from "../../vela/application/parameter-key";
 import type { PropertySite } from "../../vela/application/sites";
 import { entryOf } from "../../vela/application/spec";
@@ -49,13 +49,7 @@ export function rootOf(roots: readonly Root[], path: JsonPath): Root | undefined
 }
 
 export function shapeBelow({ prefix, shape }: Root, path: JsonPath): Shape {
-  return path
-    .slice(prefix.length)
-    .reduce<Shape>(
-      (parent, step) =>
-        typeof step === "number" ? elementOf(parent) : (memberOf(parent, step)?.shape ?? unknown),
-      shape,
-    );
+  return shapeAt(shape, path.slice(prefix.length));
 }
 
 /** The steps of a `parameterKey` that name a property. */

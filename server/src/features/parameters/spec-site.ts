@@ -1,7 +1,7 @@
 import type { JsonPath } from "../../base/json";
 import { touches } from "../../base/span";
-import { elementOf, memberOf } from "../../cue/shapes/members";
-import { type Shape, unknown } from "../../cue/shapes/shape";
+import { shapeAt } from "../../cue/shapes/members";
+import type { Shape } from "../../cue/shapes/shape";
 import { specShape } from "../../vela/analysis/metadata-shape";
 import type { DefinitionKind, VelaFile } from "../../vela/model";
 import { nodeAt, pathAt } from "../../yaml/navigate";
@@ -26,9 +26,5 @@ export function specSiteAt({ definitions }: VelaFile, offset: number): SpecSite 
 }
 
 export function expectedInSpec(kind: DefinitionKind, path: JsonPath): Shape {
-  return path.reduce<Shape>(
-    (shape, step) =>
-      typeof step === "number" ? elementOf(shape) : (memberOf(shape, step)?.shape ?? unknown),
-    specShape(kind),
-  );
+  return shapeAt(specShape(kind), path);
 }

@@ -11,8 +11,8 @@ export const duplicateName: ApplicationRule = {
   summary: "Two components, steps, policies or outputs have one name.",
   details:
     "KubeVela refuses this for components, for steps with their sub-steps, and for the keys of `outputs` in " +
-    "one component with its traits. The rest are warnings: a step finds only the last of two policies, and " +
-    "two outputs of one name must agree.",
+    "one component with its traits. The rest are warnings: a step finds only the last of two policies, " +
+    "two outputs of one name must agree, and of two rendered objects of one kind and name either may win.",
   example: withNote("components:\n  - {name: a, type: example}\n  - {name: a, type: example}"),
 
   *check(subject) {
