@@ -2,9 +2,10 @@
 import { distinct, type Outcome, type Problem } from "../base/problem";
 import { guarded } from "../cue/engine/evaluator";
 import type { Preview, PreviewPart, PreviewView } from "../protocol";
-import type { VelaFile } from "../vela/model";
+import type { Definition, VelaFile } from "../vela/model";
 import type { Core, Item } from "./core";
 import { looseProblems } from "./diagnostics";
+import { type LiveInput, liveStatus } from "./live-status";
 import { itemsOfPart, renderPart } from "./preview-part";
 import { render } from "./render";
 import { schema } from "./schema";
@@ -28,6 +29,19 @@ function answer(
     : views[view](core, item);
 }
 
+/** The live result comes first, and stands even if the template cannot be rendered with samples. */
+async function statusWithLive(
+  core: Core,
+  definition: Definition,
+  live: LiveInput,
+): Promise<Outcome<Pick<Answer, "text" | "partial">>> {
+  const now = await liveStatus(core, definition, live);
+  const samples = await status(core, definition);
+  if (now.value === undefined) return samples;
+  const text = documents([now.value, samples.value?.text ?? comment("The sample states cannot be shown.")]);
+  return { value: { text }, problems: [...now.problems, ...samples.problems] };
+}
+
 export class Previews {
   /** By file, and then by view and part. */
   private readonly lastGood = new Map<string, Record<string, string>>();
@@ -35,7 +49,14 @@ export class Previews {
   /** `describe` says a problem in one line, with its place. */
   constructor(private readonly describe: (problem: Problem) => string) {}
 
-  async show(core: Core, file: VelaFile, view: PreviewView, part: PreviewPart = {}): Promise<Preview> {
+  /** `live` is an input for the status of one of the file's definitions. */
+  async show(
+    core: Core,
+    file: VelaFile,
+    view: PreviewView,
+    part: PreviewPart = {},
+    live?: LiveInput,
+  ): Promise<Preview> {
     const { uri } = file.source;
     const key = JSON.stringify([
       view,
@@ -43,11 +64,22 @@ export class Previews {
       part.placement,
       part.stage?.component,
       part.stage?.traits,
+      (view === "status" && live?.origin) || null,
     ]);
     const items = itemsOfPart(file, part);
     const outcomes = [];
-    for (const item of items)
-      outcomes.push(await guarded(item.location, () => answer(core, item, view, part)));
+    for (const item of items) {
+      const isLive =
+        view === "status" &&
+        item.type === "definition" &&
+        item.kind === live?.kind &&
+        item.name === live.name;
+      outcomes.push(
+        await guarded(item.location, () =>
+          isLive ? statusWithLive(core, item, live) : answer(core, item, view, part),
+        ),
+      );
+    }
     const problems = distinct([
       ...(await looseProblems(core, file)),
       ...outcomes.flatMap((each) => each.problems),

@@ -19,6 +19,7 @@ import {
 } from "../protocol";
 import type { Application, VelaFile } from "../vela/model";
 import { rangeOf } from "../workspace/positions";
+import { liveInputsOf } from "./live-inputs";
 import type { Handlers } from "./shell";
 
 async function choicesIn(core: Core, file: VelaFile, application: Application): Promise<ApplicationChoices> {
@@ -52,7 +53,7 @@ export const previewHandlers: Handlers = (shell) => {
     return revisions.onNewest(async (core) => {
       const file = workspace.file(uri);
       return file
-        ? previews.show(core, file, view, part)
+        ? previews.show(core, file, view, part, liveInputsOf(workspace).get(uri))
         : { text: comment("Open the file to see its preview."), stale: false };
     });
   }

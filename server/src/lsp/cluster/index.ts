@@ -6,6 +6,7 @@ import { listContexts } from "../../cluster/kubeconfig";
 import { DefinitionCache } from "../../host/definition-cache";
 import { type ClusterTarget, contextsRequest } from "../../protocol";
 import type { Handlers, Shell } from "../shell";
+import { registerActions } from "./actions";
 import { registerApply } from "./apply";
 import { registerHealth } from "./health";
 
@@ -37,5 +38,6 @@ export const clusterHandlers: Handlers = (shell) => {
   shell.connection.onRequest(contextsRequest, ({ kubeconfig }) => listContexts(kubeconfig, process.env));
   registerApply(clusterShell);
   registerHealth(clusterShell);
+  registerActions(clusterShell);
   return {};
 };

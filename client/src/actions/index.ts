@@ -1,0 +1,109 @@
+/** The commands that act on a live Application, or look into it. */
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import type { ClusterDocument, LiveName, ResourceSummary } from "../../../server/src/protocol";
+import { type Subject, subjectOf, subjectOrPick } from "../cluster/subject";
+import type { TargetChoice } from "../cluster/target";
+import { withoutIcons } from "../cluster/text";
+import { registerFileCommand } from "../commands";
+import type { FileContentsTracker } from "../contents";
+import { liveUri } from "./address";
+import { LiveDocuments } from "./documents";
+import { definitionOf, LiveStatus } from "./live-status";
+import { showLogs } from "./logs";
+import { chooseRollback, showRevisions } from "./revisions";
+import { inform, liveNameOf, paramsOf } from "./session";
+import { Writes } from "./writes";
+
+export function activateActions(
+  context: vscode.ExtensionContext,
+  client: LanguageClient,
+  choice: TargetChoice,
+  contents: FileContentsTracker,
+): void {
+  const writes = new Writes(client, context.globalState);
+  const documents = new LiveDocuments(client);
+  const liveStatus = new LiveStatus(client);
+
+  async function previewLiveStatus(argument: unknown): Promise<void> {
+    const file = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
+    const source = file && definitionOf(file);
+    if (subjectOf(argument) || source === undefined || !contents.get(source)?.definitions)
+      return onSubject((subject) => liveStatus.fromCluster(subject))(argument);
+    const target = await choice.require();
+    if (target) await liveStatus.fromDefinition(target, source);
+  }
+
+  const commands: Record<string, (argument: unknown) => unknown> = {
+    suspendWorkflow: onSubject((subject) => writes.operate("suspend", subject)),
+    resumeWorkflow: onSubject((subject) => writes.operate("resume", subject)),
+    terminateWorkflow: onSubject((subject) => writes.operate("terminate", subject)),
+    restartWorkflow: onSubject((subject) => writes.operate("restart", subject)),
+    deleteApplication: onSubject((subject) => writes.delete(subject)),
+    rollBack: onSubject((subject) => chooseRollback(client, writes, subject)),
+    showRevisions: onSubject((subject) => showRevisions(client, writes, subject)),
+    showLogs: onSubject((subject) => showLogs(client, subject)),
+    showStepOutputs: onSubject((subject) =>
+      show(subject, {
+        type: "outputs",
+        application: paramsOf(subject).application,
+        step: subject.step?.name,
+      }),
+    ),
+    openLiveObject: (argument) =>
+      onSubject((subject) => openObject(subject, subjectOf(argument) !== undefined))(argument),
+    refreshLiveObject: () => documents.refresh(),
+    showSecrets: () => documents.reveal(true),
+    hideSecrets: () => documents.reveal(false),
+    previewLiveStatus,
+  };
+  context.subscriptions.push(
+    documents,
+    liveStatus,
+    registerFileCommand("kubevela.releaseLiveStatus", (file) =>
+      Promise.resolve(liveStatus.release(definitionOf(file).toString())),
+    ),
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`kubevela.${name}`, run),
+    ),
+  );
+}
+
+/** Another extension or a key binding can pass a subject, so trust is checked here too. */
+function onSubject(run: (subject: Subject) => Promise<void> | void): (argument: unknown) => Promise<void> {
+  return async (argument) => {
+    if (!vscode.workspace.isTrusted) return inform("Working with a cluster needs a trusted workspace.");
+    const subject = await subjectOrPick(argument);
+    if (subject) await run(subject);
+  };
+}
+
+async function show({ target }: Subject, document: ClusterDocument): Promise<void> {
+  await vscode.window.showTextDocument(liveUri({ target, document }));
+}
+
+/** A click means its row's own object. From the Command Palette, any of the Application's can be chosen. */
+async function openObject(subject: Subject, isClick: boolean): Promise<void> {
+  const { name, namespace, components, resources, oldRevisions } = subject.application;
+  const application = {
+    cluster: "local",
+    apiVersion: "core.oam.dev/v1beta1",
+    kind: "Application",
+    namespace,
+    name,
+  };
+  const within = (all: readonly ResourceSummary[]): LiveName[] =>
+    all.flatMap((each) => [each, ...within(each.children)]);
+  const items = [
+    application,
+    ...within([...components, { resources }, ...oldRevisions].flatMap((each) => each.resources)),
+  ].map((object) => ({
+    object,
+    label: withoutIcons(`${object.kind} ${object.name}`),
+    description: withoutIcons(`${object.cluster}/${object.namespace}`),
+  }));
+  const object = isClick
+    ? (subject.resource ?? subject.component?.resources[0] ?? application)
+    : (await vscode.window.showQuickPick(items, { title: `Objects of ${name}` }))?.object;
+  if (object) await show(subject, { type: "object", object: liveNameOf(object) });
+}

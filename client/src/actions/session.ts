@@ -1,0 +1,48 @@
+/** What all the actions share. */
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import {
+  type ApplicationParams,
+  type Attempt,
+  type ComponentPlace,
+  type LiveName,
+  unfollowRequest,
+} from "../../../server/src/protocol";
+import type { Subject } from "../cluster/subject";
+import { withoutLinks } from "../text";
+
+let lastId = 0;
+
+export function newStreamId(): number {
+  return ++lastId;
+}
+
+/** A server that has stopped follows nothing. */
+export function unfollow(client: LanguageClient, id: number): void {
+  if (client.isRunning()) client.sendRequest(unfollowRequest, { id }).catch(() => {});
+}
+
+export function paramsOf({ target, application: { uid, name, namespace } }: Subject): ApplicationParams {
+  return { target, application: { uid, name, namespace } };
+}
+
+/** Shows progress while it waits, and the failure if there is one. */
+export async function outcomeOf<T>(title: string, request: Promise<Attempt<T>>): Promise<T | undefined> {
+  const options = { location: vscode.ProgressLocation.Window, title };
+  const { value, failure } = await vscode.window.withProgress(options, () => request);
+  if (failure) void vscode.window.showErrorMessage(withoutLinks(failure.message));
+  return value;
+}
+
+export function inform(message: string): void {
+  void vscode.window.showInformationMessage(withoutLinks(message));
+}
+
+export function placeOf({ name, cluster, namespace }: ComponentPlace): ComponentPlace {
+  return { name, cluster, namespace };
+}
+
+/** Of a summary, only what names the object. */
+export function liveNameOf({ cluster, apiVersion, kind, namespace, name }: LiveName): LiveName {
+  return { cluster, apiVersion, kind, namespace, name };
+}

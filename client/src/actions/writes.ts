@@ -1,0 +1,87 @@
+/** The actions that change a cluster. */
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import {
+  type ActionReport,
+  type Attempt,
+  deleteApplicationRequest,
+  operateWorkflowRequest,
+  rollbackPlanRequest,
+  rollBackRequest,
+  type WorkflowAction,
+} from "../../../server/src/protocol";
+import { confirmWrite } from "../cluster/questions";
+import type { Subject } from "../cluster/subject";
+import { withoutLinks } from "../text";
+import { inform, outcomeOf, paramsOf } from "./session";
+
+const verbs: Record<WorkflowAction, string> = {
+  suspend: "Suspend",
+  resume: "Resume",
+  terminate: "Terminate",
+  restart: "Restart",
+};
+
+export class Writes {
+  constructor(
+    private readonly client: LanguageClient,
+    private readonly memory: vscode.Memento,
+  ) {}
+
+  async operate(action: WorkflowAction, subject: Subject): Promise<void> {
+    const step = action === "suspend" || action === "resume" ? subject.step?.name : undefined;
+    const what = `The ${step === undefined ? "workflow" : `step ${step}`} of ${describe(subject)}`;
+    if (await confirmWrite(subject.target, [what], verbs[action], this.memory))
+      await report(this.client.sendRequest(operateWorkflowRequest, { ...paramsOf(subject), action, step }));
+  }
+
+  async rollBack(subject: Subject, revision: string): Promise<void> {
+    const params = { ...paramsOf(subject), revision };
+    const plan = await outcomeOf(
+      "Comparing definitions",
+      this.client.sendRequest(rollbackPlanRequest, params),
+    );
+    if (
+      plan &&
+      (await this.confirm(
+        subject,
+        "Roll Back",
+        `Roll ${subject.application.name} back to ${revision}`,
+        plan.effects,
+      ))
+    )
+      await report(this.client.sendRequest(rollBackRequest, { ...params, digest: plan.digest }));
+  }
+
+  async delete(subject: Subject): Promise<void> {
+    const effect =
+      "KubeVela also deletes the resources that it made, on every cluster, unless a policy keeps them. This cannot be undone.";
+    if (await this.confirm(subject, "Delete", `Delete ${describe(subject)}`, [effect]))
+      await report(this.client.sendRequest(deleteApplicationRequest, paramsOf(subject)));
+  }
+
+  /** Asks every time, and then as before any other write. */
+  private async confirm(
+    subject: Subject,
+    verb: string,
+    question: string,
+    effects: string[],
+  ): Promise<boolean> {
+    const { target } = subject;
+    const detail = [...effects, `The server is ${target.server}.`].join("\n\n");
+    const title = `${question} in the context "${target.context}"?`;
+    const answer = await vscode.window.showWarningMessage(title, { modal: true, detail }, verb);
+    return answer === verb && confirmWrite(target, [question], verb, this.memory);
+  }
+}
+
+function describe({ application }: Subject): string {
+  return `the Application ${application.namespace}/${application.name}`;
+}
+
+async function report(request: Promise<Attempt<ActionReport>>): Promise<void> {
+  const result = await outcomeOf("Writing to the cluster", request);
+  if (result === undefined) return;
+  if (result.warnings.length === 0) inform(result.message);
+  else void vscode.window.showWarningMessage(withoutLinks([result.message, ...result.warnings].join(" ")));
+}

@@ -1,0 +1,123 @@
+/**
+ * Rolling back is one write: the revision's spec, under a new `publishVersion` if the Application has one.
+ * The CLI can also bring back the revision's definitions, but only by freezing the Application over several
+ * writes, and it stays frozen if those are interrupted. So here the definitions are today's, and the plan says so.
+ */
+import { createHash } from "node:crypto";
+import { type Json, type JsonObject, objectAt, stringAt, stringifyJson, valueAt } from "../../base/json";
+import type { ActionReport, ApplicationIdentity, RollbackPlan } from "../../protocol";
+import { specDigest } from "../../vela/application/spec-digest";
+import type { Resource } from "../../vela/model";
+import { type ClusterConnection, fieldManager } from "../connection";
+import { ClusterError } from "../failure";
+import type { Revision } from "../revisions";
+import { publishVersionPath } from "../summary";
+import { applicationPath, readApplication, refuseIfDeleting, retryingOnConflict } from "./application";
+import { describeDrift } from "./drift";
+import { findRevision } from "./history";
+
+const freezeKey = "app.oam.dev/controller-version-require";
+
+interface Rollback {
+  readonly application: Resource;
+  readonly revision: Revision;
+  readonly spec: JsonObject;
+  /** The revision runs already, and only an edit that its `publishVersion` has held back is undone. */
+  readonly onlyDiscards: boolean;
+  readonly digest: string;
+}
+
+export async function planRollback(
+  connection: ClusterConnection,
+  identity: ApplicationIdentity,
+  name: string,
+): Promise<RollbackPlan> {
+  const { application, revision, onlyDiscards, digest } = await prepare(connection, identity, name);
+  const published = stringAt(application, ...publishVersionPath);
+  const effects = onlyDiscards
+    ? [`${name} still runs. The edit that was stored since, and never deployed, is discarded.`]
+    : [
+        `${identity.name} gets the spec of ${name}${published ? ` and a new publishVersion in place of "${published}"` : ""}, and its workflow runs from the start.`,
+        ...(valueAt(application, "status", "workflow", "finished") === false
+          ? ["The run that is under way is abandoned."]
+          : []),
+        await describeDrift(connection, identity.namespace, revision),
+      ];
+  if (isFrozen(application))
+    effects.push("An interrupted vela command has left it frozen. This unfreezes it.");
+  if (stringAt(application, "metadata", "labels", "controller.core.oam.dev/pause") === "true")
+    effects.push("Nothing is deployed until the label controller.core.oam.dev/pause is removed.");
+  return { effects, digest };
+}
+
+/** `digest` is the plan's. */
+export function rollBack(
+  connection: ClusterConnection,
+  identity: ApplicationIdentity,
+  name: string,
+  digest: string,
+): Promise<ActionReport> {
+  return retryingOnConflict(async () => {
+    const {
+      application,
+      revision,
+      spec,
+      onlyDiscards,
+      digest: now,
+    } = await prepare(connection, identity, name);
+    if (now !== digest)
+      throw new ClusterError("refused", `${identity.name} has changed since you confirmed. Roll back again.`);
+
+    const annotations = { ...objectAt(application, "metadata", "annotations") };
+    if (isFrozen(application)) delete annotations[freezeKey];
+    // A version that was used before could meet its old tracker, which the controller refuses.
+    const version =
+      stringAt(application, ...publishVersionPath) &&
+      !onlyDiscards &&
+      `rollback-v${revision.number}-${Date.now().toString(36)}`;
+    if (version) annotations["app.oam.dev/publishVersion"] = version;
+    // It has the uid and the resourceVersion that were read.
+    const body = { ...application, metadata: { ...objectAt(application, "metadata"), annotations }, spec };
+    const { warnings } = await connection.send({
+      path: applicationPath(identity),
+      // Under a name of its own, so that applying a file asks before it undoes this.
+      query: { fieldManager: `${fieldManager}-rollback` },
+      write: { method: "PUT", body },
+    });
+    return {
+      message: `${identity.name} has the spec of ${name} again${version ? `, published as ${version}` : ""}.`,
+      warnings,
+    };
+  });
+}
+
+async function prepare(
+  connection: ClusterConnection,
+  identity: ApplicationIdentity,
+  name: string,
+): Promise<Rollback> {
+  // The Application last, so that the controller has the least time to overtake the write.
+  const revision = await findRevision(connection, identity, name);
+  const application = await readApplication(connection, identity);
+  refuseIfDeleting(application);
+  const spec = objectAt(revision.resource, "spec", "application", "spec");
+  if (!Array.isArray(spec?.components)) throw new ClusterError("refused", `${name} has recorded no spec.`);
+  if (specDigest(spec) === specDigest(application.spec) && !isFrozen(application))
+    throw new ClusterError("refused", `${identity.name} has the spec of ${name} already.`);
+
+  const published = stringAt(application, ...publishVersionPath);
+  const onlyDiscards = revision.current && published !== undefined && published === revision.publishVersion;
+  const facts: (Json | undefined)[] = [
+    application.spec,
+    published,
+    isFrozen(application),
+    onlyDiscards,
+    spec,
+  ];
+  const digest = createHash("sha256").update(stringifyJson(facts)).digest("hex");
+  return { application, revision, spec, onlyDiscards, digest };
+}
+
+function isFrozen(application: Resource): boolean {
+  return stringAt(application, "metadata", "annotations", freezeKey) === "Disabled";
+}

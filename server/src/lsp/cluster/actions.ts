@@ -1,0 +1,170 @@
+import { isDeepStrictEqual } from "node:util";
+import { deleteApplication } from "../../cluster/actions/application";
+import { DocumentReader, watchDocument } from "../../cluster/actions/documents";
+import { Follower } from "../../cluster/actions/follower";
+import { revisionHistory } from "../../cluster/actions/history";
+import { findUses, pendingInput, readInput } from "../../cluster/actions/live-input";
+import { LogStream } from "../../cluster/actions/logs";
+import { planRollback, rollBack } from "../../cluster/actions/rollback";
+import { operateWorkflow } from "../../cluster/actions/workflow";
+import { ClusterError, failureOf } from "../../cluster/failure";
+import type { LiveInput } from "../../features/live-status";
+import {
+  type Attempt,
+  deleteApplicationRequest,
+  documentChangedNotification,
+  followDocumentRequest,
+  followLiveStatusRequest,
+  followLogsRequest,
+  type LiveUse,
+  liveUsesRequest,
+  operateWorkflowRequest,
+  previewsChangedNotification,
+  readDocumentRequest,
+  readLogsRequest,
+  revisionHistoryRequest,
+  rollbackPlanRequest,
+  rollBackRequest,
+  unfollowRequest,
+} from "../../protocol";
+import { liveInputsOf } from "../live-inputs";
+import type { ClusterShell } from ".";
+
+interface Stream {
+  dispose(): void;
+}
+
+/** By the client's id. */
+class Streams extends Map<number, Stream> {
+  begin(id: number, start: () => Stream): void {
+    this.end(id);
+    this.set(id, start());
+  }
+
+  end(id: number): void {
+    this.get(id)?.dispose();
+    this.delete(id);
+  }
+}
+
+export function registerActions(shell: ClusterShell): void {
+  const streams = new Streams();
+  registerWrites(shell);
+  registerReads(shell, streams);
+  registerLiveStatus(shell, streams);
+  shell.connection.onRequest(unfollowRequest, ({ id }) => streams.end(id));
+  shell.connection.onShutdown(() => streams.forEach((_, id) => streams.end(id)));
+}
+
+function registerWrites(shell: ClusterShell): void {
+  const { connection } = shell;
+  connection.onRequest(operateWorkflowRequest, ({ target, application, action, step }) =>
+    attempt(() => operateWorkflow(shell.connect(target), application, action, step ?? undefined)),
+  );
+  connection.onRequest(deleteApplicationRequest, ({ target, application }) =>
+    attempt(() => deleteApplication(shell.connect(target), application)),
+  );
+  connection.onRequest(rollbackPlanRequest, ({ target, application, revision }) =>
+    attempt(() => planRollback(shell.connect(target), application, revision)),
+  );
+  connection.onRequest(rollBackRequest, ({ target, application, revision, digest }) =>
+    attempt(() => rollBack(shell.connect(target), application, revision, digest)),
+  );
+}
+
+function registerReads(shell: ClusterShell, streams: Streams): void {
+  const { connection, revisions } = shell;
+  connection.onRequest(revisionHistoryRequest, ({ target, application }) =>
+    attempt(() => revisionHistory(shell.connect(target), application)),
+  );
+  connection.onRequest(readDocumentRequest, ({ target, document, reveal }) => {
+    // Its cache, which may come to hold a Secret, ends with the request.
+    const evaluator = revisions.core.evaluator.apart();
+    return attempt(() =>
+      new DocumentReader(shell.connect(target), evaluator, reveal === true).read(document),
+    );
+  });
+  connection.onRequest(followDocumentRequest, ({ id, target, document }) => {
+    const owner = document.type === "object" ? document.object : document.application;
+    streams.begin(
+      id,
+      () =>
+        new Follower(shell.connect(target), owner, (reader) => {
+          watchDocument(document, reader);
+          if (!reader.isLoading) void connection.sendNotification(documentChangedNotification, { id });
+        }),
+    );
+  });
+  connection.onRequest(followLogsRequest, ({ id, target, ...scope }) =>
+    streams.begin(id, () => new LogStream(shell.connect(target), scope)),
+  );
+  connection.onRequest(readLogsRequest, ({ id }) => {
+    const stream = streams.get(id);
+    return stream instanceof LogStream ? stream.read() : [];
+  });
+}
+
+function registerLiveStatus(shell: ClusterShell, streams: Streams): void {
+  const { connection, workspace, revisions } = shell;
+  const inputs = liveInputsOf(workspace);
+  /** The stream that feeds each document's preview. */
+  const feeding = new Map<string, number>();
+
+  function show(uri: string, input: LiveInput | undefined): void {
+    if (isDeepStrictEqual(input, inputs.get(uri))) return;
+    if (input) inputs.set(uri, input);
+    else inputs.delete(uri);
+    void connection.sendNotification(previewsChangedNotification, undefined);
+  }
+
+  /** The one that an Application in the workspace would get. */
+  async function definingFile({ kind, type }: LiveUse): Promise<string> {
+    await workspace.ready;
+    const from = shell.documents.keys().at(-1) ?? "";
+    const uri = revisions.core.environment.find(kind, type, from)?.location.uri;
+    if (uri === undefined)
+      throw new ClusterError(
+        "notFound",
+        `No definition of ${type} is at hand. Open its file, and try again.`,
+      );
+    return uri;
+  }
+
+  connection.onRequest(liveUsesRequest, ({ target, textDocument }) =>
+    attempt(() => findUses(shell.connect(target), workspace.file(textDocument.uri)?.definitions ?? [])),
+  );
+  connection.onRequest(followLiveStatusRequest, ({ id, target, use, textDocument }) =>
+    attempt(async () => {
+      const uri = textDocument?.uri ?? (await definingFile(use));
+      const earlier = feeding.get(uri);
+      if (earlier !== undefined) streams.end(earlier);
+      streams.begin(id, () => {
+        const pending = pendingInput(use, target.context);
+        const follower = new Follower(shell.connect(target), use.application, (reader) => {
+          const input = readInput(use, reader);
+          // One cluster that is slow to answer must not hold back what is known.
+          if (!reader.isLoading || input.context?.output)
+            show(uri, { ...pending, trouble: undefined, ...input });
+        });
+        feeding.set(uri, id);
+        show(uri, pending);
+        return {
+          dispose() {
+            follower.dispose();
+            feeding.delete(uri);
+            show(uri, undefined);
+          },
+        };
+      });
+      return { uri };
+    }),
+  );
+}
+
+async function attempt<T>(work: () => Promise<T>): Promise<Attempt<T>> {
+  try {
+    return { value: await work() };
+  } catch (error) {
+    return { failure: failureOf(error) };
+  }
+}
