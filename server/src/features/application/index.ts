@@ -15,6 +15,7 @@ import { applyApplicationRules, type Cause } from "../rules/application";
 import { contains } from "../rules/application/rule";
 import { type Subject, subjectOf } from "../rules/application/subject";
 import { withFixes } from "./fixes";
+import { intactPartOf } from "./intact";
 import { objectProblems } from "./objects";
 import { propertyProblems } from "./properties";
 import { stepObjectProblems } from "./step-objects";
@@ -27,9 +28,14 @@ export async function diagnoseApplication(
   application: Application,
 ): Promise<Problem[]> {
   const { evaluator, environment } = core;
+  if (hasErrors(application.form.problems)) {
+    const intact = intactPartOf(file, application);
+    const found =
+      intact && (await diagnoseApplication(core, intact.file, intact.application)).filter(intact.isCertain);
+    return distinct([...application.form.problems, ...(found ?? [])]);
+  }
   const subject = subjectOf(file, application, environment);
   const dryRun = await renderApplication(evaluator, environment, application);
-  if (hasErrors(application.form.problems)) return [...dryRun.problems];
 
   // Without policies or steps, the controller deploys just what a dry run shows.
   const isPlaced =
