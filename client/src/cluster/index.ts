@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { ClusterTarget } from "../../../server/src/protocol";
+import { activateActions } from "../actions";
 import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
 import { ApplyCommand } from "./apply";
@@ -24,6 +25,7 @@ export function activateCluster(
   const session = new ClusterSession(client, choice);
   const view = new ApplicationsView(session);
   const apply = new ApplyCommand(client, choice, view, context.globalState);
+  activateActions(context, client, choice, contents);
   context.subscriptions.push(
     choice,
     session,
