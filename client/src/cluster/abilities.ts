@@ -5,11 +5,12 @@ import type { Subject } from "./subject";
 export type Part = Omit<Subject, "target">;
 
 /** The words of a tree item's `contextValue`, which menus and the panel's buttons go by. */
-export function abilitiesOf({ application, component, resource, step }: Part): string[] {
+export function abilitiesOf({ application, component, trait, resource, step }: Part): string[] {
   const pods = (resources: readonly ResourceSummary[]): string[] =>
     resources.some(hasPods) ? ["hasPods"] : [];
   const workflow = application.actions.map((action) => `can-${action}`);
   if (resource) return [isPod(resource) ? "pod" : "resource", ...pods([resource])];
+  if (trait) return ["trait"];
   if (component) return ["component", ...pods(component.resources)];
   if (step)
     return ["step", ...(step.health === "suspended" ? workflow.filter((word) => word === "can-resume") : [])];

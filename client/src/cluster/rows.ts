@@ -87,7 +87,7 @@ function componentRow(component: ComponentSummary, application: ApplicationSumma
     children: [
       ...notes("reason", { icon: "info" }, reasons),
       ...findingRows(component),
-      ...traits.map(traitRow),
+      ...traits.map((trait) => ({ ...traitRow(trait), ...acting({ application, component, trait }) })),
       ...resources.map((resource) => resourceRow(resource, { application, component })),
     ],
   };

@@ -6,6 +6,7 @@ import type {
   ComponentSummary,
   ResourceSummary,
   StepSummary,
+  TraitSummary,
 } from "../../../server/src/protocol";
 
 /** A pod is a `resource`. An old revision's resources, and a policy's, have no `component`. */
@@ -13,6 +14,8 @@ export interface Subject {
   target: ClusterTarget;
   application: ApplicationSummary;
   component?: ComponentSummary;
+  /** One of the component's. */
+  trait?: TraitSummary;
   resource?: ResourceSummary;
   step?: StepSummary;
 }
