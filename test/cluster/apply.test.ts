@@ -10,7 +10,7 @@ clusterSuite("applying to a real API server", () => {
   useCluster((started) => (cluster = started));
 
   async function apply(manifest, { connection = connect(cluster), takeOver = [] } = {}) {
-    const { applied, failure } = await applyAll(connection, [manifest], takeOver);
+    const { applied, failure } = await applyAll(connection, [manifest], { takeOver });
     assert.equal(failure, undefined);
     return applied[0];
   }
@@ -22,8 +22,20 @@ clusterSuite("applying to a real API server", () => {
   }
 
   /** Writes as the `vela` command does: not server-side, and under its own name. */
-  const createAsVela = (manifest: object) =>
-    cluster.kubectl(["create", "--field-manager=vela", "-f", "-"], manifest);
+  const createAs = (manager: string, manifest: object) =>
+    cluster.kubectl(["create", `--field-manager=${manager}`, "-f", "-"], manifest);
+
+  /** A connection that notes each request which could change something. */
+  function recording() {
+    const connection = connect(cluster);
+    const send = connection.send.bind(connection);
+    const writes: string[] = [];
+    connection.send = (request) => {
+      if ((request.patch ?? request.write) && !request.query?.dryRun) writes.push(request.path);
+      return send(request);
+    };
+    return { connection, writes };
+  }
 
   test("tells created, unchanged and changed apart", async () => {
     assert.equal((await apply(application("shop"))).change, "created");
@@ -76,11 +88,110 @@ clusterSuite("applying to a real API server", () => {
     assert.deepEqual((await cluster.get("application", "shrinks")).spec, application("shrinks").spec);
   });
 
-  test("warns of an edit that an unchanged publishVersion swallows", async () => {
+  test("sends no write for what is unchanged, whoever made it", async () => {
+    const { connection, writes } = recording();
+    const service = {
+      apiVersion: "v1",
+      kind: "Service",
+      metadata: { name: "same" },
+      spec: { ports: [{ port: 80 }] },
+    };
+    await createAs("argocd", service);
+    await createAs("vela", application("same", { metadata: { labels: { "oam.dev/render-hash": "1" } } }));
+    for (const manifest of [service, application("same"), application("same", { spec: { policies: [] } })])
+      assert.equal((await apply(manifest, { connection })).change, "unchanged");
+    assert.deepEqual(writes, []);
+    await apply(application("same", { spec: { workflow: {} } }), { connection });
+    assert.notDeepEqual(writes, []);
+  });
+
+  suite("after vela up", () => {
+    const made = (name: string) =>
+      application(name, {
+        spec: {
+          policies: [{ name: "debug", type: "debug" }],
+          workflow: { steps: [{ name: "a", type: "suspend" }] },
+        },
+        metadata: {
+          labels: { team: "a", "oam.dev/render-hash": "1" },
+          annotations: { "app.oam.dev/publishVersion": "alpha" },
+        },
+      });
+
+    test("removes what the file omits, without a question", async () => {
+      await createAs("vela", made("upped"));
+      await cluster.kubectl(["label", "application", "upped", "bystander=yes"]);
+      assert.equal((await apply(application("upped"))).change, "changed");
+      const { metadata, spec } = await cluster.get("application", "upped");
+      // With its hash left, vela up would take the old file for applied.
+      assert.deepEqual(
+        [spec, metadata.labels, metadata.annotations],
+        [application("upped").spec, { bystander: "yes" }, undefined],
+      );
+    });
+
+    test("removes what the controller has come to own by writing it back", async () => {
+      await createAs(
+        "kubevela",
+        application("rewritten", {
+          spec: { policies: [{ name: "debug", type: "debug" }] },
+          metadata: { annotations: { note: "its own" } },
+        }),
+      );
+      await apply(application("rewritten", { image: "shop:2" }));
+      const { metadata, spec } = await cluster.get("application", "rewritten");
+      assert.deepEqual(
+        [spec, metadata.annotations],
+        [application("", { image: "shop:2" }).spec, { note: "its own" }],
+      );
+    });
+
+    test("removes a definition's nested field", async () => {
+      const trait = (status: object) => ({
+        apiVersion: "core.oam.dev/v1beta1",
+        kind: "TraitDefinition",
+        metadata: { name: "nested", namespace: "vela-system" },
+        spec: { status },
+      });
+      await createAs("vela", trait({ healthPolicy: "isHealth: true", customStatus: 'message: "a"' }));
+      await apply(trait({ healthPolicy: "isHealth: true" }));
+      const { spec } = await cluster.get("traitdefinition", "nested", "vela-system");
+      assert.deepEqual(spec.status, { healthPolicy: "isHealth: true" });
+    });
+
+    test("still asks about another manager's edit, and adopts nothing when it is refused", async () => {
+      await createAs("vela", made("mixed"));
+      await cluster.kubectl([
+        "patch",
+        "application",
+        "mixed",
+        "--type=merge",
+        "-p",
+        '{"spec":{"components":[]}}',
+      ]);
+      const { connection, writes } = recording();
+      assert.equal(
+        (await refusal(application("mixed"), connection)).message,
+        '"kubectl-patch" has set spec.components to another value.',
+      );
+      assert.equal(
+        (await refusal(application("mixed", { spec: { polices: [] } }), connection)).kind,
+        "refused",
+      );
+      assert.deepEqual(writes, []);
+    });
+  });
+
+  test("catches an edit that an unchanged publishVersion would swallow, before it writes anything", async () => {
     const published = (version: string, image: string) =>
       application("pinned", { image, metadata: { annotations: { "app.oam.dev/publishVersion": version } } });
     await apply(published("alpha", "shop:1"));
-    assert.match((await apply(published("alpha", "shop:2"))).warnings.join(), /not deployed.*"alpha"/);
+    const { connection, writes } = recording();
+    const { failure } = await applyAll(connection, [application("earlier"), published("alpha", "shop:2")]);
+    assert.deepEqual([failure?.kind, failure?.resource?.name, writes], ["swallowed", "pinned", []]);
+
+    const { applied } = await applyAll(connection, [published("alpha", "shop:2")], { storeOnly: true });
+    assert.match(applied[0].warnings.join(), /does not deploy.*"alpha"/);
     assert.deepEqual((await apply(published("beta", "shop:3"))).warnings, []);
   });
 
@@ -101,23 +212,23 @@ clusterSuite("applying to a real API server", () => {
     };
 
     test("are explained, and nothing is written", async () => {
-      await createAsVela(application("theirs"));
+      await createAs("argocd", application("theirs"));
       const before = await cluster.get("application", "theirs");
       const { kind, message } = await refusal(application("theirs", { image: "shop:2" }));
-      assert.deepEqual([kind, message], ["conflict", '"vela" has set spec.components to another value.']);
+      assert.deepEqual([kind, message], ["conflict", '"argocd" has set spec.components to another value.']);
       assert.deepEqual(await cluster.get("application", "theirs"), before);
     });
 
     test("include what the file omits and an apply would leave behind", async () => {
-      await createAsVela(application("left", extras));
+      await createAs("argocd", application("left", extras));
       const { kind, message } = await refusal(application("left"));
       assert.equal(kind, "conflict");
-      assert.match(message, /"vela" has set spec.policies, which this file omits/);
+      assert.match(message, /"argocd" has set spec.policies, which this file omits/);
       assert.match(message, /publishVersion/);
     });
 
     test("are taken over on request, so that omitted fields go and finalizers stay", async () => {
-      await createAsVela(application("taken", extras));
+      await createAs("argocd", application("taken", extras));
       await cluster.patchStatus("taken", { status: "running" });
       await cluster.kubectl(["label", "application", "taken", "bystander=yes"]);
       const mine = application("taken", { image: "shop:2" });
@@ -143,10 +254,12 @@ clusterSuite("applying to a real API server", () => {
     });
 
     test("are not taken over by consent for another resource", async () => {
-      await createAsVela(application("other"));
+      await createAs("argocd", application("other"));
       const mine = application("other", { image: "shop:2" });
       const { resource } = await refusal(mine);
-      const { failure } = await applyAll(connect(cluster), [mine], [{ ...resource!, namespace: "team" }]);
+      const { failure } = await applyAll(connect(cluster), [mine], {
+        takeOver: [{ ...resource!, namespace: "team" }],
+      });
       assert.equal(failure?.kind, "conflict");
     });
   });

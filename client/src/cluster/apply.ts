@@ -1,16 +1,24 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
+import type { LanguageClient, TextEdit } from "vscode-languageclient/node";
 import {
   type AppliedResource,
   type ApplyFailure,
   type ApplyParams,
-  applyPlanRequest,
   applyRequest,
   type ApplyResult,
+  type ApplyReview,
+  applyReviewRequest,
   type ClusterTarget,
 } from "../../../server/src/protocol";
-import { confirmContext, confirmErrors, confirmTakeOver } from "./questions";
+import { showing } from "./progress";
+import {
+  chooseDefinitions,
+  choosePublishing,
+  confirmContext,
+  confirmErrors,
+  confirmTakeOver,
+} from "./questions";
 import type { TargetChoice } from "./target";
 import { withoutLinks } from "../text";
 import { describe, destination } from "./text";
@@ -39,31 +47,77 @@ export class ApplyCommand {
         warn(`Nothing was applied: the target has just changed to ${destination(target.context, [target])}.`);
         return;
       }
-      await this.confirmAndApply({ textDocument: { uri }, target });
+      await this.confirmAndApply(file, { textDocument: { uri }, target });
     } finally {
       this.busy.delete(uri);
     }
   }
 
-  private async confirmAndApply(params: ApplyParams): Promise<void> {
-    const plan = await this.client.sendRequest(applyPlanRequest, params);
-    if (plan.resources.length === 0) {
-      const reason = plan.errors[0] ?? "The file holds no Application or definition.";
-      void vscode.window.showErrorMessage(withoutLinks(`Nothing was applied. ${reason}`));
-      return;
-    }
-    if (!(await confirmErrors(plan)) || !(await confirmContext(params.target, plan, this.memory))) return;
+  private async confirmAndApply(file: vscode.Uri, params: ApplyParams): Promise<void> {
+    const { target } = params;
+    let review = await this.review(params);
+    if (review === undefined || !(await confirmErrors(review.errors))) return;
+    const definitions = await chooseDefinitions(target.context, review.definitions);
+    if (definitions === undefined) return;
+    for (const { resource, errors } of definitions)
+      if (!(await confirmErrors(errors, describe(resource)))) return;
 
-    const { applied, failure } = await this.applySettlingConflicts({ ...params, digest: plan.digest });
-    report(params.target.context, applied);
-    if (failure !== undefined) reportFailure(failure, plan.resources.length - applied.length - 1);
+    const edits: TextEdit[] = [];
+    for (const swallowed of review.swallowed) {
+      const choice = await choosePublishing(swallowed);
+      if (choice === undefined) return;
+      if (choice === "publish" && swallowed.edit) edits.push(swallowed.edit);
+    }
+    const storeOnly = edits.length < review.swallowed.length;
+    const resources = [...definitions.map(({ resource }) => resource), ...review.resources];
+    if (!(await confirmContext(target, resources, this.memory))) return;
+    if (edits.length > 0) {
+      if (!(await this.edit(file, review.version, edits)))
+        return warn("Nothing was applied: the file has changed, or cannot be edited.");
+      review = await this.review(params);
+      if (review === undefined) return;
+    }
+
+    const { applied, failure } = await this.applySettlingConflicts({
+      ...params,
+      digest: review.digest,
+      definitions,
+      storeOnly,
+    });
+    report(target.context, applied);
+    if (failure !== undefined) reportFailure(failure, resources.length - applied.length - 1);
     const application = applied.findLast(({ resource }) => resource.kind === "Application");
     if (application !== undefined) await this.view.reveal(application);
   }
 
+  /** Gives nothing after saying why there is nothing to apply. */
+  private async review(params: ApplyParams): Promise<ApplyReview | undefined> {
+    const review = await showing(
+      `Comparing with ${params.target.context}`,
+      this.client.sendRequest(applyReviewRequest, params),
+    );
+    if (review.resources.length > 0) return review;
+    const reason =
+      review.failure?.message ?? review.errors[0] ?? "The file holds no Application or definition.";
+    void vscode.window.showErrorMessage(withoutLinks(`Nothing was applied. ${reason}`));
+    return undefined;
+  }
+
+  /** A file that was saved stays so, lest the version on disk fall behind the cluster's. */
+  private async edit(file: vscode.Uri, version: number | undefined, edits: TextEdit[]): Promise<boolean> {
+    const document = await vscode.workspace.openTextDocument(file);
+    const change = new vscode.WorkspaceEdit();
+    change.set(file, await this.client.protocol2CodeConverter.asTextEdits(edits));
+    const wasSaved = !document.isDirty;
+    if ((version ?? document.version) !== document.version || !(await vscode.workspace.applyEdit(change)))
+      return false;
+    if (wasSaved) await document.save();
+    return true;
+  }
+
   private async applySettlingConflicts(params: ApplyParams): Promise<ApplyResult> {
-    const title = withoutLinks(`Applying to ${params.target.context}`);
-    const result = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, () =>
+    const result = await showing(
+      `Applying to ${params.target.context}`,
       this.client.sendRequest(applyRequest, params),
     );
     const { applied, failure } = result;
@@ -73,7 +127,9 @@ export class ApplyCommand {
     const takeOver = [...(params.takeOver ?? []), failure.resource];
     const again = await this.applySettlingConflicts({ ...params, takeOver });
     // The second round finds unchanged what the first one wrote.
-    return { ...again, applied: [...applied, ...again.applied.slice(applied.length)] };
+    const isNew = ({ resource }: AppliedResource): boolean =>
+      !applied.some((each) => isDeepStrictEqual(each.resource, resource));
+    return { ...again, applied: [...applied, ...again.applied.filter(isNew)] };
   }
 }
 
@@ -84,9 +140,18 @@ function report(context: string, applied: readonly AppliedResource[]): void {
     context,
     applied.map(({ resource }) => resource),
   );
+  const isIdle = applied.every(({ change }) => change === "unchanged");
+  const outcomes = applied.flatMap(({ definition }) => definition ?? []);
   const warnings = applied.flatMap((each) => each.warnings);
-  const text = `${changes} in ${place}.`;
-  if (warnings.length > 0) warn([text, ...warnings].join(" "));
+  const text = [
+    `${changes} in ${place}.`,
+    ...(isIdle ? ["Nothing was written."] : []),
+    ...outcomes.map(({ message }) => message),
+    ...warnings,
+  ].join(" ");
+  if (outcomes.some(({ state }) => state === "failed"))
+    void vscode.window.showErrorMessage(withoutLinks(text));
+  else if (warnings.length > 0 || outcomes.some(({ state }) => state === "unknown")) warn(text);
   else void vscode.window.showInformationMessage(withoutLinks(text));
 }
 

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { applyPlanRequest, definitionCacheName, type FileContents } from "../../../server/src/protocol";
 import type { FileContentsTracker } from "../contents";
+import { diffCommand } from "./diff";
 import type { TargetChoice } from "./target";
 import { abridge, describe, destination, withoutIcons } from "./text";
 
@@ -14,7 +15,7 @@ export function holdsResources(contents: FileContents | undefined): boolean {
   return contents !== undefined && contents.definitions + contents.applications > 0;
 }
 
-/** One lens at the top of a file, since a click applies all of it. */
+/** At the top of a file, since a click applies all of it. Drawing them contacts no cluster. */
 export function registerApplyLens(
   client: LanguageClient,
   choice: TargetChoice,
@@ -40,6 +41,11 @@ export function registerApplyLens(
         tooltip: abridge([target.server, ...resources.map(describe)]),
         command: applyAsShownCommand,
         arguments: [uri, target],
+      }),
+      new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
+        title: "Diff with Cluster",
+        command: diffCommand,
+        arguments: [uri],
       }),
     ];
   }

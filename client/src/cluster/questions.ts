@@ -1,19 +1,24 @@
 /** What is asked before a write. Dialogs show their text as it is. */
 import * as vscode from "vscode";
-import type { ApplyPlan, ClusterTarget, ResourceName } from "../../../server/src/protocol";
+import type {
+  ClusterTarget,
+  OfferedDefinition,
+  ResourceName,
+  SwallowedEdit,
+} from "../../../server/src/protocol";
 import { abridge, describe, matches } from "./text";
 
 const confirmedKey = "cluster.confirmedContexts";
 
-export async function confirmErrors({ errors }: ApplyPlan): Promise<boolean> {
+export async function confirmErrors(errors: readonly string[], subject = "This file"): Promise<boolean> {
   if (errors.length === 0) return true;
   const count = errors.length > 1 ? `${errors.length} errors` : "an error";
-  return ask(`This file has ${count}. Apply it anyway?`, abridge(errors), "Apply Anyway");
+  return ask(`${subject} has ${count}. Apply it anyway?`, abridge(errors), "Apply Anyway");
 }
 
 export function confirmContext(
   target: ClusterTarget,
-  { resources }: ApplyPlan,
+  resources: readonly ResourceName[],
   memory: vscode.Memento,
 ): Promise<boolean> {
   const what = resources.map((resource) => `${describe(resource)} in ${resource.namespace}`);
@@ -43,6 +48,47 @@ export async function confirmWrite(
   if (!(await ask(question, detail.join("\n\n"), verb))) return false;
   await memory.update(confirmedKey, { ...confirmed, [context]: server });
   return true;
+}
+
+/** Gives those to apply first, or nothing if the user cancels. */
+export async function chooseDefinitions(
+  context: string,
+  offered: readonly OfferedDefinition[],
+): Promise<readonly OfferedDefinition[] | undefined> {
+  if (offered.length === 0) return [];
+  const lines = offered.map(
+    ({ resource, state }) =>
+      `${describe(resource)} in ${resource.namespace}: ${state === "absent" ? "new" : "changed"}`,
+  );
+  const [count, them] =
+    offered.length > 1
+      ? [`${offered.length} definitions that differ`, "them"]
+      : ["a definition that differs", "it"];
+  const answer = await vscode.window.showWarningMessage(
+    `This file uses ${count} from "${context}". Apply ${them} first?`,
+    { modal: true, detail: `${abridge(lines, 12)}\n\nOther Applications may use ${them} too.` },
+    "Apply Definitions First",
+    "Only This File",
+  );
+  return answer && (answer === "Only This File" ? [] : offered);
+}
+
+export async function choosePublishing({
+  resource,
+  message,
+  freshVersion,
+  edit,
+}: SwallowedEdit): Promise<"publish" | "store" | undefined> {
+  const [publish, store] = [`Publish as ${freshVersion}`, "Store Without Deploying"];
+  const effect = edit
+    ? "Publishing writes the new value into the file."
+    : "Change that value in the file to deploy it.";
+  const answer = await vscode.window.showWarningMessage(
+    `${describe(resource)} needs a new publishVersion.`,
+    { modal: true, detail: `${message}\n\n${effect}` },
+    ...(edit ? [publish, store] : [store]),
+  );
+  return answer === undefined ? undefined : answer === publish ? "publish" : "store";
 }
 
 export function confirmTakeOver(resource: ResourceName, conflicts: string): Promise<boolean> {

@@ -1,30 +1,74 @@
 import { isDeepStrictEqual } from "node:util";
-import { type JsonObject, objectAt, stringAt, valueAt } from "../base/json";
+import { stringAt, valueAt } from "../base/json";
 import type { AppliedResource, ApplyResult, ResourceName } from "../protocol";
 import type { Resource } from "../vela/model";
-import { type ApiResponse, type ClusterConnection, fieldManager } from "./connection";
-import { ClusterError, type Conflict, conflictsIn, failureOf, isFailure } from "./failure";
-import { adoptedFields, leftovers } from "./ownership";
+import { autoUpdateAnnotation } from "../vela/revision";
+import type { ApiResponse, ClusterConnection } from "./connection";
+import { isSame } from "./content";
+import { awaitDefinition, hasRevisions } from "./definition-outcome";
+import { ClusterError, isFailure } from "./failure";
+import { applyFailureOf } from "./objections";
+import { adoptedFields, isRival, managersToAdopt } from "./ownership";
+import { swallowedEdit } from "./publish-version";
+import { rehearse, type Rehearsal, serverSideApply } from "./rehearsal";
 import { isApplication, nameOf, resourcePath } from "./resources";
-import { publishVersionPath } from "./summary";
+import { readIfPresent } from "./revisions";
+
+export interface ApplyOptions {
+  /** The resources that may be taken over from other managers. */
+  readonly takeOver?: readonly ResourceName[];
+  /** Whether to store an edit that an unchanged `publishVersion` keeps from being deployed. */
+  readonly storeOnly?: boolean;
+  /** How long the controller may take over definitions. Without it, their outcome is not asked for. */
+  readonly patienceMs?: number;
+}
+
+interface Written {
+  readonly result: AppliedResource;
+  readonly before?: Resource;
+  readonly after: Resource;
+}
 
 /** Applies in order. It stops at the first failure, since a later resource may need an earlier one. */
 export async function applyAll(
   connection: ClusterConnection,
   manifests: readonly Resource[],
-  takeOver: readonly ResourceName[] = [],
+  { takeOver = [], storeOnly, patienceMs }: ApplyOptions = {},
 ): Promise<ApplyResult> {
-  const applied: AppliedResource[] = [];
-  for (const manifest of manifests) {
-    const resource = nameOf(manifest, connection.target.namespace);
-    const mayTakeOver = takeOver.some((each) => isDeepStrictEqual(each, resource));
-    try {
-      applied.push(await apply(connection, manifest, resource, mayTakeOver));
-    } catch (error) {
-      return { applied, failure: { ...failureOf(error), resource } };
+  const written: Written[] = [];
+  const settle = async (): Promise<AppliedResource[]> => {
+    const open = written.filter(({ result, after }) => hasRevisions(after) && !result.definition);
+    if (patienceMs !== undefined)
+      await Promise.all(
+        open.map(async ({ result, before }) => {
+          result.definition = await awaitDefinition(connection, result.resource, before, patienceMs);
+        }),
+      );
+    return written.map(({ result }) => result);
+  };
+
+  const warnings = new Map<Resource, string>();
+  let resource: ResourceName | undefined;
+  try {
+    for (const manifest of manifests) {
+      resource = nameOf(manifest, connection.target.namespace);
+      const message = (await swallowedEdit(connection, manifest))?.message;
+      if (message && !storeOnly) return { applied: [], failure: { kind: "swallowed", message, resource } };
+      if (message) warnings.set(manifest, message);
     }
+    for (const manifest of manifests) {
+      resource = nameOf(manifest, connection.target.namespace);
+      // An Application can name a revision that the controller has yet to make.
+      if (isApplication(resource)) await settle();
+      const mayTakeOver = takeOver.some((each) => isDeepStrictEqual(each, resource));
+      const done = await apply(connection, manifest, resource, mayTakeOver);
+      done.result.warnings.push(...[warnings.get(manifest) ?? [], staleDefinitions(done, written)].flat());
+      written.push(done);
+    }
+  } catch (error) {
+    return { applied: await settle(), failure: { ...applyFailureOf(error), resource } };
   }
-  return { applied };
+  return { applied: await settle() };
 }
 
 async function apply(
@@ -32,65 +76,58 @@ async function apply(
   manifest: Resource,
   resource: ResourceName,
   mayTakeOver: boolean,
-): Promise<AppliedResource> {
+): Promise<Written> {
   const path = await resourcePath(connection, resource);
-  const write = (options?: Record<string, string>): Promise<ApiResponse> =>
-    connection.send({
-      path,
-      query: { fieldManager, fieldValidation: "Strict", ...options },
-      patch: { type: "apply-patch+yaml", body: manifest },
-    });
+  const before = await readIfPresent(connection, path);
+  const done = ({ code, body: after, warnings }: ApiResponse): Written => ({
+    before,
+    after,
+    result: {
+      resource,
+      change: code === 201 ? "created" : before && isSame(before, after) ? "unchanged" : "changed",
+      uid: stringAt(after, "metadata", "uid") ?? "",
+      generation: Number(valueAt(after, "metadata", "generation") ?? 0),
+      warnings,
+    },
+  });
+  if (before === undefined) return done(await serverSideApply(connection, path, manifest));
 
-  const before = await read(connection, path);
-  const omitted = before && isApplication(resource) ? leftovers(before, manifest) : [];
-  let response: ApiResponse | undefined;
-  let conflicts: Conflict[] = [];
-  try {
-    // With leftovers there is a question to ask anyway; a dry run lets it name every field at once.
-    if (omitted.length === 0) response = await write();
-    else await write({ dryRun: "All" });
-  } catch (error) {
-    if (isFailure(error, "conflict")) conflicts = conflictsIn(error.status);
-    // Half of a leftover can fail validation, which taking it over cures.
-    else if (omitted.length === 0 || !isFailure(error, "refused")) throw error;
-  }
-  if (response === undefined) {
-    if (!mayTakeOver) throw conflictError(conflicts, omitted);
-    await adopt(connection, path, [...conflicts, ...omitted]);
-    response = await write({ force: "true" });
-  }
+  const rehearsal = await rehearse(connection, path, before, manifest);
+  if (isSame(before, rehearsal.after)) return done({ code: 200, body: before, warnings: [] });
 
-  const after = response.body;
-  const same = before !== undefined && isDeepStrictEqual(contentOf(before), contentOf(after));
-  return {
-    resource,
-    change: response.code === 201 ? "created" : same ? "unchanged" : "changed",
-    uid: stringAt(after, "metadata", "uid") ?? "",
-    generation: Number(valueAt(after, "metadata", "generation") ?? 0),
-    warnings: [
-      ...response.warnings,
-      ...(before && isApplication(resource) ? ignoredEdit(before, after) : []),
-    ],
-  };
+  const objections = rivalry(before, rehearsal);
+  if (objections.length > 0 && !mayTakeOver) throw new ClusterError("conflict", objections.join("\n"));
+  const overruled = [...rehearsal.conflicts, ...rehearsal.leftovers].map(({ manager }) => manager);
+  await adopt(connection, path, before, overruled);
+  return done(await serverSideApply(connection, path, manifest, { force: rehearsal.conflicts.length > 0 }));
 }
 
-async function read(connection: ClusterConnection, path: string): Promise<Resource | undefined> {
-  try {
-    return (await connection.send({ path })).body;
-  } catch (error) {
-    if (isFailure(error, "notFound") || isFailure(error, "noNamespace")) return undefined;
-    throw error;
-  }
+function rivalry(live: Resource, { conflicts, leftovers }: Rehearsal): string[] {
+  const ofRival = ({ manager }: { manager: string }): boolean => isRival(manager, live);
+  return [
+    ...conflicts
+      .filter(ofRival)
+      .map(({ manager, field }) => `"${manager}" has set ${field} to another value.`),
+    ...leftovers
+      .filter(ofRival)
+      .map(({ manager, path }) => `"${manager}" has set ${path.join(".")}, which this file omits.`),
+  ];
 }
 
-/** Makes the rivals' fields ours, so that the next apply removes those that the file omits. */
-async function adopt(connection: ClusterConnection, path: string, conflicts: Conflict[]): Promise<void> {
-  const rivals = conflicts.map((conflict) => conflict.manager);
+/** Makes others' fields ours, so that the next apply removes those that the file omits. */
+async function adopt(
+  connection: ClusterConnection,
+  path: string,
+  seen: Resource,
+  overruled: readonly string[],
+): Promise<void> {
+  const managers = managersToAdopt(seen, overruled);
+  if (managers.length === 0) return;
   for (let attemptsLeft = 4; ; attemptsLeft--) {
-    const live = await read(connection, path);
+    const live = await readIfPresent(connection, path);
     if (live === undefined) return;
     const resourceVersion = stringAt(live, "metadata", "resourceVersion") ?? "";
-    const body = { metadata: { resourceVersion, managedFields: adoptedFields(live, rivals) } };
+    const body = { metadata: { resourceVersion, managedFields: adoptedFields(live, managers) } };
     try {
       await connection.send({ path, patch: { type: "merge-patch+json", body } });
       return;
@@ -102,24 +139,16 @@ async function adopt(connection: ClusterConnection, path: string, conflicts: Con
   }
 }
 
-function conflictError(conflicts: readonly Conflict[], omitted: readonly Conflict[]): ClusterError {
-  const sentences = [
-    ...conflicts.map(({ manager, field }) => `"${manager}" has set ${field} to another value.`),
-    ...omitted.map(({ manager, field }) => `"${manager}" has set ${field}, which this file omits.`),
+/** A changed definition starts no new revision of an Application that has one. */
+function staleDefinitions({ result, after }: Written, earlier: readonly Written[]): string[] {
+  const isIdle =
+    isApplication(result.resource) &&
+    result.change === "unchanged" &&
+    valueAt(after, "status", "latestRevision") !== undefined &&
+    valueAt(after, "metadata", "annotations", autoUpdateAnnotation) === undefined;
+  if (!isIdle || !earlier.some((each) => hasRevisions(each.after) && each.result.change === "changed"))
+    return [];
+  return [
+    `${result.resource.name} is not deployed again for a changed definition, until its spec or its publishVersion changes.`,
   ];
-  return new ClusterError("conflict", sentences.join("\n"));
-}
-
-/** What an author writes. The rest changes without an apply, or with one that changes nothing. */
-function contentOf(object: Resource): JsonObject {
-  const { labels = {}, annotations = {} } = objectAt(object, "metadata") ?? {};
-  return { ...object, metadata: { labels, annotations }, status: null };
-}
-
-/** The controller ignores a new spec under an old `publishVersion`, and its status does not say so. */
-function ignoredEdit(before: Resource, after: Resource): string[] {
-  const version = stringAt(after, ...publishVersionPath);
-  const pinned = version !== undefined && version === stringAt(before, ...publishVersionPath);
-  if (!pinned || isDeepStrictEqual(before.spec, after.spec)) return [];
-  return [`The edit is stored but not deployed, because app.oam.dev/publishVersion is still "${version}".`];
 }

@@ -1,47 +1,89 @@
 /** What applying a file sends to the cluster. */
-import { objectAt, stringAt } from "../base/json";
+import { createHash } from "node:crypto";
+import { objectAt, stringAt, stringifyJson } from "../base/json";
 import { MappedText } from "../base/mapped-text";
 import { distinct, hasErrors, type Outcome, problem } from "../base/problem";
+import type { Location } from "../base/span";
 import { definitionResource } from "../vela/definition/stored";
-import type { Resource, VelaFile } from "../vela/model";
+import type { Application, Definition, Resource, VelaFile } from "../vela/model";
 import { itemsAt } from "../vela/read/yaml-form";
 import { isHelmExpression } from "../yaml/helm";
-import type { YamlDocument } from "../yaml/node";
+import { locateValue } from "../yaml/navigate";
+import type { YamlDocument, YamlMap, YamlNode } from "../yaml/node";
 import { readYaml } from "../yaml/read";
 import type { Core } from "./core";
 import { diagnoseFile } from "./diagnostics";
 
-/** There is a value despite errors that the cluster may judge otherwise, but none if the text is unclear. */
-export async function manifests(core: Core, file: VelaFile): Promise<Outcome<Resource[]>> {
-  const problems = await diagnoseFile(core, file);
-  if (file.language === "cue") {
-    const resource =
-      file.definitions[0] && (await definitionResource(core.evaluator, file.definitions[0])).value;
-    return { value: resource && [resource], problems };
-  }
-  const outcomes = readYaml(file.source).map((document) => resourcesOf(document, file.source.text));
-  const unclear = outcomes.flatMap((each) => each.problems);
-  if (hasErrors(unclear)) return { problems: distinct([...unclear, ...problems]) };
-  return { value: outcomes.flatMap(({ value }) => value ?? []), problems };
+/** A resource to send, and where it is written. */
+export interface Manifest {
+  readonly resource: Resource;
+  /** Of its name. */
+  readonly location: Location;
+  /** A CUE file has none. */
+  readonly node?: YamlNode;
+  readonly definition?: Definition;
+  readonly application?: Application;
 }
 
-function resourcesOf(
+/** There is a value despite errors that the cluster may judge otherwise, but none if the text is unclear. */
+export async function manifests(core: Core, file: VelaFile): Promise<Outcome<Manifest[]>> {
+  const { value, problems } = await readManifests(core, file);
+  return { value, problems: distinct([...problems, ...(await diagnoseFile(core, file))]) };
+}
+
+/** In the file's order, except that definitions go before the first Application. It checks nothing more. */
+export async function readManifests({ evaluator }: Core, file: VelaFile): Promise<Outcome<Manifest[]>> {
+  if (file.language === "cue") {
+    const [definition] = file.definitions;
+    const resource = definition && (await definitionResource(evaluator, definition)).value;
+    return { value: resource && [{ resource, location: definition.location, definition }], problems: [] };
+  }
+  const outcomes = readYaml(file.source).map((document) => manifestsOf(document, file));
+  const unclear = outcomes.flatMap((each) => each.problems);
+  if (hasErrors(unclear)) return { problems: unclear };
+  const all = outcomes.flatMap(({ value }) => value ?? []);
+  const first = all.findIndex(({ application }) => application);
+  const goesFirst = (each: Manifest, index: number): boolean =>
+    index < first || each.definition !== undefined;
+  const ordered = [...all.filter(goesFirst), ...all.filter((each, index) => !goesFirst(each, index))];
+  return { value: first < 0 ? all : ordered, problems: [] };
+}
+
+/** Stands for exactly what would be written. */
+export function digestOf(all: readonly Manifest[]): string {
+  return createHash("sha256")
+    .update(stringifyJson(all.map(({ resource }) => resource)))
+    .digest("hex");
+}
+
+function manifestsOf(
   { root, location, problems, templated }: YamlDocument,
-  text: string,
-): Outcome<Resource[]> {
+  file: VelaFile,
+): Outcome<Manifest[]> {
   if (root?.kind !== "map" || hasErrors(problems)) return { problems };
+  const manifestOf = (node: YamlMap, resource = node.value): Manifest => {
+    const isHere = ({ form }: Definition | Application): boolean =>
+      form.language === "yaml" && form.node.location.span.start === node.location.span.start;
+    return {
+      resource,
+      node,
+      location: locateValue(node, ["metadata", "name"]),
+      definition: file.definitions.find(isHere),
+      application: file.applications.find(isHere),
+    };
+  };
   const nodes = stringAt(root.value, "kind") === "List" ? itemsAt(root, "items") : [root];
-  const resources = nodes.flatMap((node) => (node.kind === "map" ? [node.value] : []));
-  if (!templated) return { value: resources, problems };
+  if (!templated)
+    return { value: nodes.flatMap((node) => (node.kind === "map" ? [manifestOf(node)] : [])), problems };
 
   // The one expression in KubeVela's own chart names the namespace, which then has its usual default.
   const namespace = stringAt(root.value, "metadata", "namespace") ?? "";
-  const rest = text.slice(location.span.start, location.span.end).replace(namespace, "x");
+  const rest = file.source.text.slice(location.span.start, location.span.end).replace(namespace, "x");
   if (
     isHelmExpression(namespace) &&
     !readYaml(MappedText.ofFile(location.uri, rest)).some((each) => each.templated)
   ) {
-    return { value: [withoutNamespace(root.value)], problems };
+    return { value: [manifestOf(root, withoutNamespace(root.value))], problems };
   }
   return {
     problems: [

@@ -1,6 +1,6 @@
 /** Writing a document to a cluster. */
-import { RequestType, type TextDocumentIdentifier } from "vscode-languageserver-protocol";
-import type { ClusterFailure, ClusterTarget, ResourceName } from "./cluster";
+import { RequestType, type TextDocumentIdentifier, type TextEdit } from "vscode-languageserver-protocol";
+import type { ClusterFailureKind, ClusterTarget, ResourceName } from "./cluster";
 
 export interface ApplyPlanParams {
   textDocument: TextDocumentIdentifier;
@@ -21,11 +21,49 @@ export const applyPlanRequest = new RequestType<ApplyPlanParams, ApplyPlan, void
   "kubevela/cluster/applyPlan",
 );
 
+/** A workspace definition that the document uses, and that the cluster lacks or has otherwise. */
+export interface OfferedDefinition {
+  resource: ResourceName;
+  state: "absent" | "different";
+  errors: string[];
+  /** Stands for exactly what would be written. */
+  digest: string;
+}
+
+/** An Application whose edit KubeVela would store but not deploy. */
+export interface SwallowedEdit {
+  resource: ResourceName;
+  message: string;
+  /** A `publishVersion` that no kept revision has. */
+  freshVersion: string;
+  /** Writes it into the document. Absent if the value is not written there plainly. */
+  edit?: TextEdit;
+}
+
+/** Its `errors` leave out those about names that the cluster knows. */
+export interface ApplyReview extends ApplyPlan {
+  definitions: OfferedDefinition[];
+  swallowed: SwallowedEdit[];
+  /** Of the document that was reviewed. */
+  version?: number;
+  /** Why the cluster could not be asked. */
+  failure?: ApplyFailure;
+}
+
+/** Finds what to ask the user before applying. It reads the cluster, and writes nothing. */
+export const applyReviewRequest = new RequestType<ApplyPlanParams, ApplyReview, void>(
+  "kubevela/cluster/applyReview",
+);
+
 export interface ApplyParams extends ApplyPlanParams {
   /** That of the plan which the user confirmed. If the text has changed since, nothing is written. */
   digest?: string;
   /** The resources that the user has agreed to take over from their other managers. */
   takeOver?: ResourceName[];
+  /** Those of the review to apply first. If one has changed since, nothing is written. */
+  definitions?: readonly Pick<OfferedDefinition, "resource" | "digest">[];
+  /** Stores an edit even if an unchanged `publishVersion` keeps it from being deployed. */
+  storeOnly?: boolean;
 }
 
 export interface AppliedResource {
@@ -34,11 +72,32 @@ export interface AppliedResource {
   uid: string;
   generation: number;
   warnings: string[];
+  /** What the controller has made of a definition. */
+  definition?: DefinitionOutcome;
 }
 
-export interface ApplyFailure extends ClusterFailure {
+export interface DefinitionOutcome {
+  /** `unknown` if no controller has answered, or its answer may not be read. */
+  state: "ready" | "failed" | "unknown";
+  revision?: string;
+  /** A whole sentence. */
+  message: string;
+}
+
+export interface ApplyFailure {
+  /** `swallowed` is for an edit under an unchanged `publishVersion`. */
+  kind: ClusterFailureKind | "swallowed";
+  message: string;
+  /** What a webhook or the API server has against the resource's content. */
+  objections?: Objection[];
   /** Absent when the document gave none. */
   resource?: ResourceName;
+}
+
+export interface Objection {
+  /** As the cluster writes it, such as `spec.components[0].name`. */
+  field?: string;
+  message: string;
 }
 
 export interface ApplyResult {
@@ -49,3 +108,37 @@ export interface ApplyResult {
 
 /** Applies the newest text, whatever errors the plan lists. */
 export const applyRequest = new RequestType<ApplyParams, ApplyResult, void>("kubevela/cluster/apply");
+
+export interface RevisionChoice {
+  application: ResourceName;
+  name: string;
+  created: string;
+  succeeded: boolean;
+  current: boolean;
+  publishVersion?: string;
+}
+
+/** The kept revisions of the document's Applications, each one's newest first. */
+export const diffRevisionsRequest = new RequestType<ApplyPlanParams, RevisionChoice[], void>(
+  "kubevela/cluster/diffRevisions",
+);
+
+export interface DiffParams extends ApplyPlanParams {
+  /** Compares that Application alone, with that revision. The default is all that is live. */
+  revision?: Pick<RevisionChoice, "application" | "name">;
+}
+
+export interface ClusterDiff {
+  /** Two YAML streams with the same objects in the same order. They are equal if nothing differs. */
+  before: string;
+  after: string;
+  /** A sentence for each change that would be refused. */
+  immutable: string[];
+  /** False if some objects could not be rendered or read. The texts say which. */
+  complete: boolean;
+}
+
+/** Compares the newest text, and the objects that it renders, with the cluster. It writes nothing. */
+export const diffRequest = new RequestType<DiffParams, ClusterDiff | { failure: ApplyFailure }, void>(
+  "kubevela/cluster/diff",
+);

@@ -1,48 +1,148 @@
-import { createHash } from "node:crypto";
-import { stringAt, stringifyJson } from "../../base/json";
-import type { Outcome } from "../../base/problem";
+import { isDeepStrictEqual } from "node:util";
+import type { Problem } from "../../base/problem";
 import { applyAll } from "../../cluster/apply";
+import { failureOf } from "../../cluster/failure";
 import { nameOf } from "../../cluster/resources";
-import { manifests } from "../../features/manifests";
-import { applyPlanRequest, applyRequest, type ApplyResult } from "../../protocol";
-import type { Resource } from "../../vela/model";
+import { type Offer, review } from "../../cluster/review";
+import type { Core } from "../../features/core";
+import { digestOf, type Manifest, manifests } from "../../features/manifests";
+import { publishEdit } from "../../features/publish-version";
+import { problemsAfterApply } from "../../features/refusals";
+import {
+  type ApplyParams,
+  type ApplyPlan,
+  type ApplyPlanParams,
+  applyPlanRequest,
+  applyRequest,
+  type ApplyResult,
+  type ApplyReview,
+  applyReviewRequest,
+  type OfferedDefinition,
+} from "../../protocol";
+import type { VelaFile } from "../../vela/model";
+import { rangeOf } from "../../workspace/positions";
 import type { ClusterShell } from ".";
+import { registerDiff } from "./diff";
+import { Refusals } from "./refusals";
+
+/** A controller needs a fraction of a second for a definition. */
+const patienceMs = 5000;
+
+/** A document at one moment. */
+interface Reading {
+  readonly file?: VelaFile;
+  readonly version?: number;
+  readonly manifests: readonly Manifest[];
+  readonly problems: readonly Problem[];
+}
 
 export function registerApply(shell: ClusterShell): void {
-  const { connection, revisions, workspace, facts } = shell;
+  const { connection, documents, revisions, workspace, diagnostics, facts } = shell;
+  const refusals = new Refusals();
+  diagnostics.addSource((file) => refusals.of(file));
+  registerDiff(shell);
 
-  /** The resources to apply for the newest text of a document, with the problems found locally. */
-  function manifestsOf(uri: string): Promise<Outcome<Resource[]>> {
-    return revisions.onNewest(async (core) => {
-      const file = workspace.file(uri);
-      return file ? manifests(core, file) : { problems: [] };
-    });
+  async function read(core: Core, { textDocument: { uri } }: ApplyPlanParams): Promise<Reading> {
+    const [file, version] = [workspace.file(uri), documents.get(uri)?.version];
+    const { value = [], problems = [] } = file ? await manifests(core, file) : {};
+    return { file, version, manifests: value, problems };
   }
 
-  connection.onRequest(applyPlanRequest, async ({ textDocument, target }) => {
-    const { value = [], problems } = await manifestsOf(textDocument.uri);
+  async function reviewOf(core: Core, params: ApplyPlanParams): Promise<ApplyReview> {
+    const reading = await read(core, params);
+    const { file, version } = reading;
+    const found =
+      file && (await review(shell.connect(params.target), core, file, reading.manifests, reading.problems));
     return {
-      resources: value.map((manifest) => nameOf(manifest, target.namespace)),
-      errors: problems.filter((each) => each.severity === "error").map((each) => each.message),
-      digest: digestOf(value),
+      ...planOf({ ...reading, problems: found?.problems ?? [] }, params),
+      version,
+      definitions: found?.definitions.map((each) => offeredOf(each, params)) ?? [],
+      swallowed: (found?.swallowed ?? []).map(({ manifest: { node, location }, ...swallowed }) => {
+        const edit = node && publishEdit(file?.source.text ?? "", node, swallowed.freshVersion);
+        return {
+          ...swallowed,
+          edit: edit && { range: rangeOf(file, { ...location, span: edit.span }), newText: edit.text },
+        };
+      }),
     };
-  });
+  }
 
-  connection.onRequest(applyRequest, async ({ textDocument, target, takeOver, digest }) => {
-    const { value = [] } = await manifestsOf(textDocument.uri);
-    if (value.length === 0) return refusal("The file has nothing to apply.");
-    if (digest !== undefined && digest !== digestOf(value))
-      return refusal("The file has changed since you confirmed. Apply it again.");
-    const result = await applyAll(shell.connect(target), value, takeOver);
-    if (value.some((manifest) => stringAt(manifest, "kind")?.endsWith("Definition"))) facts.refresh();
+  /** What to send, each with the text that it comes from, or why to send nothing. */
+  async function consignment(
+    core: Core,
+    params: ApplyParams,
+  ): Promise<{ sent: Manifest[]; files: VelaFile[] } | string> {
+    const { file, manifests } = await read(core, params);
+    if (file === undefined || manifests.length === 0) return "The file has nothing to apply.";
+    if (params.digest !== undefined && params.digest !== digestOf(manifests))
+      return "The file has changed since you confirmed. Apply it again.";
+    const { definitions: agreed = [], target } = params;
+    const offers =
+      agreed.length > 0 ? (await review(shell.connect(target), core, file, manifests, [])).definitions : [];
+    const first = offers.filter((offer) =>
+      agreed.some(({ resource }) => isDeepStrictEqual(resource, nameOf(offer.resource, target.namespace))),
+    );
+    if (first.some((offer) => !agreed.some(({ digest }) => digest === digestOf([offer]))))
+      return "A definition has changed since you confirmed. Apply the file again.";
+    const sent = [...first, ...manifests];
+    return { sent, files: [...new Set(sent.flatMap(({ location }) => workspace.file(location.uri) ?? []))] };
+  }
+
+  connection.onRequest(applyPlanRequest, async (params) =>
+    planOf(await revisions.onNewest((core) => read(core, params)), params),
+  );
+
+  connection.onRequest(applyReviewRequest, (params) =>
+    revisions
+      .onNewest((core) => reviewOf(core, params))
+      .catch((error: unknown) => ({
+        resources: [],
+        errors: [],
+        digest: "",
+        definitions: [],
+        swallowed: [],
+        failure: failureOf(error),
+      })),
+  );
+
+  connection.onRequest(applyRequest, async (params): Promise<ApplyResult> => {
+    const found = await revisions.onNewest((core) => consignment(core, params)).catch(failureOf);
+    if (typeof found === "string") return { applied: [], failure: { kind: "refused", message: found } };
+    if ("kind" in found) return { applied: [], failure: found };
+    const { sent, files } = found;
+    const resources = sent.map(({ resource }) => resource);
+    const { takeOver, storeOnly } = params;
+    const result = await applyAll(shell.connect(params.target), resources, {
+      takeOver,
+      storeOnly,
+      patienceMs,
+    });
+
+    const problems = sent.flatMap((_, index) => problemsAfterApply(sent, index, result));
+    for (const file of files)
+      refusals.set(
+        file,
+        problems.filter(({ location }) => location.uri === file.source.uri),
+      );
+    diagnostics.refresh();
+    if (sent.some(({ definition }) => definition)) facts.refresh();
     return result;
   });
 }
 
-function digestOf(manifests: readonly Resource[]): string {
-  return createHash("sha256").update(stringifyJson(manifests)).digest("hex");
+function planOf({ manifests, problems }: Reading, { target }: ApplyPlanParams): ApplyPlan {
+  return {
+    resources: manifests.map(({ resource }) => nameOf(resource, target.namespace)),
+    errors: errorsIn(problems),
+    digest: digestOf(manifests),
+  };
 }
 
-function refusal(message: string): ApplyResult {
-  return { applied: [], failure: { kind: "refused", message } };
+function offeredOf(offer: Offer, { target }: ApplyPlanParams): OfferedDefinition {
+  const resource = nameOf(offer.resource, target.namespace);
+  return { resource, state: offer.state, errors: errorsIn(offer.problems), digest: digestOf([offer]) };
+}
+
+function errorsIn(problems: readonly Problem[]): string[] {
+  return problems.filter(({ severity }) => severity === "error").map(({ message }) => message);
 }

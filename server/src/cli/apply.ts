@@ -1,0 +1,251 @@
+/** `vela-ls apply`: what the editor asks about, flags decide here. */
+import { stat } from "node:fs/promises";
+import { isDeepStrictEqual } from "node:util";
+import type { ProblemCode } from "../base/codes";
+import { applyEdits } from "../base/edit";
+import { type Json, parseJson, stringifyJson } from "../base/json";
+import { hasErrors, messageOf, type Problem, problem, type Severity } from "../base/problem";
+import { touches } from "../base/span";
+import { applyAll } from "../cluster/apply";
+import type { ClusterConnection } from "../cluster/connection";
+import { ClusterError } from "../cluster/failure";
+import { isApplication, nameOf } from "../cluster/resources";
+import { review, type Review } from "../cluster/review";
+import { type Manifest, manifests } from "../features/manifests";
+import { publishEdit } from "../features/publish-version";
+import { problemsAfterApply } from "../features/refusals";
+import { rewriteFile } from "../host/rewrite";
+import { isObjectName } from "../kubernetes/name-syntax";
+import type { AppliedResource, ApplyFailure } from "../protocol";
+import type { VelaFile } from "../vela/model";
+import { type ClusterOptions, connectionFor } from "./cluster-target";
+import { describeSighting } from "./health-text";
+import { Output } from "./output";
+import { openProject, type Project, type ProjectOptions } from "./project";
+import { UsageError } from "./usage-error";
+import { type Ending, waitFor } from "./wait";
+
+export interface ApplyOptions extends ClusterOptions, ProjectOptions {
+  json?: boolean;
+  wait?: boolean;
+  timeout?: string;
+  ignoreErrors?: boolean;
+  takeOver?: boolean;
+  withDefinitions?: string[];
+  publish?: boolean;
+}
+
+/** What is printed for one resource. */
+interface Line {
+  readonly manifest?: Manifest;
+  readonly problems: Problem[];
+  applied?: AppliedResource;
+  ending?: Ending;
+}
+
+const advice: Partial<Record<ApplyFailure["kind"], string>> = {
+  conflict: "Give --take-over to make the cluster match this file.",
+  swallowed: "Change it, or give --publish.",
+};
+
+/** Gives the exit code. */
+export async function runApply(path: string, options: ApplyOptions, engineFolder: string): Promise<number> {
+  const timeoutMs = durationOf(options.timeout ?? "5m");
+  if (options.timeout !== undefined && !options.wait) throw new UsageError("--timeout needs --wait.");
+  if (options.namespace !== undefined && !isObjectName(options.namespace))
+    throw new UsageError(`${JSON.stringify(options.namespace)} is no valid namespace.`);
+  const paths = [path, ...(options.withDefinitions ?? [])];
+  const project = await openProject(paths, options, engineFolder);
+  if (!(await stat(path)).isFile()) throw new UsageError(`apply takes one file, and ${path} is none.`);
+
+  const [uri = ""] = project.roots;
+  const output = new Output(project.workspace, "apply", options.json ?? false, [
+    ...paths,
+    ...(options.defs ?? []),
+  ]);
+  const file = project.workspace.file(uri);
+  const unread = project.workspace.failuresWithin(uri);
+  if (file === undefined && unread.length === 0) throw new UsageError(`${path} is no YAML or CUE file.`);
+  const run = file && new Run(project, path, file, options);
+  const lines = run ? await run.apply() : [{ problems: unread }];
+  const print = ({ manifest, problems, applied, ending }: Line): void => {
+    const name = manifest ? nameOf(manifest.resource, "").name : null;
+    const value = options.json && applied ? { data: resultOf(applied, ending), text: "" } : undefined;
+    output.report(manifest?.location.uri ?? uri, name, { value, problems });
+  };
+
+  if (!options.json) for (const { applied } of lines) if (applied) process.stdout.write(describe(applied));
+  const isWhole = lines.every(({ applied }) => applied);
+  if (options.wait && isWhole) await run?.wait(lines, timeoutMs);
+  lines.forEach(print);
+  return isWhole && !lines.some(({ problems }) => hasErrors(problems)) ? 0 : 1;
+}
+
+class Run {
+  private connection?: ClusterConnection;
+
+  constructor(
+    private readonly project: Project,
+    private readonly path: string,
+    private file: VelaFile,
+    private readonly options: ApplyOptions,
+  ) {}
+
+  async apply(): Promise<Line[]> {
+    const { core } = this.project;
+    const { value: own = [], problems } = await manifests(core, this.file);
+    const start = this.file.source.locate({ start: 0, end: 0 });
+    if (own.length === 0) {
+      const nothing = problem("error", "not-applied", start, "The file holds nothing to apply.");
+      return [{ problems: hasErrors(problems) ? [...problems] : [nothing] }];
+    }
+    let found: Review;
+    try {
+      this.connection ??= await connectionFor(this.options);
+      this.checkNamespaces(own);
+      found = await review(this.connection, core, this.file, own, problems);
+    } catch (error) {
+      if (!(error instanceof ClusterError)) throw error;
+      return linesOf(own, [problem("error", "not-applied", own[0]?.location ?? start, error.message)]);
+    }
+
+    const sent = [...found.definitions, ...own];
+    const local = [...found.definitions.flatMap((each) => each.problems), ...found.problems];
+    const firstError = local.find(({ severity }) => severity === "error");
+    if (firstError && !this.options.ignoreErrors) {
+      const message =
+        "Nothing was applied, because of errors. Give --ignore-errors to let the cluster judge.";
+      return linesOf(sent, [...local, problem("info", "not-applied", own[0]?.location ?? start, message)]);
+    }
+    if (this.options.publish && (await this.publish(found))) return this.apply();
+    const tolerated = local.map((each): Problem =>
+      each.severity === "error" ? { ...each, severity: "warning" } : each,
+    );
+    return this.send(this.connection, sent, linesOf(sent, tolerated));
+  }
+
+  async wait(lines: readonly Line[], timeoutMs: number): Promise<void> {
+    const { connection, options } = this;
+    const deadline = Date.now() + timeoutMs;
+    const mayRecover = lines.some(({ applied }) => applied?.definition && applied.change !== "unchanged");
+    const waits = lines.map(async (line) => {
+      const { manifest, applied } = line;
+      if (!connection || !manifest || !applied || !isApplication(applied.resource)) return;
+      let last = "";
+      line.ending = await waitFor(connection, this.project.core.evaluator, manifest.resource, applied, {
+        deadline,
+        mayRecover,
+        tell(sighting) {
+          const text = describeSighting(sighting);
+          if (text !== last && !options.json) process.stdout.write(`${text}\n`);
+          last = text;
+        },
+      });
+      if (line.ending.failure)
+        line.problems.push(problem("error", "not-healthy", manifest.location, line.ending.failure));
+    });
+    await Promise.all(waits);
+  }
+
+  private async send(
+    connection: ClusterConnection,
+    sent: readonly Manifest[],
+    lines: Line[],
+  ): Promise<Line[]> {
+    const resources = sent.map(({ resource }) => resource);
+    const takeOver = this.options.takeOver
+      ? resources.map((each) => nameOf(each, connection.target.namespace))
+      : [];
+    const patienceMs = this.options.wait ? Math.min(durationOf(this.options.timeout ?? "5m"), 30_000) : 5000;
+    const result = await applyAll(connection, resources, { takeOver, patienceMs });
+    const { failure } = result;
+    const culprit = resources.findIndex(
+      (each, index) =>
+        index >= result.applied.length &&
+        isDeepStrictEqual(nameOf(each, connection.target.namespace), failure?.resource),
+    );
+    return lines.map(({ manifest, problems }, index) => {
+      const applied = result.applied[index];
+      const refusals = problemsAfterApply(sent, index, result);
+      const add = (severity: Severity, code: ProblemCode, message: string): void => {
+        if (manifest) problems.push(problem(severity, code, manifest.location, message));
+      };
+      problems.push(...refusals);
+      for (const warning of applied?.warnings ?? []) add("warning", "cluster-warning", warning);
+      if (applied?.definition?.state === "unknown")
+        add(this.options.wait ? "error" : "warning", "not-healthy", applied.definition.message);
+      if (failure && index === culprit && refusals.length === 0)
+        add("error", "not-applied", [failure.message, advice[failure.kind] ?? []].flat().join(" "));
+      else if (!applied && index !== culprit)
+        add("info", "not-applied", "This was skipped, because of another failure.");
+      return { manifest, problems, applied };
+    });
+  }
+
+  /** Writes fresh versions into the file, or the next apply would go back to the old one. Says whether it did. */
+  private async publish({ swallowed }: Review): Promise<boolean> {
+    const { text, uri } = this.file.source;
+    const edits = swallowed.flatMap(
+      ({ manifest: { node }, freshVersion }) => (node && publishEdit(text, node, freshVersion)) ?? [],
+    );
+    if (edits.length === 0) return false;
+    const published = applyEdits(text, edits);
+    await rewriteFile(uri, text, published).catch((error: unknown) => {
+      throw new UsageError(`--publish cannot write ${this.path}. ${messageOf(error)}`);
+    });
+    this.file = this.project.workspace.open(uri, published, "yaml");
+    for (const { text } of edits) console.error(`The publishVersion in ${this.path} is now ${text}.`);
+    return true;
+  }
+
+  /** As kubectl does, since either choice would surprise someone. */
+  private checkNamespaces(own: readonly Manifest[]): void {
+    const { namespace } = this.options;
+    const names = own.map(({ resource }) => nameOf(resource, namespace ?? ""));
+    const other = names.find((name) => isApplication(name) && name.namespace !== namespace);
+    if (namespace !== undefined && other)
+      throw new UsageError(
+        `The file puts ${other.name} in the namespace ${other.namespace}, not in ${namespace}.`,
+      );
+  }
+}
+
+/** A problem goes to the resource in which it lies, or else to the last. */
+function linesOf(sent: readonly Manifest[], problems: readonly Problem[]): Line[] {
+  const ownerOf = ({ location: { uri, span } }: Problem): Manifest | undefined =>
+    sent.find(
+      ({ location, node }) => location.uri === uri && (!node || touches(node.location.span, span.start)),
+    ) ?? sent.at(-1);
+  return sent.map((manifest) => ({
+    manifest,
+    problems: problems.filter((each) => ownerOf(each) === manifest),
+  }));
+}
+
+function resultOf({ resource, change, uid, generation, definition }: AppliedResource, ending?: Ending): Json {
+  const waited = ending && { healthy: ending.failure === undefined, status: ending.summary };
+  return parseJson(
+    stringifyJson({
+      ...resource,
+      change,
+      uid,
+      generation,
+      revision: definition?.revision ?? ending?.summary?.revision,
+      ...waited,
+    }),
+  );
+}
+
+function describe({ resource: { kind, name, namespace }, change, definition }: AppliedResource): string {
+  const revision = definition?.state === "ready" ? `, at revision ${definition.revision}` : "";
+  return `${`${kind} ${name} ${change} in ${namespace}${revision}.`.replace(/\p{Cc}/gu, " ")}\n`;
+}
+
+function durationOf(text: string): number {
+  const units: Record<string, number> = { h: 3_600_000, m: 60_000, s: 1000, "": 1000 };
+  const parts = /^(\d+(\.\d+)?[hms])+$|^\d+$/.test(text) ? [...text.matchAll(/([\d.]+)([hms]?)/g)] : [];
+  const total = parts.reduce((sum, [, amount, unit = ""]) => sum + Number(amount) * (units[unit] ?? 0), 0);
+  if (total <= 0) throw new UsageError("--timeout takes a duration such as 90s or 5m.");
+  // A timer cannot wait longer.
+  return Math.min(total, 2 ** 31 - 1);
+}

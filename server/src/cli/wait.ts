@@ -1,0 +1,95 @@
+/** Waits until the version of an Application that was just applied is healthy, or has failed for good. */
+import type { ClusterConnection } from "../cluster/connection";
+import { isSameSpec } from "../cluster/content";
+import { resourcePath } from "../cluster/resources";
+import { readIfPresent } from "../cluster/revisions";
+import type { Evaluator } from "../cue/engine/evaluator";
+import type { AppliedResource, ApplicationSummary } from "../protocol";
+import type { Resource } from "../vela/model";
+import { follow, type Sighting } from "./watch";
+
+export interface Ending {
+  readonly summary?: ApplicationSummary;
+  /** Why it is not healthy, as a sentence. */
+  readonly failure?: string;
+}
+
+export interface Waiting {
+  readonly deadline: number;
+  /** Definitions have just been applied, which the controller notices only on its next attempt. */
+  readonly mayRecover: boolean;
+  tell(sighting: Sighting): void;
+}
+
+const recoveryMs = 30_000;
+
+export async function waitFor(
+  connection: ClusterConnection,
+  evaluator: Evaluator,
+  manifest: Resource,
+  applied: AppliedResource,
+  waiting: Waiting,
+): Promise<Ending> {
+  const { name, namespace } = applied.resource;
+  const read = async (): Promise<Resource | undefined> =>
+    readIfPresent(connection, await resourcePath(connection, applied.resource));
+  let generation = applied.generation;
+  let isPatient = waiting.mayRecover && applied.change === "unchanged";
+  let last: Sighting | undefined;
+
+  /** The controller raises the generation when it writes the same spec back without its empty values. */
+  async function isSuperseded(summary: ApplicationSummary): Promise<boolean> {
+    if (summary.generation <= generation) return false;
+    if (!isSameSpec(manifest.spec, (await read())?.spec)) return true;
+    generation = summary.generation;
+    return false;
+  }
+
+  async function judge({ summary, stale }: Sighting): Promise<Ending | undefined> {
+    if (stale) return undefined;
+    if (summary?.uid !== applied.uid) return { failure: `${name} has been deleted.` };
+    if (summary.generation < applied.generation) return undefined;
+    if (await isSuperseded(summary)) return { failure: `Someone has changed ${name} since it was applied.` };
+    if (summary.health === "healthy") return { summary };
+    const isFinal = ["failed", "terminated", "deleting", "undeployed"].includes(summary.health);
+    if (!isFinal || (isPatient && summary.health === "failed" && summary.revision === undefined))
+      return undefined;
+    return { summary, failure: `${name} is ${stateOf(summary)}` };
+  }
+
+  const timers: NodeJS.Timeout[] = [];
+  let feed: { dispose(): void } | undefined;
+  return new Promise<Ending>((end) => {
+    // If the spec cannot be read now, the next sighting tries again.
+    const look = (): void =>
+      void (
+        last &&
+        judge(last).then(
+          (ending) => ending && end(ending),
+          () => {},
+        )
+      );
+    feed = follow(connection, evaluator, { name, namespace }, (sighting) => {
+      waiting.tell((last = sighting));
+      look();
+    });
+    const timeOut = (): void => {
+      const state = last?.stale?.message ?? (last?.summary && `It is ${stateOf(last.summary)}`) ?? "";
+      end({ summary: last?.summary, failure: `${name} did not become healthy in time. ${state}`.trim() });
+    };
+    timers.push(
+      setTimeout(timeOut, waiting.deadline - Date.now()),
+      setTimeout(() => {
+        isPatient = false;
+        look();
+      }, recoveryMs),
+    );
+  }).finally(() => {
+    timers.forEach(clearTimeout);
+    feed?.dispose();
+  });
+}
+
+function stateOf({ health, message }: ApplicationSummary): string {
+  return message ? `${health}: ${message}` : `${health}.`;
+}

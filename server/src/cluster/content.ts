@@ -1,0 +1,71 @@
+/** What an author has written of an object, apart from what servers and tools add. */
+import { isDeepStrictEqual } from "node:util";
+import { isObject, type Json, type JsonObject, objectAt, valueAt } from "../base/json";
+import type { Resource } from "../vela/model";
+
+/** The labels and annotations in which tools keep their own notes. */
+const bookkeeping = new Set([
+  "app.oam.dev/app-revision-hash",
+  "app.oam.dev/appRevision",
+  "app.oam.dev/last-applied-configuration",
+  "app.oam.dev/last-applied-time",
+  "app.oam.dev/revision",
+  "deployment.kubernetes.io/revision",
+  "kubectl.kubernetes.io/last-applied-configuration",
+  "oam.dev/kubevela-version",
+  "oam.dev/render-hash",
+]);
+
+export function isBookkeeping(key: string): boolean {
+  return bookkeeping.has(key);
+}
+
+export function contentOf(object: Resource): Resource {
+  const { name, namespace } = objectAt(object, "metadata") ?? {};
+  const maps = ["labels", "annotations"].flatMap((map): [string, Json][] => {
+    const kept = Object.entries(objectAt(object, "metadata", map) ?? {}).filter(
+      ([key]) => !isBookkeeping(key),
+    );
+    return kept.length > 0 ? [[map, Object.fromEntries(kept)]] : [];
+  });
+  const content: Resource = {
+    ...object,
+    metadata: { ...(name && { name }), ...(namespace && { namespace }), ...Object.fromEntries(maps) },
+  };
+  if (object.kind === "Application" && object.spec) content.spec = asGoKeeps(object.spec);
+  delete content.status;
+  return content;
+}
+
+/** Whether writing one over the other would change nothing that matters. */
+export function isSame(a: Resource, b: Resource): boolean {
+  const whole = (object: Resource): unknown[] => [
+    contentOf(object),
+    ...["finalizers", "ownerReferences"].map((key) => valueAt(object, "metadata", key)),
+  ];
+  return isDeepStrictEqual(whole(a), whole(b));
+}
+
+export function isSameSpec(a: Json | undefined, b: Json | undefined): boolean {
+  return isDeepStrictEqual(asGoKeeps(a ?? {}), asGoKeeps(b ?? {}));
+}
+
+/**
+ * KubeVela's programs drop empty values from whatever they write back. They keep `properties` whole, and an
+ * empty map, which as a `workflow` changes the order of steps.
+ */
+function asGoKeeps(value: Json): Json {
+  if (Array.isArray(value)) return value.map(asGoKeeps);
+  if (!isObject(value)) return value;
+  const kept = Object.entries(value).filter(([, each]) => (Array.isArray(each) ? each.length > 0 : each));
+  return Object.fromEntries(kept.map(([key, each]) => [key, key === "properties" ? each : asGoKeeps(each)]));
+}
+
+/** As the API server applies a JSON merge patch. */
+export function merged(base: JsonObject | undefined, patch: JsonObject): JsonObject {
+  const entries = Object.entries({ ...base, ...patch }).flatMap(([key, value]): [string, Json][] => {
+    if (!Object.hasOwn(patch, key)) return [[key, value]];
+    return value === null ? [] : [[key, isObject(value) ? merged(objectAt(base, key), value) : value]];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,165 @@
+/** Compares a file with what is live, or with a kept revision. It writes nothing. */
+import { type JsonPath, objectAt, stringAt } from "../base/json";
+import type { Core } from "../features/core";
+import { immutableProperties } from "../features/diff/immutable-properties";
+import { withoutAdditions } from "../features/diff/live-object";
+import type { Comparison, Pair } from "../features/diff/text";
+import type { Manifest } from "../features/manifests";
+import {
+  applicationOf,
+  type RenderedObjects,
+  renderResource,
+  renderRevision,
+} from "../features/revision-objects";
+import { immutableChanges } from "../kubernetes/immutable";
+import type { ResourceName } from "../protocol";
+import type { Catalog, Resource } from "../vela/model";
+import type { ClusterConnection } from "./connection";
+import { contentOf, isSameSpec } from "./content";
+import { compareObjects, comparable, compareWithLiveObjects } from "./diff-objects";
+import { ClusterError, isFailure } from "./failure";
+import { Lookups } from "./lookups";
+import { foreseen, isVelaKind } from "./ownership";
+import { swallowedEdit } from "./publish-version";
+import { rehearse } from "./rehearsal";
+import { isApplication, nameOf, resourcePath } from "./resources";
+import { listRevisions, readIfPresent, type Revision } from "./revisions";
+
+export async function compareWithLive(
+  connection: ClusterConnection,
+  core: Core,
+  manifests: readonly Manifest[],
+): Promise<Comparison> {
+  const parts: Comparison[] = [];
+  for (const manifest of manifests) {
+    const name = nameOf(manifest.resource, connection.target.namespace);
+    const path = await resourcePath(connection, name);
+    const live = await readIfPresent(connection, path);
+    if (!isVelaKind(manifest.resource)) {
+      const after = comparable(manifest.resource);
+      const before = live && withoutAdditions(comparable(live), after, []);
+      const immutable = before ? immutableChanges(before, after) : [];
+      parts.push({ pairs: [{ before, after, immutable }], notes: [], complete: true });
+      continue;
+    }
+    const next = live
+      ? await rehearse(connection, path, live, manifest.resource).then(
+          ({ after }) => after,
+          // Someone who may only read, or whose edit would be refused, still wants to see it.
+          () => foreseen(live, manifest.resource),
+        )
+      : inNamespace(manifest.resource, name);
+    const pair = { before: live && contentOf(live), after: contentOf(next), immutable: [] };
+    parts.push(
+      isApplication(name)
+        ? await compareApplication(connection, core, manifest, pair, live)
+        : { pairs: [pair], notes: [], complete: true },
+    );
+  }
+  return {
+    pairs: parts.flatMap(({ pairs }) => pairs),
+    notes: parts.flatMap(({ notes }) => notes),
+    complete: parts.every(({ complete }) => complete),
+  };
+}
+
+export async function compareWithRevision(
+  connection: ClusterConnection,
+  core: Core,
+  manifest: Manifest,
+  revisionName: string,
+): Promise<Comparison> {
+  const name = nameOf(manifest.resource, connection.target.namespace);
+  const revision = (await listRevisions(connection, name)).find((each) => each.name === revisionName);
+  if (revision === undefined)
+    throw new ClusterError(
+      "notFound",
+      `${connection.target.context} no longer keeps the revision ${revisionName}.`,
+    );
+  const before = contentOf(applicationOf(revision.resource));
+  const after = contentOf(inNamespace(manifest.resource, name));
+  const old = await renderRevision(core.evaluator, revision.resource);
+  const { rendered, immutable } = await renderNext(connection, core, manifest, before, after, revision.name);
+  return {
+    pairs: [{ before, after, immutable }, ...compareObjects(old, rendered)],
+    notes: [
+      ...old.notes
+        .filter((note) => !rendered.notes.includes(note))
+        .map((note) => `${revision.name}: ${note}`),
+      ...rendered.notes,
+    ],
+    complete: old.complete && rendered.complete,
+  };
+}
+
+async function compareApplication(
+  connection: ClusterConnection,
+  core: Core,
+  manifest: Manifest,
+  { before, after }: Pair & { after: Resource },
+  live: Resource | undefined,
+): Promise<Comparison> {
+  const name = nameOf(after, connection.target.namespace);
+  const revisions = await listRevisions(connection, name).catch((error: unknown): Revision[] => {
+    if (isFailure(error, "forbidden")) return [];
+    throw error;
+  });
+  const current = revisions.find((each) => each.current);
+  const latest = stringAt(live, "status", "latestRevision", "name") ?? `${name.name}-v0`;
+  const revision = isSameSpec(before?.spec, after.spec)
+    ? latest
+    : latest.replace(/\d+$/, (number) => `${Number(number) + 1}`);
+  const { rendered, immutable } = await renderNext(connection, core, manifest, before, after, revision);
+  const earlier = current && (await renderRevision(core.evaluator, current.resource));
+  const objects = await compareWithLiveObjects(connection, live, earlier, rendered);
+  const swallowed = await swallowedEdit(connection, manifest.resource);
+  return {
+    pairs: [{ before, after, immutable }, ...objects.pairs],
+    notes: [...(swallowed ? [swallowed.message] : []), ...rendered.notes, ...objects.notes],
+    complete: rendered.complete && objects.complete,
+  };
+}
+
+function renderNext(
+  connection: ClusterConnection,
+  core: Core,
+  manifest: Manifest,
+  before: Resource | undefined,
+  after: Resource,
+  revision: string,
+): Promise<{ rendered: RenderedObjects; immutable: JsonPath[] }> {
+  const lookups = new Lookups(connection, stringAt(after, "metadata", "namespace") ?? "");
+  return lookups.withCatalog(async (cluster) => {
+    const catalog = catalogAfterApplying(core, manifest, cluster);
+    return {
+      rendered: await renderResource(core.evaluator, catalog, after, revision),
+      immutable: before ? await immutableProperties(core, catalog, before, after) : [],
+    };
+  });
+}
+
+/** The workspace's definitions are offered with an apply. For all else, what the cluster has will count. */
+function catalogAfterApplying({ environment }: Core, { location }: Manifest, cluster: Catalog): Catalog {
+  const lookUp: Catalog["lookUp"] = (kind, type) => {
+    const local = environment.lookUp(kind, type, location);
+    if (local.definition && !local.otherRevisions && !environment.isBorrowed(local.definition.location.uri))
+      return local;
+    const remote = cluster.lookUp(kind, type, location);
+    return remote.definition ? remote : local;
+  };
+  return {
+    lookUp,
+    find: (kind, type) => lookUp(kind, type, location).definition,
+    list: (kind) => environment.list(kind, location.uri),
+    findReferable(kind, name) {
+      const local = environment.findReferable(kind, name, location.uri);
+      return local?.node.location.uri === location.uri
+        ? local
+        : (cluster.findReferable(kind, name, "") ?? local);
+    },
+  };
+}
+
+function inNamespace(manifest: Resource, { namespace }: ResourceName): Resource {
+  return { ...manifest, metadata: { ...objectAt(manifest, "metadata"), namespace } };
+}

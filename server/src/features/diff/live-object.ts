@@ -1,0 +1,75 @@
+/** Makes a live object comparable with a rendered one. */
+import { isObject, type Json, type JsonObject, objectAt, stringAt, valueAt } from "../../base/json";
+import { amountOfQuantity } from "../../kubernetes/quantity";
+import type { Resource } from "../../vela/model";
+
+/** The maps whose values are quantities, which the API server writes in a form of its own. */
+const quantityMaps = ["limits", "requests", "hard", "capacity", "overhead", "emptyDir"];
+
+/**
+ * Leaves of `live` what `wanted` sets or an `earlier` version set. The rest is the work of the API server and
+ * of other controllers, and stays when KubeVela applies. Lists keep all their items.
+ */
+export function withoutAdditions(
+  live: Resource,
+  wanted: Resource | undefined,
+  earlier: readonly Resource[],
+): Resource {
+  return objectAt(trim(live, wanted, earlier, "")) ?? {};
+}
+
+function trim(live: Json, wanted: Json | undefined, earlier: readonly Json[], parent: string): Json {
+  const guides = [...(wanted === undefined ? [] : [wanted]), ...earlier];
+  if (Array.isArray(live)) {
+    return live.map((item, index) => {
+      const name = stringAt(item, "name");
+      const twinIn = (list: Json | undefined): Json | undefined => {
+        const named =
+          Array.isArray(list) && name ? list.filter((each) => stringAt(each, "name") === name) : [];
+        return named.length === 1
+          ? named[0]
+          : name && named.length === 0 && stringAt(list, index, "name")
+            ? undefined
+            : valueAt(list, index);
+      };
+      return trim(
+        item,
+        twinIn(wanted),
+        earlier.flatMap((each) => [twinIn(each) ?? []].flat()),
+        parent,
+      );
+    });
+  }
+  if (!isObject(live) || !guides.some(isObject)) return live;
+
+  const fields = Object.entries(live).flatMap(([key, value]): [string, Json][] => {
+    const own = valueAt(wanted, key) ?? undefined;
+    const before = earlier.map((each) => valueAt(each, key) ?? null).filter((each) => each !== null);
+    if (own === undefined && before.length === 0) return [];
+    const isSameAmount =
+      quantityMaps.includes(parent) && Math.abs(amountOfQuantity(own) / amountOfQuantity(value) - 1) < 1e-12;
+    return [[key, own !== undefined && isSameAmount ? own : trim(value, own, before, key)]];
+  });
+  // The API server keeps no empty value, so its absence is no difference.
+  const blanks = Object.entries(objectAt(wanted) ?? {}).filter(
+    ([key, value]) => value === null || (!Object.hasOwn(live, key) && isBlank(key, value)),
+  );
+  return Object.fromEntries([...blanks, ...fields]);
+}
+
+/** Where Kubernetes tells `false` or `0` from nothing, its default is mostly something else and so is present. */
+function isBlank(key: string, value: Json): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  if (isObject(value)) return Object.keys(value).length === 0;
+  return !value && !/^(runAs|fsGroup|allowPrivilegeEscalation|automount|ttlSeconds)/.test(key);
+}
+
+/** A Secret as the API server keeps it. */
+export function withEncodedData(object: Resource): Resource {
+  const { stringData, ...rest } = object;
+  if (object.kind !== "Secret" || !isObject(stringData)) return object;
+  const data: JsonObject = { ...objectAt(object, "data") };
+  for (const [key, text] of Object.entries(stringData))
+    data[key] = typeof text === "string" ? Buffer.from(text).toString("base64") : text;
+  return { ...rest, data };
+}

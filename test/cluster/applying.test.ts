@@ -1,0 +1,389 @@
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import https from "node:https";
+import type { AddressInfo } from "node:net";
+import path from "node:path";
+import { json } from "node:stream/consumers";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import { diffLines } from "diff";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { parse } from "yaml";
+import {
+  applyRequest,
+  applyReviewRequest,
+  diffRequest,
+  diffRevisionsRequest,
+} from "../../server/src/protocol";
+import { folderWith, program } from "../support/cli";
+import { clusterSuite, eventually, statusOf, type TestCluster } from "../support/cluster";
+import { type Server, startServer } from "../support/lsp";
+import { useCluster } from "./fixtures";
+
+const web = (name = "web") => `
+${name}: {
+  type: "component"
+  attributes: workload: definition: {apiVersion: "apps/v1", kind: "Deployment"}
+}
+template: {
+  output: {apiVersion: "apps/v1", kind: "Deployment", spec: {
+    selector: matchLabels: app: parameter.app
+    template: metadata: labels: app: parameter.app
+    template: spec: containers: [{
+      name: "web", image: parameter.image, args: [], resources: limits: cpu: "0.5"
+      if parameter.dir != _|_ {workingDir: parameter.dir}
+    }]
+  }}
+  outputs: secret: {apiVersion: "v1", kind: "Secret", metadata: name: context.name, stringData: word: parameter.word}
+  parameter: {
+    image: string
+    // +immutable
+    app: *"web" | string
+    word: *"open-sesame" | string
+    dir?: string
+  }
+}`;
+
+const trait = (name: string, value = "a") =>
+  `${name}: type: "trait"\ntemplate: patch: metadata: labels: ${name}: "${value}"\n`;
+
+const app = (name: string, properties = "image: one", { type = "web", version = "", rest = "" } = {}) => `
+apiVersion: core.oam.dev/v1beta1
+kind: Application
+metadata:
+  name: ${name}${version && `\n  annotations:\n    app.oam.dev/publishVersion: ${version}`}
+spec:
+  components:
+    - name: ${name}
+      type: ${type}
+      properties: {${properties}}
+${rest}`;
+
+clusterSuite("applying and comparing, from the shells", function () {
+  this.timeout(180_000);
+  let cluster: TestCluster;
+  useCluster((started) => (cluster = started));
+
+  /** The built command, in a folder of its own. */
+  function velaLs(cwd: string, ...args: string[]) {
+    return new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) =>
+      execFile(
+        process.execPath,
+        [program, ...args],
+        { cwd, env: { ...process.env, ...cluster.env } },
+        (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
+      ),
+    );
+  }
+
+  suiteSetup(async () => {
+    const { status, stdout, stderr } = await velaLs(folderWith({ "web.cue": web() }), "apply", "web.cue");
+    assert.deepEqual([status, stdout], [0, "ComponentDefinition web created in vela-system.\n"]);
+    assert.match(stderr, /no controller has answered/);
+  });
+
+  /** Keeps the stored Application as the controller would, compressed, and gives what it renders. */
+  async function record(name: string, number: number) {
+    const application = await cluster.get("application", name);
+    const componentDefinitions = { web: await cluster.get("componentdefinition", "web", "vela-system") };
+    const data = gzipSync(JSON.stringify({ application, componentDefinitions })).toString("base64");
+    await cluster.kubectl(["create", "-f", "-"], {
+      apiVersion: "core.oam.dev/v1beta1",
+      kind: "ApplicationRevision",
+      metadata: { name: `${name}-v${number}`, labels: { "app.oam.dev/name": name } },
+      spec: { application: { spec: { components: [] } }, compression: { type: "gzip", data } },
+    });
+    await cluster.patchStatus(name, statusOf(`${name}-v${number}`, [{ name, healthy: true }]));
+  }
+
+  suite("the server", () => {
+    let server: Server;
+    let folder: string;
+    suiteSetup(async () => {
+      const files = {
+        "work/web.cue": web(),
+        "work/patched.cue": trait("patched"),
+        "work/unused.cue": trait("unused"),
+        "work/hello.cue": 'hello: type: "workflow-step"\ntemplate: parameter: {}\n',
+        "work/.vela-ls.yaml": "definitions:\n  paths: [../lent]\n",
+        "lent/lent.cue": trait("lent"),
+        "work/shared.yaml": `
+apiVersion: core.oam.dev/v1alpha1
+kind: Policy
+metadata: {name: more}
+type: override
+properties: {components: [{traits: [{type: patched}, {type: lent}]}]}
+---
+apiVersion: core.oam.dev/v1alpha1
+kind: Workflow
+metadata: {name: flow}
+steps:
+  - {name: a, type: deploy, properties: {policies: [more]}}
+  - {name: b, type: step-group, subSteps: [{name: c, type: hello}]}`,
+      };
+      folder = path.join(folderWith(files), "work");
+      server = await startServer({ root: folder, env: cluster.env });
+    });
+    suiteTeardown(() => server.stop());
+
+    async function open(name: string, text: string) {
+      const uri = pathToFileURL(path.join(folder, name)).href;
+      await server.open(uri, text);
+      return {
+        textDocument: { uri },
+        target: { context: "test", server: cluster.server, namespace: "default" },
+      };
+    }
+    const apply = async (text: string) =>
+      server.connection.sendRequest(applyRequest, await open("app.yaml", text));
+
+    /** The lines that only one side has. */
+    async function diff(name: string, text: string, revision?) {
+      const result = await server.connection.sendRequest(diffRequest, {
+        ...(await open(name, text)),
+        revision,
+      });
+      assert.ok(!("failure" in result), JSON.stringify(result));
+      const changes = diffLines(result.before, result.after).flatMap(({ value, added, removed }) =>
+        added || removed
+          ? value
+              .trim()
+              .split("\n")
+              .map((line) => `${added ? "+" : "-"} ${line.trim().replace(/hidden \w+/, "hidden")}`)
+          : [],
+      );
+      return { ...result, changes };
+    }
+
+    test("offers the workspace's used definitions that differ, and applies those agreed to", async () => {
+      const params = await open("app.yaml", app("offers", "image: one", { rest: "  workflow: {ref: flow}" }));
+      const review = () => server.connection.sendRequest(applyReviewRequest, params);
+      const offered = async () =>
+        (await review()).definitions.map(({ resource, state }) => `${resource.name} ${state}`);
+      assert.deepEqual(await offered(), ["patched absent", "hello absent"]);
+
+      const { definitions } = await review();
+      await open("patched.cue", trait("patched", "b"));
+      const late = await server.connection.sendRequest(applyRequest, { ...params, definitions });
+      assert.deepEqual(
+        [late.applied, late.failure?.message],
+        [[], "A definition has changed since you confirmed. Apply the file again."],
+      );
+
+      const { applied } = await server.connection.sendRequest(applyRequest, {
+        ...params,
+        definitions: (await review()).definitions,
+      });
+      assert.deepEqual(
+        applied.map(({ resource }) => resource.name),
+        ["patched", "hello", "offers"],
+      );
+      assert.deepEqual(await offered(), []);
+      await open("patched.cue", trait("patched", "c"));
+      assert.deepEqual(await offered(), ["patched different"]);
+      assert.deepEqual((await diff("patched.cue", trait("patched", "c"))).changes, [
+        '- patch: metadata: labels: patched: "b"',
+        '+ patch: metadata: labels: patched: "c"',
+      ]);
+    });
+
+    test("offers a publishVersion that no kept revision has, also for an edit that is stored already", async () => {
+      for (const [index, version] of ["r2", "r1"].entries()) {
+        await apply(app("pinned", `image: ${version}`, { version }));
+        await record("pinned", index + 1);
+      }
+      const text = app("pinned", "image: three", { version: "r1" });
+      const params = await open("app.yaml", text);
+      await server.connection.sendRequest(applyRequest, { ...params, storeOnly: true });
+      const [{ edit }] = (await server.connection.sendRequest(applyReviewRequest, params)).swallowed;
+      const published = TextDocument.applyEdits(TextDocument.create("", "yaml", 1, text), [edit!]);
+      assert.equal(published, app("pinned", "image: three", { version: "r3" }));
+      // Going back to what runs swallows nothing.
+      assert.equal((await apply(app("pinned", "image: r1", { version: "r1" }))).failure, undefined);
+    });
+
+    test("compares with live objects and with a revision, without noise or Secret values", async () => {
+      const first = app("shop", "image: one, app: a, dir: /a");
+      await apply(first);
+      await record("shop", 1);
+      writeFileSync(path.join(folder, "first.yml"), first);
+      const { result } = JSON.parse(
+        (await velaLs(folder, "render", "--placements", "--json", "first.yml", "--defs", "web.cue")).stdout,
+      );
+      for (const object of result[0].resources) await cluster.kubectl(["create", "-f", "-"], object);
+      assert.deepEqual((await diff("app.yaml", first)).changes, []);
+
+      const second = app("shop", "image: one, app: b, word: swordfish");
+      const [revision] = await server.connection.sendRequest(
+        diffRevisionsRequest,
+        await open("app.yaml", second),
+      );
+      for (const baseline of [undefined, revision]) {
+        const { before, after, changes, immutable } = await diff("app.yaml", second, baseline);
+        assert.deepEqual(immutable, [
+          "Application shop: spec.components[0].properties.app is immutable.",
+          "Deployment shop in local/default: spec.selector is immutable.",
+        ]);
+        for (const line of [
+          "- workingDir: /a",
+          "- word: (hidden)",
+          "+ word: (hidden)",
+          "+ # IMMUTABLE: the cluster refuses a change to spec.selector.",
+        ])
+          assert.ok(changes.includes(line), `${line} is not among\n${changes.join("\n")}`);
+        for (const secret of ["open-sesame", "swordfish"].flatMap((word) => [word, btoa(word)]))
+          assert.ok(!(before + after).includes(secret));
+      }
+
+      await cluster.kubectl(["set", "image", "deployment/shop", "web=drifted"]);
+      assert.deepEqual((await diff("app.yaml", first)).changes, ["- image: drifted", "+ image: one"]);
+      const renamed = await diff("app.yaml", first.replace("- name: shop", "- name: other"));
+      assert.match(renamed.after, /# Deployment shop in local\/default\n# It does not exist/);
+    });
+
+    test("shows refusals on their lines, until the next apply", async () => {
+      const webhook = https.createServer(cluster.tls, (request, response) => {
+        void json(request).then(({ request: { uid, object } }) => {
+          const allowed = object.spec.components[0].properties.image !== "banned";
+          const message = `\n  1) "spec.components[0].properties[image]": immutable field cannot be changed. (requestUID=${uid})`;
+          response.setHeader("Content-Type", "application/json");
+          response.end(
+            JSON.stringify({
+              apiVersion: "admission.k8s.io/v1",
+              kind: "AdmissionReview",
+              response: { uid, allowed, status: { code: 403, message } },
+            }),
+          );
+        });
+      });
+      await once(webhook.listen(0, "127.0.0.1"), "listening");
+      const configuration = {
+        apiVersion: "admissionregistration.k8s.io/v1",
+        kind: "ValidatingWebhookConfiguration",
+        metadata: { name: "test" },
+        webhooks: [
+          {
+            name: "validating.example.com",
+            admissionReviewVersions: ["v1"],
+            sideEffects: "None",
+            clientConfig: {
+              url: `https://127.0.0.1:${(webhook.address() as AddressInfo).port}`,
+              caBundle: btoa(String(cluster.tls.cert)),
+            },
+            rules: [
+              {
+                apiGroups: ["core.oam.dev"],
+                apiVersions: ["*"],
+                operations: ["CREATE", "UPDATE"],
+                resources: ["applications"],
+              },
+            ],
+          },
+        ],
+      };
+      await cluster.kubectl(["create", "-f", "-"], configuration);
+      const uri = pathToFileURL(path.join(folder, "app.yaml")).href;
+      const refusals = (all) => all.filter(({ code }) => code === "cluster-refusal");
+      async function marked(text: string) {
+        assert.equal((await apply(text)).failure?.kind, "refused");
+        const [{ range }] = refusals(await server.diagnostics(uri, (all) => refusals(all).length > 0));
+        return TextDocument.create("", "yaml", 1, text).getText(range);
+      }
+      try {
+        await eventually(() =>
+          assert.rejects(
+            cluster.kubectl(["create", "--dry-run=server", "-f", "-"], parse(app("hooked", "image: banned"))),
+          ),
+        );
+        assert.equal(await marked(app("hooked", "image: banned")), "banned");
+      } finally {
+        await cluster.kubectl(["delete", "-f", "-"], configuration);
+        webhook.close().closeAllConnections();
+      }
+      await eventually(async () =>
+        assert.equal((await apply(app("hooked", "image: banned"))).failure, undefined),
+      );
+      await server.diagnostics(uri, (all) => refusals(all).length === 0);
+      assert.equal(await marked(app("Bad_Name")), "Bad_Name");
+      assert.equal(await marked(app("typo", "image: one", { rest: "  polices: []" })), "polices");
+    });
+  });
+
+  suite("vela-ls apply", () => {
+    const run = (text: string, ...flags: string[]) =>
+      velaLs(folderWith({ "app.yaml": text }), "apply", "app.yaml", ...flags);
+
+    test("is not held up by definitions that only the cluster has", async () => {
+      const { status, stdout } = await run(app("plain"), "--json");
+      const { file, name, result, diagnostics } = JSON.parse(stdout);
+      assert.deepEqual(
+        [status, file, name, result.change, diagnostics],
+        [0, "app.yaml", "plain", "created", []],
+      );
+      assert.equal((await run(app("plain"))).stdout, "Application plain unchanged in default.\n");
+    });
+
+    test("stops at errors unless told to ignore them", async () => {
+      const text = app("faulty", "", { type: "nowhere" });
+      const { status, stderr } = await run(text);
+      assert.equal(status, 1);
+      assert.match(stderr, /unknown-type.*--ignore-errors/s);
+      await assert.rejects(cluster.get("application", "faulty"), /NotFound/);
+      assert.equal((await run(text, "--ignore-errors")).status, 0);
+    });
+
+    test("exits with 2 for a wrong call", async () => {
+      const placed = app("a").replace("name: a", "name: a\n  namespace: one");
+      for (const flags of [
+        ["--wait", "--timeout", "soon"],
+        ["--context", "none"],
+        ["-n", "two"],
+      ])
+        assert.equal((await run(placed, ...flags)).status, 2);
+    });
+
+    test("takes over, publishes and applies definitions only when told to", async () => {
+      await cluster.kubectl(
+        ["create", "--field-manager=argocd", "-f", "-"],
+        parse(app("told", "image: one", { version: "v1" })),
+      );
+      const folder = folderWith({
+        "app.yaml": app("told", "image: two", { type: "fresh", version: "v1" }),
+        "defs/fresh.cue": web("fresh"),
+      });
+      const apply = (...flags: string[]) => velaLs(folder, "apply", "app.yaml", ...flags);
+      assert.match((await apply("--defs", "defs")).stderr, /still "v1".*--publish/);
+      assert.match((await apply("--defs", "defs", "--publish")).stderr, /"argocd" has set.*--take-over/);
+      assert.match(readFileSync(path.join(folder, "app.yaml"), "utf8"), /publishVersion: v2/);
+      const { status, stdout } = await apply("--with-definitions", "defs", "--take-over");
+      assert.deepEqual(
+        [status, stdout],
+        [0, "ComponentDefinition fresh created in vela-system.\nApplication told changed in default.\n"],
+      );
+    });
+
+    test("waits for its own version, and not for the previous one's status", async () => {
+      const healthy = (revision: string) => statusOf(revision, [{ name: "awaited", healthy: true }]);
+      async function waitWith(image: string, generation: number, status: object) {
+        const waiting = run(app("awaited", `image: ${image}`), "--wait", "--json");
+        await eventually(async () =>
+          assert.equal((await cluster.get("application", "awaited")).metadata.generation, generation),
+        );
+        await cluster.patchStatus("awaited", status);
+        const { status: code, stdout } = await waiting;
+        return [code, JSON.parse(stdout).result.healthy, JSON.parse(stdout).result.revision];
+      }
+      assert.deepEqual(await waitWith("one", 1, healthy("awaited-v1")), [0, true, "awaited-v1"]);
+      const late = await run(app("awaited", "image: two"), "--wait", "--timeout", "2s");
+      assert.equal(late.status, 1);
+      assert.match(late.stderr, /did not become healthy in time/);
+      assert.deepEqual(await waitWith("three", 3, { ...healthy("awaited-v3"), status: "workflowFailed" }), [
+        1,
+        false,
+        "awaited-v3",
+      ]);
+    });
+  });
+});

@@ -1,0 +1,161 @@
+import assert from "node:assert/strict";
+import { applyEdits } from "../../../server/src/base/edit";
+import { statusError } from "../../../server/src/cluster/failure";
+import { applyFailureOf } from "../../../server/src/cluster/objections";
+import { readManifests } from "../../../server/src/features/manifests";
+import { freshVersion, publishEdit } from "../../../server/src/features/publish-version";
+import { refusalProblems } from "../../../server/src/features/refusals";
+import { Refusals } from "../../../server/src/lsp/cluster/refusals";
+import { readVelaFile } from "../../../server/src/vela/read";
+import { projectOf } from "../../support/core";
+
+const shop = `apiVersion: core.oam.dev/v1beta1
+kind: Application
+metadata:
+  name: shop
+  annotations:
+    app.oam.dev/publishVersion: "v1" # by hand
+    app.oam.dev/autoUpdate: "true"
+spec:
+  components:
+    - name: db
+      type: store
+      traits:
+        - type: scaler
+    - name: web
+      type: webservise
+      properties:
+        image: 7
+        disk:
+          size: 2Gi
+      traits:
+        - type: scaler
+          properties:
+            replicas: many
+  policies:
+    - name: web
+      type: topolgy
+  workflow:
+    steps:
+      - name: go
+        type: deploi
+      - name: go # again
+        type: suspend
+        timeout: 1d
+`;
+
+async function refused(message: string, files: Record<string, string> = { "app.yaml": shop }) {
+  const { core, file } = projectOf(files);
+  const [manifest] = (await readManifests(core, file)).value!;
+  const status = {
+    message: `admission webhook "validating.core.oam.dev" denied the request: ${message} (requestUID=1)`,
+  };
+  const { objections } = applyFailureOf(
+    statusError({ context: "test", server: "", namespace: "" }, 400, status),
+  );
+  return { file, problems: refusalProblems(manifest, objections!) };
+}
+
+function linesOf(text: string, problems) {
+  return problems.map(({ location }) =>
+    text.split("\n")[text.slice(0, location.span.start).split("\n").length - 1].trim(),
+  );
+}
+
+suite("a webhook's refusal", () => {
+  const cases = [
+    [
+      "spec",
+      "failed to parseComponents: fetch component/policy type of web: load template from component definition [webservise] : not found",
+      "type: webservise",
+    ],
+    [
+      "spec",
+      "failed to parsePolicies: fetch component/policy type of web: load template from policy definition [topolgy] : not found",
+      "type: topolgy",
+    ],
+    [
+      "spec",
+      "failed to parseComponents: component(web) parse trait(scaler): trait definition of scaler not found",
+      "- type: scaler",
+    ],
+    [
+      "spec",
+      "failed to parseWorkflowSteps: failed to get workflow step definition deploi: not found",
+      "type: deploi",
+    ],
+    [
+      "spec",
+      "failed to parsePolicies: policy topolgy named web must not have empty properties",
+      "- name: web",
+    ],
+    [
+      "schematic",
+      "validation failed for workload web:\n\nParameter errors:\n  parameter.image: conflicting values 7 and string",
+      "image: 7",
+    ],
+    ["schematic", 'component "web": missing parameters: port,cpu', "properties:"],
+    ["schematic", 'cannot evaluate trait "scaler": parameter.replicas: conflicting values', "replicas: many"],
+    ["components[1].name", "duplicated component name web", "- name: web"],
+    ["spec.components[1].properties[disk.size]", "immutable field cannot be changed", "size: 2Gi"],
+    ["spec.components[0].type", 'user "a" cannot get ComponentDefinition "store"', "type: store"],
+    ["spec.workflow.steps", "duplicated step name", "- name: go # again"],
+    ["spec.workflow.steps.timeout", "invalid timeout, please use the format", "timeout: 1d"],
+    [
+      "metadata.annotations",
+      "Application has both autoUpdate and publishVersion annotations",
+      'app.oam.dev/autoUpdate: "true"',
+    ],
+  ];
+  for (const [field, detail, line] of cases) {
+    test(`of ${field}, "${detail.slice(0, 50).split("\n")[0]}", lands on ${line}`, async () => {
+      for (const form of [
+        `\n  1) "${field}": ${detail}.`,
+        `field "${field}": Invalid value error encountered, ${detail}. `,
+      ])
+        assert.deepEqual(linesOf(shop, (await refused(form)).problems), [line]);
+    });
+  }
+
+  test("lands on the name if it names nothing", async () =>
+    assert.deepEqual(linesOf(shop, (await refused("not on a Friday")).problems), ["name: shop"]));
+
+  test("of a definition lands in its template", async () => {
+    const text =
+      'owner: type: "trait"\ntemplate: {\n\tpatch: team: parameter.team\n\tparameter: {\n\t\tteam: strng\n\t}\n}\n';
+    const { problems } = await refused('parameter.team: reference "strng" not found', { "owner.cue": text });
+    assert.deepEqual(
+      problems.map(({ location: { span } }) => text.slice(span.start, span.end)),
+      ["strng"],
+    );
+  });
+
+  test("follows its line until that is edited", async () => {
+    const { file, problems } = await refused(
+      '\n  1) "spec.components[1].properties[image]": a.\n  2) "spec.workflow.steps.timeout": invalid timeout.',
+    );
+    const refusals = new Refusals();
+    refusals.set(file, problems);
+    const after = (text: string) => linesOf(text, refusals.of(readVelaFile(file.source.uri, text, "yaml")));
+    assert.deepEqual(after(`# A shop\n${shop.replace("2Gi", "30Gi")}`), ["image: 7", "timeout: 1d"]);
+    assert.deepEqual(after(shop.replace("image: 7", "image: 78")), ["timeout: 1d"]);
+  });
+});
+
+suite("a fresh publishVersion", () => {
+  test("counts on, in lowercase, past those that are kept", () => {
+    const fresh = ["v1.9", "Alpha", "build_007", "7", "___"].map((current) =>
+      freshVersion(current, ["v1.10", "ALPHA-2"]),
+    );
+    assert.deepEqual(fresh, ["v1.11", "alpha-3", "build-008", "8", "v2"]);
+  });
+
+  test("is written as a string, in place", () => {
+    const published = (text: string) => {
+      const edit = publishEdit(text, readVelaFile("", text, "yaml").applications[0].form.node, "8");
+      return applyEdits(text, [edit!]).split("\n")[5].trim();
+    };
+    for (const text of [shop, shop.replace('"v1"', "v1")])
+      assert.equal(published(text), 'app.oam.dev/publishVersion: "8" # by hand');
+  });
+});
