@@ -6,6 +6,7 @@ import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
 import { ApplyCommand } from "./apply";
 import { applyAsShownCommand, registerApplyLens } from "./code-lens";
+import { registerDiff } from "./diff";
 import { InlineHealth } from "./inline";
 import { rememberLastCluster } from "./last-cluster";
 import { registerPanels } from "./panel";
@@ -35,6 +36,7 @@ export function activateCluster(
     new InlineHealth(client, session, contents),
     vscode.commands.registerCommand(pickApplicationCommand, () => pickApplication(session)),
     registerApplyLens(client, choice, contents),
+    registerDiff(client, choice),
     showContextInStatusBar(choice, contents),
     registerFileCommand("kubevela.apply", (file) => apply.run(file)),
     vscode.commands.registerCommand(applyAsShownCommand, (file: vscode.Uri, shown: ClusterTarget) =>

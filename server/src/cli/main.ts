@@ -1,6 +1,7 @@
 /** The command `vela-ls`. */
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../../../package.json";
+import type { ApplyOptions } from "./apply";
 import type { DocsOptions } from "./docs";
 import type { FetchOptions } from "./fetch";
 import type { FormatOptions } from "./fmt";
@@ -98,6 +99,24 @@ function onCluster(name: string, description: string): Command {
     .option("--context <name>", "the default is the kubeconfig's current context")
     .option("--kubeconfig <file>", "the default is $KUBECONFIG, or ~/.kube/config");
 }
+
+onCluster("apply", "apply a file's Applications and definitions")
+  .argument("<file>", "YAML, or a definition in CUE")
+  .option("--wait", "wait until each Application is healthy or has failed")
+  .option("--timeout <duration>", "how long to wait, such as 90s; the default is 5m")
+  .option("--defs <path>", "definitions to check with, which are never applied; it repeats", collect)
+  .option(
+    "--with-definitions <path>",
+    "first apply those there that are used and differ; it repeats",
+    collect,
+  )
+  .option("--ignore-errors", "apply despite the errors found locally")
+  .option("--take-over", "overrule other managers of the fields")
+  .option("--publish", "write a new publishVersion into the file, if an edit needs one")
+  .option("--json", "print one line of JSON for each resource")
+  .action(async (file: string, options: ApplyOptions) => {
+    process.exitCode = await (await import("./apply")).runApply(file, options, __dirname);
+  });
 
 onCluster("watch", "print an Application's health each time that it changes")
   .argument("<name>", "the Application's")
