@@ -44,13 +44,10 @@ export class LiveStatus implements vscode.Disposable {
         ];
       },
     );
-    const { resource } = subject;
-    const meant = uses.filter(
-      ({ kind, type }) =>
-        resource &&
-        (resource.trait
-          ? kind === "trait" && type.replace(/@.*/, "") === resource.trait
-          : kind === "component"),
+    const trait = subject.trait?.type ?? subject.resource?.trait;
+    const stem = (type: string): string => type.replace(/@.*/, "");
+    const meant = uses.filter(({ kind, type }) =>
+      trait ? kind === "trait" && stem(type) === stem(trait) : subject.resource && kind === "component",
     );
     const use = await pick(meant.length > 0 ? meant : uses);
     if (use) await this.follow(target, use);

@@ -1,5 +1,6 @@
 /** Looks at a cluster again whenever something that the last look read has changed. */
 import { stringAt } from "../../base/json";
+import { messageOf } from "../../base/problem";
 import type { ApplicationIdentity, ApplicationName, LiveName } from "../../protocol";
 import type { Resource } from "../../vela/model";
 import type { ClusterConnection } from "../connection";
@@ -19,6 +20,7 @@ export class Follower {
     connection: ClusterConnection,
     private readonly owner: ApplicationName,
     private readonly look: (reader: Look) => void,
+    private readonly onError: (message: string) => void,
   ) {
     this.store = new Store(connection, () => this.schedule());
     this.schedule();
@@ -35,7 +37,11 @@ export class Follower {
     this.due ??= setTimeout(() => {
       this.due = undefined;
       const reader = this.store.look(this.owner, true);
-      this.look(reader);
+      try {
+        this.look(reader);
+      } catch (error) {
+        this.onError(messageOf(error));
+      }
       reader.finish();
     }, batchMs);
   }

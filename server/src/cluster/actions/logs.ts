@@ -23,7 +23,12 @@ export class LogStream {
     private readonly connection: ClusterConnection,
     private readonly scope: LogScope,
   ) {
-    this.follower = new Follower(connection, scope.application, (reader) => this.update(reader));
+    this.follower = new Follower(
+      connection,
+      scope.application,
+      (reader) => this.update(reader),
+      (message) => this.tell([message]),
+    );
   }
 
   /** Waits for lines. There are none after `dispose`. */
@@ -62,6 +67,11 @@ export class LogStream {
       );
     if (containers.size === 0 && notes.length === 0 && !reader.isLoading)
       notes.push("There are no pods yet. Waiting for one.");
+    this.tell(notes);
+  }
+
+  /** Each only once, for as long as it holds. */
+  private tell(notes: readonly string[]): void {
     for (const note of notes) if (!this.notes.includes(note)) this.buffer.note(note);
     this.notes = notes;
   }

@@ -8,6 +8,7 @@ import { LogStream } from "../../cluster/actions/logs";
 import { planRollback, rollBack } from "../../cluster/actions/rollback";
 import { operateWorkflow } from "../../cluster/actions/workflow";
 import { ClusterError, failureOf } from "../../cluster/failure";
+import type { Look } from "../../cluster/live/store";
 import type { LiveInput } from "../../features/live-status";
 import {
   type Attempt,
@@ -86,14 +87,12 @@ function registerReads(shell: ClusterShell, streams: Streams): void {
   });
   connection.onRequest(followDocumentRequest, ({ id, target, document }) => {
     const owner = document.type === "object" ? document.object : document.application;
-    streams.begin(
-      id,
-      () =>
-        new Follower(shell.connect(target), owner, (reader) => {
-          watchDocument(document, reader);
-          if (!reader.isLoading) void connection.sendNotification(documentChangedNotification, { id });
-        }),
-    );
+    const notify = (): void => void connection.sendNotification(documentChangedNotification, { id });
+    const look = (reader: Look): void => {
+      watchDocument(document, reader);
+      if (!reader.isLoading) notify();
+    };
+    streams.begin(id, () => new Follower(shell.connect(target), owner, look, notify));
   });
   connection.onRequest(followLogsRequest, ({ id, target, ...scope }) =>
     streams.begin(id, () => new LogStream(shell.connect(target), scope)),
@@ -140,12 +139,15 @@ function registerLiveStatus(shell: ClusterShell, streams: Streams): void {
       if (earlier !== undefined) streams.end(earlier);
       streams.begin(id, () => {
         const pending = pendingInput(use, target.context);
-        const follower = new Follower(shell.connect(target), use.application, (reader) => {
+        const look = (reader: Look): void => {
           const input = readInput(use, reader);
           // One cluster that is slow to answer must not hold back what is known.
           if (!reader.isLoading || input.context?.output)
             show(uri, { ...pending, trouble: undefined, ...input });
-        });
+        };
+        const follower = new Follower(shell.connect(target), use.application, look, (trouble) =>
+          show(uri, { ...pending, trouble }),
+        );
         feeding.set(uri, id);
         show(uri, pending);
         return {
