@@ -7,7 +7,7 @@ import { type Delivery, type Placement, planPlacements } from "../application/pl
 import { withOneOffer } from "../application/resolve";
 import { type Component, componentsJson, componentsOf, factsOf } from "../application/spec";
 import type { Step } from "../application/workflow";
-import { contextOf } from "../context";
+import { type Context, contextOf } from "../context";
 import type { Application, Catalog } from "../model";
 import type { RenderedObject } from "./component";
 import {
@@ -44,13 +44,15 @@ export interface PlacementOptions {
   /** Needs a `placement`, and then nothing is rendered for the others. */
   readonly stop?: TraitStop;
   readonly placement?: string;
+  /** The fields of `context` that a cluster has told, such as `clusterVersion`. */
+  readonly known?: Context;
 }
 
 export async function renderPlacements(
   evaluator: Evaluator,
   catalog: Catalog,
   application: Application,
-  { stop, placement }: PlacementOptions = {},
+  { stop, placement, known }: PlacementOptions = {},
 ): Promise<Outcome<RenderedPlacements>> {
   const unreadable = whyUnreadable(application);
   if (unreadable) return { problems: unreadable };
@@ -60,7 +62,7 @@ export async function renderPlacements(
 
   // Templates see the components as written, and a policy sees none of their objects.
   const written = componentsOf(application);
-  const shared = { components: componentsJson(written) };
+  const shared = { ...known, components: componentsJson(written) };
   for (const policy of plan.policies) {
     for (const group of await renderer.renderPolicy(policy, "", { ...shared, artifacts: "{}" }))
       ledger.apply(group, dispatchPolicy(group, plan.home), plan.home);
