@@ -11,6 +11,8 @@ import {
   applyReviewRequest,
   type ClusterTarget,
 } from "../../../server/src/protocol";
+import { showApplicationCommand } from "./panel";
+import type { Address } from "./panel/page";
 import { showing } from "./progress";
 import {
   chooseDefinitions,
@@ -84,7 +86,7 @@ export class ApplyCommand {
       definitions,
       storeOnly,
     });
-    report(target.context, applied);
+    report(target, applied);
     if (failure !== undefined) reportFailure(failure, resources.length - applied.length - 1);
     const application = applied.findLast(({ resource }) => resource.kind === "Application");
     if (application !== undefined) await this.view.reveal(application);
@@ -133,7 +135,7 @@ export class ApplyCommand {
   }
 }
 
-function report(context: string, applied: readonly AppliedResource[]): void {
+function report({ context, server }: ClusterTarget, applied: readonly AppliedResource[]): void {
   if (applied.length === 0) return;
   const changes = applied.map(({ resource, change }) => `${describe(resource)} ${change}`).join(", ");
   const place = destination(
@@ -152,7 +154,16 @@ function report(context: string, applied: readonly AppliedResource[]): void {
   if (outcomes.some(({ state }) => state === "failed"))
     void vscode.window.showErrorMessage(withoutLinks(text));
   else if (warnings.length > 0 || outcomes.some(({ state }) => state === "unknown")) warn(text);
-  else void vscode.window.showInformationMessage(withoutLinks(text));
+  else {
+    const application = applied.findLast(({ resource }) => resource.kind === "Application")?.resource;
+    void inform(text, application && { ...application, context, server });
+  }
+}
+
+async function inform(text: string, application: Address | undefined): Promise<void> {
+  const buttons = application ? ["Show Application"] : [];
+  if (await vscode.window.showInformationMessage(withoutLinks(text), ...buttons))
+    await vscode.commands.executeCommand(showApplicationCommand, application);
 }
 
 function reportFailure({ kind, message, resource }: ApplyFailure, skipped: number): void {
