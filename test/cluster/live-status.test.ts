@@ -72,7 +72,7 @@ clusterSuite("live objects over LSP", function () {
     const alone = await preview();
     await followOnlyUse();
     await shows(
-      /LIVE, from the component web on east, in the Application default\/shop.*\nlive:\n.*\n {2}message: 7 up\n/,
+      /LIVE, from the component web on east,\n# in the Application default\/shop,\n# in the context test\.\nlive:\n.*\n {2}message: 7 up\n/,
     );
     assert.ok((await preview()).endsWith(alone));
     await scale(8);

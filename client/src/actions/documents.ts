@@ -138,7 +138,8 @@ export class LiveDocuments implements vscode.Disposable {
       } else if (!visible.has(key) && entry.id !== undefined) {
         unfollow(this.client, entry.id);
         entry.id = undefined;
-        if (!entry.reveal) continue;
+      }
+      if (entry.reveal && !visible.has(key)) {
         entry.reveal = false;
         reread(entry);
       }

@@ -58,6 +58,7 @@ function statusesComment(context: Json | undefined): string {
       if (object === undefined) return [];
       const status = objectAt(object, "status") ?? {};
       const subject = `context.${path} is the ${stringAt(object, "kind")} ${stringAt(object, "metadata", "name")}`;
+      if (stringAt(object, "kind") === "Secret") return comment(`${subject}, with its values left empty.`);
       if (Object.keys(status).length === 0) return comment(`${subject}, which has no status.`);
       const lines = writeYaml(status).trimEnd().split("\n");
       return comment(`${subject}, with the status:`, ...lines.map((line) => `  ${line}`));

@@ -22,7 +22,7 @@ export function pendingInput(use: LiveUse, context: string): LiveInput {
   const { application, component, kind, type } = use;
   const cluster = component.cluster && component.cluster !== hubCluster ? ` on ${component.cluster}` : "";
   const part = `${kind === "trait" ? `the trait ${type} of ` : ""}the component ${component.name}${cluster}`;
-  const origin = `${part}, in the Application ${application.namespace}/${application.name} of the context ${context}`;
+  const origin = `${part},\nin the Application ${application.namespace}/${application.name},\nin the context ${context}`;
   return { kind, name: splitType(type).name, origin, trouble: "Waiting for the cluster." };
 }
 
