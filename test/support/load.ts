@@ -1,6 +1,7 @@
 /**
  * Measures the built server under many Applications whose workloads keep changing.
- * Usage: tsx test/support/load.ts [APPLICATIONS] [EVENTS_A_SECOND] [SECONDS]
+ * Usage: tsx test/support/load.ts [APPLICATIONS] [EVENTS_A_SECOND] [SECONDS] [distinct]
+ * With `distinct`, no two events write the same status, so that each must be evaluated.
  */
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -16,7 +17,8 @@ import { create, deployment, labelsOf, reference, running, setReady } from "./de
 import { Gateway } from "./gateway";
 import { watchByLsp } from "./watching";
 
-const [count = 500, rate = 50, seconds = 180] = process.argv.slice(2).map(Number);
+const [count = 500, rate = 50, seconds = 180] = process.argv.slice(2, 5).map(Number);
+const isDistinct = process.argv[5] === "distinct";
 const replicas = 1_000_000;
 const apiVersion = "core.oam.dev/v1beta1";
 
@@ -82,15 +84,15 @@ async function measure(cluster: TestCluster, gateway: Gateway) {
     `All ${count} judged after ${((performance.now() - began) / 1000).toFixed(1)} s; ${serverUsage()}`,
   );
 
-  // An event is known by the number of ready replicas that it writes, so no cached result can serve it.
-  const unseen = new Map<number, { name: string; since: number }>();
+  // An event is known by the number of ready replicas that it writes, which only rises.
+  const unseen = new Set<{ name: string; ready: number; since: number }>();
   const [delays, hovers]: number[][] = [[], []];
   server.connection.onNotification(applicationsNotification, ({ changed, stale }) => {
     if (stale) console.log(`Stale: ${stale.message}`);
     for (const summary of changed)
-      for (const [ready, { name, since }] of unseen)
-        if (name === summary.name && ready <= readyIn(summary) && unseen.delete(ready))
-          delays.push(performance.now() - since);
+      for (const event of unseen)
+        if (event.name === summary.name && event.ready <= readyIn(summary) && unseen.delete(event))
+          delays.push(performance.now() - event.since);
   });
 
   const uri = pathToFileURL(path.join(cluster.home, "webservice.cue")).href;
@@ -111,8 +113,9 @@ async function measure(cluster: TestCluster, gateway: Gateway) {
   for (let event = 1; event <= rate * seconds; event++) {
     await sleep(start + (event * 1000) / rate - performance.now());
     const name = `app-${event % count}`;
-    unseen.set(event + 1, { name, since: performance.now() });
-    work.push(setReady(cluster, name, event + 1));
+    const ready = 1 + (isDistinct ? event : Math.ceil(event / count));
+    unseen.add({ name, ready, since: performance.now() });
+    work.push(setReady(cluster, name, ready));
     if (event % Math.ceil(rate / 5) === 0) work.push(hover());
     if (event % (rate * 20) === 0)
       console.log(

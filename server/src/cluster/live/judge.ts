@@ -7,6 +7,7 @@ import type { Evaluator } from "../../cue/engine/evaluator";
 import { type Resource, type StatusBlock, statusBlocks } from "../../vela/model";
 import type { Status } from "../../vela/status/evaluate";
 import { statusOf } from "../../vela/status/status";
+import { readableBy } from "./readable";
 
 export interface Judgement extends Status {
   /** The errors that the controller would swallow. */
@@ -26,12 +27,15 @@ export async function judge(
     return judgeTerraform(context.output as Resource);
   const status = blocksOf(definition);
   if (Object.keys(status).length === 0) return { healthy: true, message: "", details: {}, faults: [] };
+  const code = Object.values(status)
+    .map(({ text }) => text)
+    .join("\n");
   try {
     const result = await statusOf(
       evaluator,
       { status },
-      { ...context, parameter: properties ?? null },
-      properties,
+      readableBy(code, "context", { ...context, parameter: properties ?? null }),
+      readableBy(code, "parameter", properties ?? {}),
     );
     return { ...result.status, faults: result.faults.map(({ message }) => message) };
   } catch (error) {
