@@ -69,8 +69,8 @@ export function running(appliedResources: { cluster: string }[], name = "shop", 
 }
 
 /** Creates an object as it is given, status and all. Gives its path. */
-export async function create(cluster: TestCluster, { status, ...object }: { [field: string]: any }) {
-  // eslint-disable-line @typescript-eslint/no-explicit-any -- any kind
+export async function create(cluster: TestCluster, manifest) {
+  const { status, ...object } = manifest;
   const { apiVersion, kind, metadata } = object;
   const scope = metadata.namespace ? `/namespaces/${metadata.namespace}` : "";
   const collection = `/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}${scope}/${kind.toLowerCase()}s`;
