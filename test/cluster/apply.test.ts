@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { applyAll } from "../../server/src/cluster/apply";
-import { clusterSuite, statusOf, type TestCluster } from "../support/cluster";
+import { clusterSuite, eventually, statusOf, type TestCluster } from "../support/cluster";
 import { application, connect, connectAs, useCluster } from "./fixtures";
 
 clusterSuite("applying to a real API server", () => {
@@ -305,6 +305,6 @@ clusterSuite("applying to a real API server", () => {
     issue("revoked");
     assert.equal((await refusal(application("plugin"), connection)).kind, "credentials");
     issue(cluster.tokens.admin);
-    assert.equal((await apply(application("plugin"), { connection })).change, "created");
+    assert.equal((await eventually(() => apply(application("plugin"), { connection }))).change, "created");
   });
 });

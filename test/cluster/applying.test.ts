@@ -33,6 +33,7 @@ template: {
     template: metadata: labels: app: parameter.app
     template: spec: containers: [{
       name: "web", image: parameter.image, args: [], resources: limits: cpu: "0.5"
+      if context.clusterVersion.minor > 0 {stdin: true}
       if parameter.dir != _|_ {workingDir: parameter.dir}
     }]
   }}
@@ -213,6 +214,10 @@ steps:
         (await velaLs(folder, "render", "--placements", "--json", "first.yml", "--defs", "web.cue")).stdout,
       );
       for (const object of result[0].resources) await cluster.kubectl(["create", "-f", "-"], object);
+      // Only a render that knows the cluster's version sets this.
+      assert.deepEqual((await diff("app.yaml", first)).changes, ["+ stdin: true"]);
+      const patch = { spec: { template: { spec: { containers: [{ name: "web", stdin: true }] } } } };
+      await cluster.kubectl(["patch", "deployment", "shop", "-p", JSON.stringify(patch)]);
       assert.deepEqual((await diff("app.yaml", first)).changes, []);
 
       const second = app("shop", "image: one, app: b, word: swordfish");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Page } from "playwright-core";
-import { clusterMissing, statusOf, TestCluster } from "../support/cluster";
+import { clusterMissing, eventually, statusOf, TestCluster } from "../support/cluster";
 import { editorMissing, startEditor } from "../support/editor";
 import { suiteNeeding } from "../support/skip";
 import { withWorkspace } from "./workspace";
@@ -31,6 +31,7 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
         await applyForTheFirstTime(page);
         await followHealth(page);
         await takeOverAnEdit(page);
+        await publishAnEdit(page);
         await thinkBetterOfAnError(page);
         await surviveAnOutage(page);
 
@@ -40,7 +41,7 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
         await page.getByText("guest does not allow this").waitFor();
 
         const { spec } = await cluster.get("application", "lobby");
-        assert.deepEqual(spec.components[0].properties, { greeting: "welcome" });
+        assert.deepEqual(spec.components[0].properties, { greeting: "hello" });
       } finally {
         await close();
       }
@@ -54,10 +55,13 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
     await cluster.kubectl(["config", "use-context", "elsewhere"]);
 
     await lens(page, "Apply to test / default").click();
+    await dialog(page).getByText("ComponentDefinition greeter in vela-system: new").waitFor();
+    await dialog(page).getByRole("button", { name: "Apply Definitions First" }).click();
     await dialog(page).getByText('Apply to the context "test"?').waitFor();
     await assert.rejects(cluster.get("application", "lobby"), /NotFound/);
     await dialog(page).getByRole("button", { name: "Apply" }).click();
-    await toast(page, "Application lobby created in test / default.").waitFor();
+    await toast(page, "greeter created, Application lobby created in test / vela-system, default.").waitFor();
+    await toast(page, "no controller has answered").waitFor();
   }
 
   async function followHealth(page: Page) {
@@ -84,11 +88,42 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
     await row(page, "Component door: unknown").waitFor();
   }
 
-  async function thinkBetterOfAnError(page: Page) {
+  async function publishAnEdit(page: Page) {
+    await page.locator(".view-line", { hasText: "name: lobby" }).click();
+    await page.keyboard.press("End");
+    await page.keyboard.press("Enter");
+    await page.keyboard.insertText("annotations: {app.oam.dev/publishVersion: v1}");
+    await page.getByRole("button", { name: "Apply to Cluster" }).click();
+    await published("v1");
+
+    await setGreeting(page, "hello");
+    await lens(page, "Diff with Cluster").click();
+    await page.locator(".editor.modified .view-line", { hasText: "greeting: hello" }).waitFor();
+    await page.locator(".editor.original .view-line", { hasText: "greeting: welcome" }).first().waitFor();
+    await page.getByRole("tab", { name: /^app\.yaml/ }).click();
+
+    await page.getByRole("button", { name: "Apply to Cluster" }).click();
+    await dialog(page).getByRole("button", { name: "Publish as v2" }).click();
+    await page.locator(".view-line", { hasText: "publishVersion: v2" }).waitFor();
+    await published("v2");
+  }
+
+  function published(version: string) {
+    return eventually(async () => {
+      const { metadata } = await cluster.get("application", "lobby");
+      assert.equal(metadata.annotations["app.oam.dev/publishVersion"], version);
+    });
+  }
+
+  async function setGreeting(page: Page, text: string) {
     await page.locator(".view-line", { hasText: "greeting:" }).click();
     await page.keyboard.press("End");
     await page.keyboard.press("Control+Backspace");
-    await page.keyboard.type("42");
+    await page.keyboard.insertText(text);
+  }
+
+  async function thinkBetterOfAnError(page: Page) {
+    await setGreeting(page, "42");
     await page.getByRole("button", { name: "Apply to Cluster" }).click();
     await dialog(page).getByText("This file has an error. Apply it anyway?").waitFor();
     await dialog(page).getByRole("button", { name: "Cancel" }).click();

@@ -13,6 +13,7 @@ import {
 } from "../features/revision-objects";
 import { immutableChanges } from "../kubernetes/immutable";
 import type { ResourceName } from "../protocol";
+import { type Context, contextOf } from "../vela/context";
 import type { Catalog, Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { contentOf, isSameSpec } from "./content";
@@ -78,7 +79,7 @@ export async function compareWithRevision(
     );
   const before = contentOf(applicationOf(revision.resource));
   const after = contentOf(inNamespace(manifest.resource, name));
-  const old = await renderRevision(core.evaluator, revision.resource);
+  const old = await renderRevision(core.evaluator, revision.resource, await contextOfHub(connection));
   const { rendered, immutable } = await renderNext(connection, core, manifest, before, after, revision.name);
   return {
     pairs: [{ before, after, immutable }, ...compareObjects(old, rendered)],
@@ -110,7 +111,8 @@ async function compareApplication(
     ? latest
     : latest.replace(/\d+$/, (number) => `${Number(number) + 1}`);
   const { rendered, immutable } = await renderNext(connection, core, manifest, before, after, revision);
-  const earlier = current && (await renderRevision(core.evaluator, current.resource));
+  const earlier =
+    current && (await renderRevision(core.evaluator, current.resource, await contextOfHub(connection)));
   const objects = await compareWithLiveObjects(connection, live, earlier, rendered);
   const swallowed = await swallowedEdit(connection, manifest.resource);
   return {
@@ -120,7 +122,7 @@ async function compareApplication(
   };
 }
 
-function renderNext(
+async function renderNext(
   connection: ClusterConnection,
   core: Core,
   manifest: Manifest,
@@ -128,11 +130,12 @@ function renderNext(
   after: Resource,
   revision: string,
 ): Promise<{ rendered: RenderedObjects; immutable: JsonPath[] }> {
+  const known = await contextOfHub(connection);
   const lookups = new Lookups(connection, stringAt(after, "metadata", "namespace") ?? "");
   return lookups.withCatalog(async (cluster) => {
     const catalog = catalogAfterApplying(core, manifest, cluster);
     return {
-      rendered: await renderResource(core.evaluator, catalog, after, revision),
+      rendered: await renderResource(core.evaluator, catalog, after, revision, known),
       immutable: before ? await immutableProperties(core, catalog, before, after) : [],
     };
   });
@@ -158,6 +161,14 @@ function catalogAfterApplying({ environment }: Core, { location }: Manifest, clu
         : (cluster.findReferable(kind, name, "") ?? local);
     },
   };
+}
+
+/** Templates choose API versions by it. */
+async function contextOfHub(connection: ClusterConnection): Promise<Context> {
+  const { body } = await connection.send({ path: "/version" });
+  const { major = "", gitVersion = "", platform = "" } = body;
+  const minor = parseInt(stringAt(body, "minor") ?? "") || 0;
+  return contextOf({ clusterVersion: { major, minor, gitVersion, platform } });
 }
 
 function inNamespace(manifest: Resource, { namespace }: ResourceName): Resource {

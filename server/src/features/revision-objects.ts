@@ -2,6 +2,7 @@
 import { type Json, objectAt, stringAt, stringifyJson, valueAt } from "../base/json";
 import type { Evaluator } from "../cue/engine/evaluator";
 import type { Placement } from "../vela/application/placements";
+import type { Context } from "../vela/context";
 import {
   type Catalog,
   type DefinitionKind,
@@ -36,7 +37,11 @@ const shelves: Readonly<Record<DefinitionKind, string>> = {
 };
 
 /** Renders a decompressed ApplicationRevision with the definitions, Policies and Workflow that it has recorded. */
-export function renderRevision(evaluator: Evaluator, revision: Resource): Promise<RenderedObjects> {
+export function renderRevision(
+  evaluator: Evaluator,
+  revision: Resource,
+  known?: Context,
+): Promise<RenderedObjects> {
   const spec = objectAt(revision, "spec");
   const catalog = catalogOf(
     (kind, type) =>
@@ -45,7 +50,13 @@ export function renderRevision(evaluator: Evaluator, revision: Resource): Promis
         .find(Boolean),
     (kind, name) => (kind === "Policy" ? objectAt(spec, "policies", name) : objectAt(spec, "workflow")),
   );
-  return renderResource(evaluator, catalog, applicationOf(revision), stringAt(revision, "metadata", "name"));
+  return renderResource(
+    evaluator,
+    catalog,
+    applicationOf(revision),
+    stringAt(revision, "metadata", "name"),
+    known,
+  );
 }
 
 /** The Application as a decompressed revision has recorded it. */
@@ -69,9 +80,12 @@ export async function renderResource(
   catalog: Catalog,
   resource: Resource,
   revision = "",
+  known?: Context,
 ): Promise<RenderedObjects> {
   const [application] = read({ ...resource, status: { latestRevision: { name: revision } } }).applications;
-  const { value, problems = [] } = application ? await renderPlacements(evaluator, catalog, application) : {};
+  const { value, problems = [] } = application
+    ? await renderPlacements(evaluator, catalog, application, { known })
+    : {};
   const placements = value?.placements ?? [];
   const notes = [
     ...problems

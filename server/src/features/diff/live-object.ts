@@ -1,5 +1,5 @@
 /** Makes a live object comparable with a rendered one. */
-import { isObject, type Json, type JsonObject, objectAt, stringAt, valueAt } from "../../base/json";
+import { isObject, type Json, type JsonObject, listAt, objectAt, stringAt, valueAt } from "../../base/json";
 import { amountOfQuantity } from "../../kubernetes/quantity";
 import type { Resource } from "../../vela/model";
 
@@ -22,22 +22,8 @@ function trim(live: Json, wanted: Json | undefined, earlier: readonly Json[], pa
   const guides = [...(wanted === undefined ? [] : [wanted]), ...earlier];
   if (Array.isArray(live)) {
     return live.map((item, index) => {
-      const name = stringAt(item, "name");
-      const twinIn = (list: Json | undefined): Json | undefined => {
-        const named =
-          Array.isArray(list) && name ? list.filter((each) => stringAt(each, "name") === name) : [];
-        return named.length === 1
-          ? named[0]
-          : name && named.length === 0 && stringAt(list, index, "name")
-            ? undefined
-            : valueAt(list, index);
-      };
-      return trim(
-        item,
-        twinIn(wanted),
-        earlier.flatMap((each) => [twinIn(each) ?? []].flat()),
-        parent,
-      );
+      const twins = earlier.map((list) => twinIn(list, item, index)).filter((each) => each !== undefined);
+      return trim(item, twinIn(wanted, item, index), twins, parent);
     });
   }
   if (!isObject(live) || !guides.some(isObject)) return live;
@@ -55,6 +41,14 @@ function trim(live: Json, wanted: Json | undefined, earlier: readonly Json[], pa
     ([key, value]) => value === null || (!Object.hasOwn(live, key) && isBlank(key, value)),
   );
   return Object.fromEntries([...blanks, ...fields]);
+}
+
+/** The item of the same name, or without a name that tells, the one at the same position. */
+function twinIn(list: Json | undefined, item: Json, index: number): Json | undefined {
+  const name = stringAt(item, "name");
+  const namesakes = listAt(list).filter((each) => name !== undefined && stringAt(each, "name") === name);
+  if (namesakes.length === 1) return namesakes[0];
+  return stringAt(list, index, "name") === name ? valueAt(list, index) : undefined;
 }
 
 /** Where Kubernetes tells `false` or `0` from nothing, its default is mostly something else and so is present. */
