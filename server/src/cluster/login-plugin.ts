@@ -13,7 +13,7 @@ export interface Login {
   readonly expiry: number;
 }
 
-/** After a run that was no use, the next must wait. The pause doubles. */
+/** After two runs in a row that were no use, the next must wait. The pause doubles. */
 const pauseMs = { first: 500, longest: 15_000 };
 
 export class LoginPlugin {
@@ -57,7 +57,7 @@ export class LoginPlugin {
   }
 
   private nextPause(): number {
-    return Math.min(pauseMs.first * 2 ** this.setbacks++, pauseMs.longest);
+    return ++this.setbacks < 2 ? 0 : Math.min(pauseMs.first * 2 ** (this.setbacks - 2), pauseMs.longest);
   }
 
   private async run(): Promise<Login> {
