@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { LanguageClient, type Middleware, TransportKind } from "vscode-languageclient/node";
 import { previewsChangedNotification } from "../../server/src/protocol";
+import { withoutWordSuggestions } from "./authoring/no-words";
 import { isVelaJson, jsonDocuments } from "./json-documents";
 import { currentSettings, section, sendSettingsOnChange } from "./settings";
 
@@ -26,7 +27,7 @@ export function createClient(context: vscode.ExtensionContext, middleware: Middl
     {
       documentSelector,
       initializationOptions: currentSettings,
-      middleware,
+      middleware: { ...middleware, ...withoutWordSuggestions },
     },
   );
   client.registerFeature(jsonDocuments(client));

@@ -8,7 +8,6 @@ import { offerFileSnippets } from "./file-snippets";
 import { formatEmbedded } from "./format";
 import { indentOnEnter } from "./indent";
 import { type Answers, newApplication, newDefinition } from "./new-file";
-import { withholdWordSuggestions } from "./no-words";
 import { offerStatusSnippets } from "./status-snippets";
 import { toggleLineComment } from "./toggle-comment";
 
@@ -32,7 +31,6 @@ export function activateAuthoring(context: vscode.ExtensionContext, client: Lang
     offerFileSnippets(),
     offerStatusSnippets(),
     indentOnEnter(),
-    withholdWordSuggestions(),
     registerClientCommands(client),
   );
 }
