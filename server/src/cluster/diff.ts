@@ -13,12 +13,12 @@ import {
 } from "../features/revision-objects";
 import { immutableChanges } from "../kubernetes/immutable";
 import type { ResourceName } from "../protocol";
-import { type Context, contextOf } from "../vela/context";
 import type { Catalog, Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { contentOf, isSameSpec } from "./content";
 import { compareObjects, comparable, compareWithLiveObjects } from "./diff-objects";
 import { ClusterError, isFailure } from "./failure";
+import { contextOfHub } from "./hub-context";
 import { Lookups } from "./lookups";
 import { foreseen, isVelaKind } from "./ownership";
 import { swallowedEdit } from "./publish-version";
@@ -161,14 +161,6 @@ function catalogAfterApplying({ environment }: Core, { location }: Manifest, clu
         : (cluster.findReferable(kind, name, "") ?? local);
     },
   };
-}
-
-/** Templates choose API versions by it. */
-async function contextOfHub(connection: ClusterConnection): Promise<Context> {
-  const { body } = await connection.send({ path: "/version" });
-  const { major = "", gitVersion = "", platform = "" } = body;
-  const minor = parseInt(stringAt(body, "minor") ?? "") || 0;
-  return contextOf({ clusterVersion: { major, minor, gitVersion, platform } });
 }
 
 function inNamespace(manifest: Resource, { namespace }: ResourceName): Resource {

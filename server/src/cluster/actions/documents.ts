@@ -12,6 +12,7 @@ import { writeYaml } from "../../yaml/write";
 import { decompressed } from "../compression";
 import type { ClusterConnection } from "../connection";
 import type { Reader } from "../live/reader";
+import { contextOfHub } from "../hub-context";
 import { collectionPath, segment } from "../paths";
 import { isApplication, resourcePath, velaApiVersion } from "../resources";
 import { readIfPresent } from "../revisions";
@@ -76,7 +77,11 @@ export class DocumentReader {
 
   private async revision({ application, revision, part }: Of<"revision">): Promise<Text> {
     const { resource } = await findRevision(this.connection, application, revision);
-    const { objects, notes } = await renderRevision(this.evaluator, resource);
+    const { objects, notes } = await renderRevision(
+      this.evaluator,
+      resource,
+      await contextOfHub(this.connection),
+    );
     const [recorded, made] = [applicationOf(resource), objects.map((each) => each.resource)];
     if (part === "application") {
       const { name = "", namespace = "", labels, annotations } = objectAt(recorded, "metadata") ?? {};
