@@ -339,6 +339,23 @@ steps:
       assert.equal((await run(text, "--ignore-errors")).status, 0);
     });
 
+    test("puts a definition in the namespace that -n names, not among everyone's", async () => {
+      const folder = folderWith({ "mine.cue": trait("mine") });
+      assert.equal((await velaLs(folder, "apply", "mine.cue", "-n", "default")).status, 0);
+      assert.equal((await cluster.get("traitdefinition", "mine", "default")).metadata.name, "mine");
+      await assert.rejects(cluster.get("traitdefinition", "mine", "vela-system"), /NotFound/);
+    });
+
+    test("refuses an Application that is being deleted", async () => {
+      const text = app("going").replace("metadata:", "metadata:\n  finalizers: [example.com/hold]");
+      const folder = folderWith({ "app.yaml": text });
+      await velaLs(folder, "apply", "app.yaml", "--ignore-errors");
+      await cluster.kubectl(["delete", "application", "going", "--wait=false"]);
+      const { status, stderr } = await velaLs(folder, "apply", "app.yaml", "--ignore-errors");
+      assert.equal(status, 1);
+      assert.match(stderr, /going is being deleted/);
+    });
+
     test("exits with 2 for a wrong call", async () => {
       const placed = app("a").replace("name: a", "name: a\n  namespace: one");
       for (const flags of [

@@ -169,7 +169,8 @@ async function inform(text: string, application: Address | undefined): Promise<v
 function reportFailure({ kind, message, resource }: ApplyFailure, skipped: number): void {
   const subject = resource ? describe(resource) : "The file";
   // A write can succeed although its answer never comes.
-  const outcome = kind === "timeout" ? "may not have been applied" : "was not applied";
+  const outcome =
+    kind === "timeout" || kind === "unreachable" ? "may not have been applied" : "was not applied";
   const rest = skipped > 0 ? `, and ${skipped} more ${skipped > 1 ? "were" : "was"} skipped` : "";
   void vscode.window.showErrorMessage(withoutLinks(`${subject} ${outcome}${rest}. ${message}`));
 }

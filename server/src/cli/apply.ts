@@ -3,11 +3,12 @@ import { stat } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { ProblemCode } from "../base/codes";
 import { applyEdits } from "../base/edit";
-import { type Json, parseJson, stringifyJson } from "../base/json";
+import { type Json, parseJson, stringAt, stringifyJson, withValueAt } from "../base/json";
 import { hasErrors, messageOf, type Problem, problem, type Severity } from "../base/problem";
 import { touches } from "../base/span";
 import { applyAll } from "../cluster/apply";
 import type { ClusterConnection } from "../cluster/connection";
+import { hasRevisions } from "../cluster/definition-outcome";
 import { ClusterError } from "../cluster/failure";
 import { isApplication, nameOf } from "../cluster/resources";
 import { review, type Review } from "../cluster/review";
@@ -17,7 +18,7 @@ import { problemsAfterApply } from "../features/refusals";
 import { rewriteFile } from "../host/rewrite";
 import { isObjectName } from "../kubernetes/name-syntax";
 import type { AppliedResource, ApplyFailure } from "../protocol";
-import type { VelaFile } from "../vela/model";
+import type { Resource, VelaFile } from "../vela/model";
 import { type ClusterOptions, connectionFor } from "./cluster-target";
 import { describeSighting } from "./health-text";
 import { Output } from "./output";
@@ -93,7 +94,8 @@ class Run {
 
   async apply(): Promise<Line[]> {
     const { core } = this.project;
-    const { value: own = [], problems } = await manifests(core, this.file);
+    const { value = [], problems } = await manifests(core, this.file);
+    const own = value.map((each) => this.inNamespace(each));
     const start = this.file.source.locate({ start: 0, end: 0 });
     if (own.length === 0) {
       const nothing = problem("error", "not-applied", start, "The file holds nothing to apply.");
@@ -102,7 +104,6 @@ class Run {
     let found: Review;
     try {
       this.connection ??= await connectionFor(this.options);
-      this.checkNamespaces(own);
       found = await review(this.connection, core, this.file, own, problems);
     } catch (error) {
       if (!(error instanceof ClusterError)) throw error;
@@ -198,15 +199,23 @@ class Run {
     return true;
   }
 
-  /** As kubectl does, since either choice would surprise someone. */
-  private checkNamespaces(own: readonly Manifest[]): void {
+  /** Without `-n` a definition would go to `vela-system`, where it serves everyone. A clash is refused, as by kubectl. */
+  private inNamespace(manifest: Manifest): Manifest {
     const { namespace } = this.options;
-    const names = own.map(({ resource }) => nameOf(resource, namespace ?? ""));
-    const other = names.find((name) => isApplication(name) && name.namespace !== namespace);
-    if (namespace !== undefined && other)
+    const { resource } = manifest;
+    if (namespace === undefined) return manifest;
+    const written = stringAt(resource, "metadata", "namespace");
+    if (!written && hasRevisions(resource))
+      return {
+        ...manifest,
+        resource: withValueAt(resource, ["metadata", "namespace"], namespace) as Resource,
+      };
+    const name = nameOf(resource, namespace);
+    if (name.namespace !== namespace && isApplication(name))
       throw new UsageError(
-        `The file puts ${other.name} in the namespace ${other.namespace}, not in ${namespace}.`,
+        `The file puts ${name.name} in the namespace ${name.namespace}, not in ${namespace}.`,
       );
+    return manifest;
   }
 }
 

@@ -1,6 +1,6 @@
 /** Waits until the version of an Application that was just applied is healthy, or has failed for good. */
 import type { ClusterConnection } from "../cluster/connection";
-import { isSameSpec } from "../cluster/content";
+import { isSameSpec } from "../vela/application/stored-spec";
 import { resourcePath } from "../cluster/resources";
 import { readIfPresent } from "../cluster/revisions";
 import type { Evaluator } from "../cue/engine/evaluator";

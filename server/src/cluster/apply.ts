@@ -3,10 +3,11 @@ import { stringAt, valueAt } from "../base/json";
 import type { AppliedResource, ApplyResult, ResourceName } from "../protocol";
 import type { Resource } from "../vela/model";
 import { autoUpdateAnnotation } from "../vela/revision";
+import { preconditionsOf, refuseIfDeleting, retryingOnConflict } from "./actions/application";
 import type { ApiResponse, ClusterConnection } from "./connection";
 import { isSame } from "./content";
 import { awaitDefinition, hasRevisions } from "./definition-outcome";
-import { ClusterError, isFailure } from "./failure";
+import { ClusterError } from "./failure";
 import { applyFailureOf } from "./objections";
 import { adoptedFields, isRival, managersToAdopt } from "./ownership";
 import { swallowedEdit } from "./publish-version";
@@ -92,6 +93,7 @@ async function apply(
   });
   if (before === undefined) return done(await serverSideApply(connection, path, manifest));
 
+  refuseIfDeleting(before);
   const rehearsal = await rehearse(connection, path, before, manifest);
   if (isSame(before, rehearsal.after)) return done({ code: 200, body: before, warnings: [] });
 
@@ -123,20 +125,12 @@ async function adopt(
 ): Promise<void> {
   const managers = managersToAdopt(seen, overruled);
   if (managers.length === 0) return;
-  for (let attemptsLeft = 4; ; attemptsLeft--) {
+  await retryingOnConflict(async () => {
     const live = await readIfPresent(connection, path);
     if (live === undefined) return;
-    const resourceVersion = stringAt(live, "metadata", "resourceVersion") ?? "";
-    const body = { metadata: { resourceVersion, managedFields: adoptedFields(live, managers) } };
-    try {
-      await connection.send({ path, patch: { type: "merge-patch+json", body } });
-      return;
-    } catch (error) {
-      // The controller may have written a status since we read.
-      const overtaken = isFailure(error, "refused") && stringAt(error.status, "reason") === "Conflict";
-      if (!overtaken || attemptsLeft === 0) throw error;
-    }
-  }
+    const body = { metadata: { ...preconditionsOf(live), managedFields: adoptedFields(live, managers) } };
+    await connection.send({ path, patch: { type: "merge-patch+json", body } });
+  });
 }
 
 /** A changed definition starts no new revision of an Application that has one. */

@@ -1,6 +1,7 @@
 /** What an author has written of an object, apart from what servers and tools add. */
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type Json, type JsonObject, objectAt, valueAt } from "../base/json";
+import { asGoKeeps } from "../vela/application/stored-spec";
 import type { Resource } from "../vela/model";
 
 /** The labels and annotations in which tools keep their own notes. */
@@ -44,21 +45,6 @@ export function isSame(a: Resource, b: Resource): boolean {
     ...["finalizers", "ownerReferences"].map((key) => valueAt(object, "metadata", key)),
   ];
   return isDeepStrictEqual(whole(a), whole(b));
-}
-
-export function isSameSpec(a: Json | undefined, b: Json | undefined): boolean {
-  return isDeepStrictEqual(asGoKeeps(a ?? {}), asGoKeeps(b ?? {}));
-}
-
-/**
- * KubeVela's programs drop empty values from whatever they write back. They keep `properties` whole, and an
- * empty map, which as a `workflow` changes the order of steps.
- */
-function asGoKeeps(value: Json): Json {
-  if (Array.isArray(value)) return value.map(asGoKeeps);
-  if (!isObject(value)) return value;
-  const kept = Object.entries(value).filter(([, each]) => (Array.isArray(each) ? each.length > 0 : each));
-  return Object.fromEntries(kept.map(([key, each]) => [key, key === "properties" ? each : asGoKeeps(each)]));
 }
 
 /** As the API server applies a JSON merge patch. */

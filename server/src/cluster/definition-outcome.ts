@@ -11,7 +11,7 @@ import type { DefinitionOutcome, ResourceName } from "../protocol";
 import type { Resource } from "../vela/model";
 import { declaredRevision, revisionAnnotation, snapshotIn } from "../vela/revision";
 import type { ClusterConnection } from "./connection";
-import { isSameSpec } from "./content";
+import { isSameSpec } from "../vela/application/stored-spec";
 import { collectionPath, segment } from "./paths";
 import { velaApiVersion } from "./resources";
 import { readIfPresent } from "./revisions";

@@ -4,7 +4,7 @@ import { freshVersion } from "../features/publish-version";
 import type { SwallowedEdit } from "../protocol";
 import type { Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
-import { isSameSpec } from "./content";
+import { isSameSpec } from "../vela/application/stored-spec";
 import { isFailure } from "./failure";
 import { rehearse } from "./rehearsal";
 import { isApplication, nameOf, resourcePath } from "./resources";

@@ -2,7 +2,7 @@
 import { stringAt, valueAt } from "../base/json";
 import type { Anchor, ApplicationAnchors } from "../protocol/health-anchors";
 import { componentsOf } from "../vela/application/spec";
-import { specDigest, stepName } from "../vela/application/spec-digest";
+import { specDigest, stepName } from "../vela/application/stored-spec";
 import type { VelaFile } from "../vela/model";
 import { itemsAt } from "../vela/read/yaml-form";
 import { rangeOf } from "../workspace/positions";

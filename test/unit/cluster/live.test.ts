@@ -77,6 +77,18 @@ suite("live health", () => {
     );
   });
 
+  test("after a rollback, one component that cannot be judged leaves the whole unknown", async () => {
+    const other = deployment(1, "other", labelsOf("shop", { "app.oam.dev/component": "other" }));
+    const components = [
+      { name: "web", type: "web", properties: { replicas: 1 } },
+      { name: "other", type: "absent" },
+    ];
+    const application = running([web, reference(other)], "shop", { components });
+    application.status.services = [];
+    const { health, message } = await summaryOf(application, deployment(1), other);
+    assert.deepEqual([health, message], ["unknown", "The health of other cannot be told"]);
+  });
+
   test("a workload that is gone is unhealthy", async () => {
     assert.equal((await summaryOf(running([web]))).message, "web: The Deployment web does not exist");
   });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { healthAnchors } from "../../../server/src/features/health-anchors";
-import { specDigest } from "../../../server/src/vela/application/spec-digest";
+import { specDigest } from "../../../server/src/vela/application/stored-spec";
 import { projectOf } from "../../support/core";
 import { application } from "../../support/sources";
 

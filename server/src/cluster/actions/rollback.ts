@@ -6,7 +6,7 @@
 import { createHash } from "node:crypto";
 import { type Json, type JsonObject, objectAt, stringAt, stringifyJson, valueAt } from "../../base/json";
 import type { ActionReport, ApplicationIdentity, RollbackPlan } from "../../protocol";
-import { specDigest } from "../../vela/application/spec-digest";
+import { specDigest } from "../../vela/application/stored-spec";
 import type { Resource } from "../../vela/model";
 import { type ClusterConnection, fieldManager } from "../connection";
 import { ClusterError } from "../failure";

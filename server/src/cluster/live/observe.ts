@@ -122,6 +122,10 @@ const ranks: readonly Health[] = ["unhealthy", "progressing", "unreachable", "he
 
 function worstOf(components: readonly ComponentSummary[]): Verdict {
   const worst = ranks.map((health) => components.find((each) => each.health === health)).find(Boolean);
+  // One without objects is simply not deployed.
+  const unjudged = components.find(({ health, resources }) => health === "unknown" && resources.length > 0);
+  if (unjudged && worst?.health === "healthy")
+    return { health: "unknown", message: `The health of ${unjudged.name} cannot be told` };
   if (worst === undefined || worst.health === "healthy") return { health: worst?.health ?? "unknown" };
   if (worst.health === "unreachable") return { health: "unreachable", message: worst.message };
   return { health: worst.health, message: [quote(worst), worst.reasons[0]].filter(Boolean).join(" — ") };
@@ -131,7 +135,7 @@ function worstOf(components: readonly ComponentSummary[]): Verdict {
 function verdictOf(reported: ApplicationSummary, components: readonly ComponentSummary[]): Verdict {
   const { health, message } = reported;
   const worst = worstOf(components);
-  if (health === "progressing" && reported.revision && worst.message)
+  if (health === "progressing" && reported.revision && worst.health !== "unknown" && worst.message)
     return { health, message: worst.message };
   if (
     health === "progressing" &&
@@ -140,7 +144,7 @@ function verdictOf(reported: ApplicationSummary, components: readonly ComponentS
     reported.components.some((each) => each.health === "progressing")
   )
     return { health, message: "Waiting for the controller to go on" };
-  if (!["healthy", "unhealthy", "unknown"].includes(health) || worst.health === "unknown")
+  if (!["healthy", "unhealthy", "unknown"].includes(health) || (worst.health === "unknown" && !worst.message))
     return { health, message };
   // The phase may be owed to something that no component shows.
   const isUnexplained =

@@ -3,7 +3,7 @@ import { stringAt } from "../../base/json";
 import { messageOf } from "../../base/problem";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import type { ApplicationName, ApplicationSummary, ClusterFailure, Focus } from "../../protocol";
-import { specDigest } from "../../vela/application/spec-digest";
+import { specDigest } from "../../vela/application/stored-spec";
 import type { Resource } from "../../vela/model";
 import type { ClusterConnection } from "../connection";
 import { velaApiVersion } from "../resources";

@@ -1,7 +1,5 @@
 /** The version of an Application that runs: its spec and its definitions, as its revision has recorded them. */
-import { isDeepStrictEqual } from "node:util";
 import {
-  isObject,
   type Json,
   type JsonObject,
   listAt,
@@ -12,6 +10,7 @@ import {
 } from "../../base/json";
 import type { ComponentSummary } from "../../protocol";
 import { type Delivery, hubCluster, planPlacements } from "../../vela/application/placements";
+import { isSameSpec } from "../../vela/application/stored-spec";
 import type { Catalog, Resource } from "../../vela/model";
 import { readVelaFile } from "../../vela/read";
 import { snapshotIn, splitType } from "../../vela/revision";
@@ -48,9 +47,9 @@ export class RunningVersion {
     return valueAt(this.revision, "spec", "application", "spec") ?? this.application.spec;
   }
 
-  /** Whether the stored spec is another. The controller's copy has lost what was empty. */
+  /** Whether the stored spec is another. */
   get isSuperseded(): boolean {
-    return !isDeepStrictEqual(withoutBlanks(this.spec), withoutBlanks(this.application.spec));
+    return !isSameSpec(this.spec, this.application.spec);
   }
 
   /** The revision's own, since the cluster's may have changed since. Without a revision, the cluster's. */
@@ -153,16 +152,4 @@ export class RunningVersion {
 
 function partOf(entry: Json): Part {
   return { type: stringAt(entry, "type") ?? "", properties: objectAt(entry, "properties") };
-}
-
-function withoutBlanks(value: Json | undefined, key?: string): Json | undefined {
-  if (key === "properties" && isObject(value) && Object.keys(value).length > 0) return value;
-  if (Array.isArray(value))
-    return value.length > 0 ? value.map((each) => withoutBlanks(each) ?? null) : undefined;
-  if (!isObject(value)) return value || undefined;
-  const fields = Object.entries(value).flatMap(([name, each]) => {
-    const kept = withoutBlanks(each, name);
-    return kept === undefined ? [] : [[name, kept] as const];
-  });
-  return fields.length > 0 ? Object.fromEntries(fields) : undefined;
 }

@@ -1,20 +1,18 @@
+/** An Application's spec changes on its way into a cluster. These see through that. */
 import { createHash } from "node:crypto";
-import {
-  isObject,
-  type Json,
-  listAt,
-  sortedEntries,
-  stringAt,
-  stringifyJson,
-  withValueAt,
-} from "../../base/json";
+import { isObject, type Json, listAt, stringAt, withValueAt } from "../../base/json";
+import { goJson } from "../context";
+
+export function isSameSpec(a: Json | undefined, b: Json | undefined): boolean {
+  return specDigest(a) === specDigest(b);
+}
 
 /** Equal for a spec as it is written and as a cluster stores it. */
 export function specDigest(spec: Json | undefined): string {
   const steps = withStepNames(listAt(spec, "workflow", "steps"));
   const named = steps.length > 0 ? withValueAt(spec, ["workflow", "steps"], steps) : spec;
   return createHash("sha256")
-    .update(stringifyJson(canonical(named ?? {}, false)))
+    .update(goJson(asGoKeeps(named ?? {})))
     .digest("hex")
     .slice(0, 16);
 }
@@ -32,16 +30,13 @@ function withStepNames(steps: readonly Json[], prefix = "step"): Json[] {
   }));
 }
 
-/** Keys in order. Go's types drop what is empty, but pass `properties` on as they are. */
-function canonical(value: Json, isProperty: boolean): Json {
-  if (Array.isArray(value)) return value.map((item) => canonical(item, isProperty));
+/**
+ * KubeVela's programs drop empty values from whatever they write back. They keep `properties` whole, and an
+ * empty map, which as a `workflow` changes the order of steps.
+ */
+export function asGoKeeps(value: Json): Json {
+  if (Array.isArray(value)) return value.map(asGoKeeps);
   if (!isObject(value)) return value;
-  const entries = sortedEntries(value).map(
-    ([key, each]) => [key, canonical(each, isProperty || key === "properties")] as const,
-  );
-  return Object.fromEntries(entries.filter(([, each]) => each !== null && (isProperty || !isEmpty(each))));
-}
-
-function isEmpty(value: Json): boolean {
-  return value === "" || (typeof value === "object" && Object.keys(value ?? {}).length === 0);
+  const kept = Object.entries(value).filter(([, each]) => (Array.isArray(each) ? each.length > 0 : each));
+  return Object.fromEntries(kept.map(([key, each]) => [key, key === "properties" ? each : asGoKeeps(each)]));
 }
