@@ -35,7 +35,7 @@ async function request<T>(
   const documents = new TextDocuments(TextDocument);
   documents.onDidOpen(({ document }) => workspace.open(document.uri, document.getText(), language));
   documents.listen(server);
-  languageHandlers({ connection: server, documents, workspace } as never);
+  languageHandlers({ connection: server, documents, workspace, client: {} } as never);
   server.listen();
   const client = createMessageConnection(down, up);
   client.listen();

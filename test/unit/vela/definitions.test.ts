@@ -150,7 +150,7 @@ suite("what a file applies", () => {
   async function applied(name: string, text: string) {
     const { core, file } = projectOf({ [name]: text });
     const { value, problems } = await manifests(core, file);
-    return value?.map(({ kind, metadata }) => [kind, metadata]) ?? errorsOf(problems);
+    return value?.map(({ resource: { kind, metadata } }) => [kind, metadata]) ?? errorsOf(problems);
   }
   const templated = (namespace: string, more = "") =>
     `apiVersion: core.oam.dev/v1beta1\nkind: TraitDefinition\nmetadata:\n  name: t\n  namespace: ${namespace}\n${more}`;
