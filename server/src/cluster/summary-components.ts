@@ -1,5 +1,7 @@
-import { type Json, listAt, objectAt, stringAt, valueAt } from "../base/json";
+import { isObject, type Json, listAt, objectAt, stringAt, valueAt } from "../base/json";
+import { hideSecrets } from "../features/hide-secrets";
 import type { ComponentSummary, Health, TraitSummary } from "../protocol";
+import { splitType } from "../vela/revision";
 
 /**
  * The spec's components, once for each place they run in, then those that a policy added.
@@ -7,7 +9,8 @@ import type { ComponentSummary, Health, TraitSummary } from "../protocol";
  */
 export function summarizeComponents(spec: Json | undefined, run: Json | undefined): ComponentSummary[] {
   const declared = listAt(spec, "components");
-  const services = listAt(run, "services");
+  const reports = listAt(run, "services");
+  const services = withTextsOf(hideSecrets(reports, spec).value, reports);
   const notHealthy = isSettled(run) ? "unhealthy" : "progressing";
 
   return [...new Set([...declared, ...services].map(nameOf))].flatMap((name) => {
@@ -31,6 +34,17 @@ export function summarizeComponents(spec: Json | undefined, run: Json | undefine
         resources: [],
       };
     });
+  });
+}
+
+/** A definition's status blocks write these texts, and can repeat a secret. What names a place or a trait stays. */
+function withTextsOf(hidden: Json | undefined, reports: readonly Json[]): Json[] {
+  return reports.map((report, index) => {
+    const text = (field: string): Json => valueAt(hidden, index, field) ?? null;
+    const traits = withTextsOf(text("traits"), listAt(report, "traits"));
+    return isObject(report)
+      ? { ...report, message: text("message"), details: text("details"), traits }
+      : report;
   });
 }
 
@@ -90,5 +104,5 @@ function typeOf(trait: Json): string {
 }
 
 function unversioned(trait: Json): string {
-  return typeOf(trait).replace(/@.*/, "");
+  return splitType(typeOf(trait)).name;
 }

@@ -1,12 +1,13 @@
 /** Hides the values of Secrets wherever they lie, and whatever else is recognisably a credential. */
 import { createHmac, randomBytes } from "node:crypto";
 import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from "../base/json";
-
-const credentialName =
-  /(passw(or)?d|passphrase|(^|[_.-])(pass|pwd)|secret|token|credentials?|(api|access|private|secret|client)[_.-]?key([_.-]?data)?|authorization|kubeconfig)$/i;
-
-/** These hold the name of a Secret. */
-const referenceName = /^secret$|(existing|pull|tls)Secret$/i;
+import {
+  isCredentialArgument,
+  mapAssignedCredentials,
+  namesCredential,
+  namesCredentials,
+  soundsSecret,
+} from "./credential-names";
 
 /** A private key, a password in a URL, or a Secret's manifest as text. */
 const credentialText = /PRIVATE KEY-----|:\/\/[^\s/:@]*:[^\s/@]+@|\bkind"?: *["']?Secret\b/;
@@ -49,7 +50,10 @@ type Change = (text: string, isSecret: boolean, key: string) => string;
 /** `path` has the keys above `value`, the nearest first. */
 function mapTexts(value: Json, path: readonly string[], isSecret: boolean, change: Change): Json {
   const [key = "", parent] = path;
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, path, isSecret, change));
+  if (Array.isArray(value))
+    return value.map((item, index) =>
+      mapTexts(item, path, isSecret || isSecretItem(item, value[index - 1], key), change),
+    );
   if (isObject(value)) {
     const fields = Object.entries(value).map(([name, each]) => [
       name,
@@ -65,9 +69,24 @@ function mapTexts(value: Json, path: readonly string[], isSecret: boolean, chang
   if (key === "template" && parent === "cue") return value;
 
   const embedded = embeddedJson(value);
-  if (embedded === undefined) return change(value, credentialText.test(value), key);
+  if (embedded === undefined) {
+    if (credentialText.test(value)) return change(value, true, key);
+    return change(
+      mapAssignedCredentials(value, (each) => change(each, true, key)),
+      false,
+      key,
+    );
+  }
   const changed = stringifyJson(mapTexts(embedded, path, false, change));
   return changed === stringifyJson(embedded) ? value : changed;
+}
+
+function isSecretItem(item: Json, previous: Json | undefined, listName: string): boolean {
+  if (typeof item === "object") return false;
+  return (
+    namesCredentials(listName) ||
+    (typeof previous === "string" && isCredentialArgument(previous, String(item)))
+  );
 }
 
 function isSecretField(owner: JsonObject, name: string, ownerKey: string): boolean {
@@ -78,10 +97,10 @@ function isSecretField(owner: JsonObject, name: string, ownerKey: string): boole
   // A workflow's context has the outputs of its steps.
   if (name === "vars")
     return typeof value === "string" && (ownerKey === "data" || ownerKey === "workflowContext");
-  if (name === "secrets" && isObject(value)) return true;
+  if (/^(secrets|passwords)$/.test(name) && isObject(value)) return true;
   if (typeof value === "object") return false;
-  if (name === "value" && typeof owner.name === "string") return credentialName.test(owner.name);
-  return credentialName.test(name) && !referenceName.test(name);
+  if (name === "value" && typeof owner.name === "string") return soundsSecret(owner.name);
+  return namesCredential(name);
 }
 
 /** As in the annotations that keep the last applied configuration. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { slim } from "../../../server/src/cluster/live/slim";
+import { summarize } from "../../../server/src/cluster/summary";
 import { deployment, labelsOf, reference, running, webDefinition } from "../../support/deployed";
 import { World } from "../../support/live";
 
@@ -87,6 +88,21 @@ suite("live health", () => {
     application.status.services = [];
     const { health, message } = await summaryOf(application, deployment(1), other);
     assert.deepEqual([health, message], ["unknown", "The health of other cannot be told"]);
+  });
+
+  test("hides a secret that the status blocks, or the controller, repeat", async () => {
+    const status = {
+      customStatus: 'message: "Log in with \\(parameter.password)"',
+      details: "login: parameter.password\nport: 80",
+    };
+    const components = [{ name: "web", type: "web", properties: { password: "swordfish" } }];
+    const application = running([web], "shop", { components });
+    const said = { message: "Use swordfish", details: { login: "swordfish" } };
+    Object.assign(application.status.services[0], said, { traits: [{ type: "memo", ...said }] });
+    const definition = { ...webDefinition, spec: { ...webDefinition.spec, status } };
+    const summary = await summaryOf(application, deployment(1), definition);
+    assert.doesNotMatch(JSON.stringify([summary, summarize(application)]), /swordfish/);
+    assert.match(JSON.stringify(summary.components[0].details), /"login":"\(hidden \w+\)","port":"80"/);
   });
 
   test("a workload that is gone is unhealthy", async () => {

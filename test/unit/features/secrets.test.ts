@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Json } from "../../../server/src/base/json";
-import { hideSecrets } from "../../../server/src/features/hide-secrets";
+import { hiddenMark, hideSecrets } from "../../../server/src/features/hide-secrets";
 import { stepOutputs } from "../../../server/src/features/step-outputs";
 
 const secret = {
@@ -28,6 +28,18 @@ suite("hiding secrets", () => {
     "a URL": { dsn: "postgres://shop:swordfish@db/shop" },
     "a manifest as text": { manifest: "kind: Secret\nstringData: {door: swordfish}" },
     "a workflow's context": { kind: "ConfigMap", data: { vars: 'word: "swordfish"' } },
+    "a file's text": { data: { "app.yaml": "db:\n  password: swordfish\n  port: 1\n" } },
+    "a block in a file": { text: "password: |\n  first\n\n  swordfish\nport: 1" },
+    "a list in a file": { text: "tokens:\r\n- first\r\n- swordfish\r\n" },
+    "a properties file": { text: "db.password = a swordfish" },
+    "broken JSON": { text: '{"user": "a", "apiKey":"swordfish"' },
+    "a query": { url: "https://db/?user=a&token=swordfish" },
+    "an argument": { args: ["--password=swordfish"] },
+    "the next argument": { args: ["--password", "swordfish"] },
+    "a command line": { command: "run --verbose --api-key swordfish" },
+    "a list": { passwords: ["swordfish"], apiKeys: ["c3dvcmRmaXNo"] },
+    "a map of passwords": { passwords: { ann: "swordfish" } },
+    "a copy from a file": { text: 'password: "swordfish"', word: "swordfish" },
     "a copy elsewhere": { secret, args: ["--word=swordfish"] },
   };
   for (const [place, value] of Object.entries(places))
@@ -40,10 +52,28 @@ suite("hiding secrets", () => {
     );
   });
 
+  test("keeps the rest of a file", () =>
+    assert.equal(
+      hideSecrets("db:\n- password: a\n  port: 1\n").value,
+      `db:\n- password: ${hiddenMark("a")}\n  port: 1\n`,
+    ));
+
+  test("gets through long texts that nearly match", () => {
+    for (const piece of ["a", "-", "--a ", "a:", " ", "a token: ", "token:\n", "\n"]) {
+      const text = `x${piece.repeat(100_000)}`;
+      assert.ok(hideSecrets(text).value === text, piece);
+    }
+  });
+
   test("leaves names, references and templates", () => {
     const value = {
       secretName: "keys",
       secret: "keys",
+      imagePullSecrets: ["registry"],
+      maxTokens: 100,
+      args: ["--token-file=/run/token", "--password=$(DB_PASSWORD)", "--use-token", "--verbose"],
+      file: "secretName: keys\nuseToken: true\nmaxTokens: 100\npassword:\nport: 1",
+      message: "cannot fetch the token: timeout",
       automountServiceAccountToken: true,
       env: [{ name: "DB_PASSWORD", valueFrom: { secretKeyRef: { name: "keys", key: "door" } } }],
       objects: [{ kind: "ConfigMap", data: { text: '{ "a": 1 }', url: "http://db:5432/a@b" } }],

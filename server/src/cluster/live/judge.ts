@@ -4,6 +4,7 @@ import { MappedText } from "../../base/mapped-text";
 import { Code } from "../../cue/engine/code";
 import { EngineFailure } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
+import { hideSecrets } from "../../features/hide-secrets";
 import { type Resource, type StatusBlock, statusBlocks } from "../../vela/model";
 import type { Status } from "../../vela/status/evaluate";
 import { statusOf } from "../../vela/status/status";
@@ -16,8 +17,22 @@ export interface Judgement extends Status {
 
 const codes = new WeakMap<object, Partial<Record<StatusBlock, Code>>>();
 
-/** There is none if the blocks run away. */
+/** There is none if the blocks run away. They can repeat any secret that they are given, which is then hidden. */
 export async function judge(
+  evaluator: Evaluator,
+  definition: Json,
+  context: JsonObject,
+  properties: JsonObject | undefined,
+): Promise<Judgement | undefined> {
+  const judgement = await evaluate(evaluator, definition, context, properties);
+  if (judgement === undefined) return undefined;
+  const { message, details, faults } = judgement;
+  const texts = { message, details: { ...details }, faults: [...faults] };
+  if (message === "" && faults.length === 0 && Object.keys(details).length === 0) return judgement;
+  return { ...judgement, ...(hideSecrets(texts, [context, properties ?? null]).value as typeof texts) };
+}
+
+async function evaluate(
   evaluator: Evaluator,
   definition: Json,
   context: JsonObject,
