@@ -109,6 +109,27 @@ clusterSuite("live objects over LSP", function () {
     await server.open(textDocument.uri, definition("memo", "trait", "\\(context.outputs.note.data.text)"));
     await followOnlyUse();
     await shows(/the trait memo of the component web[^]*message: hello/);
+
+    gateway.fail(503);
+    await shows(/OUT OF DATE: Cannot follow[^]*message: hello/);
+    gateway.mend();
+    await shows(/context test\.\nlive:/);
+    // Only a tracker knows whose an object was.
+    await cluster.api("POST", "/apis/core.oam.dev/v1beta1/resourcetrackers", {
+      apiVersion: "core.oam.dev/v1beta1",
+      kind: "ResourceTracker",
+      metadata: {
+        name: "noted",
+        labels: { "app.oam.dev/name": "noted", "app.oam.dev/namespace": "default" },
+      },
+      spec: {
+        type: "root",
+        applicationGeneration: 0,
+        managedResources: [{ ...note, component: "web", trait: "memo" }],
+      },
+    });
+    await cluster.api("DELETE", `${core}/configmaps/note`);
+    await shows(/The ConfigMap note does not exist/);
   });
 
   test("a Secret on another cluster is hidden until asked for, and followed", async () => {

@@ -15,7 +15,7 @@ import { contentOf } from "./content";
 import { isFailure } from "./failure";
 import { nameOf, resourcePath } from "./resources";
 import { readIfPresent } from "./revisions";
-import { trackedOf } from "./trackers";
+import { identityOf, trackedOf } from "./trackers";
 
 /** So many objects are read at once. */
 const batchSize = 8;
@@ -100,10 +100,6 @@ function byIdentity(objects: readonly PlacedObject[]): Map<string, { name: LiveN
       return [identityOf(name), { name, resource: comparable(resource) }];
     }),
   );
-}
-
-function identityOf({ cluster, apiVersion, kind, namespace, name }: LiveName): string {
-  return JSON.stringify([cluster, apiVersion.replace(/\/?[^/]*$/, ""), kind, namespace, name]);
 }
 
 async function readLive(connection: ClusterConnection, name: LiveName): Promise<Resource | undefined> {

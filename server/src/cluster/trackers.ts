@@ -10,6 +10,11 @@ export interface Tracked extends LiveName {
   readonly trait?: string;
 }
 
+/** Versions of one group are one object. */
+export function identityOf({ cluster, apiVersion, kind, namespace, name }: LiveName): string {
+  return JSON.stringify([cluster, apiVersion.replace(/[^/]*$/, ""), kind, namespace, name]);
+}
+
 /** One of `appliedResources`, or of a tracker's `managedResources`. */
 export function trackedOf(entry: Json): Tracked {
   const text = (field: string): string => stringAt(entry, field) ?? "";

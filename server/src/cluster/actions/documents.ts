@@ -11,13 +11,13 @@ import type { Resource } from "../../vela/model";
 import { writeYaml } from "../../yaml/write";
 import { decompressed } from "../compression";
 import type { ClusterConnection } from "../connection";
-import type { Reader } from "../live/reader";
+import { readNamed, type Reader } from "../live/reader";
 import { contextOfHub } from "../hub-context";
 import { collectionPath, segment } from "../paths";
 import { isApplication, resourcePath, velaApiVersion } from "../resources";
 import { readIfPresent } from "../revisions";
 import { liveNameOf, readApplication } from "./application";
-import { followApplication, readNamed } from "./follower";
+import { followApplication } from "./follower";
 import { findRevision } from "./history";
 
 interface Text {

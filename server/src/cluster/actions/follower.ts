@@ -1,10 +1,10 @@
 /** Looks at a cluster again whenever something that the last look read has changed. */
 import { stringAt } from "../../base/json";
 import { messageOf } from "../../base/problem";
-import type { ApplicationIdentity, ApplicationName, LiveName } from "../../protocol";
+import type { ApplicationIdentity, ApplicationName } from "../../protocol";
 import type { Resource } from "../../vela/model";
 import type { ClusterConnection } from "../connection";
-import type { Listing, Reader } from "../live/reader";
+import { readNamed, type Reader } from "../live/reader";
 import { type Look, Store } from "../live/store";
 import { liveNameOf } from "./application";
 
@@ -45,11 +45,6 @@ export class Follower {
       reader.finish();
     }, batchMs);
   }
-}
-
-export function readNamed(reader: Reader, object: LiveName): Listing {
-  const fieldSelector = `metadata.name=${object.name.replace(/[\\,=]/g, "\\$&")}`;
-  return reader.selected(object, { fieldSelector });
 }
 
 /** `trouble` says why there is none, or why it may be out of date. */

@@ -4,11 +4,18 @@ import type { LiveInput } from "../../features/live-status";
 import type { LiveUse } from "../../protocol";
 import { hubCluster } from "../../vela/application/placements";
 import type { Definition, Resource } from "../../vela/model";
-import { auxiliaryType } from "../../vela/render/metadata";
 import { splitType } from "../../vela/revision";
 import type { ClusterConnection } from "../connection";
 import { isFailure } from "../failure";
-import { inventoryOf, labelOf, type Member } from "../live/inventory";
+import { inventoryOf } from "../live/inventory";
+import { objectHealth } from "../live/object-health";
+import {
+  componentInputs,
+  type Inputs,
+  statusContext,
+  traitInputs,
+  withManagedWorkloads,
+} from "../live/status-context";
 import type { Look } from "../live/store";
 import { RunningVersion } from "../live/version";
 import { collectionPath } from "../paths";
@@ -43,33 +50,28 @@ export function readInput(use: LiveUse, reader: Look): Pick<LiveInput, "context"
   if (part === undefined) return { trouble: `${use.component.name} no longer uses ${name}.` };
 
   const { current } = inventoryOf(application, runOf(application), reader);
-  const members = membersOf(use.component, current).flatMap((each) =>
-    each.managed ? [each, each.managed] : [each],
-  );
-  const workload = use.kind === "component" ? members.find(({ isWorkload }) => isWorkload) : undefined;
-  const replicaOf = (member?: Member): string | undefined =>
-    labelOf(member?.object, "app.oam.dev/replicaKey");
-  const outputs = members.filter((each) =>
-    use.kind === "component"
-      ? each.trait === auxiliaryType && replicaOf(each) === replicaOf(workload)
-      : each.trait === name || (each.trait?.startsWith(`${name}-v`) && part.type.includes("@")),
-  );
-  const failure = trouble ?? members.find((each) => each.failure)?.failure?.message;
-  if (use.kind === "component" && workload?.object === undefined)
+  const members = withManagedWorkloads(membersOf(use.component, current));
+  const inputs =
+    use.kind === "trait" ? traitInputs(members, part.type) : mostTelling(componentInputs(members));
+  const failure = trouble ?? reader.outage?.message ?? members.find((each) => each.failure)?.failure?.message;
+  if (inputs === undefined)
     return { trouble: failure ?? `The workload of ${use.component.name} does not exist.` };
 
-  const byKey = outputs.flatMap(({ object }) =>
-    object ? [[labelOf(object, "trait.oam.dev/resource") ?? "", object] as const] : [],
+  const appRevision = stringAt(application.status, "latestRevision", "name") ?? "";
+  const { context, missing } = statusContext(
+    { name: use.component.name, appName: use.application.name, appRevision },
+    inputs,
   );
-  const context = {
-    name: use.component.name,
-    appName: use.application.name,
-    appRevision: stringAt(application.status, "latestRevision", "name") ?? "",
-    ...(workload?.object && { output: workload.object }),
-    ...(byKey.length > 0 && { outputs: Object.fromEntries(byKey) }),
-    parameter: part.properties ?? null,
-  };
-  return { context, properties: part.properties, trouble: failure };
+  if (context === undefined) return { trouble: failure ?? `${missing}.` };
+  const { properties } = part;
+  return { context: { ...context, parameter: properties ?? null }, properties, trouble: failure };
+}
+
+/** As in the tree, a replica that ails speaks for all. */
+function mostTelling(replicas: readonly Inputs[]): Inputs | undefined {
+  const ails = ({ workload }: Inputs): boolean =>
+    !workload?.object || objectHealth(workload.object).health !== "healthy";
+  return replicas.find(ails) ?? replicas[0];
 }
 
 /** In all namespaces, or else in the context's own. */

@@ -4,11 +4,11 @@ import type { ComponentPlace, LiveName, LogScope } from "../../protocol";
 import { hubCluster } from "../../vela/application/placements";
 import type { Resource } from "../../vela/model";
 import { inventoryOf, type Member } from "../live/inventory";
-import type { Listing, Reader } from "../live/reader";
+import { type Listing, readNamed, type Reader } from "../live/reader";
 import { podsOf } from "../live/resources";
 import { runOf } from "../summary";
 import type { Container } from "./container-log";
-import { followApplication, readNamed } from "./follower";
+import { followApplication } from "./follower";
 
 export interface Found {
   /** By the pod's uid and the container's name, the newest pods first. */

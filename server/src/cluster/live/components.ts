@@ -1,8 +1,7 @@
 /** A component's health now, from its live objects. Where those cannot tell, the controller's word stands. */
-import { type JsonObject, stringAt } from "../../base/json";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import type { ComponentSummary, Health, TraitSummary, Verdict } from "../../protocol";
-import { auxiliaryType } from "../../vela/render/metadata";
+import { splitType } from "../../vela/revision";
 import { labelOf, type Member, revisionLabel } from "./inventory";
 import { judge, type Judgement } from "./judge";
 import { isRollingOut, objectHealth } from "./object-health";
@@ -15,6 +14,14 @@ import {
   summarizeResource,
   whyUnreachable,
 } from "./resources";
+import {
+  componentInputs,
+  type Inputs,
+  membersRead,
+  statusContext,
+  traitInputs,
+  withManagedWorkloads,
+} from "./status-context";
 import type { Part, RunningVersion } from "./version";
 
 export interface Setting {
@@ -49,7 +56,7 @@ export async function observeComponent(
       resources,
     };
 
-  const all = members.flatMap((member) => [member, ...(member.managed ? [member.managed] : [])]);
+  const all = withManagedWorkloads(members);
   const { faults = [], ...live } = (await new Examination(reported, all, setting).result()) ?? {};
   const summary = { ...reported, ...live, resources };
   if (summary.health === "healthy") return { ...summary, reasons: podReasons(resources) };
@@ -94,9 +101,8 @@ class Examination {
     )
       return undefined;
 
-    // A replication policy makes several workloads of one component.
     const judgements = await Promise.all(
-      workloads.map((workload) => this.judgeWorkload(parts.component, workload)),
+      componentInputs(members).map((inputs) => this.judgePart("component", parts.component, inputs)),
     );
     const own = judgements.includes(undefined)
       ? undefined
@@ -139,28 +145,18 @@ class Examination {
     return this.setting.isSettled ? "unhealthy" : "progressing";
   }
 
-  private judgeWorkload(component: Part, workload: Member): Promise<Judgement | undefined> {
-    const replicaOf = ({ object }: Member): string | undefined => labelOf(object, "app.oam.dev/replicaKey");
-    const outputs = this.members.filter(
-      (each) => each.trait === auxiliaryType && (!each.object || replicaOf(each) === replicaOf(workload)),
-    );
-    return this.judgePart("component", component, outputs, workload);
-  }
-
   private async judgeTraits(parts: readonly Part[]): Promise<TraitSummary[]> {
     const reports = [...this.reported.traits];
     const summaries: TraitSummary[] = [];
     for (const part of parts) {
-      const stem = part.type.replace(/@.*/, "");
-      const index = reports.findIndex(({ type }) => type.replace(/@.*/, "") === stem);
+      const { name } = splitType(part.type);
+      const index = reports.findIndex(({ type }) => splitType(type).name === name);
       const [report = { type: part.type, health: "unknown" as const }] =
         index < 0 ? [] : reports.splice(index, 1);
-      const outputs = this.members.filter(
-        ({ trait }) => trait === stem || (trait?.startsWith(`${stem}-v`) && part.type.includes("@")),
-      );
+      const inputs = traitInputs(this.members, part.type);
       // A trait of a later stage has no objects until its workload is healthy.
-      const isPending = outputs.length === 0 && report.health === "progressing";
-      const judged = isPending ? undefined : await this.judgePart("trait", part, outputs);
+      const isPending = inputs.outputs.length === 0 && report.health === "progressing";
+      const judged = isPending ? undefined : await this.judgePart("trait", part, inputs);
       const live = judged && {
         health: judged.healthy ? ("healthy" as const) : this.notHealthy,
         message: judged.message || undefined,
@@ -175,34 +171,17 @@ class Examination {
   private async judgePart(
     kind: "component" | "trait",
     part: Part,
-    outputs: readonly Member[],
-    workload?: Member,
+    inputs: Inputs,
   ): Promise<Judgement | undefined> {
     const { evaluator, version, appName, revision = "" } = this.setting;
-    const needed = [...(workload ? [workload] : []), ...outputs];
     const definition = version?.definition(kind, part.type);
-    if (needed.some(({ isKnown }) => !isKnown)) return undefined;
-    const gone = needed.find(({ object }) => object === undefined);
-    if (gone)
-      return {
-        healthy: false,
-        message: `The ${gone.kind} ${gone.name} does not exist`,
-        details: {},
-        faults: [],
-      };
-    if (definition === undefined) return undefined;
-
-    const byKey = outputs.map(
-      ({ object = {} }) =>
-        [stringAt(object, "metadata", "labels", "trait.oam.dev/resource") ?? "", object] as const,
+    if (membersRead(inputs).some(({ isKnown }) => !isKnown)) return undefined;
+    const { context, missing } = statusContext(
+      { name: this.reported.name, appName, appRevision: revision },
+      inputs,
     );
-    const context: JsonObject = {
-      name: this.reported.name,
-      appName,
-      appRevision: revision,
-      ...(workload?.object && { output: workload.object }),
-      ...(outputs.length > 0 && { outputs: Object.fromEntries(byKey) }),
-    };
+    if (context === undefined) return { healthy: false, message: missing, details: {}, faults: [] };
+    if (definition === undefined) return undefined;
     return judge(evaluator, definition, context, part.properties);
   }
 }

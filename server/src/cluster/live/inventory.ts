@@ -1,12 +1,12 @@
 /** Which objects are an Application's: those of its newest version, and those that earlier ones left. */
 import { type Json, listAt, parseJson, stringAt, valueAt } from "../../base/json";
-import type { ClusterFailure, LiveName } from "../../protocol";
+import type { ClusterFailure } from "../../protocol";
 import { hubCluster } from "../../vela/application/placements";
 import type { Resource } from "../../vela/model";
 import { velaApiVersion } from "../resources";
 import { isSettled } from "../summary-components";
-import { roleOf, type Tracked, trackedBy, trackedOf } from "../trackers";
-import type { Listing, Reader } from "./reader";
+import { identityOf, roleOf, type Tracked, trackedBy, trackedOf } from "../trackers";
+import { type Listing, readNamed, type Reader } from "./reader";
 
 export interface Member extends Tracked {
   /** Absent if it does not exist, or is not known. */
@@ -79,11 +79,6 @@ export function inventoryOf(application: Resource, run: Json | undefined, reader
   return { current, old, trackedGeneration: valueAt(tracked("current")[0], "spec", "applicationGeneration") };
 }
 
-/** Versions of one group are one object. */
-function identityOf({ cluster, apiVersion, kind, namespace, name }: LiveName): string {
-  return JSON.stringify([cluster, apiVersion.replace(/[^/]*$/, ""), kind, namespace, name]);
-}
-
 /** The first of each, since a tracker knows more than `appliedResources`. */
 function distinct(entries: readonly Tracked[]): Tracked[] {
   const seen = new Set<string>();
@@ -96,10 +91,7 @@ function distinct(entries: readonly Tracked[]): Tracked[] {
 function find(entry: Tracked, reader: Reader): Member {
   const member = memberIn(reader.labelled(entry), entry);
   if (member.object || !member.isKnown) return member;
-  return memberIn(
-    reader.selected(entry, { fieldSelector: `metadata.name=${entry.name.replace(/[\\,=]/g, "\\$&")}` }),
-    entry,
-  );
+  return memberIn(readNamed(reader, entry), entry);
 }
 
 function memberIn({ objects, isLoading, failure }: Listing, entry: Tracked): Member {

@@ -28,3 +28,8 @@ export interface Reader {
   /** An object that stays the same for as long as `stamp` does. */
   fixed(name: LiveName, stamp: string): Listing;
 }
+
+export function readNamed(reader: Reader, object: LiveName): Listing {
+  const fieldSelector = `metadata.name=${object.name.replace(/[\\,=]/g, "\\$&")}`;
+  return reader.selected(object, { fieldSelector });
+}

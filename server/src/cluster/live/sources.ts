@@ -1,5 +1,6 @@
 /** The two ways to keep objects at hand: a watch, and a single request. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { stringAt } from "../../base/json";
 import type { ClusterFailure, LiveName, WatchState } from "../../protocol";
 import { hubCluster } from "../../vela/application/placements";
@@ -151,6 +152,13 @@ function slimmed(object: Resource, { apiVersion, kind }: Scope): Resource {
   }
 }
 
+/** A lack of rights mostly lasts, but an API server that is starting forbids everything. */
+function pauseAfter({ kind }: ClusterFailure, earlierFailures: number): number {
+  return kind === "forbidden"
+    ? Math.min(3000 * 3 ** earlierFailures, 300_000)
+    : Math.min(1000 * 2 ** earlierFailures, 15_000);
+}
+
 export class FetchedSource implements Source {
   private readonly stop = new AbortController();
   private listing: Listing = { objects: [], isLoading: true };
@@ -179,15 +187,17 @@ export class FetchedSource implements Source {
 
   private async run(): Promise<void> {
     const { signal } = this.stop;
-    for (let pause = 1000; !signal.aborted; pause = Math.min(2 * pause, 15_000)) {
-      const isFinal = await this.inTurn(() => this.fetch());
-      if (!signal.aborted) this.onChange();
-      if (isFinal) return;
-      await sleep(pause, undefined, { signal }).catch(() => undefined);
+    for (let failures = 0; !signal.aborted; failures++) {
+      const before = this.listing;
+      await this.inTurn(() => this.fetch());
+      if (!signal.aborted && !isDeepStrictEqual(before, this.listing)) this.onChange();
+      const { failure } = this.listing;
+      if (failure === undefined) return;
+      await sleep(pauseAfter(failure, failures), undefined, { signal }).catch(() => undefined);
     }
   }
 
-  private async fetch(): Promise<boolean> {
+  private async fetch(): Promise<void> {
     const {
       surroundings: { connection, discovery },
       name,
@@ -197,11 +207,9 @@ export class FetchedSource implements Source {
       const path = `${await discovery.collectionPath(name)}/${segment(name.name, "name")}`;
       const { body } = await connection.send({ path, cluster: name.cluster, signal });
       this.listing = { objects: [slimmed(body, name)], isLoading: false };
-      return true;
     } catch (error) {
       const isAbsent = isFailure(error, "notFound") || isFailure(error, "noNamespace");
       this.listing = { objects: [], isLoading: false, failure: isAbsent ? undefined : failureOf(error) };
-      return isAbsent || this.listing.failure?.kind === "forbidden";
     }
   }
 }

@@ -27,6 +27,8 @@ interface Entry {
 export interface Look extends Reader {
   /** Whether anything that was read was still loading. */
   readonly isLoading: boolean;
+  /** A fault on the hub. Listings do not tell of it, and keep what was last seen. */
+  readonly outage?: ClusterFailure;
   /** Lets go of what the Application's last look read, and this one did not. */
   finish(): void;
 }
@@ -57,12 +59,13 @@ export class Store {
     const application = ownerKey(namespace, name);
     const keys = new Set<string>();
     let isLoading = false;
+    let outage: ClusterFailure | undefined;
     const read = (key: unknown[], isByOwner: boolean, make: (onChange: OnChange) => Source): Listing => {
       const text = JSON.stringify(key);
       keys.add(text);
-      const listing = this.enter(text, application, isByOwner, make)?.read(
-        isByOwner ? application : undefined,
-      );
+      const source = this.enter(text, application, isByOwner, make);
+      const listing = source?.read(isByOwner ? application : undefined);
+      outage ??= source?.outage;
       isLoading ||= listing?.isLoading ?? false;
       return listing ?? { objects: [], isLoading: true };
     };
@@ -91,6 +94,9 @@ export class Store {
         ),
       get isLoading() {
         return isLoading;
+      },
+      get outage() {
+        return outage;
       },
       finish: () => this.keep(application, keys),
     };
