@@ -4,7 +4,8 @@ import { deleteApplication } from "../../server/src/cluster/actions/application"
 import { revisionHistory } from "../../server/src/cluster/actions/history";
 import { planRollback, rollBack } from "../../server/src/cluster/actions/rollback";
 import { operateWorkflow } from "../../server/src/cluster/actions/workflow";
-import type { ApplicationIdentity } from "../../server/src/protocol";
+import { summarize } from "../../server/src/cluster/summary";
+import { type ApplicationIdentity, pauseOf } from "../../server/src/protocol";
 import { clusterSuite, statusOf, type TestCluster } from "../support/cluster";
 import { Gateway } from "../support/gateway";
 import { application, connect, useCluster } from "./fixtures";
@@ -81,6 +82,34 @@ clusterSuite("actions on a real API server", function () {
       (await workflowOf("race")).steps.map(({ phase }) => phase),
       ["succeeded", "suspending"],
     );
+  });
+
+  test("resumes only the pause that was shown", async () => {
+    const app = await createApplication(cluster, "gate", running("gate"));
+    const waitAt = async (name: string, appRevision = "gate-v1") => {
+      const steps = [{ id: name, name, phase: "suspending" }];
+      const status = {
+        latestRevision: { name: appRevision },
+        workflow: { appRevision, suspend: true, steps },
+      };
+      return pauseOf(summarize(await cluster.api("PATCH", `${vela}/applications/gate/status`, { status })));
+    };
+    const resume = (shown, connection = connect(cluster)) =>
+      operateWorkflow(connection, app, "resume", undefined, shown);
+    const staging = await waitAt("staging");
+    assert.deepEqual(staging, { revision: "gate-v1", steps: ["staging"] });
+    await assert.rejects(
+      resume(
+        staging,
+        overtakenBy(() => waitAt("production")),
+      ),
+      /now waits at production/,
+    );
+    const next = await waitAt("staging", "gate-v2");
+    await assert.rejects(resume(staging), /gone on to gate-v2/);
+    assert.equal((await workflowOf("gate")).suspend, true);
+    await resume(next);
+    assert.equal((await workflowOf("gate")).suspend, false);
   });
 
   test("never hits an Application that was made anew", async () => {

@@ -6,6 +6,7 @@ import {
   type Attempt,
   deleteApplicationRequest,
   operateWorkflowRequest,
+  pauseOf,
   rollbackPlanRequest,
   rollBackRequest,
   type WorkflowAction,
@@ -14,6 +15,7 @@ import { confirmWrite } from "../cluster/questions";
 import type { Subject } from "../cluster/subject";
 import { withoutLinks } from "../text";
 import { inform, outcomeOf, paramsOf } from "./session";
+import { SingleClicks } from "./single-clicks";
 
 const verbs: Record<WorkflowAction, string> = {
   suspend: "Suspend",
@@ -23,6 +25,8 @@ const verbs: Record<WorkflowAction, string> = {
 };
 
 export class Writes {
+  private readonly clicks = new SingleClicks();
+
   constructor(
     private readonly client: LanguageClient,
     private readonly memory: vscode.Memento,
@@ -31,8 +35,11 @@ export class Writes {
   async operate(action: WorkflowAction, subject: Subject): Promise<void> {
     const step = action === "suspend" || action === "resume" ? subject.step?.name : undefined;
     const what = `The ${step === undefined ? "workflow" : `step ${step}`} of ${describe(subject)}`;
-    if (await confirmWrite(subject.target, [what], verbs[action], this.memory))
-      await report(this.client.sendRequest(operateWorkflowRequest, { ...paramsOf(subject), action, step }));
+    const params = { ...paramsOf(subject), action, step, shown: pauseOf(subject.application) };
+    await this.clicks.run(`${action} ${subject.application.uid}`, async () => {
+      if (await confirmWrite(subject.target, [what], verbs[action], this.memory))
+        await report(this.client.sendRequest(operateWorkflowRequest, params));
+    });
   }
 
   async rollBack(subject: Subject, revision: string): Promise<void> {
@@ -56,11 +63,13 @@ export class Writes {
   async delete(subject: Subject): Promise<void> {
     const effect =
       "KubeVela also deletes the resources that it made, on every cluster, unless a policy keeps them. This cannot be undone.";
-    if (await this.confirm(subject, "Delete", `Delete ${describe(subject)}`, [effect]))
-      await report(this.client.sendRequest(deleteApplicationRequest, paramsOf(subject)));
+    await this.clicks.run(`delete ${subject.application.uid}`, async () => {
+      if (await this.confirm(subject, "Delete", `Delete ${describe(subject)}`, [effect]))
+        await report(this.client.sendRequest(deleteApplicationRequest, paramsOf(subject)));
+    });
   }
 
-  /** Asks every time, and then as before any other write. */
+  /** Asks every time. It names the context and the server, so no other question is needed. */
   private async confirm(
     subject: Subject,
     verb: string,
@@ -71,7 +80,7 @@ export class Writes {
     const detail = [...effects, `The server is ${target.server}.`].join("\n\n");
     const title = `${question} in the context "${target.context}"?`;
     const answer = await vscode.window.showWarningMessage(title, { modal: true, detail }, verb);
-    return answer === verb && confirmWrite(target, [question], verb, this.memory);
+    return answer === verb;
   }
 }
 

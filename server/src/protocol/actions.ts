@@ -1,7 +1,7 @@
 /** Acting on a live Application, and looking into it. Every string is plain text. */
 import { NotificationType, RequestType, type TextDocumentIdentifier } from "vscode-languageserver-protocol";
 import type { ApplicationName, ClusterFailure, ClusterTarget, LiveName } from "./cluster";
-import type { WorkflowAction } from "./health";
+import type { ApplicationSummary, StepSummary, WorkflowAction } from "./health";
 
 /** One made later under the same name has another `uid`, and is never touched. */
 export interface ApplicationIdentity extends ApplicationName {
@@ -20,9 +20,24 @@ export interface ActionReport {
   warnings: string[];
 }
 
+/** Where a workflow waits. To resume it is to approve just this. */
+export interface Pause {
+  revision?: string;
+  /** The names of the suspended steps. */
+  steps: string[];
+}
+
+export function pauseOf({ revision, steps }: ApplicationSummary): Pause {
+  const suspended = ({ name, health, subSteps }: StepSummary): string[] => [
+    ...(health === "suspended" ? [name] : []),
+    ...subSteps.flatMap(suspended),
+  ];
+  return { revision, steps: steps.flatMap(suspended).sort() };
+}
+
 export const operateWorkflowRequest = new RequestType<
-  /** Only `suspend` and `resume` take a `step`. */
-  ApplicationParams & { action: WorkflowAction; step?: string },
+  /** Only `suspend` and `resume` take a `step`. A `resume` is refused unless the workflow is still as `shown`. */
+  ApplicationParams & { action: WorkflowAction; step?: string; shown?: Pause },
   Attempt<ActionReport>,
   void
 >("kubevela/cluster/operateWorkflow");

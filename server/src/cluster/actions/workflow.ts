@@ -1,8 +1,16 @@
 /** Suspends, resumes, terminates and restarts a workflow. The controller takes its orders from the status. */
+import { isDeepStrictEqual } from "node:util";
 import { type JsonObject, objectAt } from "../../base/json";
-import type { ActionReport, ApplicationIdentity, WorkflowAction } from "../../protocol";
+import {
+  type ActionReport,
+  type ApplicationIdentity,
+  type Pause,
+  pauseOf,
+  type WorkflowAction,
+} from "../../protocol";
 import type { ClusterConnection } from "../connection";
 import { ClusterError } from "../failure";
+import { summarize } from "../summary";
 import {
   applicationPath,
   preconditionsOf,
@@ -28,6 +36,7 @@ export async function operateWorkflow(
   identity: ApplicationIdentity,
   action: WorkflowAction,
   step?: string,
+  shown?: Pause,
 ): Promise<ActionReport> {
   if (!Object.hasOwn(operations, action))
     throw new ClusterError("refused", `The action must be one of ${Object.keys(operations).join(", ")}.`);
@@ -47,6 +56,8 @@ export async function operateWorkflow(
     if (workflow === undefined) throw refusal("it has not started");
     if (action !== "restart" && workflow.terminated === true)
       throw refusal("it is terminated, and can only be restarted");
+    const news = action === "resume" && shown && changeSince(shown, pauseOf(summarize(application)));
+    if (news) throw refusal(`${news}. Look at it again first`);
 
     if (pauses && step === undefined) rollouts ??= await operateRollouts(connection, application, action);
     const { changed = [], warnings = [] } = rollouts ?? {};
@@ -65,6 +76,13 @@ export async function operateWorkflow(
       warnings,
     };
   });
+}
+
+function changeSince(shown: Pause, { revision, steps }: Pause): string | undefined {
+  if (revision !== shown.revision)
+    return `it has gone on to ${revision ?? "a new version"} since it was shown`;
+  if (isDeepStrictEqual(steps, shown.steps)) return undefined;
+  return `it has moved on since it was shown${steps.length > 0 ? `, and now waits at ${steps.join(", ")}` : ""}`;
 }
 
 function obstacleTo(action: WorkflowAction, { suspend, finished }: JsonObject): string | undefined {

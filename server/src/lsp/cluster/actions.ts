@@ -59,8 +59,10 @@ export function registerActions(shell: ClusterShell): void {
 
 function registerWrites(shell: ClusterShell): void {
   const { connection } = shell;
-  connection.onRequest(operateWorkflowRequest, ({ target, application, action, step }) =>
-    attempt(() => operateWorkflow(shell.connect(target), application, action, step ?? undefined)),
+  connection.onRequest(operateWorkflowRequest, ({ target, application, action, step, shown }) =>
+    attempt(() =>
+      operateWorkflow(shell.connect(target), application, action, step ?? undefined, shown ?? undefined),
+    ),
   );
   connection.onRequest(deleteApplicationRequest, ({ target, application }) =>
     attempt(() => deleteApplication(shell.connect(target), application)),
