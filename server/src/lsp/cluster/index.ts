@@ -1,6 +1,6 @@
 /** The requests about a cluster. */
-import { isDeepStrictEqual } from "node:util";
-import { ClusterConnection } from "../../cluster/connection";
+import type { ClusterConnection } from "../../cluster/connection";
+import { connectionPool } from "../../cluster/connection-pool";
 import { FactsFollower } from "../../cluster/facts-follower";
 import { listContexts } from "../../cluster/kubeconfig";
 import { DefinitionCache } from "../../host/definition-cache";
@@ -18,14 +18,9 @@ export interface ClusterShell extends Shell {
 
 export const clusterHandlers: Handlers = (shell) => {
   const cache = new DefinitionCache();
-  let latest: ClusterConnection | undefined;
   const clusterShell: ClusterShell = {
     ...shell,
-    connect(target) {
-      if (latest === undefined || !isDeepStrictEqual(latest.target, target))
-        latest = new ClusterConnection(target, process.env);
-      return latest;
-    },
+    connect: connectionPool(process.env),
     facts: new FactsFollower(
       (facts) => {
         shell.workspace.setCluster(facts);
