@@ -11,8 +11,9 @@ import {
   type Preview,
   readDocumentRequest,
 } from "../../../server/src/protocol";
+import type { ClusterSession } from "../cluster/session";
 import { LivePreview } from "../preview/live-preview";
-import { liveScheme, parseLiveUri } from "./address";
+import { liveScheme, liveUri, parseLiveUri } from "./address";
 import { inform, newStreamId, unfollow } from "./session";
 
 interface Entry {
@@ -29,10 +30,15 @@ interface Entry {
 
 export class LiveDocuments implements vscode.Disposable {
   private readonly entries = new Map<string, Entry>();
+  /** The URIs that commands have opened since the last Disconnect. */
+  private readonly admitted = new Set<string>();
   private readonly changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   private readonly subscriptions: vscode.Disposable;
 
-  constructor(private readonly client: LanguageClient) {
+  constructor(
+    private readonly client: LanguageClient,
+    private readonly session: ClusterSession,
+  ) {
     this.subscriptions = vscode.Disposable.from(
       this.changed,
       vscode.workspace.registerFileSystemProvider(liveScheme, this.fileSystem(), {
@@ -46,6 +52,11 @@ export class LiveDocuments implements vscode.Disposable {
         if (newState === State.Running) this.followVisible();
         else if (newState === State.Stopped) for (const entry of this.entries.values()) entry.id = undefined;
       }),
+      session.onDidDisconnect(() => this.admitted.clear()),
+      session.onDidChange(() => {
+        this.followVisible();
+        for (const entry of this.entries.values()) if (!this.mayRead(entry)) reread(entry);
+      }),
       vscode.window.onDidChangeVisibleTextEditors(() => this.followVisible()),
       vscode.window.onDidChangeActiveTextEditor(() => this.updateButtons()),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => {
@@ -54,6 +65,14 @@ export class LiveDocuments implements vscode.Disposable {
         this.entries.delete(uri.toString());
       }),
     );
+  }
+
+  /** The URI for a command to open. */
+  admit(params: DocumentParams): vscode.Uri {
+    const uri = liveUri(params);
+    this.admitted.add(uri.toString());
+    this.followVisible();
+    return uri;
   }
 
   refresh(): void {
@@ -114,11 +133,25 @@ export class LiveDocuments implements vscode.Disposable {
     return entry;
   }
 
+  /** A restored tab or a link can name any context, and reading would run that context's login plugin. */
+  private mayRead({ uri, params: { target } }: Entry): boolean {
+    const connected = this.session.target;
+    return (
+      this.admitted.has(uri.toString()) ||
+      (connected !== undefined && connected.context === target.context && connected.server === target.server)
+    );
+  }
+
   private async request(entry: Entry): Promise<Preview> {
-    const reveal = (entry.reveal &&= !isTracing());
-    const { value, failure } = await this.client
-      .sendRequest(readDocumentRequest, { ...entry.params, reveal })
-      .catch(() => ({ value: undefined, failure: { message: "The language server is not running." } }));
+    const reveal = (entry.reveal &&= !isTracing() && this.mayRead(entry));
+    const failed = (message: string): { value?: undefined; failure: { message: string } } => ({
+      failure: { message },
+    });
+    const { value, failure } = this.mayRead(entry)
+      ? await this.client
+          .sendRequest(readDocumentRequest, { ...entry.params, reveal })
+          .catch(() => failed("The language server is not running."))
+      : failed(`Not connected. Connect to the context "${entry.params.target.context}" to read this.`);
     if (value === undefined) {
       const mark = entry.params.document.type === "outputs" ? "// " : "# ";
       const reason = `${entry.lastGood ? "OUT OF DATE: " : ""}${failure.message}`.replace(/^/gm, mark);
@@ -132,10 +165,11 @@ export class LiveDocuments implements vscode.Disposable {
   private followVisible(): void {
     const visible = new Set(vscode.window.visibleTextEditors.map(({ document }) => document.uri.toString()));
     for (const [key, entry] of this.entries) {
-      if (visible.has(key) && entry.id === undefined) {
+      const isWanted = visible.has(key) && this.mayRead(entry);
+      if (isWanted && entry.id === undefined) {
         entry.id = newStreamId();
         this.client.sendRequest(followDocumentRequest, { ...entry.params, id: entry.id }).catch(() => {});
-      } else if (!visible.has(key) && entry.id !== undefined) {
+      } else if (!isWanted && entry.id !== undefined) {
         unfollow(this.client, entry.id);
         entry.id = undefined;
       }

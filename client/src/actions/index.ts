@@ -2,12 +2,11 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { ClusterDocument, LiveName, ResourceSummary } from "../../../server/src/protocol";
+import type { ClusterSession } from "../cluster/session";
 import { type Subject, subjectOf, subjectOrPick } from "../cluster/subject";
-import type { TargetChoice } from "../cluster/target";
 import { withoutIcons } from "../cluster/text";
 import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
-import { liveUri } from "./address";
 import { LiveDocuments } from "./documents";
 import { definitionOf, LiveStatus } from "./live-status";
 import { showLogs } from "./logs";
@@ -18,19 +17,19 @@ import { Writes } from "./writes";
 export function activateActions(
   context: vscode.ExtensionContext,
   client: LanguageClient,
-  choice: TargetChoice,
+  session: ClusterSession,
   contents: FileContentsTracker,
 ): void {
   const writes = new Writes(client, context.globalState);
-  const documents = new LiveDocuments(client);
-  const liveStatus = new LiveStatus(client);
+  const documents = new LiveDocuments(client, session);
+  const liveStatus = new LiveStatus(client, session);
 
   async function previewLiveStatus(argument: unknown): Promise<void> {
     const file = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
     const source = file && definitionOf(file);
     if (subjectOf(argument) || source === undefined || !contents.get(source)?.definitions)
       return onSubject((subject) => liveStatus.fromCluster(subject))(argument);
-    const target = await choice.require();
+    const target = await session.choice.require();
     if (target) await liveStatus.fromDefinition(target, source);
   }
 
@@ -41,17 +40,17 @@ export function activateActions(
     restartWorkflow: onSubject((subject) => writes.operate("restart", subject)),
     deleteApplication: onSubject((subject) => writes.delete(subject)),
     rollBack: onSubject((subject) => chooseRollback(client, writes, subject)),
-    showRevisions: onSubject((subject) => showRevisions(client, writes, subject)),
-    showLogs: onSubject((subject) => showLogs(client, subject)),
+    showRevisions: onSubject((subject) => showRevisions(client, writes, documents, subject)),
+    showLogs: onSubject((subject) => showLogs(client, session, subject)),
     showStepOutputs: onSubject((subject) =>
-      show(subject, {
+      show(documents, subject, {
         type: "outputs",
         application: paramsOf(subject).application,
         step: subject.step?.name,
       }),
     ),
     openLiveObject: (argument) =>
-      onSubject((subject) => openObject(subject, subjectOf(argument) !== undefined))(argument),
+      onSubject((subject) => openObject(documents, subject, subjectOf(argument) !== undefined))(argument),
     refreshLiveObject: () => documents.refresh(),
     showSecrets: () => documents.reveal(true),
     hideSecrets: () => documents.reveal(false),
@@ -78,12 +77,12 @@ function onSubject(run: (subject: Subject) => Promise<void> | void): (argument: 
   };
 }
 
-async function show({ target }: Subject, document: ClusterDocument): Promise<void> {
-  await vscode.window.showTextDocument(liveUri({ target, document }));
+async function show(documents: LiveDocuments, { target }: Subject, document: ClusterDocument): Promise<void> {
+  await vscode.window.showTextDocument(documents.admit({ target, document }));
 }
 
 /** A click means its row's own object. From the Command Palette, any of the Application's can be chosen. */
-async function openObject(subject: Subject, isClick: boolean): Promise<void> {
+async function openObject(documents: LiveDocuments, subject: Subject, isClick: boolean): Promise<void> {
   const { name, namespace, components, resources, oldRevisions } = subject.application;
   const application = {
     cluster: "local",
@@ -105,5 +104,5 @@ async function openObject(subject: Subject, isClick: boolean): Promise<void> {
   const object = isClick
     ? (subject.resource ?? subject.component?.resources[0] ?? application)
     : (await vscode.window.showQuickPick(items, { title: `Objects of ${name}` }))?.object;
-  if (object) await show(subject, { type: "object", object: liveNameOf(object) });
+  if (object) await show(documents, subject, { type: "object", object: liveNameOf(object) });
 }

@@ -7,6 +7,7 @@ import {
   type LiveUse,
   liveUsesRequest,
 } from "../../../server/src/protocol";
+import type { ClusterSession } from "../cluster/session";
 import type { Subject } from "../cluster/subject";
 import { withoutIcons } from "../cluster/text";
 import { parsePreviewUri, previewUri } from "../preview/address";
@@ -18,7 +19,10 @@ export class LiveStatus implements vscode.Disposable {
   private readonly streams = new Map<string, number>();
   private readonly subscriptions: vscode.Disposable;
 
-  constructor(private readonly client: LanguageClient) {
+  constructor(
+    private readonly client: LanguageClient,
+    session: ClusterSession,
+  ) {
     this.subscriptions = vscode.Disposable.from(
       vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
         if (closed.length === 0) return;
@@ -26,8 +30,9 @@ export class LiveStatus implements vscode.Disposable {
       }),
       vscode.window.onDidChangeActiveTextEditor(() => this.updateButtons()),
       client.onDidChangeState(({ newState }) => {
-        if (newState === State.Stopped) for (const source of this.streams.keys()) this.release(source);
+        if (newState === State.Stopped) this.releaseAll();
       }),
+      session.onDidDisconnect(() => this.releaseAll()),
     );
   }
 
@@ -73,6 +78,10 @@ export class LiveStatus implements vscode.Disposable {
 
   dispose(): void {
     this.subscriptions.dispose();
+  }
+
+  private releaseAll(): void {
+    for (const source of this.streams.keys()) this.release(source);
   }
 
   private async follow(target: ClusterTarget, use: LiveUse, textDocument?: { uri: string }): Promise<void> {

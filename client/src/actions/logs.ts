@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { followLogsRequest, type LogLine, readLogsRequest } from "../../../server/src/protocol";
+import type { ClusterSession } from "../cluster/session";
 import type { Subject } from "../cluster/subject";
 import { liveNameOf, newStreamId, paramsOf, placeOf, unfollow } from "./session";
 
@@ -12,10 +13,10 @@ const pauseMs = 100;
 /** Red is left out, as it would look like an error. */
 const colours = [36, 32, 35, 33, 34];
 
-export function showLogs(client: LanguageClient, subject: Subject): void {
+export function showLogs(client: LanguageClient, session: ClusterSession, subject: Subject): void {
   const { application, component, resource } = subject;
   const name = `Logs: ${resource?.name ?? component?.name ?? application.name}`;
-  const pty = new LogTerminal(client, subject);
+  const pty = new LogTerminal(client, session, subject);
   vscode.window
     .createTerminal({ name, pty, iconPath: new vscode.ThemeIcon("output"), isTransient: true })
     .show();
@@ -32,14 +33,20 @@ class LogTerminal implements vscode.Pseudoterminal {
 
   constructor(
     private readonly client: LanguageClient,
+    private readonly session: ClusterSession,
     private readonly subject: Subject,
   ) {}
 
   open(): void {
     this.write([{ text: "Following logs. Ctrl+C stops.", isNote: true }]);
+    const listener = this.session.onDidDisconnect(() => {
+      this.write([{ text: "Disconnected.", isNote: true }]);
+      this.close();
+    });
     void this.follow()
       .catch(() => this.write([{ text: "The language server has stopped.", isNote: true }]))
       .finally(() => {
+        listener.dispose();
         this.isStopped = true;
         this.write([{ text: "Stopped. Ctrl+C closes this terminal.", isNote: true }]);
       });

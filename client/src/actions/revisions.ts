@@ -4,17 +4,22 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { type RevisionEntry, revisionHistoryRequest, type RevisionPart } from "../../../server/src/protocol";
 import type { Subject } from "../cluster/subject";
 import { withoutIcons } from "../cluster/text";
-import { liveUri } from "./address";
+import type { LiveDocuments } from "./documents";
 import { inform, outcomeOf, paramsOf } from "./session";
 import type { Writes } from "./writes";
 
-export async function showRevisions(client: LanguageClient, writes: Writes, subject: Subject): Promise<void> {
+export async function showRevisions(
+  client: LanguageClient,
+  writes: Writes,
+  documents: LiveDocuments,
+  subject: Subject,
+): Promise<void> {
   const all = await history(client, subject);
   const chosen = await pick(all, `Revisions of ${subject.application.name}`);
   if (chosen === undefined) return;
   const { target, application } = paramsOf(subject);
   const uriOf = ({ name }: RevisionEntry, part: RevisionPart): vscode.Uri =>
-    liveUri({ target, document: { type: "revision", application, revision: name, part } });
+    documents.admit({ target, document: { type: "revision", application, revision: name, part } });
   const others = all.filter((each) => each !== chosen);
 
   const show = (part: RevisionPart): Thenable<unknown> => vscode.window.showTextDocument(uriOf(chosen, part));

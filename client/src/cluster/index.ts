@@ -26,7 +26,7 @@ export function activateCluster(
   const session = new ClusterSession(client, choice);
   const view = new ApplicationsView(session);
   const apply = new ApplyCommand(client, choice, view, context.globalState);
-  activateActions(context, client, choice, contents);
+  activateActions(context, client, session, contents);
   context.subscriptions.push(
     choice,
     session,

@@ -14,6 +14,7 @@ export class ClusterSession implements vscode.Disposable {
   private readonly shown = new Map<object, Focus>();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly connecting = new vscode.EventEmitter<void>();
+  private readonly disconnecting = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable;
   private lingering?: NodeJS.Timeout;
   private isConnected = false;
@@ -22,6 +23,8 @@ export class ClusterSession implements vscode.Disposable {
   /** The user has connected, disconnected or chosen another context. */
   readonly onDidChange = this.changed.event;
   readonly onDidConnect = this.connecting.event;
+  /** Whatever follows a cluster ends then, even if a command began it without the session. */
+  readonly onDidDisconnect = this.disconnecting.event;
 
   constructor(
     client: LanguageClient,
@@ -32,6 +35,7 @@ export class ClusterSession implements vscode.Disposable {
       this.applications,
       this.changed,
       this.connecting,
+      this.disconnecting,
       choice.onDidChange(() => this.announce()),
     );
   }
@@ -53,6 +57,7 @@ export class ClusterSession implements vscode.Disposable {
 
   disconnect(): void {
     this.isConnected = false;
+    this.disconnecting.fire();
     this.announce();
   }
 
