@@ -18,7 +18,12 @@ function describe(summary: ApplicationSummary): string[] {
     ...[warning, summary.health === "undeployed" ? undefined : undeployed].flatMap((text) =>
       text ? [`Warning: ${text}`] : [],
     ),
-    ...components.flatMap((component) => describeComponent(component, places.length > 0)),
+    ...components.flatMap((component) =>
+      describeComponent(
+        component,
+        places.length > 0 || components.some((each) => each !== component && each.name === component.name),
+      ),
+    ),
     ...(isUnderWay ? steps.flatMap(describeStep) : []),
     ...oldRevisions.map(
       ({ revision, resources }) =>

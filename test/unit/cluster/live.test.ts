@@ -105,6 +105,52 @@ suite("live health", () => {
     assert.match(JSON.stringify(summary.components[0].details), /"login":"\(hidden \w+\)","port":"80"/);
   });
 
+  const secondRun = (appliedResources) => {
+    const application = running([web]);
+    Object.assign(application.status, {
+      status: "runningWorkflow",
+      appliedResources,
+      latestRevision: { name: "shop-v2" },
+      workflow: { appRevision: "shop-v2" },
+    });
+    return application;
+  };
+
+  test("a component that the new run has not reached does not borrow the old one's health", async () => {
+    const tracker = vela(
+      "ResourceTracker",
+      "shop-v1",
+      { spec: { type: "versioned", applicationGeneration: 0, managedResources: [web] } },
+      labelsOf("shop"),
+    );
+    delete tracker.metadata.namespace;
+    for (const objects of [[secondRun([web])], [secondRun([]), tracker]]) {
+      const [{ health, message }] = (await summaryOf(...objects, deployment(1, "web"))).components;
+      assert.equal(health, "unknown");
+      assert.match(message!, /^Not deployed yet; shop-v1 still runs, 1\/1 ready/);
+    }
+    assert.equal((await summaryOf(secondRun([]), tracker)).components[0].message, "Not deployed yet");
+  });
+
+  test("a workload that is deleted during the run is missed", async () => {
+    assert.equal((await summaryOf(secondRun([web]))).message, "web: The Deployment web does not exist");
+  });
+
+  test("old pods do not make a release healthy", async () => {
+    const surging = deployment(1);
+    surging.status.replicas = 2;
+    const { health, message } = await summaryOf(running([web]), surging);
+    assert.deepEqual([health, message], ["progressing", "web: Rolling out (1 of 1)"]);
+  });
+
+  test("a step's object that is gone is a warning", async () => {
+    const { health, warning } = await summaryOf(
+      running([web, { ...web, apiVersion: "v1", kind: "ConfigMap", name: "note" }]),
+      deployment(1),
+    );
+    assert.deepEqual([health, warning], ["healthy", "The ConfigMap note does not exist."]);
+  });
+
   test("a workload that is gone is unhealthy", async () => {
     assert.equal((await summaryOf(running([web]))).message, "web: The Deployment web does not exist");
   });

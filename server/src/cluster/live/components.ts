@@ -2,9 +2,9 @@
 import type { Evaluator } from "../../cue/engine/evaluator";
 import type { ComponentSummary, Health, TraitSummary, Verdict } from "../../protocol";
 import { splitType } from "../../vela/revision";
-import { labelOf, type Member, revisionLabel } from "./inventory";
+import { type Inventory, labelOf, type Member, revisionLabel } from "./inventory";
 import { judge, type Judgement } from "./judge";
-import { isRollingOut, objectHealth } from "./object-health";
+import { isRollingOut, isSurging, objectHealth } from "./object-health";
 import type { Reader } from "./reader";
 import {
   conditionReasons,
@@ -32,6 +32,8 @@ export interface Setting {
   readonly version?: RunningVersion;
   /** The workflow has ended, so what is not healthy is no longer on its way. */
   readonly isSettled: boolean;
+  /** Set until the workflow has succeeded, since only then has it reached every component. */
+  readonly unfinished?: Inventory;
   /** Objects whose component is not known, as when neither they nor a tracker can be read. */
   readonly ownerless: readonly Member[];
   /** Set for an Application in focus. */
@@ -57,6 +59,11 @@ export async function observeComponent(
     };
 
   const all = withManagedWorkloads(members);
+  const waiting = notYetDeployed(reported, all, setting);
+  if (waiting) {
+    const traits = reported.traits.map(({ type }): TraitSummary => ({ type, health: "unknown" }));
+    return { ...reported, ...waiting, details: undefined, traits, resources, reasons: podReasons(resources) };
+  }
   const { faults = [], ...live } = (await new Examination(reported, all, setting).result()) ?? {};
   const summary = { ...reported, ...live, resources };
   if (summary.health === "healthy") return { ...summary, reasons: podReasons(resources) };
@@ -68,6 +75,30 @@ export async function observeComponent(
   return {
     ...summary,
     reasons: [...podReasons(resources), ...(isStuck ? [...conditionReasons(all), ...faults] : []), ...events],
+  };
+}
+
+/** Early in a run the controller reports on a component's old objects as if they were the new version's. */
+function notYetDeployed(
+  reported: ComponentSummary,
+  members: readonly Member[],
+  { unfinished, revision, ownerless }: Setting,
+): Verdict | undefined {
+  if (unfinished === undefined || reported.health === "unknown") return undefined;
+  const left = [...unfinished.old.values()]
+    .flat()
+    .filter(({ component, cluster }) => component === reported.name && cluster === reported.cluster);
+  const earlier = (members.length > 0 ? members : left).find(
+    ({ isWorkload, object }) => isWorkload && (labelOf(object, revisionLabel) ?? revision) !== revision,
+  )?.object;
+  if (earlier === undefined) {
+    const isUntouched = members.length + ownerless.length === 0 && unfinished.isTracked;
+    return isUntouched ? { health: "unknown", message: "Not deployed yet" } : undefined;
+  }
+  const { health, message } = objectHealth(earlier);
+  return {
+    health: health === "unhealthy" ? health : "unknown",
+    message: `Not deployed yet; ${labelOf(earlier, revisionLabel)} still runs${message ? `, ${message}` : ""}`,
   };
 }
 
@@ -91,15 +122,8 @@ class Examination {
     const parts = setting.version?.parts(reported);
     const workloads = members.filter(({ isWorkload }) => isWorkload);
     if (members.length === 0 || parts === undefined) return undefined;
-    // Until the controller reports it, and our watch has caught up, an object may be the last version's.
+    // Until the controller reports it, an object may be the last version's.
     if (!setting.isSettled && reported.health === "unknown") return { health: "progressing" };
-    if (
-      !setting.isSettled &&
-      workloads.some(
-        ({ object }) => (labelOf(object, revisionLabel) ?? setting.revision) !== setting.revision,
-      )
-    )
-      return undefined;
 
     const judgements = await Promise.all(
       componentInputs(members).map((inputs) => this.judgePart("component", parts.component, inputs)),
@@ -124,14 +148,11 @@ class Examination {
       return { ...manager, health: manager.health === "progressing" ? "progressing" : this.notHealthy };
 
     const message = own?.message || traits.find((trait) => trait.message)?.message;
-    if (own && !own.healthy) {
-      const isRolling = this.members.some(
-        ({ isWorkload, object }) => isWorkload && object && isRollingOut(object),
-      );
-      return isRolling
-        ? { health: "progressing", message: message ? `Rolling out (${message})` : "Rolling out" }
-        : { health: this.notHealthy, message };
-    }
+    // A lax policy counts the old pods, and would call a release healthy whose new ones crash.
+    const isRolling = own?.healthy ? isSurging : isRollingOut;
+    if (own && this.members.some(({ isWorkload, object }) => isWorkload && object && isRolling(object)))
+      return { health: "progressing", message: message ? `Rolling out (${message})` : "Rolling out" };
+    if (own && !own.healthy) return { health: this.notHealthy, message };
     const ailing = traits.find(({ health }) => health === this.notHealthy);
     if (ailing)
       return {

@@ -23,6 +23,8 @@ export interface Inventory {
   readonly current: readonly Member[];
   /** By revision. */
   readonly old: ReadonlyMap<string, readonly Member[]>;
+  /** Trackers can be read, so what `current` lacks has not been applied. */
+  readonly isTracked: boolean;
   /** The generation that the current tracker was made for. */
   readonly trackedGeneration?: Json;
 }
@@ -48,10 +50,11 @@ export function inventoryOf(application: Resource, run: Json | undefined, reader
     ...tracked("current", "root", ...(isGoing ? ["history"] : [])).flatMap(trackedBy),
     ...(run || isGoing ? applied : []),
   ]);
+  const made = new Set((run ? applied : []).map(identityOf));
   // A tracker lists an object just before it is made.
   const found = entries
     .map((entry) => withManaged(find(entry, reader), reader))
-    .filter(({ object, isKnown }) => object || !isKnown || isSettled(run));
+    .filter((each) => each.object || !each.isKnown || isSettled(run) || made.has(identityOf(each)));
   const current = withOwners(found, application);
   const others = [...tracked("history").flatMap(trackedBy), ...applied, ...strays(entries, run, reader)];
   const kept = new Set([...current, ...current.flatMap(({ managed }) => managed ?? [])].map(identityOf));
@@ -76,7 +79,12 @@ export function inventoryOf(application: Resource, run: Json | undefined, reader
       "an earlier version";
     old.set(name, [...(old.get(name) ?? []), member]);
   }
-  return { current, old, trackedGeneration: valueAt(tracked("current")[0], "spec", "applicationGeneration") };
+  return {
+    current,
+    old,
+    isTracked: trackers.length > 0,
+    trackedGeneration: valueAt(tracked("current")[0], "spec", "applicationGeneration"),
+  };
 }
 
 /** The first of each, since a tracker knows more than `appliedResources`. */

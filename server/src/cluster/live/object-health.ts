@@ -45,6 +45,12 @@ export function isRollingOut(object: Resource): boolean {
   return objectHealth(object).message?.endsWith(rollingOut) ?? false;
 }
 
+/** Whether it runs extra pods while it replaces old ones. Its ready ones may then all be old. */
+export function isSurging({ spec, status }: Resource): boolean {
+  const [all, updated] = [count(status, "replicas"), valueAt(status, "updatedReplicas")];
+  return all > Number(valueAt(spec, "replicas") ?? all) && typeof updated === "number" && updated < all;
+}
+
 const goodWhenTrue = /^(Ready|Available|Progressing|Synced|Healthy|Established|PodScheduled|AbleToScale)$/;
 const badWhenTrue = /^(Failed|ReplicaFailure|Degraded|Stalled)$/;
 

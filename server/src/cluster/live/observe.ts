@@ -33,6 +33,7 @@ export async function observe(
     revision: reported.revision,
     version,
     isSettled: isSettled(run),
+    unfinished: ["running", "unhealthy"].includes(stringAt(run, "status") ?? "") ? undefined : inventory,
     ownerless: inventory.current.filter(({ component }) => component === undefined),
     inDepth: details,
   };
@@ -42,6 +43,7 @@ export async function observe(
     components.push(await observeComponent(component, members, setting));
     for (const member of members) claimed.add(member);
   }
+  const unclaimed = inventory.current.filter((member) => !claimed.has(member));
   const verdict = verdictOf(reported, components);
   return {
     ...reported,
@@ -51,18 +53,33 @@ export async function observe(
       verdict.health !== reported.health && reported.health !== "unknown"
         ? { health: reported.health, message: reported.message }
         : undefined,
-    warning: reported.warning ?? whyUnseen(inventory),
+    warning:
+      [reported.warning, whyUnconfirmed(application, version), whyUnseen(inventory), whyGone(unclaimed)]
+        .filter(Boolean)
+        .join(" ") || undefined,
     undeployed,
     components,
     places: placesOf(components),
-    resources: inventory.current
-      .filter((member) => !claimed.has(member))
-      .map((member) => summarizeResource(member, details)),
+    resources: unclaimed.map((member) => summarizeResource(member, details)),
     oldRevisions: [...inventory.old].map(([revision, members]) => ({
       revision,
       resources: members.map((member) => summarizeResource(member, details)),
     })),
   };
+}
+
+/** No health policy covers what a step or a policy has made, and a Job among those may go when it is done. */
+function whyGone(members: readonly Member[]): string | undefined {
+  const gone = members.find(({ kind, object, isKnown }) => isKnown && !object && kind !== "Job");
+  return gone && `The ${gone.kind} ${gone.name} does not exist.`;
+}
+
+function whyUnconfirmed(application: Resource, version: RunningVersion | undefined): string | undefined {
+  const mayBeIgnored =
+    stringAt(application, ...publishVersionPath) && valueAt(application, "metadata", "generation") !== 1;
+  return mayBeIgnored && version?.isForbidden
+    ? "Its revision may not be read, so an edit that its publishVersion keeps from being deployed would not show."
+    : undefined;
 }
 
 function whyUnseen({ current }: Inventory): string | undefined {

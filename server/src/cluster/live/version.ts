@@ -26,6 +26,7 @@ export interface Part {
 const plans = new WeakMap<Resource, readonly Delivery[]>();
 
 export class RunningVersion {
+  readonly isForbidden: boolean;
   private readonly revision?: Resource;
   private readonly isLoading: boolean;
   private readonly stamp: string;
@@ -41,6 +42,7 @@ export class RunningVersion {
     const listing = this.fetch("ApplicationRevision", this.namespace, name);
     [this.revision] = listing.objects;
     this.isLoading = listing.isLoading;
+    this.isForbidden = listing.failure?.kind === "forbidden";
   }
 
   get spec(): Json | undefined {
