@@ -41,7 +41,7 @@ export async function describeDrift(
     : `It runs with today's definitions, not with those that ${revision.name} recorded. ${sentences.join(" ")}`;
 }
 
-function recordedIn({ resource: { spec } }: Revision): Recorded[] {
+export function recordedIn({ resource: { spec } }: Revision): Recorded[] {
   const workflow = objectAt(spec, "workflow");
   const name = stringAt(spec, "application", "spec", "workflow", "ref");
   const types = typesIn(valueAt(spec, "application", "spec")).map(splitType);
@@ -64,7 +64,7 @@ function recordedIn({ resource: { spec } }: Revision): Recorded[] {
   ];
 }
 
-function typesIn(value: Json | undefined): string[] {
+export function typesIn(value: Json | undefined): string[] {
   if (typeof value !== "object" || value === null) return [];
   return Object.entries(value).flatMap(([key, each]) =>
     key === "properties" ? [] : key === "type" && typeof each === "string" ? [each] : typesIn(each),
@@ -92,7 +92,7 @@ async function compare(
 }
 
 /** The controller's copy has its fields in another order, and has lost or gained empty ones. */
-function behaviourOf(resource: Json): string {
+export function behaviourOf(resource: Json): string {
   const leaves = (value: Json | undefined, path: string): string[] =>
     typeof value === "object" && value !== null
       ? Object.entries(value).flatMap(([key, each]) => leaves(each, `${path}/${key}`))

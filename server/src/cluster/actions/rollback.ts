@@ -80,7 +80,7 @@ export function rollBack(
     const body = { ...application, metadata: { ...objectAt(application, "metadata"), annotations }, spec };
     const { warnings } = await connection.send({
       path: applicationPath(identity),
-      // Under a name of its own, so that applying a file asks before it undoes this.
+      // Under a name of its own, so that applying a file can say that it undoes this.
       query: { fieldManager: `${fieldManager}-rollback` },
       write: { method: "PUT", body },
     });
