@@ -50,13 +50,16 @@ suiteNeeding("acting on a cluster from the editor", editorMissing ?? clusterMiss
       await addSecret();
       editor = await startEditor({
         folder,
-        file: "webservice.cue",
         env: { KUBECONFIG: kubelets.env.KUBECONFIG },
       });
       try {
+        // A window that is told to open a file restores no other tabs.
+        await row("webservice.cue").dblclick();
         await previewLiveStatus();
         await followLogs();
         await openSecret();
+        await disconnectAndReload();
+        await deleteAsFirstWrite();
         await useTheTree();
         await rollBackAndDelete();
       } finally {
@@ -127,6 +130,29 @@ suiteNeeding("acting on a cluster from the editor", editorMissing ?? clusterMiss
     await shown(btoa("sesame")).waitFor({ state: "hidden" });
     await cluster.api("PATCH", `${core}/secrets/keys`, { stringData: { gate: "mellon" } });
     await shown(/gate:\s\(hidden/).waitFor();
+  }
+
+  async function disconnectAndReload() {
+    await onShop("Show Logs");
+    await eventually(() => assert.equal(kubelets.open.size, 2));
+    await editor.runCommand("KubeVela: Disconnect from Cluster");
+    await shown(/OUT\sOF\sDATE:\sNot\sconnected/).waitFor();
+    await eventually(() => assert.deepEqual([kubelets.open.size, gateway.watches], [0, []]));
+    await editor.runCommand("Terminal: Kill the Active Terminal Instance");
+
+    await Promise.all([editor.page.waitForEvent("load"), editor.runCommand("Developer: Reload Window")]);
+    await shown(/^#\sNot\sconnected/).waitFor({ timeout: 90_000 });
+    await editor.page.getByRole("button", { name: "Connect", exact: true }).click();
+    await shown(/gate:\s\(hidden/).waitFor();
+  }
+
+  async function deleteAsFirstWrite() {
+    await cluster.api("POST", `${vela}/applications`, application("spare"));
+    await row("Application default/spare").waitFor();
+    await editor.runCommand("KubeVela: Delete Application");
+    await choose("spare");
+    await answer('Delete the Application default/spare in the context "test"?', "Delete");
+    await eventually(() => assert.rejects(cluster.get("application", "spare"), /NotFound/));
   }
 
   async function useTheTree() {
