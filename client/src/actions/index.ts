@@ -34,27 +34,27 @@ export function activateActions(
   }
 
   const commands: Record<string, (argument: unknown) => unknown> = {
-    suspendWorkflow: onSubject((subject) => writes.operate("suspend", subject)),
-    resumeWorkflow: onSubject((subject) => writes.operate("resume", subject)),
-    terminateWorkflow: onSubject((subject) => writes.operate("terminate", subject)),
-    restartWorkflow: onSubject((subject) => writes.operate("restart", subject)),
-    deleteApplication: onSubject((subject) => writes.delete(subject)),
-    rollBack: onSubject((subject) => chooseRollback(client, writes, subject)),
-    showRevisions: onSubject((subject) => showRevisions(client, writes, documents, subject)),
-    showLogs: onSubject((subject) => showLogs(client, session, subject)),
-    showStepOutputs: onSubject((subject) =>
+    "kubevela.suspendWorkflow": onSubject((subject) => writes.operate("suspend", subject)),
+    "kubevela.resumeWorkflow": onSubject((subject) => writes.operate("resume", subject)),
+    "kubevela.terminateWorkflow": onSubject((subject) => writes.operate("terminate", subject)),
+    "kubevela.restartWorkflow": onSubject((subject) => writes.operate("restart", subject)),
+    "kubevela.deleteApplication": onSubject((subject) => writes.delete(subject)),
+    "kubevela.rollBack": onSubject((subject) => chooseRollback(client, writes, subject)),
+    "kubevela.showRevisions": onSubject((subject) => showRevisions(client, writes, documents, subject)),
+    "kubevela.showLogs": onSubject((subject) => showLogs(client, session, subject)),
+    "kubevela.showStepOutputs": onSubject((subject) =>
       show(documents, subject, {
         type: "outputs",
         application: paramsOf(subject).application,
         step: subject.step?.name,
       }),
     ),
-    openLiveObject: (argument) =>
+    "kubevela.openLiveObject": (argument) =>
       onSubject((subject) => openObject(documents, subject, subjectOf(argument) !== undefined))(argument),
-    refreshLiveObject: () => documents.refresh(),
-    showSecrets: () => documents.reveal(true),
-    hideSecrets: () => documents.reveal(false),
-    previewLiveStatus,
+    "kubevela.refreshLiveObject": () => documents.refresh(),
+    "kubevela.showSecrets": () => documents.reveal(true),
+    "kubevela.hideSecrets": () => documents.reveal(false),
+    "kubevela.previewLiveStatus": previewLiveStatus,
   };
   context.subscriptions.push(
     documents,
@@ -62,9 +62,7 @@ export function activateActions(
     registerFileCommand("kubevela.releaseLiveStatus", (file) =>
       Promise.resolve(liveStatus.release(definitionOf(file).toString())),
     ),
-    ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(`kubevela.${name}`, run),
-    ),
+    ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, run)),
   );
 }
 
