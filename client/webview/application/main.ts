@@ -7,6 +7,8 @@ import { type Position, Viewport } from "../viewport";
 import { ButtonBar, setLines, setText, VerdictView, WorkflowView } from "./parts";
 
 const legend = { dashed: "made by a trait" };
+/** Smaller text is hard to read, so from there on a graph scrolls. */
+const leastScale = 0.75;
 const bridge = new Bridge<ApplicationPage, ApplicationAction, Position>();
 let details: readonly Details[] = [];
 let selected: string | undefined;
@@ -17,7 +19,7 @@ const buttons = new ButtonBar((command) => bridge.act({ command }));
 const verdict = new VerdictView();
 const workflow = new WorkflowView(select);
 const graphArea = html("div", "graphs");
-const graphs = new GraphList(graphArea, select);
+const graphs = new GraphList(graphArea, select, leastScale);
 const main = html("main", "", verdict.element, workflow.element, graphArea);
 const viewport = new Viewport(main, bridge);
 

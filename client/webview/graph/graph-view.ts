@@ -13,17 +13,22 @@ const marks: Readonly<Record<GraphState, string>> = {
   error: "✕",
 };
 
-/** Graphs one below another, as the children of `element`. */
+/** Graphs one below another, as the children of `element`. One that is too wide shrinks, down to `leastScale`. */
 export class GraphList {
   private views: GraphView[] = [];
 
   constructor(
     private readonly element: HTMLElement,
     private readonly onActivate: (id: string) => void,
-  ) {}
+    private readonly leastScale = 1,
+  ) {
+    window.addEventListener("resize", () => this.views.forEach((view) => view.fit()));
+  }
 
   update(graphs: readonly Graph[], legend: GraphPage["legend"]): void {
-    this.views = graphs.map((_, index) => this.views[index] ?? new GraphView(this.onActivate));
+    this.views = graphs.map(
+      (_, index) => this.views[index] ?? new GraphView(this.onActivate, this.leastScale),
+    );
     setChildren(
       this.element,
       this.views.map(({ element }) => element),
@@ -38,10 +43,14 @@ class GraphView {
   private readonly canvas = html("div", "canvas");
   private buttons = new Map<string, HTMLButtonElement>();
   private drawn = "";
+  private width = 0;
 
   readonly element = html("section", "", this.heading, this.detail, this.canvas);
 
-  constructor(private readonly onActivate: (id: string) => void) {}
+  constructor(
+    private readonly onActivate: (id: string) => void,
+    private readonly leastScale: number,
+  ) {}
 
   /** The element must be in the document, because its text is measured. */
   update(graph: Graph, legend: GraphPage["legend"]): void {
@@ -65,6 +74,7 @@ class GraphView {
     const backdrop = svg("svg", { "aria-hidden": "true" });
     setChildren(this.canvas, [...this.buttons.values(), ...labels.values(), backdrop]);
 
+    this.canvas.style.zoom = "1";
     const layout = layOut(graph, { nodes: sizesOf(this.buttons), labels: sizesOf(labels) });
     Object.assign(this.canvas.style, { width: `${layout.width}px`, height: `${layout.height}px` });
     for (const [id, button] of this.buttons) place(button, layout.nodes.get(id));
@@ -73,6 +83,15 @@ class GraphView {
       ...[...layout.frames.values()].map((box) => svg("rect", { class: "frame", rx: 6, ...box })),
       ...[...layout.edges].map(([{ line, faulty }, { points }]) => arrow(points, line, faulty)),
     );
+    this.width = layout.width;
+    this.fit();
+  }
+
+  fit(): void {
+    // A frame grows with its canvas, so the room is measured with the canvas at its smallest.
+    this.canvas.style.zoom = String(this.leastScale);
+    const scale = this.heading.clientWidth / Math.max(this.width, 1);
+    this.canvas.style.zoom = String(Math.min(Math.max(scale, this.leastScale), 1));
   }
 
   private buttonFor(node: GraphNode, isGroup: boolean, description: string): HTMLButtonElement {

@@ -148,6 +148,13 @@ class Arrangement {
     const size = this.sizes.labels.get(edge);
     if (key.v === key.w) return loopAt(this.boxFor(edge.from), size);
     const placed = this.dagre.edge(key);
+    // With one bend, it joins neighbouring ranks.
+    if (!this.isDown && size === undefined && placed.points?.length === 3)
+      return sideToSide(
+        boxOf(this.dagre.node(key.v)),
+        boxOf(this.dagre.node(key.w)),
+        placed.points[1]?.x ?? 0,
+      );
     return { points: placed.points ?? [], label: size && boxOf(placed) };
   }
 
@@ -166,6 +173,19 @@ class Arrangement {
   private frame(id: string): string {
     return `frame${this.numbers.get(id)}`;
   }
+}
+
+/** dagre aims an edge at the middle of a wide node, which takes it behind that node's neighbours. */
+function sideToSide(from: Box, to: Box, bend: number): Route {
+  const [start, end] = [from.y + from.height / 2, to.y + to.height / 2];
+  return {
+    points: [
+      { x: from.x + from.width, y: start },
+      { x: bend, y: start },
+      { x: bend, y: end },
+      { x: to.x, y: end },
+    ],
+  };
 }
 
 /** dagre leaves room for an edge from a node to itself, but its points do not meet the node. */
