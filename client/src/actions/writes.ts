@@ -37,8 +37,13 @@ export class Writes {
     const what = `The ${step === undefined ? "workflow" : `step ${step}`} of ${describe(subject)}`;
     const params = { ...paramsOf(subject), action, step, shown: pauseOf(subject.application) };
     await this.clicks.run(`${action} ${subject.application.uid}`, async () => {
-      if (await confirmWrite(subject.target, [what], verbs[action], this.memory))
-        await report(this.client.sendRequest(operateWorkflowRequest, params));
+      const isConfirmed =
+        action === "terminate"
+          ? this.confirm(subject, verbs[action], `Terminate the workflow of ${describe(subject)}`, [
+              "Its unfinished steps fail. It cannot be resumed, only restarted from the first step.",
+            ])
+          : confirmWrite(subject.target, [what], verbs[action], this.memory);
+      if (await isConfirmed) await report(this.client.sendRequest(operateWorkflowRequest, params));
     });
   }
 

@@ -64,8 +64,12 @@ export function workflowProgress(steps: readonly StepSummary[]): {
   health: Health;
 } {
   const open = steps.filter(({ phase }) => phase !== "succeeded" && phase !== "skipped");
-  const done = steps.length - open.length;
-  const text = `${done} of ${steps.length} ${steps.length > 1 ? "steps" : "step"}`;
+  const skipped = steps.filter(({ phase }) => phase === "skipped").length;
+  const succeeded = steps.length - open.length - skipped;
+  const count = `${succeeded} of ${steps.length} ${steps.length > 1 ? "steps" : "step"}`;
+  const text = join(", ", count, skipped > 0 && `${skipped} skipped`);
+  // The steps after one that fails are skipped too, and that is no progress.
+  const done = open.length === 0 ? steps.length : succeeded;
   return { done, text, health: byGravity(open)[0]?.health ?? "healthy" };
 }
 
@@ -74,7 +78,7 @@ export function allSteps(steps: readonly StepSummary[]): StepSummary[] {
 }
 
 export function phaseOf({ phase, health }: StepSummary): string {
-  if (health === "terminated") return health;
+  if (health === "terminated" || health === "suspended") return health;
   return phase === "failed" && health === "unhealthy" ? "retrying" : (phase ?? "not started");
 }
 

@@ -4,6 +4,7 @@ import type { Graph, GraphNode } from "../../../server/src/protocol";
 export interface Button {
   command: string;
   title: string;
+  disabled?: boolean;
 }
 
 /** What is shown of a node once it is selected. */

@@ -8,18 +8,25 @@ export class ButtonBar {
 
   readonly element = html("div", "buttons");
 
-  constructor(private readonly onPress: (command: string) => void) {}
+  constructor(private readonly onPress: (command: string) => void) {
+    this.element.tabIndex = -1;
+  }
 
   update(buttons: readonly Button[]): void {
+    const hadFocus = this.element.matches(":focus-within");
     this.buttons = new Map(
-      buttons.map(({ command, title }) => {
+      buttons.map(({ command, title, disabled = false }) => {
         const button = this.buttons.get(command) ?? html("button", "action");
         setText(button, title);
-        button.onclick = () => this.onPress(command);
+        // The `disabled` attribute would cost it the focus.
+        button.ariaDisabled = String(disabled);
+        button.onclick = () => disabled || this.onPress(command);
         return [command, button];
       }),
     );
     setChildren(this.element, [...this.buttons.values()]);
+    // The bar takes over, since on a neighbour a second Enter would do something else.
+    if (hadFocus && !this.element.matches(":focus-within")) this.element.focus();
   }
 }
 

@@ -173,6 +173,27 @@ suite("the Application panel", () => {
     );
   });
 
+  test("keeps each button in its place, whatever the workflow allows", () => {
+    const buttons = (...actions: string[]) => showing(shop({ actions })).page.buttons;
+    const suspended = buttons("resume", "terminate", "restart");
+    assert.deepEqual(titles(suspended), titles(buttons()));
+    assert.deepEqual(titles(suspended.filter(({ disabled }) => disabled)), ["Suspend"]);
+  });
+
+  test("counts a skipped step as no success, and calls a waiting one suspended", () => {
+    const workflow = (phase: string, health: string) => {
+      const steps = [
+        { name: "approve", phase, health, subSteps: [] },
+        { name: "deploy", phase: "skipped", health: "unknown", subSteps: [] },
+      ];
+      const { done, text, steps: nodes } = showing(shop({ steps })).page.workflow!;
+      return [done, text, nodes[0].detail];
+    };
+    assert.deepEqual(workflow("failed", "terminated"), [0, "0 of 2 steps, 1 skipped", ["terminated"]]);
+    assert.deepEqual(workflow("succeeded", "healthy"), [2, "1 of 2 steps, 1 skipped", ["succeeded"]]);
+    assert.deepEqual(workflow("suspending", "suspended")[2], ["suspended"]);
+  });
+
   test("draws each place in a frame of its own", () =>
     assert.deepEqual(
       showing(spread).page.graphs.map(({ title, state, nodes }) => [title, state, ...titles(nodes)]),

@@ -32,26 +32,37 @@ export interface Offer {
 /** The panel carries this one out itself. */
 export const connectCommand = "connect";
 
-/** Each is offered on a part that has any of these abilities. */
+/** Each is offered on a part that has any of these abilities. Those that undo work come last, away from Resume. */
 const commands: readonly [command: string, title: string, ...abilities: string[]][] = [
-  ["resumeWorkflow", "Resume", "can-resume"],
-  ["suspendWorkflow", "Suspend", "can-suspend"],
-  ["terminateWorkflow", "Terminate", "can-terminate"],
-  ["restartWorkflow", "Restart", "can-restart"],
-  ["showLogs", "Logs", "hasPods"],
-  ["showStepOutputs", "Outputs", "step"],
-  ["openLiveObject", "Open Live Object", "application", "resource", "pod"],
-  ["previewLiveStatus", "Preview Status", "component"],
-  ["showRevisions", "Revisions…", "application"],
-  ["rollBack", "Roll Back…", "application"],
-  ["deleteApplication", "Delete…", "application"],
+  ["kubevela.resumeWorkflow", "Resume", "can-resume"],
+  ["kubevela.suspendWorkflow", "Suspend", "can-suspend"],
+  ["kubevela.showLogs", "Logs", "hasPods"],
+  ["kubevela.showStepOutputs", "Outputs", "step"],
+  ["kubevela.openLiveObject", "Open Live Object", "application", "resource", "pod"],
+  ["kubevela.previewLiveStatus", "Preview Status", "component"],
+  ["kubevela.showRevisions", "Revisions…", "application"],
+  ["kubevela.restartWorkflow", "Restart Workflow", "can-restart"],
+  ["kubevela.terminateWorkflow", "Terminate Workflow", "can-terminate"],
+  ["kubevela.rollBack", "Roll Back…", "application"],
+  ["kubevela.deleteApplication", "Delete…", "application"],
+];
+
+/** All that an Application can ever have. */
+const applicationAbilities = [
+  "application",
+  "hasPods",
+  "can-resume",
+  "can-suspend",
+  "can-restart",
+  "can-terminate",
 ];
 
 export function offerFor(address: Address, situation: Situation): Offer {
   const { sighting, last, elsewhere } = situation;
   const application = sighting?.summary ?? last;
   const isLive = sighting?.summary !== undefined && sighting.stale === undefined;
-  const buttonsOf = (part: Part | undefined): Button[] => (isLive && part ? buttonsFor(part) : []);
+  const buttonsOf = (part: Part | undefined, reserved?: readonly string[]): Button[] =>
+    isLive && part ? buttonsFor(part, reserved) : [];
   const nodes = application && new Nodes(application);
   const connect = {
     command: connectCommand,
@@ -63,7 +74,7 @@ export function offerFor(address: Address, situation: Situation): Offer {
     place: join(" · ", `${address.context} / ${address.namespace}`, application?.revision),
     notice: noticeOf(address, situation),
     stale: !isLive,
-    buttons: sighting ? buttonsOf(application && { application }) : [connect],
+    buttons: sighting ? buttonsOf(application && { application }, applicationAbilities) : [connect],
     verdict: sighting?.isAbsent ? undefined : application && verdictOf(application, isLive),
     workflow: nodes?.steps.length
       ? { ...words.workflowProgress(application?.steps ?? []), steps: nodes.steps }
@@ -82,16 +93,18 @@ export function offerFor(address: Address, situation: Situation): Offer {
       const details = page.details.find(({ id }) => id === node);
       const button = (node === undefined ? page : details)?.buttons.find((each) => each.command === command);
       const part = details ? nodes?.meanings.get(details.id)?.part : application && { application };
-      return button && { command: button.command, part };
+      return button && !button.disabled ? { command: button.command, part } : undefined;
     },
   };
 }
 
-function buttonsFor(part: Part): Button[] {
+/** A button for one of the `reserved` abilities keeps its place while the part lacks it. */
+function buttonsFor(part: Part, reserved: readonly string[] = []): Button[] {
   const abilities = abilitiesOf(part);
-  return commands
-    .filter(([, , ...needs]) => needs.some((need) => abilities.includes(need)))
-    .map(([command, title]) => ({ command: `kubevela.${command}`, title }));
+  return commands.flatMap(([command, title, ...needs]) => {
+    if (needs.some((need) => abilities.includes(need))) return [{ command, title }];
+    return needs.some((need) => reserved.includes(need)) ? [{ command, title, disabled: true }] : [];
+  });
 }
 
 function noticeOf(
