@@ -142,6 +142,21 @@ suiteNeeding("live health in the installed VSIX", editorMissing ?? clusterMissin
       await panel.getByRole("button", { name: "Switch to test" }).click();
       await panel.getByRole("button", { name: "Restart" }).waitFor();
 
+      const workflow = (flags: object) =>
+        setStatus("application/shop", { workflow: { finished: false, ...flags } });
+      const answer = (question: string, verb: string) =>
+        page.locator(".monaco-dialog-box", { hasText: question }).getByRole("button", { name: verb }).click();
+      await workflow({ suspend: true });
+      const resume = panel.getByRole("button", { name: "Resume", disabled: false });
+      await resume.focus();
+      await workflow({ suspend: false });
+      await panel.locator("[aria-disabled=true]:focus", { hasText: "Resume" }).waitFor();
+      await page.locator(".statusbar").getByText("test", { exact: true }).waitFor();
+      await runCommand("KubeVela: Terminate Workflow");
+      await answer("Terminate the workflow of the Application default/shop", "Terminate");
+      await panel.getByRole("button", { name: "Terminate Workflow", disabled: true }).waitFor();
+      assert.ok(await panel.locator(".graphs").evaluate((area) => area.scrollWidth <= area.clientWidth));
+
       await page.getByRole("tab", { name: "Explorer" }).click();
       await cluster.kubectl(["delete", "application", "shop"]);
       await panel.getByText("Deleted. This is how it was last seen.").waitFor();

@@ -11,7 +11,7 @@ import { withoutIcons } from "./text";
 
 export const diffCommand = "kubevela.diffWithCluster";
 
-const scheme = "kubevela-diff";
+export const diffScheme = "kubevela-diff";
 
 export function registerDiff(client: LanguageClient, choice: TargetChoice): vscode.Disposable {
   /** Only in memory, and only while they are open. */
@@ -34,7 +34,7 @@ export function registerDiff(client: LanguageClient, choice: TargetChoice): vsco
 
     const [name, baseline] = [path.posix.basename(file.path), picked.revision?.name ?? target.context];
     const [before, after] = (["before", "after"] as const).map((side) => {
-      const uri = vscode.Uri.from({ scheme, path: `/${count++}/${side}.yaml` });
+      const uri = vscode.Uri.from({ scheme: diffScheme, path: `/${count++}/${side}.yaml` });
       texts.set(uri.toString(), result[side]);
       return uri;
     });
@@ -50,7 +50,7 @@ export function registerDiff(client: LanguageClient, choice: TargetChoice): vsco
 
   return vscode.Disposable.from(
     registerFileCommand(diffCommand, diff),
-    vscode.workspace.registerTextDocumentContentProvider(scheme, {
+    vscode.workspace.registerTextDocumentContentProvider(diffScheme, {
       provideTextDocumentContent: (uri) => texts.get(uri.toString()) ?? "# Run Diff with Cluster again.\n",
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => texts.delete(uri.toString())),

@@ -26,18 +26,22 @@ export function activateCluster(
   const session = new ClusterSession(client, choice);
   const view = new ApplicationsView(session);
   const apply = new ApplyCommand(client, choice, view, context.globalState);
+  const panels = registerPanels(context.extensionUri, session);
   activateActions(context, client, session, contents);
   context.subscriptions.push(
     choice,
     session,
     view,
     rememberLastCluster(context.workspaceState, session),
-    registerPanels(context.extensionUri, session),
+    panels,
     new InlineHealth(client, session, contents),
-    vscode.commands.registerCommand(pickApplicationCommand, () => pickApplication(session)),
+    vscode.commands.registerCommand(
+      pickApplicationCommand,
+      () => panels.activeSubject() ?? pickApplication(session),
+    ),
     registerApplyLens(client, choice, contents),
     registerDiff(client, choice),
-    showContextInStatusBar(choice, contents),
+    showContextInStatusBar(session, contents),
     registerFileCommand("kubevela.apply", (file) => apply.run(file)),
     vscode.commands.registerCommand(applyAsShownCommand, (file: vscode.Uri, shown: ClusterTarget) =>
       apply.run(file, shown),

@@ -1,21 +1,35 @@
 import * as vscode from "vscode";
+import { liveScheme } from "../actions/address";
 import type { FileContentsTracker } from "../contents";
 import { holdsResources } from "./code-lens";
-import type { TargetChoice } from "./target";
+import { diffScheme } from "./diff";
+import { viewType } from "./panel";
+import type { ClusterSession } from "./session";
 import { withoutIcons } from "./text";
 
-/** Names the context whenever the Apply button is on show. */
+/** Names the context while the window is connected, and whenever the active editor has to do with a cluster. */
 export function showContextInStatusBar(
-  choice: TargetChoice,
+  session: ClusterSession,
   contents: FileContentsTracker,
 ): vscode.Disposable {
+  const { choice } = session;
   const item = vscode.window.createStatusBarItem("kubevela.context", vscode.StatusBarAlignment.Left);
   item.name = "KubeVela Context";
   item.command = "kubevela.chooseContext";
 
-  function update(): void {
+  function concernsCluster(): boolean {
+    const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+    // The editor puts a prefix before a tab's view type.
+    if (input instanceof vscode.TabInputWebview) return input.viewType.endsWith(viewType);
     const file = vscode.window.activeTextEditor?.document.uri;
-    if (!vscode.workspace.isTrusted || file === undefined || !holdsResources(contents.get(file))) {
+    return (
+      file !== undefined &&
+      ([liveScheme, diffScheme].includes(file.scheme) || holdsResources(contents.get(file)))
+    );
+  }
+
+  function update(): void {
+    if (!vscode.workspace.isTrusted || !(session.target || concernsCluster())) {
       item.hide();
       return;
     }
@@ -30,9 +44,11 @@ export function showContextInStatusBar(
 
   return vscode.Disposable.from(
     item,
-    choice.onDidChange(update),
+    session.onDidChange(update),
     contents.onDidChange(update),
     vscode.window.onDidChangeActiveTextEditor(update),
+    vscode.window.tabGroups.onDidChangeTabs(update),
+    vscode.window.tabGroups.onDidChangeTabGroups(update),
     vscode.workspace.onDidGrantWorkspaceTrust(update),
   );
 }

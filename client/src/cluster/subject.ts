@@ -20,7 +20,7 @@ export interface Subject {
   step?: StepSummary;
 }
 
-/** Internal. It connects if need be, asks for an Application, and gives its `Subject`. */
+/** Internal. It gives the active panel's `Subject`, or else connects if need be and asks for an Application. */
 export const pickApplicationCommand = "_kubevela.pickApplication";
 
 /** From a command's argument: a node of the tree, or a `Subject`. */
@@ -30,7 +30,7 @@ export function subjectOf(argument: unknown): Subject | undefined {
   return "target" in argument && "application" in argument ? (argument as Subject) : undefined;
 }
 
-/** The Command Palette gives no argument, so then the user picks an Application. Its summary may lack pods. */
+/** The Command Palette gives no argument, so then it is the active panel's or the user's pick, whose summary may lack pods. */
 export async function subjectOrPick(argument: unknown): Promise<Subject | undefined> {
   return subjectOf(argument) ?? vscode.commands.executeCommand<Subject | undefined>(pickApplicationCommand);
 }

@@ -5,17 +5,23 @@ import type { ApplicationSummary } from "../../../../server/src/protocol";
 import { withoutLinks } from "../../text";
 import type { ApplicationPage } from "../../webview/application-page";
 import { addressIn, WebviewHost } from "../../webview/host";
+import { pickApplication } from "../pick";
 import type { ClusterSession } from "../session";
-import { subjectOrPick } from "../subject";
+import { type Subject, subjectOf } from "../subject";
 import { isOn } from "../target";
 import { type Address, connectCommand, type Offer, offerFor } from "./page";
 
-const viewType = "kubevela.application";
+export const viewType = "kubevela.application";
 
 /** It takes a `Subject`, an `Address`, or nothing. */
 export const showApplicationCommand = "kubevela.showApplication";
 
-export function registerPanels(extension: vscode.Uri, session: ClusterSession): vscode.Disposable {
+export interface Panels extends vscode.Disposable {
+  /** The Application of the panel that is the active editor, while its data is live. */
+  activeSubject(): Subject | undefined;
+}
+
+export function registerPanels(extension: vscode.Uri, session: ClusterSession): Panels {
   const open = new Set<ApplicationPanel>();
 
   function adopt(panel: vscode.WebviewPanel, address: Address): void {
@@ -25,7 +31,9 @@ export function registerPanels(extension: vscode.Uri, session: ClusterSession): 
   }
 
   async function show(argument: unknown): Promise<void> {
-    const subject = addressOf(argument) ? undefined : await subjectOrPick(argument);
+    const subject = addressOf(argument)
+      ? undefined
+      : (subjectOf(argument) ?? (await pickApplication(session)));
     const address = addressOf(subject ? { ...subject.target, ...subject.application } : argument);
     if (address === undefined) return;
     const known = [...open].find((each) => isDeepStrictEqual(each.address, address));
@@ -39,7 +47,7 @@ export function registerPanels(extension: vscode.Uri, session: ClusterSession): 
       );
   }
 
-  return vscode.Disposable.from(
+  const registrations = vscode.Disposable.from(
     vscode.commands.registerCommand(showApplicationCommand, show),
     vscode.window.registerWebviewPanelSerializer(viewType, {
       deserializeWebviewPanel(panel, state) {
@@ -50,6 +58,10 @@ export function registerPanels(extension: vscode.Uri, session: ClusterSession): 
       },
     }),
   );
+  return {
+    activeSubject: () => [...open].find(({ panel }) => panel.active)?.subject,
+    dispose: () => void registrations.dispose(),
+  };
 }
 
 function addressOf(value: unknown): Address | undefined {
@@ -85,6 +97,12 @@ class ApplicationPanel {
       session.show(this, undefined);
     });
     this.update();
+  }
+
+  get subject(): Subject | undefined {
+    const { target, applications } = this.session;
+    const { summary, stale } = isOn(target, this.address) ? applications.find(this.address) : {};
+    return target && summary && stale === undefined ? { target, application: summary } : undefined;
   }
 
   private update(): void {
