@@ -1,4 +1,5 @@
 /** Live objects, revisions and step outputs as text. Secrets are hidden unless asked for, and nothing is kept. */
+import { isUtf8 } from "node:buffer";
 import { type Json, objectAt, stringAt, valueAt } from "../../base/json";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { hideSecrets } from "../../features/hide-secrets";
@@ -57,7 +58,11 @@ export class DocumentReader {
     const made =
       revision && (await renderRevision(this.evaluator, revision)).objects.map(({ resource }) => resource);
     const { value, hasSecrets } = this.guard(object, made);
-    return { text: comment(`${title}.`, ...this.notice(hasSecrets)) + writeYaml(value), hasSecrets };
+    const decoded = this.reveal && apiVersion === "v1" && kind === "Secret" ? decodedData(object) : "";
+    return {
+      text: comment(`${title}.`, ...this.notice(hasSecrets)) + writeYaml(value) + decoded,
+      hasSecrets,
+    };
   }
 
   /** Rendering it tells which properties end up in a Secret. */
@@ -149,6 +154,16 @@ export class DocumentReader {
     if (!hasSecrets) return [];
     return [this.reveal ? "Secret values are SHOWN." : "Values that may be secret are hidden."];
   }
+}
+
+/** A Secret's values as text. It is a comment, so that the document stays what the cluster has. */
+function decodedData(secret: Resource): string {
+  const entries = Object.keys(objectAt(secret, "data") ?? {}).map((key): [string, string] => {
+    const bytes = Buffer.from(stringAt(secret, "data", key) ?? "", "base64");
+    return [key, isUtf8(bytes) ? bytes.toString() : `(${bytes.length} bytes, not text)`];
+  });
+  if (entries.length === 0) return "";
+  return comment("The data, decoded:", ...writeYaml(Object.fromEntries(entries)).trimEnd().split("\n"));
 }
 
 /** Reads what the document is made from, so that a change of that is noticed. */

@@ -84,10 +84,9 @@ export function rollBack(
       query: { fieldManager: `${fieldManager}-rollback` },
       write: { method: "PUT", body },
     });
-    return {
-      message: `${identity.name} has the spec of ${name} again${version ? `, published as ${version}` : ""}.`,
-      warnings,
-    };
+    const stored = `${identity.name} has the spec of ${name} again${version ? `, published as ${version}` : ""}.`;
+    const ahead = "It is not deployed yet: the workflow runs from the start, and waits at any suspend step.";
+    return { message: onlyDiscards ? stored : `${stored} ${ahead}`, warnings };
   });
 }
 
