@@ -144,7 +144,7 @@ clusterSuite("live objects over LSP", function () {
     const read = async (reveal?: boolean) =>
       (await server.connection.sendRequest(readDocumentRequest, { ...params, reveal })).value!.text;
     assert.doesNotMatch(await read(), /sesame|c2VzYW1l/);
-    assert.match(await read(true), /door: c2VzYW1l/);
+    assert.match(await read(true), /door: c2VzYW1l\n.*^# door: sesame$/ms);
 
     let changes = 0;
     server.connection.onNotification(documentChangedNotification, () => void changes++);

@@ -28,10 +28,15 @@ function merge(declared: Json[], reported: Json[], prefix: string, ended: boolea
       type: stringAt(step, "type") ?? stringAt(report, "type"),
       phase: stringAt(report, "phase"),
       health: healthOf(report, ended),
-      message: stringAt(report, "message") || undefined,
+      message: messageOf(report),
       subSteps: merge(listAt(step, "subSteps"), subReports, `${prefix}-${index}`, ended),
     };
   });
+}
+
+/** Without a message of its author's, a suspend step names a field of its own template. */
+function messageOf(report: Json | undefined): string | undefined {
+  return stringAt(report, "message")?.replace(/^Suspended by field \S*$/, "") || undefined;
 }
 
 /** A step that has failed but will be tried again is `unhealthy`. */

@@ -24,7 +24,7 @@ export function summarize(application: Resource): ApplicationSummary {
   const run = runOf(application);
 
   const components = summarizeComponents(spec, run);
-  const steps = summarizeSteps(spec, run);
+  const steps = deleting ? lastSteps(application) : summarizeSteps(spec, run);
   const verdict = deleting
     ? deletion(status)
     : (refusal(status) ?? (run ? outcome(run, components, steps) : waiting(application, status)));
@@ -49,6 +49,11 @@ export function runOf(application: Resource): Json | undefined {
   return !valueAt(application, "metadata", "deletionTimestamp") && runsNewestVersion(application, status)
     ? status
     : undefined;
+}
+
+/** What ran before the deletion. No other step will start, so the spec's are left out. */
+function lastSteps({ status }: Resource): StepSummary[] {
+  return summarizeSteps(undefined, status);
 }
 
 function observedStatus({ metadata, status }: Resource): Json | undefined {

@@ -41,6 +41,25 @@ suite("Application summary", () => {
     assert.match(summaryOf({ metadata: { generation: 3, labels } }).message!, /^Paused by the label/);
   });
 
+  test("keeps the steps that ran while the Application is being deleted", () => {
+    const { steps } = summaryOf({
+      metadata: { generation: 3, deletionTimestamp: "2025-01-01T00:00:00Z" },
+      spec: { workflow: { steps: [{ name: "deploy" }, { name: "never" }] } },
+      workflow: { steps: [{ name: "deploy", phase: "succeeded" }] },
+    });
+    assert.deepEqual(
+      steps.map(({ name, phase }) => [name, phase]),
+      [["deploy", "succeeded"]],
+    );
+  });
+
+  test("gives a suspend step only its author's message", () => {
+    const shown = (message: string) =>
+      summaryOf({ workflow: { steps: [{ name: "approve", phase: "suspending", message }] } }).steps[0]
+        .message;
+    assert.deepEqual(["Suspended by field suspend", "Ask Ann"].map(shown), [undefined, "Ask Ann"]);
+  });
+
   test("trusts the components over a phase of running", () => {
     const traits = [{ type: "gateway", healthy: false, message: "No address" }];
     const { health, message } = summaryOf({ status: { services: [{ name: "web", healthy: true, traits }] } });
