@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
+import { planRollback, rollBack } from "../../server/src/cluster/actions/rollback";
 import { applyAll } from "../../server/src/cluster/apply";
+import { swallowedEdit } from "../../server/src/cluster/publish-version";
 import { clusterSuite, eventually, statusOf, type TestCluster } from "../support/cluster";
 import { application, connect, connectAs, useCluster } from "./fixtures";
 
@@ -24,6 +26,18 @@ clusterSuite("applying to a real API server", () => {
   /** Writes as the `vela` command does: not server-side, and under its own name. */
   const createAs = (manager: string, manifest: object) =>
     cluster.kubectl(["create", `--field-manager=${manager}`, "-f", "-"], manifest);
+
+  /** Keeps a revision as the controller would, and makes it the current one. */
+  async function keep(manifest, number: number, recorded = {}) {
+    const { name } = manifest.metadata;
+    await cluster.api("POST", "/apis/core.oam.dev/v1beta1/namespaces/default/applicationrevisions", {
+      apiVersion: "core.oam.dev/v1beta1",
+      kind: "ApplicationRevision",
+      metadata: { ...manifest.metadata, name: `${name}-v${number}`, labels: { "app.oam.dev/name": name } },
+      spec: { application: manifest, ...recorded },
+    });
+    await cluster.patchStatus(name, statusOf(`${name}-v${number}`, [{ name: "web", healthy: true }]));
+  }
 
   /** A connection that notes each request which could change something. */
   function recording() {
@@ -195,6 +209,50 @@ clusterSuite("applying to a real API server", () => {
     assert.deepEqual((await apply(published("beta", "shop:3"))).warnings, []);
   });
 
+  test("offers a fresh publishVersion for one that an earlier revision has for another spec", async () => {
+    const published = (version: string, image: string) =>
+      application("reused", { image, metadata: { annotations: { "app.oam.dev/publishVersion": version } } });
+    for (const [index, version] of ["v2", "v3"].entries()) {
+      await apply(published(version, version));
+      await keep(published(version, version), index + 1);
+    }
+    const { message, freshVersion } = (await swallowedEdit(connect(cluster), published("v2", "edited")))!;
+    assert.deepEqual([/reused-v1 already has/.test(message), freshVersion], [true, "v4"]);
+    assert.equal((await refusal(published("v2", "edited"))).kind, "swallowed");
+    assert.equal((await apply(published("v2", "v2"))).change, "changed");
+  });
+
+  test("says that an Application under autoUpdate is outdated by a definition that it follows", async () => {
+    const definition = (version: string) => ({
+      apiVersion: "core.oam.dev/v1beta1",
+      kind: "ComponentDefinition",
+      metadata: { name: "auto", namespace: "vela-system" },
+      spec: { version, workload: { type: "autodetects.core.oam.dev" } },
+    });
+    const metadata = { annotations: { "app.oam.dev/autoUpdate": "true" } };
+    for (const [name, type, outdating] of [
+      ["latest", "auto", ["1.1.0", "2.0.0"]],
+      ["ranged", "auto@v1", ["1.1.0"]],
+      ["exact", "auto@v1.0.0", []],
+    ] as const) {
+      const manifest = application(name, { metadata, spec: { components: [{ name: "web", type }] } });
+      await apply(manifest);
+      await keep(manifest, 1, { componentDefinitions: { auto: definition("1.0.0") } });
+      const found: string[] = [];
+      for (const version of ["1.0.0", "1.1.0", "2.0.0"])
+        if ((await applyAll(connect(cluster), [definition(version), manifest])).applied[1].outdated)
+          found.push(version);
+      assert.deepEqual(found, outdating, type);
+    }
+  });
+
+  test("refuses the same resource twice, before it writes anything", async () => {
+    const { connection, writes } = recording();
+    const again = application("double", { image: "shop:2", metadata: { namespace: "default" } });
+    const { failure } = await applyAll(connection, [application("double"), again]);
+    assert.deepEqual([failure?.message, writes], ["The file has Application double twice. Remove one.", []]);
+  });
+
   test("stops at the first failure", async () => {
     const manifests = [application("first"), application("Bad_Name"), application("third")];
     const { applied, failure } = await applyAll(connect(cluster), manifests);
@@ -217,6 +275,41 @@ clusterSuite("applying to a real API server", () => {
       const { kind, message } = await refusal(application("theirs", { image: "shop:2" }));
       assert.deepEqual([kind, message], ["conflict", '"argocd" has set spec.components to another value.']);
       assert.deepEqual(await cluster.get("application", "theirs"), before);
+    });
+
+    test("are found before an earlier resource is written", async () => {
+      await createAs("argocd", application("later"));
+      const { connection, writes } = recording();
+      const manifests = [application("sooner"), application("later", { image: "shop:2" })];
+      const { failure } = await applyAll(connection, manifests);
+      assert.deepEqual([failure?.kind, failure?.resource?.name, writes], ["conflict", "later", []]);
+    });
+
+    test("include a label that kubectl apply set and the file omits", async () => {
+      await cluster.kubectl(
+        ["apply", "-f", "-"],
+        application("marked", { metadata: { labels: { x: "1" } } }),
+      );
+      await cluster.kubectl(["label", "application", "marked", "bystander=yes"]);
+      const { resource, message } = await refusal(application("marked"));
+      assert.match(message, /metadata.labels.x, which this file omits/);
+      assert.equal((await apply(application("marked"), { takeOver: [resource] })).change, "changed");
+      assert.deepEqual((await cluster.get("application", "marked")).metadata.labels, { bystander: "yes" });
+    });
+
+    test("do not include a rollback, which is undone with a warning", async () => {
+      await apply(application("undone", { image: "shop:2" }));
+      await keep(application("undone"), 1);
+      const identity = {
+        name: "undone",
+        namespace: "default",
+        uid: (await cluster.get("application", "undone")).metadata.uid,
+      };
+      const { digest } = await planRollback(connect(cluster), identity, "undone-v1");
+      await rollBack(connect(cluster), identity, "undone-v1", digest);
+      const { warnings } = await apply(application("undone", { image: "shop:2" }));
+      assert.deepEqual(warnings, ["undone had been rolled back, and this apply undoes that."]);
+      assert.deepEqual((await apply(application("undone", { image: "shop:3" }))).warnings, []);
     });
 
     test("include what the file omits and an apply would leave behind", async () => {

@@ -86,10 +86,10 @@ clusterSuite("applying and comparing, from the shells", function () {
   });
 
   /** Keeps the stored Application as the controller would, compressed, and gives what it renders. */
-  async function record(name: string, number: number) {
+  async function record(name: string, number: number, more = {}) {
     const application = await cluster.get("application", name);
     const componentDefinitions = { web: await cluster.get("componentdefinition", "web", "vela-system") };
-    const data = gzipSync(JSON.stringify({ application, componentDefinitions })).toString("base64");
+    const data = gzipSync(JSON.stringify({ application, componentDefinitions, ...more })).toString("base64");
     await cluster.kubectl(["create", "-f", "-"], {
       apiVersion: "core.oam.dev/v1beta1",
       kind: "ApplicationRevision",
@@ -377,13 +377,58 @@ steps:
       });
       const apply = (...flags: string[]) => velaLs(folder, "apply", "app.yaml", ...flags);
       assert.match((await apply("--defs", "defs")).stderr, /still "v1".*--publish/);
-      assert.match((await apply("--defs", "defs", "--publish")).stderr, /"argocd" has set.*--take-over/);
-      assert.match(readFileSync(path.join(folder, "app.yaml"), "utf8"), /publishVersion: v2/);
-      const { status, stdout } = await apply("--with-definitions", "defs", "--take-over");
+      const written = () => readFileSync(path.join(folder, "app.yaml"), "utf8");
+      const refused = await apply("--with-definitions", "defs", "--publish");
+      assert.match(refused.stderr, /"argocd" has set.*--take-over/);
+      assert.match(written(), /publishVersion: v1/);
+      const { status, stdout } = await apply("--with-definitions", "defs", "--publish", "--take-over");
+      assert.match(written(), /publishVersion: v2/);
       assert.deepEqual(
         [status, stdout],
         [0, "ComponentDefinition fresh created in vela-system.\nApplication told changed in default.\n"],
       );
+    });
+
+    const withWorkflow = (name: string, step: string, version = "") =>
+      `${app(name, "image: one", { version, rest: `  workflow: {ref: ${name}}` })}
+---
+apiVersion: core.oam.dev/v1alpha1
+kind: Workflow
+metadata: {name: ${name}}
+steps: [{name: ${step}, type: suspend}]`;
+    const recordFlow = async (name: string, number: number) =>
+      record(name, number, { workflow: await cluster.get("workflows.core.oam.dev", name) });
+
+    test("applies a Workflow before its Application, and waits for the revision that has it", async () => {
+      assert.equal(
+        (await run(withWorkflow("flows", "a"))).stdout,
+        "Workflow flows created in default.\nApplication flows created in default.\n",
+      );
+      await recordFlow("flows", 1);
+      const edited = withWorkflow("flows", "b");
+      assert.match((await run(edited)).stderr, /not deployed yet with the changed Workflow flows/);
+      const late = await run(edited, "--wait", "--timeout", "2s");
+      assert.equal(late.status, 1);
+      assert.match(late.stderr, /It still runs flows-v1/);
+      await recordFlow("flows", 2);
+      assert.equal((await run(edited, "--wait")).status, 0);
+    });
+
+    test("does not wait for a Workflow that a publishVersion holds back", async () => {
+      await run(withWorkflow("held", "a", "v1"));
+      await recordFlow("held", 1);
+      const { status, stderr } = await run(withWorkflow("held", "b", "v1"), "--wait");
+      assert.equal(status, 1);
+      assert.match(stderr, /needs a new publishVersion/);
+    });
+
+    test("names the step that is being retried when time runs out", async () => {
+      await run(app("retried"));
+      const status = statusOf("retried-v1", [{ name: "retried", healthy: false }]);
+      Object.assign(status.workflow.steps[0], { phase: "failed", reason: "Execute", message: "no quota" });
+      await cluster.patchStatus("retried", status);
+      const { stderr } = await run(app("retried"), "--wait", "--timeout", "3s");
+      assert.match(stderr, /did not become healthy in time.*Retrying step retried: no quota/);
     });
 
     test("waits for its own version, and not for the previous one's status", async () => {

@@ -60,7 +60,10 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
     await dialog(page).getByText('Apply to the context "test"?').waitFor();
     await assert.rejects(cluster.get("application", "lobby"), /NotFound/);
     await dialog(page).getByRole("button", { name: "Apply" }).click();
-    await toast(page, "greeter created, Application lobby created in test / vela-system, default.").waitFor();
+    await toast(
+      page,
+      "greeter created in test / vela-system, Application lobby created in test / default.",
+    ).waitFor();
     await toast(page, "no controller has answered").waitFor();
   }
 

@@ -10,6 +10,7 @@ import {
   type ApplyReview,
   applyReviewRequest,
   type ClusterTarget,
+  type ResourceName,
 } from "../../../server/src/protocol";
 import { showApplicationCommand } from "./panel";
 import type { Address } from "./panel/page";
@@ -73,6 +74,8 @@ export class ApplyCommand {
     const storeOnly = edits.length < review.swallowed.length;
     const resources = [...definitions.map(({ resource }) => resource), ...review.resources];
     if (!(await confirmContext(target, resources, this.memory))) return;
+    const takeOver = edits.length > 0 ? await settleObstacles(review, resources) : [];
+    if (takeOver === undefined) return;
     if (edits.length > 0) {
       if (!(await this.edit(file, review.version, edits)))
         return warn("Nothing was applied: the file has changed, or cannot be edited.");
@@ -85,6 +88,7 @@ export class ApplyCommand {
       digest: review.digest,
       definitions,
       storeOnly,
+      takeOver,
     });
     report(target, applied);
     if (failure !== undefined) reportFailure(failure, resources.length - applied.length - 1);
@@ -135,18 +139,37 @@ export class ApplyCommand {
   }
 }
 
+/** Gives the resources to take over, or nothing if the apply is off. */
+async function settleObstacles(
+  { obstacles = [] }: ApplyReview,
+  resources: readonly ResourceName[],
+): Promise<ResourceName[] | undefined> {
+  const takeOver: ResourceName[] = [];
+  for (const obstacle of obstacles) {
+    const resource = resources.find((each) => isDeepStrictEqual(each, obstacle.resource));
+    if (resource === undefined) continue;
+    if (obstacle.kind !== "conflict" || !(await confirmTakeOver(resource, obstacle.message))) {
+      reportFailure(obstacle, resources.length - 1);
+      return undefined;
+    }
+    takeOver.push(resource);
+  }
+  return takeOver;
+}
+
 function report({ context, server }: ClusterTarget, applied: readonly AppliedResource[]): void {
   if (applied.length === 0) return;
-  const changes = applied.map(({ resource, change }) => `${describe(resource)} ${change}`).join(", ");
-  const place = destination(
-    context,
-    applied.map(({ resource }) => resource),
-  );
+  const changes = applied.map(({ resource, change }, index) => {
+    const endsRun = applied[index + 1]?.resource.namespace !== resource.namespace;
+    return `${describe(resource)} ${change}${endsRun ? ` in ${destination(context, [resource])}` : ""}`;
+  });
   const isIdle = applied.every(({ change }) => change === "unchanged");
   const outcomes = applied.flatMap(({ definition }) => definition ?? []);
-  const warnings = applied.flatMap((each) => each.warnings);
+  const warnings = applied.flatMap(({ warnings, outdated }) =>
+    outdated ? [...warnings, outdated.message] : warnings,
+  );
   const text = [
-    `${changes} in ${place}.`,
+    `${changes.join(", ")}.`,
     ...(isIdle ? ["Nothing was written."] : []),
     ...outcomes.map(({ message }) => message),
     ...warnings,

@@ -11,13 +11,13 @@ import type { ClusterConnection } from "../cluster/connection";
 import { hasRevisions } from "../cluster/definition-outcome";
 import { ClusterError } from "../cluster/failure";
 import { isApplication, nameOf } from "../cluster/resources";
-import { review, type Review } from "../cluster/review";
+import { obstaclesToPublishing, review, type Review } from "../cluster/review";
 import { type Manifest, manifests } from "../features/manifests";
 import { publishEdit } from "../features/publish-version";
 import { problemsAfterApply } from "../features/refusals";
 import { rewriteFile } from "../host/rewrite";
 import { isObjectName } from "../kubernetes/name-syntax";
-import type { AppliedResource, ApplyFailure } from "../protocol";
+import type { AppliedResource, ApplyFailure, ApplyResult } from "../protocol";
 import type { Resource, VelaFile } from "../vela/model";
 import { type ClusterOptions, connectionFor } from "./cluster-target";
 import { describeSighting } from "./health-text";
@@ -118,11 +118,18 @@ class Run {
         "Nothing was applied, because of errors. Give --ignore-errors to let the cluster judge.";
       return linesOf(sent, [...local, problem("info", "not-applied", own[0]?.location ?? start, message)]);
     }
-    if (this.options.publish && (await this.publish(found))) return this.apply();
     const tolerated = local.map((each): Problem =>
       each.severity === "error" ? { ...each, severity: "warning" } : each,
     );
-    return this.send(this.connection, sent, linesOf(sent, tolerated));
+    const { connection } = this;
+    let failure: ApplyFailure | undefined;
+    if (this.options.publish) {
+      const obstacles = await obstaclesToPublishing(connection, found, own);
+      failure = obstacles.find(({ kind }) => kind !== "conflict" || !this.options.takeOver);
+      if (!failure && (await this.publish(found))) return this.apply();
+    }
+    const result = failure ? { applied: [], failure } : await this.send(connection, sent);
+    return this.withResult(connection, sent, linesOf(sent, tolerated), result);
   }
 
   async wait(lines: readonly Line[], timeoutMs: number): Promise<void> {
@@ -132,11 +139,13 @@ class Run {
     const waits = lines.map(async (line) => {
       const { manifest, applied } = line;
       if (!connection || !manifest || !applied || !isApplication(applied.resource)) return;
+      if (applied.outdated && !applied.outdated.isHeld) console.error(applied.outdated.message);
       let last = "";
       line.ending = await waitFor(connection, this.project.core.evaluator, manifest.resource, applied, {
         deadline,
         mayRecover,
         tell(sighting) {
+          if (applied.outdated && sighting.summary?.revision === applied.outdated.revision) return;
           const text = describeSighting(sighting);
           if (text !== last && !options.json) process.stdout.write(`${text}\n`);
           last = text;
@@ -148,22 +157,26 @@ class Run {
     await Promise.all(waits);
   }
 
-  private async send(
-    connection: ClusterConnection,
-    sent: readonly Manifest[],
-    lines: Line[],
-  ): Promise<Line[]> {
+  private send(connection: ClusterConnection, sent: readonly Manifest[]): Promise<ApplyResult> {
     const resources = sent.map(({ resource }) => resource);
     const takeOver = this.options.takeOver
       ? resources.map((each) => nameOf(each, connection.target.namespace))
       : [];
     const patienceMs = this.options.wait ? Math.min(durationOf(this.options.timeout ?? "5m"), 30_000) : 5000;
-    const result = await applyAll(connection, resources, { takeOver, patienceMs });
+    return applyAll(connection, resources, { takeOver, patienceMs });
+  }
+
+  private withResult(
+    connection: ClusterConnection,
+    sent: readonly Manifest[],
+    lines: Line[],
+    result: ApplyResult,
+  ): Line[] {
     const { failure } = result;
-    const culprit = resources.findIndex(
-      (each, index) =>
+    const culprit = sent.findIndex(
+      ({ resource }, index) =>
         index >= result.applied.length &&
-        isDeepStrictEqual(nameOf(each, connection.target.namespace), failure?.resource),
+        isDeepStrictEqual(nameOf(resource, connection.target.namespace), failure?.resource),
     );
     return lines.map(({ manifest, problems }, index) => {
       const applied = result.applied[index];
@@ -173,6 +186,8 @@ class Run {
       };
       problems.push(...refusals);
       for (const warning of applied?.warnings ?? []) add("warning", "cluster-warning", warning);
+      if (applied?.outdated && !this.options.wait)
+        add("warning", "cluster-warning", applied.outdated.message);
       if (applied?.definition?.state === "unknown")
         add(this.options.wait ? "error" : "warning", "not-healthy", applied.definition.message);
       if (failure && index === culprit && refusals.length === 0)

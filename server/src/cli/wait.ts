@@ -31,6 +31,10 @@ export async function waitFor(
   waiting: Waiting,
 ): Promise<Ending> {
   const { name, namespace } = applied.resource;
+  const { outdated } = applied;
+  if (outdated?.isHeld) return { failure: outdated.message };
+  const isOutdated = (summary?: ApplicationSummary): boolean =>
+    outdated !== undefined && summary?.revision === outdated.revision;
   const read = async (): Promise<Resource | undefined> =>
     readIfPresent(connection, await resourcePath(connection, applied.resource));
   let generation = applied.generation;
@@ -50,6 +54,7 @@ export async function waitFor(
     if (summary?.uid !== applied.uid) return { failure: `${name} has been deleted.` };
     if (summary.generation < applied.generation) return undefined;
     if (await isSuperseded(summary)) return { failure: `Someone has changed ${name} since it was applied.` };
+    if (isOutdated(summary)) return undefined;
     if (summary.health === "healthy") return { summary };
     const isFinal = ["failed", "terminated", "deleting", "undeployed"].includes(summary.health);
     if (!isFinal || (isPatient && summary.health === "failed" && summary.revision === undefined))
@@ -74,7 +79,10 @@ export async function waitFor(
       look();
     });
     const timeOut = (): void => {
-      const state = last?.stale?.message ?? (last?.summary && `It is ${stateOf(last.summary)}`) ?? "";
+      const seen = isOutdated(last?.summary)
+        ? `It still runs ${outdated?.revision}.`
+        : last?.summary && `It is ${stateOf(last.summary)}`;
+      const state = last?.stale?.message ?? seen ?? "";
       end({ summary: last?.summary, failure: `${name} did not become healthy in time. ${state}`.trim() });
     };
     timers.push(
@@ -90,6 +98,7 @@ export async function waitFor(
   });
 }
 
-function stateOf({ health, message }: ApplicationSummary): string {
-  return message ? `${health}: ${message}` : `${health}.`;
+function stateOf({ health, message, warning }: ApplicationSummary): string {
+  const state = message ? `${health}: ${message}` : `${health}.`;
+  return warning ? `${state.replace(/\.?$/, ".")} ${warning}` : state;
 }

@@ -7,11 +7,12 @@ import { preconditionsOf, refuseIfDeleting, retryingOnConflict } from "./actions
 import type { ApiResponse, ClusterConnection } from "./connection";
 import { isSame } from "./content";
 import { awaitDefinition, hasRevisions } from "./definition-outcome";
-import { ClusterError } from "./failure";
 import { applyFailureOf } from "./objections";
-import { adoptedFields, isRival, managersToAdopt } from "./ownership";
+import { obstaclesTo, refuseIfRivalled } from "./obstacles";
+import { outdatedBy } from "./outdated";
+import { adoptedFields, managersToAdopt, rollbackManager } from "./ownership";
 import { swallowedEdit } from "./publish-version";
-import { rehearse, type Rehearsal, serverSideApply } from "./rehearsal";
+import { rehearse, serverSideApply } from "./rehearsal";
 import { isApplication, nameOf, resourcePath } from "./resources";
 import { readIfPresent } from "./revisions";
 
@@ -30,7 +31,10 @@ interface Written {
   readonly after: Resource;
 }
 
-/** Applies in order. It stops at the first failure, since a later resource may need an earlier one. */
+/**
+ * Applies in order, and writes nothing if there is a conflict. Otherwise it stops at the first failure, since
+ * a later resource may need an earlier one.
+ */
 export async function applyAll(
   connection: ClusterConnection,
   manifests: readonly Resource[],
@@ -48,6 +52,8 @@ export async function applyAll(
     return written.map(({ result }) => result);
   };
 
+  const mayTakeOver = (name?: ResourceName): boolean =>
+    takeOver.some((each) => isDeepStrictEqual(each, name));
   const warnings = new Map<Resource, string>();
   let resource: ResourceName | undefined;
   try {
@@ -57,14 +63,22 @@ export async function applyAll(
       if (message && !storeOnly) return { applied: [], failure: { kind: "swallowed", message, resource } };
       if (message) warnings.set(manifest, message);
     }
+    const failure = (await obstaclesTo(connection, manifests)).find(
+      (each) => each.kind !== "conflict" || !mayTakeOver(each.resource),
+    );
+    if (failure) return { applied: [], failure };
+
     for (const manifest of manifests) {
       resource = nameOf(manifest, connection.target.namespace);
       // An Application can name a revision that the controller has yet to make.
       if (isApplication(resource)) await settle();
-      const mayTakeOver = takeOver.some((each) => isDeepStrictEqual(each, resource));
-      const done = await apply(connection, manifest, resource, mayTakeOver);
+      const done = await apply(connection, manifest, resource, mayTakeOver(resource));
       done.result.warnings.push(...[warnings.get(manifest) ?? [], staleDefinitions(done, written)].flat());
       written.push(done);
+      if (!isApplication(resource)) continue;
+      const companions = written.map(({ after }) => after);
+      const outdated = await outdatedBy(connection, resource, done.after, companions);
+      if (outdated) done.result.outdated = outdated;
     }
   } catch (error) {
     return { applied: await settle(), failure: { ...applyFailureOf(error), resource } };
@@ -97,23 +111,15 @@ async function apply(
   const rehearsal = await rehearse(connection, path, before, manifest);
   if (isSame(before, rehearsal.after)) return done({ code: 200, body: before, warnings: [] });
 
-  const objections = rivalry(before, rehearsal);
-  if (objections.length > 0 && !mayTakeOver) throw new ClusterError("conflict", objections.join("\n"));
+  if (!mayTakeOver) refuseIfRivalled(before, rehearsal);
   const overruled = [...rehearsal.conflicts, ...rehearsal.leftovers].map(({ manager }) => manager);
   await adopt(connection, path, before, overruled);
-  return done(await serverSideApply(connection, path, manifest, { force: rehearsal.conflicts.length > 0 }));
-}
-
-function rivalry(live: Resource, { conflicts, leftovers }: Rehearsal): string[] {
-  const ofRival = ({ manager }: { manager: string }): boolean => isRival(manager, live);
-  return [
-    ...conflicts
-      .filter(ofRival)
-      .map(({ manager, field }) => `"${manager}" has set ${field} to another value.`),
-    ...leftovers
-      .filter(ofRival)
-      .map(({ manager, path }) => `"${manager}" has set ${path.join(".")}, which this file omits.`),
-  ];
+  const written = done(
+    await serverSideApply(connection, path, manifest, { force: rehearsal.conflicts.length > 0 }),
+  );
+  if (overruled.includes(rollbackManager))
+    written.result.warnings.push(`${resource.name} had been rolled back, and this apply undoes that.`);
+  return written;
 }
 
 /** Makes others' fields ours, so that the next apply removes those that the file omits. */

@@ -17,8 +17,19 @@ import { fieldManager } from "./connection";
 import { isBookkeeping, merged } from "./content";
 import { publishVersionPath } from "./summary";
 
+export const rollbackManager = `${fieldManager}-rollback`;
+
 /** They write once, when a person says so, and keep nothing in sync. Their work needs no taking over. */
-const ownTools = ["vela", fieldManager];
+const ownTools = ["vela", fieldManager, rollbackManager];
+
+/** Their labels and annotations came from a file, as ours do. */
+const fileAppliers = [
+  ...ownTools,
+  "kubectl",
+  "kubectl-client-side-apply",
+  "kubectl-create",
+  "kubectl-replace",
+];
 
 const controller = "kubevela";
 
@@ -58,7 +69,7 @@ export function omissions(live: Resource, manifest: Resource): Omission[] {
       ...fields,
       ...(isOurs(entry) ? links : []),
       // A bystander's label is no part of the file's business.
-      ...marks.filter((path) => ownTools.includes(manager) || path.join() === publishVersionPath.join()),
+      ...marks.filter((path) => fileAppliers.includes(manager) || path.join() === publishVersionPath.join()),
     ];
     return paths
       .filter((path) => owns(entry, path))

@@ -1,4 +1,7 @@
-/** The controller ignores a new spec under an old `publishVersion`, and its status does not say so. */
+/**
+ * The controller ignores a new spec under the running `publishVersion`, and its status does not say so. Under
+ * an earlier one, a version comes to mean two specs.
+ */
 import { listAt, stringAt, valueAt } from "../base/json";
 import { freshVersion } from "../features/publish-version";
 import type { SwallowedEdit } from "../protocol";
@@ -35,17 +38,25 @@ export async function swallowedEdit(
           !neverStarted(live, version, revisions !== undefined)
         ? live.spec
         : undefined;
-  if (running === undefined || isSameSpec(running, manifest.spec)) return undefined;
+  const namesakes = (revisions ?? []).filter(({ publishVersion }) => publishVersion === version);
+  const specs =
+    running === undefined
+      ? namesakes.map((each) => valueAt(each.resource, "spec", "application", "spec"))
+      : [running];
+  const isKnown = ({ spec }: Resource): boolean => specs.some((each) => isSameSpec(each, spec));
+  if (specs.length === 0 || isKnown(manifest)) return undefined;
   // A webhook may add to the spec. Why a rehearsal fails is for the apply to tell.
   const rehearsal = await rehearse(connection, path, live, manifest).catch(() => undefined);
-  if (rehearsal && isSameSpec(running, rehearsal.after.spec)) return undefined;
+  if (rehearsal && isKnown(rehearsal.after)) return undefined;
 
   const used = (revisions ?? []).flatMap(({ publishVersion }) => publishVersion ?? []);
-  return {
-    resource,
-    message: `KubeVela does not deploy this edit while app.oam.dev/publishVersion is still "${version}".`,
-    freshVersion: freshVersion(version, used),
-  };
+  const offer = { resource, freshVersion: freshVersion(version, used) };
+  if (running === undefined) {
+    const message = `The revision ${namesakes[0]?.name} already has app.oam.dev/publishVersion "${version}", for another spec.`;
+    return { ...offer, message, isReused: true };
+  }
+  const message = `KubeVela does not deploy this edit while app.oam.dev/publishVersion is still "${version}".`;
+  return { ...offer, message };
 }
 
 /** A version that failed to parse has no revision, and its mended spec is deployed under the same name. */

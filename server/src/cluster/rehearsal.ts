@@ -2,14 +2,18 @@
 import type { Resource } from "../vela/model";
 import { type ApiResponse, type ClusterConnection, fieldManager } from "./connection";
 import { isSame } from "./content";
-import { type Conflict, conflictsIn, isFailure } from "./failure";
+import { ClusterError, type Conflict, conflictsIn, isFailure } from "./failure";
 import { foreseen, isVelaKind, type Omission, omissions, replacingPatch } from "./ownership";
 
-export interface Rehearsal {
-  /** The object, if every other manager is overruled. */
-  readonly after: Resource;
+/** Where other managers stand in the way. */
+export interface Contest {
   readonly conflicts: readonly Conflict[];
   readonly leftovers: readonly Omission[];
+}
+
+export interface Rehearsal extends Contest {
+  /** The object, if every other manager is overruled. */
+  readonly after: Resource;
 }
 
 /** It throws the refusal that the apply would meet. */
@@ -41,6 +45,28 @@ export async function rehearse(
   }
   response ??= await serverSideApply(connection, path, manifest, { dryRun: true, force: true });
   return { after: response.body, conflicts, leftovers };
+}
+
+/** Unlike `rehearse`, it answers even if the content is refused, as it is while a definition is still to come. */
+export async function contestOver(
+  connection: ClusterConnection,
+  path: string,
+  live: Resource,
+  manifest: Resource,
+): Promise<Contest> {
+  try {
+    const rehearsal = await rehearse(connection, path, live, manifest);
+    return isSame(live, rehearsal.after) ? { conflicts: [], leftovers: [] } : rehearsal;
+  } catch (error) {
+    // A webhook chooses its own status code, so any answer can be a refusal.
+    if (!(error instanceof ClusterError) || error.status === undefined) throw error;
+  }
+  // The server finds conflicts before it asks a webhook.
+  const conflicts = await serverSideApply(connection, path, manifest, { dryRun: true }).then(
+    () => [],
+    (error: unknown) => (isFailure(error, "conflict") ? conflictsIn(error.status) : []),
+  );
+  return { conflicts, leftovers: omissions(live, manifest).filter(({ isLeftover }) => isLeftover) };
 }
 
 export function serverSideApply(

@@ -1,23 +1,25 @@
 /** What to ask before a file is applied. It reads the cluster, and writes nothing. */
 import { isDeepStrictEqual } from "node:util";
-import { objectAt, stringAt } from "../base/json";
+import { objectAt, stringAt, withValueAt } from "../base/json";
 import type { Problem } from "../base/problem";
 import { touches } from "../base/span";
 import type { Core } from "../features/core";
 import { diagnoseItem } from "../features/diagnostics";
 import { type Manifest, readManifests } from "../features/manifests";
 import { type TypeUse, typesUsedBy } from "../features/used-definitions";
-import type { OfferedDefinition, SwallowedEdit } from "../protocol";
+import type { ApplyFailure, OfferedDefinition, SwallowedEdit } from "../protocol";
 import { locateType } from "../vela/application/spec";
-import type { Application, Catalog, VelaFile } from "../vela/model";
+import type { Application, Catalog, Resource, VelaFile } from "../vela/model";
 import { autoUpdateAnnotation, splitType } from "../vela/revision";
 import type { ClusterConnection } from "./connection";
 import { isSame } from "./content";
 import { type Found, Lookups } from "./lookups";
+import { obstaclesTo } from "./obstacles";
 import { foreseen } from "./ownership";
 import { swallowedEdit } from "./publish-version";
 import { rehearse } from "./rehearsal";
 import { nameOf, resourcePath } from "./resources";
+import { publishVersionPath } from "./summary";
 
 export interface Review {
   /** The file's, without those about names that only the cluster knows. */
@@ -66,6 +68,21 @@ export async function review(
     definitions: [...definitions.values()],
     swallowed,
   };
+}
+
+/** What applying would meet once the fresh versions are in the file. */
+export async function obstaclesToPublishing(
+  connection: ClusterConnection,
+  { definitions, swallowed }: Review,
+  manifests: readonly Manifest[],
+): Promise<ApplyFailure[]> {
+  if (swallowed.length === 0) return [];
+  const published = [...definitions, ...manifests].map((manifest) => {
+    const version = swallowed.find((each) => each.manifest === manifest)?.freshVersion;
+    const { resource } = manifest;
+    return version ? (withValueAt(resource, publishVersionPath, version) as Resource) : resource;
+  });
+  return obstaclesTo(connection, published);
 }
 
 function withReferables(local: Catalog, cluster: Catalog): Catalog {

@@ -25,13 +25,16 @@ export interface Manifest {
   readonly application?: Application;
 }
 
+/** The kinds that, like definitions, must exist before an Application that names them. */
+const prerequisites = ["Namespace", "Policy", "Workflow"];
+
 /** There is a value despite errors that the cluster may judge otherwise, but none if the text is unclear. */
 export async function manifests(core: Core, file: VelaFile): Promise<Outcome<Manifest[]>> {
   const { value, problems } = await readManifests(core, file);
   return { value, problems: distinct([...problems, ...(await diagnoseFile(core, file))]) };
 }
 
-/** In the file's order, except that definitions go before the first Application. It checks nothing more. */
+/** In the file's order, except that what an Application needs goes before the first. It checks nothing more. */
 export async function readManifests({ evaluator }: Core, file: VelaFile): Promise<Outcome<Manifest[]>> {
   if (file.language === "cue") {
     const [definition] = file.definitions;
@@ -44,7 +47,9 @@ export async function readManifests({ evaluator }: Core, file: VelaFile): Promis
   const all = outcomes.flatMap(({ value }) => value ?? []);
   const first = all.findIndex(({ application }) => application);
   const goesFirst = (each: Manifest, index: number): boolean =>
-    index < first || each.definition !== undefined;
+    index < first ||
+    each.definition !== undefined ||
+    prerequisites.includes(stringAt(each.resource, "kind") ?? "");
   const ordered = [...all.filter(goesFirst), ...all.filter((each, index) => !goesFirst(each, index))];
   return { value: first < 0 ? all : ordered, problems: [] };
 }

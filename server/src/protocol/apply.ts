@@ -30,10 +30,12 @@ export interface OfferedDefinition {
   digest: string;
 }
 
-/** An Application whose edit KubeVela would store but not deploy. */
+/** An Application whose edit KubeVela would store but not deploy, or whose `publishVersion` is taken. */
 export interface SwallowedEdit {
   resource: ResourceName;
   message: string;
+  /** The version is not the running one, but an earlier revision's with another spec. */
+  isReused?: boolean;
   /** A `publishVersion` that no kept revision has. */
   freshVersion: string;
   /** Writes it into the document. Absent if the value is not written there plainly. */
@@ -44,6 +46,8 @@ export interface SwallowedEdit {
 export interface ApplyReview extends ApplyPlan {
   definitions: OfferedDefinition[];
   swallowed: SwallowedEdit[];
+  /** What would stop the apply after publishing, to be settled before the document is edited. */
+  obstacles?: ApplyFailure[];
   /** Of the document that was reviewed. */
   version?: number;
   /** Why the cluster could not be asked. */
@@ -74,6 +78,17 @@ export interface AppliedResource {
   warnings: string[];
   /** What the controller has made of a definition. */
   definition?: DefinitionOutcome;
+  outdated?: Outdated;
+}
+
+/** An Application still runs without a definition, Policy or Workflow that was applied with it. */
+export interface Outdated {
+  /** The one that runs. */
+  revision: string;
+  /** Its `publishVersion` keeps the controller from making another. */
+  isHeld: boolean;
+  /** Whole sentences. */
+  message: string;
 }
 
 export interface DefinitionOutcome {

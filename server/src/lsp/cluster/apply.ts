@@ -3,7 +3,7 @@ import type { Problem } from "../../base/problem";
 import { applyAll } from "../../cluster/apply";
 import { failureOf } from "../../cluster/failure";
 import { nameOf } from "../../cluster/resources";
-import { type Offer, review } from "../../cluster/review";
+import { obstaclesToPublishing, type Offer, review } from "../../cluster/review";
 import type { Core } from "../../features/core";
 import { digestOf, type Manifest, manifests } from "../../features/manifests";
 import { publishEdit } from "../../features/publish-version";
@@ -56,6 +56,8 @@ export function registerApply(shell: ClusterShell): void {
     return {
       ...planOf({ ...reading, problems: found?.problems ?? [] }, params),
       version,
+      obstacles:
+        found && (await obstaclesToPublishing(shell.connect(params.target), found, reading.manifests)),
       definitions: found?.definitions.map((each) => offeredOf(each, params)) ?? [],
       swallowed: (found?.swallowed ?? []).map(({ manifest: { node, location }, ...swallowed }) => {
         const edit = node && publishEdit(file?.source.text ?? "", node, swallowed.freshVersion);
