@@ -77,9 +77,13 @@ export async function choosePublishing({
   resource,
   message,
   freshVersion,
+  isReused,
   edit,
 }: SwallowedEdit): Promise<"publish" | "store" | undefined> {
-  const [publish, store] = [`Publish as ${freshVersion}`, "Store Without Deploying"];
+  const [publish, store] = [
+    `Publish as ${freshVersion}`,
+    isReused ? "Apply Anyway" : "Store Without Deploying",
+  ];
   const effect = edit
     ? "Publishing writes the new value into the file."
     : "Change that value in the file to deploy it.";
