@@ -56,7 +56,13 @@ export function recordedIn({ resource: { spec } }: Revision): Recorded[] {
     ...Object.entries(shelves).flatMap(([shelf, apiVersion]) =>
       Object.entries(objectAt(spec, shelf) ?? {})
         .filter(([name]) => !isPinned(name))
-        .map(([name, resource]) => ({ apiVersion, plural: shelf.toLowerCase(), name, resource })),
+        // A Policy's key starts with its namespace.
+        .map(([key, resource]) => ({
+          apiVersion,
+          plural: shelf.toLowerCase(),
+          name: key.replace(/^.*\//, ""),
+          resource,
+        })),
     ),
     ...(workflow && name
       ? [{ apiVersion: shelves.policies, plural: "workflows", name, resource: workflow }]
