@@ -128,6 +128,8 @@ suiteNeeding("live health in the installed VSIX", editorMissing ?? clusterMissin
       await page.keyboard.type("0");
       await expectMark(page, /this file differs/);
       await runCommand("File: Revert File");
+      // A reload that overtakes the revert brings the edit back.
+      await page.locator(".tab.dirty").waitFor({ state: "detached" });
 
       await Promise.all([page.waitForEvent("load"), runCommand("Developer: Reload Window")]);
       await panel.getByText("Not connected.").waitFor();
