@@ -41,9 +41,9 @@ const commands: readonly [command: string, title: string, ...abilities: string[]
   ["kubevela.openLiveObject", "Open Live Object", "application", "resource", "pod"],
   ["kubevela.previewLiveStatus", "Preview Status", "component"],
   ["kubevela.showRevisions", "Revisions…", "application"],
+  ["kubevela.rollBack", "Roll Back…", "application"],
   ["kubevela.restartWorkflow", "Restart Workflow", "can-restart"],
   ["kubevela.terminateWorkflow", "Terminate Workflow", "can-terminate"],
-  ["kubevela.rollBack", "Roll Back…", "application"],
   ["kubevela.deleteApplication", "Delete…", "application"],
 ];
 
