@@ -22,6 +22,7 @@ import type { Resource, VelaFile } from "../vela/model";
 import { type ClusterOptions, connectionFor } from "./cluster-target";
 import { describeSighting } from "./health-text";
 import { Output } from "./output";
+import { printable } from "./printable";
 import { openProject, type Project, type ProjectOptions } from "./project";
 import { UsageError } from "./usage-error";
 import { type Ending, waitFor } from "./wait";
@@ -262,7 +263,7 @@ function resultOf({ resource, change, uid, generation, definition }: AppliedReso
 
 function describe({ resource: { kind, name, namespace }, change, definition }: AppliedResource): string {
   const revision = definition?.state === "ready" ? `, at revision ${definition.revision}` : "";
-  return `${`${kind} ${name} ${change} in ${namespace}${revision}.`.replace(/\p{Cc}/gu, " ")}\n`;
+  return `${printable(`${kind} ${name} ${change} in ${namespace}${revision}.`)}\n`;
 }
 
 function durationOf(text: string): number {

@@ -7,6 +7,7 @@ import { fetchChart } from "../host/fetch-chart";
 import { parseRelease } from "../vela/chart-version";
 import { parseVersion } from "../vela/version";
 import type { ChartWish } from "../workspace/library";
+import { printable } from "./printable";
 import { UsageError } from "./usage-error";
 
 export interface FetchOptions {
@@ -30,7 +31,7 @@ export async function runFetch(
     );
     return 0;
   } catch (error) {
-    console.error(`vela-ls: ${messageOf(error).replace(/\p{Cc}/gu, " ")}`);
+    console.error(`vela-ls: ${printable(messageOf(error))}`);
     return 1;
   }
 }

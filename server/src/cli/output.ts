@@ -10,6 +10,7 @@ import { isWithin } from "../workspace/files";
 import { lineOf, rangeOf } from "../workspace/positions";
 import type { Workspace } from "../workspace/workspace";
 import type { Reporter } from "./formats";
+import { printable } from "./printable";
 import type { CommandName } from "./run";
 
 const excerptWidth = 160;
@@ -98,8 +99,7 @@ export class Output {
       ...this.excerpt(location),
       ...related.map((each) => `  ${this.placeOf(each.location)}: ${each.message}`),
     ];
-    // A file's text must not be able to steer the terminal.
-    return `${lines.map((line) => line.replace(/\p{Cc}/gu, " ")).join("\n")}\n\n`;
+    return `${lines.map(printable).join("\n")}\n\n`;
   }
 
   private excerpt(location: Location): string[] {

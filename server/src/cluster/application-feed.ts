@@ -5,6 +5,7 @@ import type { Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { failureOf, noKubeVela } from "./failure";
 import { Observer } from "./live/observer";
+import { selectingName } from "./live/reader";
 import { collectionPath } from "./paths";
 import { velaApiVersion } from "./resources";
 import { type Collection, Watch, type WatchListener, type WatchTiming } from "./watch";
@@ -48,9 +49,7 @@ export class ApplicationFeed implements WatchListener {
     this.observer = new Observer(connection, evaluator, (uid, summary) => this.record(uid, summary), timing);
     if (only) this.observer.focus({ applications: [only], others: false });
     const collection: Collection = {
-      ...(only
-        ? { selectors: { fieldSelector: `metadata.name=${only.name}` } }
-        : { fallback: connection.target.namespace }),
+      ...(only ? { selectors: selectingName(only.name) } : { fallback: connection.target.namespace }),
       pathIn: (fallback) => collectionPath(velaApiVersion, "applications", only?.namespace ?? fallback),
     };
     this.watch = new Watch(connection, collection, this, timing);

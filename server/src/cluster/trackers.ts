@@ -1,5 +1,6 @@
 /** ResourceTrackers: the controller's record of what each version of an Application has applied. */
 import { type Json, listAt, stringAt, valueAt } from "../base/json";
+import { groupOf } from "../kubernetes/kinds";
 import type { LiveName } from "../protocol";
 import { hubCluster } from "../vela/application/placements";
 import type { Resource } from "../vela/model";
@@ -12,7 +13,7 @@ export interface Tracked extends LiveName {
 
 /** Versions of one group are one object. */
 export function identityOf({ cluster, apiVersion, kind, namespace, name }: LiveName): string {
-  return JSON.stringify([cluster, apiVersion.replace(/[^/]*$/, ""), kind, namespace, name]);
+  return JSON.stringify([cluster, groupOf(apiVersion), kind, namespace, name]);
 }
 
 /** One of `appliedResources`, or of a tracker's `managedResources`. */

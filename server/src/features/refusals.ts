@@ -6,6 +6,7 @@ import type { ApplyResult, Objection } from "../protocol";
 import { withSubSteps } from "../vela/application/sites";
 import type { Definition } from "../vela/model";
 import { itemsAt } from "../vela/read/yaml-form";
+import { autoUpdateAnnotation } from "../vela/revision";
 import { entryAt, locateKey, locateValue, nodeAt } from "../yaml/navigate";
 import type { YamlNode } from "../yaml/node";
 import type { Manifest } from "./manifests";
@@ -97,7 +98,7 @@ function inApplication(node: YamlNode, field: string, message: string): Place | 
 
   if (message.includes("both autoUpdate and publishVersion")) {
     const place = at(node, ["metadata", "annotations"]);
-    return { ...place, location: locateKey(node, ["metadata", "annotations", "app.oam.dev/autoUpdate"]) };
+    return { ...place, location: locateKey(node, ["metadata", "annotations", autoUpdateAnnotation]) };
   }
   if (message.startsWith("duplicated step name")) {
     const names = steps.map(({ value }) => stringAt(value, "name"));

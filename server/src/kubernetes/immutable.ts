@@ -1,6 +1,7 @@
 /** The fields of Kubernetes' own kinds that the API server does not let an update change. */
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type Json, type JsonObject, type JsonPath, stringAt, valueAt } from "../base/json";
+import { groupOf } from "./kinds";
 
 export interface ImmutableField {
   /** With dots, where `*` stands for each item of a list. */
@@ -81,7 +82,7 @@ export const immutableFields: Readonly<Record<string, readonly ImmutableField[]>
 
 /** The immutable fields in which two versions of one object differ. Neither may have defaults that the other lacks. */
 export function immutableChanges(before: JsonObject, after: JsonObject): JsonPath[] {
-  const group = (stringAt(after, "apiVersion") ?? "").replace(/\/?[^/]*$/, "");
+  const group = groupOf(stringAt(after, "apiVersion") ?? "");
   const fields = immutableFields[`${group}/${stringAt(after, "kind")}`] ?? [];
   return fields
     .filter(({ when }) => when?.(before, after) ?? true)

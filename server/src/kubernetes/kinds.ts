@@ -34,3 +34,8 @@ export interface Kinds {
   /** Every version of every kind. It reads all CRDs, so it is for completion and not for checks. */
   all(): KindName[];
 }
+
+/** `apps` for `apps/v1`. The core group has no name. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.replace(/\/?[^/]*$/, "");
+}

@@ -2,6 +2,7 @@
 import { URI } from "vscode-uri";
 import type { Problem, RelatedLocation } from "../../base/problem";
 import type { Workspace } from "../../workspace/workspace";
+import { printable } from "../printable";
 import type { Reporter } from ".";
 import { pathInCheckout, regionOf } from "./places";
 
@@ -42,7 +43,7 @@ function nameOf(uri: string): string {
 
 /** A line break would let a file's text start a command of its own. */
 function escapeData(text: string): string {
-  return text.replace(/[%\r\n]/g, encodeURIComponent).replace(/\p{Cc}/gu, " ");
+  return printable(text.replace(/[%\r\n]/g, encodeURIComponent));
 }
 
 function escapeProperty(text: string): string {

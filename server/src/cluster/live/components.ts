@@ -1,8 +1,9 @@
 /** A component's health now, from its live objects. Where those cannot tell, the controller's word stands. */
 import type { Evaluator } from "../../cue/engine/evaluator";
 import type { ComponentSummary, Health, TraitSummary, Verdict } from "../../protocol";
+import { revisionLabel } from "../../vela/render/metadata";
 import { splitType } from "../../vela/revision";
-import { type Inventory, labelOf, type Member, revisionLabel } from "./inventory";
+import { type Inventory, labelOf, type Member } from "./inventory";
 import { judge, type Judgement } from "./judge";
 import { isRollingOut, isSurging, objectHealth } from "./object-health";
 import type { Reader } from "./reader";

@@ -3,6 +3,7 @@ import { type Json, listAt, parseJson, stringAt, valueAt } from "../../base/json
 import type { ClusterFailure } from "../../protocol";
 import { hubCluster } from "../../vela/application/placements";
 import type { Resource } from "../../vela/model";
+import { revisionLabel } from "../../vela/render/metadata";
 import { velaApiVersion } from "../resources";
 import { isSettled } from "../summary-components";
 import { identityOf, roleOf, type Tracked, trackedBy, trackedOf } from "../trackers";
@@ -32,8 +33,6 @@ export interface Inventory {
 export function labelOf(object: Resource | undefined, key: string): string | undefined {
   return stringAt(object, "metadata", "labels", key) || undefined;
 }
-
-export const revisionLabel = "app.oam.dev/appRevision";
 
 /** `run` is the status, provided that it describes the newest version. */
 export function inventoryOf(application: Resource, run: Json | undefined, reader: Reader): Inventory {

@@ -11,7 +11,7 @@ import { summarize } from "../summary";
 import type { WatchTiming } from "../watch";
 import { observe } from "./observe";
 import { slim } from "./slim";
-import { ownerKey } from "./sources";
+import { keyOf, ownerKey } from "./sources";
 import { Store } from "./store";
 
 /** How long a summary waits for objects that are loading. Without them it has only the controller's word. */
@@ -176,9 +176,4 @@ export class Observer {
 
 function nameOf({ metadata }: Resource): ApplicationName {
   return { namespace: stringAt(metadata, "namespace") ?? "", name: stringAt(metadata, "name") ?? "" };
-}
-
-function keyOf(application: Resource): string {
-  const { namespace, name } = nameOf(application);
-  return ownerKey(namespace, name);
 }

@@ -29,7 +29,10 @@ export interface Reader {
   fixed(name: LiveName, stamp: string): Listing;
 }
 
+export function selectingName(name: string): { fieldSelector: string } {
+  return { fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, "\\$&")}` };
+}
+
 export function readNamed(reader: Reader, object: LiveName): Listing {
-  const fieldSelector = `metadata.name=${object.name.replace(/[\\,=]/g, "\\$&")}`;
-  return reader.selected(object, { fieldSelector });
+  return reader.selected(object, selectingName(object.name));
 }

@@ -136,7 +136,7 @@ export class WatchedSource implements Source, WatchListener {
   }
 }
 
-function keyOf(object: Resource): string {
+export function keyOf(object: Resource): string {
   return ownerKey(
     stringAt(object, "metadata", "namespace") ?? "",
     stringAt(object, "metadata", "name") ?? "",

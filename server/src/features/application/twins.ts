@@ -4,7 +4,7 @@ import { type Problem, problem } from "../../base/problem";
 import { hubCluster } from "../../vela/application/placements";
 import { type Entry, locateType } from "../../vela/application/spec";
 import type { RenderedObject } from "../../vela/render/component";
-import { clusterLabel, groupOf } from "../../vela/render/dispatch";
+import { clusterLabel, groupOfObject } from "../../vela/render/dispatch";
 import type { PlacedGroup } from "../../vela/render/placements";
 import { isHelmExpression } from "../../yaml/helm";
 
@@ -21,7 +21,7 @@ export function twinProblems(groups: readonly PlacedGroup[]): Problem[] {
     const { resource } = later.object;
     const [namespace, name = ""] = ["namespace", "name"].map((key) => stringAt(resource, "metadata", key));
     const cluster = stringAt(resource, "metadata", "labels", clusterLabel) || hubCluster;
-    const identity = JSON.stringify([cluster, groupOf(resource), resource.kind, namespace, name]);
+    const identity = JSON.stringify([cluster, groupOfObject(resource), resource.kind, namespace, name]);
     const earlier = seen.get(identity);
     seen.set(identity, later);
     if (earlier === undefined || name === "" || isHelmExpression(name) || isRepeat(earlier, later)) return [];

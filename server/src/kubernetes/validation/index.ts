@@ -1,7 +1,7 @@
 /** Whether the API server would take an object. It says only what is certain, and so not all. */
 import { type JsonObject, stringAt } from "../../base/json";
 import { startsWith } from "../../cue/engine/faults";
-import type { Kinds } from "../kinds";
+import { groupOf, type Kinds } from "../kinds";
 import { dnsLabel, Place, subdomain } from "./checks";
 import { checkMetadata, kindChecks } from "./kinds";
 import { invalid, type Refusal } from "./refusal";
@@ -14,7 +14,7 @@ const freeNames = /^(rbac\.authorization|certificates)\.k8s\.io$/;
 
 export function validate(object: JsonObject, kinds: Kinds): Refusal[] {
   const [apiVersion = "", kind = ""] = [stringAt(object, "apiVersion"), stringAt(object, "kind")];
-  const group = apiVersion.includes("/") ? apiVersion.replace(/\/.*/, "") : "";
+  const group = groupOf(apiVersion);
   const root = new Place(object);
   const { schema } = kinds.schemaOf(apiVersion, kind) ?? {};
   const found = [

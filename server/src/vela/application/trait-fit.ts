@@ -1,6 +1,6 @@
 /** `appliesToWorkloads` and `conflictsWith`. KubeVela enforces neither, but they are the author's word. */
 import { stringAt, stringsAt } from "../../base/json";
-import type { KindName } from "../../kubernetes/kinds";
+import { groupOf, type KindName } from "../../kubernetes/kinds";
 import { selects } from "../../kubernetes/label-selector";
 import { attributeOf, labelsOf } from "../analysis/attributes";
 import { declaredKinds } from "../analysis/object-kinds";
@@ -33,14 +33,12 @@ export function fitOf(
       : environment.find("component", pattern, trait.location.uri);
     const meant = named ? declaredKinds(named, environment.kinds) : environment.kinds.versionsOf(pattern);
     if (meant.length > 0)
-      return meant.some((each) => each.kind === kind.kind && groupOf(each) === groupOf(kind));
+      return meant.some(
+        (each) => each.kind === kind.kind && groupOf(each.apiVersion) === groupOf(kind.apiVersion),
+      );
     return isNameOf(pattern, kind);
   };
   return kinds.some((kind) => patterns.some((pattern) => covers(pattern, kind))) ? "fits" : "misfit";
-}
-
-function groupOf({ apiVersion }: KindName): string {
-  return apiVersion.includes("/") ? apiVersion.replace(/\/.*/, "") : "";
 }
 
 /** Without its CRD a kind's plural is not known, so the stem must do. */
@@ -49,7 +47,7 @@ function isNameOf(pattern: string, kind: KindName): boolean {
   const stem = kind.kind.toLowerCase().replace(/y$/, "");
   const isNamed =
     plural === "*" || (plural.startsWith(stem) && /^(y|e?s|ies)?$/.test(plural.slice(stem.length)));
-  return isNamed && (group.length === 0 || group.join(".") === groupOf(kind));
+  return isNamed && (group.length === 0 || group.join(".") === groupOf(kind.apiVersion));
 }
 
 /** The entry of the trait's `conflictsWith` that names `other`. */

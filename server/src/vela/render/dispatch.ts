@@ -1,5 +1,6 @@
 /** What the controller does to a component's objects between rendering and applying them. */
 import { stringAt, valueAt } from "../../base/json";
+import { groupOf } from "../../kubernetes/kinds";
 import { type Delivery, hubCluster, type Placement, placementOf } from "../application/placements";
 import type { Resource } from "../model";
 import type { RenderedObject, Use } from "./component";
@@ -73,7 +74,7 @@ export function dispatchPolicy({ objects }: Group, home: Placement): Dispatched[
 /** Equal for two objects that are one and the same on their cluster. */
 export function identityOf({ object: { resource }, placement }: Dispatched): string {
   const [namespace, name] = ["namespace", "name"].map((key) => stringAt(resource, "metadata", key));
-  return JSON.stringify([placement.cluster, groupOf(resource), resource.kind, namespace, name]);
+  return JSON.stringify([placement.cluster, groupOfObject(resource), resource.kind, namespace, name]);
 }
 
 /** The controller tracks an object by its cluster label too, and takes an empty one and `local` for different. */
@@ -85,7 +86,7 @@ export function trackingKeyOf(dispatched: Dispatched): string {
 function arrive(object: RenderedObject, placement: Placement, label: string): Dispatched {
   const own = stringAt(object.resource, "metadata", "labels", clusterLabel);
   let resource = withLabels(object.resource, { [clusterLabel]: own || label });
-  if (clusterScoped.get(groupOf(resource))?.includes(stringAt(resource, "kind") ?? ""))
+  if (clusterScoped.get(groupOfObject(resource))?.includes(stringAt(resource, "kind") ?? ""))
     resource = withNamespace(resource, undefined);
   return {
     object: { ...object, resource },
@@ -93,8 +94,8 @@ function arrive(object: RenderedObject, placement: Placement, label: string): Di
   };
 }
 
-export function groupOf(resource: Resource): string {
-  return (stringAt(resource, "apiVersion") ?? "").replace(/\/?[^/]*$/, "");
+export function groupOfObject(resource: Resource): string {
+  return groupOf(stringAt(resource, "apiVersion") ?? "");
 }
 
 function hasAttribute(use: Use | undefined, name: string): boolean {

@@ -7,7 +7,7 @@ import { nameHash } from "./generated-name";
 /** The type of a component's own `outputs`. */
 export const auxiliaryType = "AuxiliaryWorkload";
 
-const revisionLabel = "app.oam.dev/appRevision";
+export const revisionLabel = "app.oam.dev/appRevision";
 const labelFilter = "filter.oam.dev/label-keys";
 const annotationFilter = "filter.oam.dev/annotation-keys";
 const neverCopied = [

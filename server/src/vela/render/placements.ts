@@ -9,6 +9,7 @@ import { type Component, componentsJson, componentsOf, factsOf } from "../applic
 import type { Step } from "../application/workflow";
 import { type Context, contextOf } from "../context";
 import type { Application, Catalog } from "../model";
+import { autoUpdateAnnotation } from "../revision";
 import type { RenderedObject } from "./component";
 import {
   clusterName,
@@ -67,7 +68,7 @@ export async function renderPlacements(
     for (const group of await renderer.renderPolicy(policy, "", { ...shared, artifacts: "{}" }))
       ledger.apply(group, dispatchPolicy(group, plan.home), plan.home);
   }
-  const updatesItself = factsOf(application).annotations["app.oam.dev/autoUpdate"] === "true";
+  const updatesItself = factsOf(application).annotations[autoUpdateAnnotation] === "true";
   for (const delivery of plan.deliveries) {
     const { component, replicaKey, step, placement: target } = delivery;
     if (stop && target.id !== placement) continue;

@@ -4,6 +4,7 @@ import { dataMembersOf } from "../../../cue/shapes/members";
 import { isRequired } from "../../../cue/shapes/shape";
 import { isObjectName } from "../../../kubernetes/name-syntax";
 import { documentSchemas } from "../../../vela/application/document-schema";
+import { autoUpdateAnnotation } from "../../../vela/revision";
 import { locateKey, locateValue } from "../../../yaml/navigate";
 import { applicationExample } from "../example";
 import { type ApplicationRule, type Remark, rewriting } from "./rule";
@@ -74,12 +75,11 @@ function* metadataFaults({ node, isPartial }: Subject): Generator<Remark> {
   if (metadata && !isPartial && (metadata.name ?? metadata.generateName ?? "") === "")
     yield { location, message: "metadata.name is required." };
 
-  const [autoUpdate, publishVersion] = ["app.oam.dev/autoUpdate", "app.oam.dev/publishVersion"];
   if (
-    valueAt(metadata, "annotations", autoUpdate) === "true" &&
-    valueAt(metadata, "annotations", publishVersion)
+    valueAt(metadata, "annotations", autoUpdateAnnotation) === "true" &&
+    valueAt(metadata, "annotations", "app.oam.dev/publishVersion")
   ) {
     const message = "KubeVela refuses autoUpdate together with publishVersion.";
-    yield { location: locateKey(node, ["metadata", "annotations", autoUpdate]), message };
+    yield { location: locateKey(node, ["metadata", "annotations", autoUpdateAnnotation]), message };
   }
 }
