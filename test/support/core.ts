@@ -36,7 +36,7 @@ export async function projectOn(folders: string[], definitionPaths: string[] = [
 
 function coreOf(workspace: Workspace) {
   const evaluator = new Evaluator(engine, (text) => librariesFor(workspace, text));
-  return { evaluator, environment: workspace, modules: new GitTerraformModules() };
+  return { evaluator, background: evaluator, environment: workspace, modules: new GitTerraformModules() };
 }
 
 export function errorsOf(problems: readonly Problem[]) {

@@ -11,6 +11,13 @@ import { WorkerEngine } from "./worker-engine";
 /** The core on this machine's disk. `engineFolder` holds the engine, which starts only when first needed. */
 export function createCore(engineFolder: string): { core: Core; workspace: Workspace } {
   const workspace = new Workspace(disk, builtInsIn(engineFolder), new DefinitionCache());
-  const evaluator = new Evaluator(new WorkerEngine(engineFolder), (text) => librariesFor(workspace, text));
-  return { core: { evaluator, environment: workspace, modules: new GitTerraformModules() }, workspace };
+  const evaluatorOn = (engine: WorkerEngine): Evaluator =>
+    new Evaluator(engine, (text) => librariesFor(workspace, text));
+  const core = {
+    evaluator: evaluatorOn(new WorkerEngine(engineFolder)),
+    background: evaluatorOn(new WorkerEngine(engineFolder, { idleMilliseconds: 20_000 })),
+    environment: workspace,
+    modules: new GitTerraformModules(),
+  };
+  return { core, workspace };
 }

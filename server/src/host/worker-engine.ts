@@ -10,16 +10,26 @@ import type { WorkerInput, WorkerReply, WorkerRequest } from "./engine-worker";
 /** Unwanted work may run on for this long, because letting it finish is mostly cheaper than a new worker. */
 const graceMilliseconds = 500;
 
+export interface WorkerOptions {
+  /** The deadline of each job. */
+  readonly milliseconds?: number;
+  /** Stops the worker after so long without a job, which frees its memory. By default it stays. */
+  readonly idleMilliseconds?: number;
+}
+
+/** By file. All workers share one, and with it the machine code that V8 has made of it. */
+const modules = new Map<string, Promise<WebAssembly.Module>>();
+
 /** Runs the engine in a worker thread, which starts on first use and is replaced after any failure. */
 export class WorkerEngine implements Engine {
-  private module?: Promise<WebAssembly.Module>;
   private thread?: EngineThread;
+  private idleTimer?: NodeJS.Timeout;
   private queue: Promise<unknown> = Promise.resolve();
 
   /** `folder` holds cue.wasm, its loader and the worker's script. */
   constructor(
     private readonly folder: string,
-    private readonly milliseconds: number = engineLimits.milliseconds,
+    private readonly options: WorkerOptions = {},
   ) {}
 
   run<T>(work: (cue: Cue) => Promise<T>, isWanted: () => boolean = () => true): Promise<T> {
@@ -34,11 +44,13 @@ export class WorkerEngine implements Engine {
 
   private async runAlone<T>(work: (cue: Cue) => Promise<T>, isWanted: () => boolean): Promise<T> {
     if (!isWanted()) throw new Abandoned();
+    const { milliseconds = engineLimits.milliseconds, idleMilliseconds } = this.options;
+    clearTimeout(this.idleTimer);
     const thread = await this.liveThread();
     const patrol = setInterval(() => isWanted() || thread.stop(new Abandoned()), graceMilliseconds);
     const deadline = setTimeout(
-      () => thread.stop(`Evaluation was stopped after ${this.milliseconds / 1000} seconds.`),
-      this.milliseconds,
+      () => thread.stop(`Evaluation was stopped after ${milliseconds / 1000} seconds.`),
+      milliseconds,
     );
     try {
       return await work((operation, args) => thread.call(operation, args) as Promise<never>);
@@ -46,13 +58,16 @@ export class WorkerEngine implements Engine {
       clearTimeout(deadline);
       clearInterval(patrol);
       thread.release();
+      if (idleMilliseconds) this.idleTimer = setTimeout(() => this.dispose(), idleMilliseconds).unref();
     }
   }
 
   private async liveThread(): Promise<EngineThread> {
     if (this.thread === undefined || this.thread.stopped) {
-      this.module ??= compileEngine(path.join(this.folder, "cue.wasm"));
-      const input = { module: await this.module, memoryBytes: engineLimits.memoryBytes };
+      const file = path.join(this.folder, "cue.wasm");
+      const module = modules.get(file) ?? compileEngine(file);
+      modules.set(file, module);
+      const input = { module: await module, memoryBytes: engineLimits.memoryBytes };
       this.thread = new EngineThread(path.join(this.folder, "engine-worker.js"), input);
       await this.thread.ready;
     }

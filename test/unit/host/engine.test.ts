@@ -29,7 +29,7 @@ suite("the engine", () => {
   });
 
   test("a runaway gives a diagnostic on its file, and the next file gets a new worker", async () => {
-    const hasty = new WorkerEngine(dist, 3000);
+    const hasty = new WorkerEngine(dist, { milliseconds: 3000 });
     const text = definition("component", "slow", `output: {kind: "A", items: ${runaway}}`, {
       imports: 'import "list"',
     });
