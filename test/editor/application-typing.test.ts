@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { editorMissing, startEditor } from "../support/editor";
 import { definition } from "../support/language";
 import { suiteNeeding } from "../support/skip";
+import { typeUntilSuggested } from "../support/suggestions";
 
 const expected = `    - name: front
       type: web
@@ -25,8 +26,7 @@ suiteNeeding("a new Application at the keyboard", editorMissing, function () {
     const { page, runCommand, close } = await startEditor({ folder, file: "web.cue" });
     const type = (text: string) => page.keyboard.type(text, { delay: 30 });
     const accept = async (typed: string, label: string) => {
-      await type(typed);
-      await page.locator(".suggest-widget.visible .monaco-list-row.focused", { hasText: label }).waitFor();
+      await typeUntilSuggested(page, typed, label, ".focused");
       await page.keyboard.press("Enter");
     };
     try {

@@ -4,6 +4,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Editor, editorMissing, startEditor } from "../support/editor";
 import { suiteNeeding } from "../support/skip";
+import { typeUntilSuggested } from "../support/suggestions";
 import { withWorkspace } from "./workspace";
 
 const longTrait = `apiVersion: core.oam.dev/v1beta1
@@ -84,8 +85,7 @@ suiteNeeding("at the keyboard", editorMissing, function () {
 
   test("Enter after a finished word breaks the line", async () => {
     await goToEndOf(/parameter:\s\{/);
-    await type("\nport: *80 | in");
-    await suggestion("int").waitFor();
+    await typeUntilSuggested(editor.page, "\nport: *80 | in", "int");
     await type("t");
     await sleep(1000);
     await press("Enter");
@@ -110,8 +110,7 @@ suiteNeeding("at the keyboard", editorMissing, function () {
     await editor.page.getByRole("treeitem", { name: "empty.cue" }).dblclick();
     await tab("empty.cue").waitFor();
     await sleep(500);
-    await type("vela-workflow-s");
-    await suggestion("vela-workflow-step").waitFor();
+    await typeUntilSuggested(editor.page, "vela-workflow-s", "vela-workflow-step");
     await press("Enter");
     await checkSaved("empty.cue", /^(?!vela-)[^]*type: +"workflow-step"/);
   });
@@ -166,8 +165,7 @@ suiteNeeding("at the keyboard", editorMissing, function () {
 
   test("in a YAML block too, Enter after a finished word breaks the line", async () => {
     await press("ArrowUp", "End");
-    await type("\nparameter: tag: strin");
-    await suggestion("string").waitFor();
+    await typeUntilSuggested(editor.page, "\nparameter: tag: strin", "string");
     await type("g");
     await sleep(1000);
     await press("Enter");
@@ -175,8 +173,7 @@ suiteNeeding("at the keyboard", editorMissing, function () {
   });
 
   test("kinds complete inside their quotes", async () => {
-    await type('outputs: extra: kind: "Horiz');
-    await suggestion("HorizontalPodAutoscaler").waitFor();
+    await typeUntilSuggested(editor.page, 'outputs: extra: kind: "Horiz', "HorizontalPodAutoscaler");
     await press("Enter");
     await checkSaved("long.yaml", /kind: "HorizontalPodAutoscaler"\n?/);
   });
