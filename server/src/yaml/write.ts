@@ -1,19 +1,27 @@
 import { type Pair, type Scalar, type ScalarTag, stringify } from "yaml";
-import { compareBytes, type Json } from "../base/json";
+import { compareBytes, isObject, type Json } from "../base/json";
 import { resolveValue } from "./resolve";
 
 /** YAML in kubectl's style, which kubectl and `readYaml` read back as the same value. */
-export function writeYaml(value: Json, options: { sortKeys?: boolean } = {}): string {
+export function writeYaml(value: Json, options: { sortKeys?: boolean; indentLists?: boolean } = {}): string {
   // At the root the library would not indent a block, which kubectl then cannot read.
   if (typeof value === "string" && value.includes("\n")) return `${quote(value)}\n`;
   return stringify(value, {
     customTags: (tags) => [quotedString, ...tags],
     aliasDuplicateObjects: false,
     blockQuote: "literal",
-    indentSeq: false,
+    indentSeq: options.indentLists ?? false,
     lineWidth: 0,
     sortMapEntries: options.sortKeys && ((a, b) => compareBytes(keyOf(a), keyOf(b))),
   });
+}
+
+/** On one line, and fit to stand between brackets. It is also JSON. */
+export function writeFlow(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(writeFlow).join(", ")}]`;
+  if (!isObject(value)) return typeof value === "string" ? quote(value) : String(value);
+  const entries = Object.entries(value).map(([key, each]) => `${quote(key)}: ${writeFlow(each)}`);
+  return `{${entries.join(", ")}}`;
 }
 
 /** A string in the quotes that the `old` scalar has, or in those that it needs in any style. */
