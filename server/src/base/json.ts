@@ -53,6 +53,16 @@ export function withValueAt(root: Json | undefined, path: JsonPath, value: Json)
   return Array.from({ length }, (_, index) => (index === step ? child : (items[index] ?? null)));
 }
 
+/** As a JSON merge patch: maps merge, `null` removes, and anything else replaces. */
+export function mergedOver(base: Json | undefined, patch: JsonObject): JsonObject {
+  const merged = new Map(Object.entries(isObject(base) ? base : {}));
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) merged.delete(key);
+    else merged.set(key, isObject(value) ? mergedOver(merged.get(key), value) : value);
+  }
+  return Object.fromEntries(merged);
+}
+
 /** `a.b[0]["c.d"]`, as people write a path. */
 export function formatPath(path: JsonPath): string {
   const steps = path.map((step) =>

@@ -4,6 +4,7 @@ import type { Problem } from "../base/problem";
 import type { Location } from "../base/span";
 import type { Field, SourceFile } from "../cue/syntax/ast";
 import type { YamlMap } from "../yaml/node";
+import type { Suite } from "./cases/model";
 
 /** What a file holds, as far as reading without evaluating can tell. */
 export interface VelaFile {
@@ -13,6 +14,8 @@ export interface VelaFile {
   readonly applications: readonly Application[];
   /** Policy and Workflow resources, which an Application can refer to by name. */
   readonly referables: readonly Referable[];
+  /** Only a case file has this list. */
+  readonly suites?: readonly Suite[];
   /** What reading found wrong in what is, or was meant to be, KubeVela's. */
   readonly problems: readonly Problem[];
 }

@@ -94,6 +94,6 @@ function allOf(roots: Roots): string[] {
 function isOfInterest(file: VelaFile): boolean {
   const { language, source, definitions, applications, referables, problems } = file;
   if (language === "cue" || source.uri.endsWith(`/${addonMetadata}`)) return true;
-  if (mayHoldPackage(file) || mayHoldCrd(file)) return true;
+  if (file.suites || mayHoldPackage(file) || mayHoldCrd(file)) return true;
   return [definitions, applications, referables, problems].some((list) => list.length > 0);
 }

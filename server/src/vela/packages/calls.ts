@@ -1,4 +1,4 @@
-import { isObject, type Json, parseJson, withValueAt } from "../../base/json";
+import { isObject, type Json, type JsonObject, parseJson, stringifyJson, withValueAt } from "../../base/json";
 import type { CallSite, Cue, CuePosition, Value } from "../../cue/engine/engine";
 import type { Library } from "../../cue/engine/evaluator";
 import { type Action, findAction, type PackageSet, packageSources, ProviderError } from "./index";
@@ -13,6 +13,7 @@ export interface Call {
   readonly action?: Action;
   readonly provider: string;
   readonly position?: CuePosition;
+  /** Or was given its result. */
   readonly ran: boolean;
   readonly arguments: Json;
 }
@@ -22,11 +23,12 @@ export interface CallResults {
   readonly value: Value;
   /** In KubeVela's order, up to and including one that failed. */
   readonly calls: Call[];
-  readonly failure?: { readonly call: Call; readonly message: string };
+  readonly failure?: { readonly call: Call; readonly message: string; readonly returns?: string };
 }
 
 /**
- * KubeVela's resolve loop, without effects: pure calls run, and the results of all others stay incomplete.
+ * KubeVela's resolve loop, without effects: pure calls run, and the results of all others stay incomplete
+ * unless `returns` has them.
  * A result can make new calls appear, so the search starts again after each.
  */
 export async function runCalls(
@@ -34,6 +36,7 @@ export async function runCalls(
   value: Value,
   set: PackageSet,
   libraries: readonly Library[] = [],
+  returns: JsonObject = {},
 ): Promise<CallResults> {
   const calls = new Map<string, Call>();
   const results = (): CallResults => ({ value, calls: [...calls.values()] });
@@ -51,16 +54,43 @@ export async function runCalls(
     calls.set(path, call);
 
     if (action === undefined) return fail(call, missingFunction(site, set));
-    if (action.run === undefined || mayAwaitResult) continue;
-    try {
-      ({ value } = await cue("fill", { value, ...(await action.run(cue, site.value)) }));
-    } catch (error) {
-      if (error instanceof ProviderError) return fail(call, `\`${action.name}\` fails: ${error.message}.`);
-      throw error;
+    const key = namesOfCall(call).find((name) => Object.hasOwn(returns, name));
+    if (key !== undefined) {
+      const result = returns[key] ?? {};
+      const text = stringifyJson(action.style === "flat" ? result : { $returns: result });
+      const misfit = await misfitOf(cue, site.value, text);
+      const message = `${action.name} cannot return this: ${misfit}.`;
+      if (misfit) return { ...results(), failure: { call, message, returns: key } };
+      ({ value } = await cue("fill", { value, at: site.value, text }));
+    } else {
+      if (action.run === undefined || mayAwaitResult) continue;
+      try {
+        ({ value } = await cue("fill", { value, ...(await action.run(cue, site.value)) }));
+      } catch (error) {
+        if (error instanceof ProviderError) return fail(call, `\`${action.name}\` fails: ${error.message}.`);
+        throw error;
+      }
     }
     calls.set(path, { ...call, ran: true });
     ({ calls: sites } = await cue("calls", { value }));
   }
+}
+
+/** Its path, without CUE's quotes. */
+export function callName({ path }: Call): string {
+  return path.replaceAll('"', "");
+}
+
+/** What a case may call it, the most exact first. */
+export function namesOfCall(call: Call): string[] {
+  return [callName(call), call.path, ...(call.action ? [call.action.name] : [])];
+}
+
+/** Why a call cannot take a result, unless it was in conflict before. */
+async function misfitOf(cue: Cue, call: Value, text: string): Promise<string | undefined> {
+  if ((await cue("validate", { value: call })).errors.length > 0) return undefined;
+  const [error] = (await cue("validate", await cue("fill", { value: call, at: call, text }))).errors;
+  return error && `${error.path.at(-1)}: ${error.message}`;
 }
 
 /** Whether evaluating the text can meet a call at all. */

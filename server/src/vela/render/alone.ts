@@ -1,5 +1,5 @@
 /** Renders a definition without an Application, from given properties or from a sample. */
-import { isObject, type Json, type JsonObject, parseJson } from "../../base/json";
+import { isObject, type Json, type JsonObject, mergedOver, parseJson } from "../../base/json";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Code } from "../../cue/engine/code";
 import type { Evaluator } from "../../cue/engine/evaluator";
@@ -21,6 +21,7 @@ import {
   type Use,
 } from "./component";
 import { explain, type StageFinding } from "./findings";
+import type { Owner } from "./metadata";
 import { sampleContext, sampleOwner } from "./sample-context";
 import { type StandIn, standInsFor } from "./stand-in";
 import { runStep } from "./step";
@@ -44,6 +45,17 @@ export interface RenderedAlone {
   readonly stages?: RenderedComponent["stages"];
 }
 
+/** What stands in for the Application and the cluster. Each part has a sample. */
+export interface Setting {
+  readonly owner?: Owner;
+  /** Merged over the sample's. */
+  readonly context?: JsonObject;
+  /** What calls give back. */
+  readonly returns?: JsonObject;
+  /** For a trait: the component, and the traits before it. */
+  readonly workload?: Pick<ComponentInput, "uses" | "isStandIn">;
+}
+
 export async function renderAlone(
   evaluator: Evaluator,
   stored: Stored,
@@ -54,31 +66,36 @@ export async function renderAlone(
   return { value: attempt.result && { ...attempt.result, sampled: given === undefined }, problems };
 }
 
-interface Attempt {
+export interface Attempt {
   readonly result?: Omit<RenderedAlone, "sampled">;
   readonly findings: readonly StageFinding[];
 }
 
-function attemptAlone(
+export function attemptAlone(
   evaluator: Evaluator,
   stored: Stored,
   given: JsonObject | undefined,
+  setting: Setting = {},
 ): Promise<Attempt> | Attempt {
   const { definition, template } = stored;
   if (isTerraform(stored))
-    return renderWorkload(evaluator, stored, given ?? sampleVariables(stored.resource));
+    return renderWorkload(evaluator, stored, given ?? sampleVariables(stored.resource), setting);
   if (template === undefined) return nothing(given, "It has no CUE template, so there is nothing to render.");
   if (definition.kind === "component" && definition.name === referenceType) {
     return nothing(given, "KubeVela hands this component objects that it copies from a cluster.");
   }
-  if (definition.kind === "trait") return renderTrait(evaluator, stored, template, given);
+  if (definition.kind === "trait") return renderTrait(evaluator, stored, template, given, setting);
   if (definition.kind === "workflow-step" || isApplicationScoped(stored))
-    return renderCalls(evaluator, stored, template, given);
-  return renderOwner(evaluator, stored, template, given);
+    return renderCalls(evaluator, stored, template, given, setting);
+  return renderOwner(evaluator, stored, template, given, setting);
 }
 
 function nothing(properties: JsonObject | undefined, note: string): Attempt {
   return { result: { properties: properties ?? {}, objects: [], notes: [note] }, findings: [] };
+}
+
+function contextIn({ owner, context = {} }: Setting, stored: Stored): JsonObject {
+  return mergedOver(sampleContext(stored, owner), context);
 }
 
 async function sampleFor(
@@ -97,12 +114,13 @@ async function renderOwner(
   stored: Stored,
   template: Code,
   given: JsonObject | undefined,
+  setting: Setting,
 ): Promise<Attempt> {
   const { kind, name } = stored.definition;
   const properties =
     given ??
-    (await sampleFor(evaluator, await upgraded(evaluator, template), "template", sampleContext(stored)));
-  const attempt = await renderWorkload(evaluator, stored, properties);
+    (await sampleFor(evaluator, await upgraded(evaluator, template), "template", contextIn(setting, stored)));
+  const attempt = await renderWorkload(evaluator, stored, properties, setting);
   if (kind !== "policy" || !attempt.findings.some(({ code }) => code === "missing-output")) return attempt;
   if (internalPolicies.has(name))
     return nothing(properties, "KubeVela reads this policy's properties itself, and renders nothing.");
@@ -114,13 +132,16 @@ async function renderOwner(
 async function render(
   evaluator: Evaluator,
   stored: Stored,
-  uses: readonly [Use, ...Use[]],
+  properties: JsonObject,
+  setting: Setting,
 ): Promise<RenderedComponent & { input: ComponentInput }> {
-  const input = {
-    owner: sampleOwner,
-    context: contextOf(sampleContext(stored)),
-    uses,
-    isStandIn: uses.length > 1,
+  const { owner = sampleOwner, workload, returns } = setting;
+  const own: Use = { stored, type: stored.definition.name, properties, returns };
+  const input: ComponentInput = {
+    owner,
+    context: contextOf(contextIn(setting, stored)),
+    uses: workload ? [...workload.uses, own] : [own],
+    isStandIn: workload?.isStandIn ?? false,
   };
   return { ...(await renderComponent(evaluator, input)), input };
 }
@@ -129,10 +150,9 @@ async function renderWorkload(
   evaluator: Evaluator,
   stored: Stored,
   properties: JsonObject,
+  setting: Setting,
 ): Promise<Attempt> {
-  const { objects, input, stages, findings, unknowns } = await render(evaluator, stored, [
-    { stored, type: stored.definition.name, properties },
-  ]);
+  const { objects, input, stages, findings, unknowns } = await render(evaluator, stored, properties, setting);
   const evaluation = stages[0]?.evaluation;
   return { result: objects && { properties, objects, evaluation, input, stages, notes: unknowns }, findings };
 }
@@ -142,32 +162,24 @@ async function renderTrait(
   stored: Stored,
   template: Code,
   given: JsonObject | undefined,
+  setting: Setting,
 ): Promise<Attempt> {
+  if (setting.workload) return renderPatch(evaluator, stored, given ?? {}, setting);
   const code = await upgraded(evaluator, template);
   const tryOn = async ({ use, workload }: StandIn): Promise<Attempt> => {
     const context = {
-      ...sampleContext(stored),
+      ...contextIn(setting, stored),
       componentType: use.type,
       output: workload,
       parameter: use.properties ?? {},
     };
     const properties = given ?? (await sampleFor(evaluator, code, "template", context));
-    const { objects, input, stages, findings, unknowns } = await render(evaluator, stored, [
-      use,
-      { stored, type: stored.definition.name, properties },
-    ]);
-    const patched = (stages[0]?.objects ?? []).map(({ key, json }, index) => ({
-      key,
-      before: parseJson(json),
-      after: parseJson(stages[1]?.objects[index]?.json ?? json),
-    }));
-    const evaluation = stages[1]?.evaluation;
-    return {
-      result: objects && { properties, objects, patched, evaluation, input, stages, notes: unknowns },
-      findings,
-    };
+    return renderPatch(evaluator, stored, properties, {
+      ...setting,
+      workload: { uses: [use], isStandIn: true },
+    });
   };
-  const [first, ...others] = standInsFor(stored, sampleOwner);
+  const [first, ...others] = standInsFor(stored, setting.owner ?? sampleOwner);
   const attempt = await tryOn(first);
   if (attempt.result || attempt.findings.some(({ cause }) => cause !== "workload")) return attempt;
   // A patch that conflicts with one kind would merely miss another, whose pods lie elsewhere.
@@ -179,20 +191,48 @@ async function renderTrait(
   return attempt;
 }
 
+async function renderPatch(
+  evaluator: Evaluator,
+  stored: Stored,
+  properties: JsonObject,
+  setting: Setting,
+): Promise<Attempt> {
+  const { objects, input, stages, findings, unknowns } = await render(evaluator, stored, properties, setting);
+  const [before, after] = stages.slice(input.uses.length - 2);
+  const patched = (before?.objects ?? []).map(({ key, json }, index) => ({
+    key,
+    before: parseJson(json),
+    after: parseJson(after?.objects[index]?.json ?? json),
+  }));
+  const evaluation = after?.evaluation;
+  return {
+    result: objects && { properties, objects, patched, evaluation, input, stages, notes: unknowns },
+    findings,
+  };
+}
+
 /** A workflow step, or a policy that transforms the Application. */
 async function renderCalls(
   evaluator: Evaluator,
   stored: Stored,
   written: Code,
   given: JsonObject | undefined,
+  setting: Setting,
 ): Promise<Attempt> {
   const isStep = stored.definition.kind === "workflow-step";
   const code = isStep ? written : await upgraded(evaluator, written);
   const packages: PackageSet = isStep ? "workflow" : "application-policy";
-  const context = sampleContext(stored);
+  const context = contextIn(setting, stored);
   const properties = given ?? (await sampleFor(evaluator, code, packages, context));
   const libraries = evaluator.librariesFor(code.text);
-  const template = { text: code.text, packages, libraries, properties, deferred: [] };
+  const template = {
+    text: code.text,
+    packages,
+    libraries,
+    properties,
+    deferred: [],
+    returns: setting.returns,
+  };
   const {
     calls,
     output = {},

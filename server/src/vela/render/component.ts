@@ -33,6 +33,8 @@ export interface Use {
   readonly properties?: JsonObject;
   /** Properties that a workflow input or Helm supplies later. */
   readonly deferred?: readonly JsonPath[];
+  /** What its calls give back. */
+  readonly returns?: JsonObject;
 }
 
 export interface ComponentInput {
@@ -126,11 +128,18 @@ const noTemplate: Finding = {
 
 function templateInput(
   evaluator: Evaluator,
-  { properties, deferred = [] }: Use,
+  { properties, deferred = [], returns }: Use,
   code: Code | undefined,
 ): TemplateInput {
   const text = code?.text ?? "";
-  return { text, packages: "template", libraries: evaluator.librariesFor(text), properties, deferred };
+  return {
+    text,
+    packages: "template",
+    libraries: evaluator.librariesFor(text),
+    properties,
+    deferred,
+    returns,
+  };
 }
 
 /** Leaves out what describes other components if nothing reads it, so that editing them keeps this cached. */
@@ -211,9 +220,9 @@ function referToWorkload(
 
 function describeUnknowns({ stages }: PipelineResult, { uses }: ComponentInput): string[] {
   const calls = stages.flatMap(({ calls }, stage) =>
-    calls.map(
-      ({ path, action }) => `${uses[stage]?.type} calls ${action?.name} at ${path}, which was not run.`,
-    ),
+    calls
+      .filter(({ ran }) => !ran)
+      .map(({ path, action }) => `${uses[stage]?.type} calls ${action?.name} at ${path}, which was not run.`),
   );
   const holes = (stages.at(-1)?.objects ?? []).flatMap((object) =>
     object.unknown.map((path) =>

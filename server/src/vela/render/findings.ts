@@ -20,6 +20,8 @@ export interface Finding {
   readonly property?: JsonPath;
   /** The name of the optional property that the template cannot do without. */
   readonly unset?: string;
+  /** The key of a given result that its call cannot have. */
+  readonly returns?: string;
   /** Its places in the template, the most telling first. */
   readonly places: readonly Location[];
   /** Who else has a hand in it. They take the place of `places` as related locations. */
@@ -53,9 +55,9 @@ export function explain(failure: Failure, code: Code, properties: JsonObject | u
       ];
     }
     case "call": {
-      const { message, position } = failure;
+      const { message, position, returns } = failure;
       const places = position?.file === templateFile ? [code.locate(position.offset)] : [];
-      return [{ cause: "template", code: "call-failed", message, places }];
+      return [{ cause: "template", code: "call-failed", message, places, returns }];
     }
     case "patch": {
       const target = failure.key === undefined ? "the workload" : `the output ${JSON.stringify(failure.key)}`;

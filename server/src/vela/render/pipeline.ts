@@ -36,7 +36,6 @@ export interface PipelineResult {
 export interface Stage {
   /** The workload, if there is one, then the outputs. */
   readonly objects: readonly StageObject[];
-  /** Those that have effects, and so did not run. */
   readonly calls: readonly Call[];
   readonly evaluation?: Evaluation;
 }
@@ -103,7 +102,7 @@ class Pipeline {
   private finishStage(template: Template | undefined): void {
     const objects = this.drafts.map(({ stage, key, json, unknown }) => ({ stage, key, json, unknown }));
     const evaluation = template && evaluationOf(template);
-    this.stages.push({ objects, evaluation, calls: template?.calls.filter((call) => !call.ran) ?? [] });
+    this.stages.push({ objects, evaluation, calls: template?.calls ?? [] });
   }
 
   private async runComponent(input: TemplateInput): Promise<Template> {

@@ -15,16 +15,16 @@ const application: ApplicationFacts = {
 export const sampleOwner: Owner = { application, name: "my-component" };
 
 /** Unlike a dry run, this pretends to be on a cluster, so that templates take their usual branches. */
-export function sampleContext(stored: Stored): JsonObject {
+export function sampleContext(stored: Stored, owner = sampleOwner): JsonObject {
   const { kind, name } = stored.definition;
-  const component = { name: sampleOwner.name, type: kind === "component" ? name : "webservice" };
+  const component = { name: owner.name, type: kind === "component" ? name : "webservice" };
   const common = {
-    ...baseContext(application, sampleOwner.name),
+    ...baseContext(owner.application, owner.name),
     cluster: "local",
     clusterVersion: { major: "1", minor: 34, gitVersion: "v1.34.0", platform: "linux/amd64" },
     components: [component],
   };
-  const workflow = { ...common, name: application.name, components: null };
+  const workflow = { ...common, name: owner.application.name, components: null };
   if (kind === "workflow-step")
     return { ...workflow, stepName: "my-step", stepSessionID: "a1b2c3d4e5", spanID: "i-a1b2c3d4" };
   if (kind !== "policy") return common;

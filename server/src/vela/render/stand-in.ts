@@ -1,5 +1,5 @@
 /** The component that a trait is put on when it is previewed alone. */
-import { type JsonObject, stringifyJson, stringsAt, valueAt, withValueAt } from "../../base/json";
+import { type JsonObject, stringAt, stringifyJson, stringsAt, valueAt, withValueAt } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
 import { Code } from "../../cue/engine/code";
 import { fieldsNamed, labelName } from "../../cue/syntax/tree";
@@ -81,11 +81,17 @@ function standIn(
     spec: { selector: labels, ports: [{ port: 80 }] },
   };
   const outputs = { ...patchedOutputs(trait), ...(furnished && { "stand-in": service }) };
+  return standInOf(workload, outputs, trait);
+}
+
+/** A component that renders just these objects. */
+export function standInOf(workload: JsonObject, outputs: JsonObject, trait: Stored): StandIn {
   const text = stringifyJson({ output: workload, outputs }).slice(1, -1);
   const template = Code.of(MappedText.ofFile(trait.definition.location.uri, text));
   const definition = { ...trait.definition, kind: "component" as const };
   const stored: Stored = { definition, resource: {}, template, status: {} };
-  return { workload, use: { stored, type: componentTypes[kind.kind] ?? "stand-in", properties: { image } } };
+  const type = stringAt(componentTypes, stringAt(workload, "kind") ?? "") ?? "stand-in";
+  return { workload, use: { stored, type, properties: { image } } };
 }
 
 /** An empty object for each key of `patchOutputs` that is not the trait's own, so that its patch shows. */

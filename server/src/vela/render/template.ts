@@ -16,6 +16,8 @@ export interface TemplateInput {
   readonly properties?: JsonObject;
   /** Properties that a workflow input or Helm supplies later. */
   readonly deferred: readonly JsonPath[];
+  /** What calls give back in place of being made, by any of `namesOfCall`. */
+  readonly returns?: JsonObject;
 }
 
 /** Why KubeVela would stop. */
@@ -28,7 +30,13 @@ export type Failure =
       readonly missing: readonly CueError[];
     }
   | { readonly type: "errs"; readonly messages: readonly string[] }
-  | { readonly type: "call"; readonly message: string; readonly position?: CuePosition }
+  /** `returns` names a given result that the call cannot have. */
+  | {
+      readonly type: "call";
+      readonly message: string;
+      readonly position?: CuePosition;
+      readonly returns?: string;
+    }
   /** `key` names an output; without one it is the workload. */
   | {
       readonly type: "patch";
@@ -79,11 +87,14 @@ export async function evaluateTemplate(
   if (compiled.value === undefined) throw new Stop({ type: "conflict", errors: compiled.errors });
 
   const { value, calls, failure } = mayCall(input.text, input.libraries)
-    ? await runCalls(cue, compiled.value, input.packages, input.libraries)
+    ? await runCalls(cue, compiled.value, input.packages, input.libraries, input.returns)
     : { value: compiled.value, calls: [], failure: undefined };
   const { errors } = await cue("validate", { value });
   if (errors.length > 0) throw new Stop({ type: "conflict", errors });
-  if (failure) throw new Stop({ type: "call", message: failure.message, position: failure.call.position });
+  if (failure) {
+    const { message, call, returns } = failure;
+    throw new Stop({ type: "call", message, position: call.position, returns });
+  }
   return { input, context, role, value, calls };
 }
 

@@ -12,6 +12,9 @@ import { absentField } from "../render/findings";
 import { evaluateStatus, type Status, statusFile, type Swallowed } from "./evaluate";
 
 export interface StatusFault {
+  readonly block: StatusBlock;
+  /** The one detail that it spoils. */
+  readonly detail?: string;
   readonly location: Location;
   /** What went wrong, as in "customStatus fails: …". */
   readonly message: string;
@@ -66,6 +69,6 @@ function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[
     const readsAbsentField =
       absent?.reference.startsWith("context.output") ??
       fault.errors.some(({ message }) => /index out of range|incomplete|non-concrete/.test(message));
-    return { location, message: `${block} fails: ${reason}`, fallback, readsAbsentField };
+    return { block, detail, location, message: `${block} fails: ${reason}`, fallback, readsAbsentField };
   });
 }
