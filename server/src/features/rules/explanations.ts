@@ -1,6 +1,7 @@
 /** The pages of the diagnostics that come from reading or evaluating, not from a rule. */
 import type { ProblemCode } from "../../base/codes";
 import type { Severity } from "../../base/problem";
+import { caseExplanations } from "./case-explanations";
 import { catalogExplanations } from "./catalog-explanations";
 import { applicationExample, cueExample, statusExample } from "./example";
 import type { Explanation } from "./rule";
@@ -29,6 +30,7 @@ function page(
 }
 
 export const explanations: readonly Explanation[] = [
+  ...caseExplanations,
   ...catalogExplanations,
   page(
     "cluster-warning",

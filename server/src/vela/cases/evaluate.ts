@@ -7,7 +7,7 @@ import type { YamlMap } from "../../yaml/node";
 import { locateProperty, locateType } from "../application/spec";
 import { isTerraform, type Stored } from "../definition/stored";
 import type { Catalog } from "../model";
-import { attemptAlone, type RenderedAlone, type Setting } from "../render/alone";
+import { type Attempt, attemptAlone, type RenderedAlone, type Setting } from "../render/alone";
 import type { RenderedObject } from "../render/component";
 import type { StageFinding } from "../render/findings";
 import { sampleOwner } from "../render/sample-context";
@@ -20,6 +20,7 @@ import { entriesOf, settingOf, workloadOf } from "./setting";
 export interface CaseEvaluation {
   /** Absent if KubeVela would fail, or the case cannot be evaluated. */
   readonly rendered?: RenderedAlone;
+  readonly refused?: Attempt["refused"];
   /** Those of the definition's own template. */
   readonly calls?: Calls;
   /** For a component or a trait. */
@@ -44,7 +45,7 @@ export async function evaluateCase(
   if (setting === undefined) return { errors: [], problems };
 
   const properties = objectAt(node.value, "properties") ?? {};
-  const { result, findings } = await attemptAlone(evaluator, stored, properties, setting);
+  const { result, findings, refused } = await attemptAlone(evaluator, stored, properties, setting);
   const ownStage = setting.workload?.uses.length ?? Number(stored.definition.kind === "trait");
   if (result === undefined) {
     const failures = findings.filter(({ severity }) => severity === "error");
@@ -53,7 +54,7 @@ export async function evaluateCase(
     problems.push(...failures.filter((each) => !isOwn(each)).map((each) => inWorkload(each, testCase)));
     problems.push(...failures.flatMap((each) => inReturns(each, testCase) ?? []));
     const errors = failures.filter((each) => isOwn(each) && !inReturns(each, testCase));
-    return { errors: errors.map((each) => inCase(each, testCase)), problems };
+    return { errors: errors.map((each) => inCase(each, testCase)), problems, refused };
   }
 
   const rendered = { ...result, sampled: false };

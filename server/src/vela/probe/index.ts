@@ -59,7 +59,7 @@ export async function probeStatus(
 }
 
 /** Not the stored text, which has lost braces that a branch must be traced back to. */
-function asWritten(source: MappedText): Code {
+export function asWritten(source: MappedText): Code {
   const code = Code.of(source);
   return code.syntax.errors.length > 0 ? code : code.rewritten(withListCalls(code.syntax, code.text));
 }

@@ -69,6 +69,7 @@ export async function renderAlone(
 export interface Attempt {
   readonly result?: Omit<RenderedAlone, "sampled">;
   readonly findings: readonly StageFinding[];
+  readonly refused?: RenderedComponent["refused"];
 }
 
 export function attemptAlone(
@@ -152,9 +153,18 @@ async function renderWorkload(
   properties: JsonObject,
   setting: Setting,
 ): Promise<Attempt> {
-  const { objects, input, stages, findings, unknowns } = await render(evaluator, stored, properties, setting);
+  const { objects, input, stages, findings, unknowns, refused } = await render(
+    evaluator,
+    stored,
+    properties,
+    setting,
+  );
   const evaluation = stages[0]?.evaluation;
-  return { result: objects && { properties, objects, evaluation, input, stages, notes: unknowns }, findings };
+  return {
+    result: objects && { properties, objects, evaluation, input, stages, notes: unknowns },
+    findings,
+    refused,
+  };
 }
 
 async function renderTrait(
@@ -197,7 +207,12 @@ async function renderPatch(
   properties: JsonObject,
   setting: Setting,
 ): Promise<Attempt> {
-  const { objects, input, stages, findings, unknowns } = await render(evaluator, stored, properties, setting);
+  const { objects, input, stages, findings, unknowns, refused } = await render(
+    evaluator,
+    stored,
+    properties,
+    setting,
+  );
   const [before, after] = stages.slice(input.uses.length - 2);
   const patched = (before?.objects ?? []).map(({ key, json }, index) => ({
     key,
@@ -208,6 +223,7 @@ async function renderPatch(
   return {
     result: objects && { properties, objects, patched, evaluation, input, stages, notes: unknowns },
     findings,
+    refused,
   };
 }
 

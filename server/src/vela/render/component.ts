@@ -21,7 +21,7 @@ import { explain, type Finding, type StageFinding } from "./findings";
 import * as metadata from "./metadata";
 import { objectFindings, objectName } from "./object-checks";
 import { type PipelineResult, runPipeline, type StageObject } from "./pipeline";
-import type { TemplateInput } from "./template";
+import type { Evaluation, TemplateInput } from "./template";
 import { placeholder } from "./unknowns";
 import { withWorkloadReference } from "./workload-reference";
 
@@ -62,6 +62,8 @@ export interface RenderedComponent {
   readonly findings: readonly StageFinding[];
   /** Sentences about all that only a cluster can know. */
   readonly unknowns: readonly string[];
+  /** Of a template that was evaluated to its end, and then refused by its `errs` or for its patch. */
+  readonly refused?: Evaluation;
 }
 
 export async function renderComponent(
@@ -92,6 +94,7 @@ export async function renderComponent(
     return {
       stages,
       unknowns: [],
+      refused: result.failures.find((each) => each.type === "errs" || each.type === "patch")?.evaluation,
       findings: findings.map((each) => ({ ...each, stage: stoppedAt, severity: "error" })),
     };
   }

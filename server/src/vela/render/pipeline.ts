@@ -161,6 +161,7 @@ class Pipeline {
     if (paths.length === json.length && (await awaitsCluster(this.cue, template))) return;
     throw new Stop({
       type: "errs",
+      evaluation: evaluationOf(template),
       messages: json.map((each) => (typeof each === "string" ? each : stringifyJson(each))),
     });
   }

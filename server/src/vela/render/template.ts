@@ -29,7 +29,7 @@ export type Failure =
       readonly errors: readonly CueError[];
       readonly missing: readonly CueError[];
     }
-  | { readonly type: "errs"; readonly messages: readonly string[] }
+  | { readonly type: "errs"; readonly messages: readonly string[]; readonly evaluation: Evaluation }
   /** `returns` names a given result that the call cannot have. */
   | {
       readonly type: "call";
