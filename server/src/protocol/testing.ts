@@ -8,21 +8,24 @@ import {
   RequestType0,
   type TextEdit,
 } from "vscode-languageserver-protocol";
+import type { CaseCommandArguments, SavedCase } from "./case-inputs";
 
 export interface TestFile {
   uri: string;
-  /** The name of the definition that it tests. */
-  definition?: string;
   /** The first fault that lies outside its cases. */
   error?: string;
   cases: TestCase[];
 }
 
 export interface TestCase {
-  /** Unique in its file, and kept while the case keeps its name. */
+  /** Starts with `case `. It is unique in its file, and kept while the case keeps its name. */
   id: string;
   name: string;
+  /** The name of its definition, if the file tests several. */
+  description?: string;
   range: Range;
+  /** Absent if its definition is not found. */
+  preview?: CaseCommandArguments<SavedCase>;
   /** A digest of all that the result depends on. A result with another stamp is out of date. */
   stamp: string;
 }

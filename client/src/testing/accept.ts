@@ -1,0 +1,64 @@
+/** "Accept Result": makes cases expect what they give. */
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { acceptResultsRequest } from "../../../server/src/protocol";
+import { withoutLinks } from "../text";
+import type { Explorer } from "./explorer";
+import { stampIn } from "./messages";
+
+/** A failure's peek gives the first, and a test's menu the second, once for each selected test. */
+type Clicked = { test: vscode.TestItem; message: vscode.TestMessage } | vscode.TestItem;
+
+/** Each file gets one edit, which is left unsaved, and the cases then run again. */
+export async function acceptResults(
+  client: LanguageClient,
+  explorer: Explorer | undefined,
+  clicked: unknown[],
+): Promise<void> {
+  if (explorer === undefined) return;
+  const stamps = stampsOf(explorer, clicked as Clicked[]);
+  if (stamps.size === 0) return tell("No result here differs from what its case expects.");
+  for (const file of new Set([...stamps.keys()].map(({ parent }) => parent))) {
+    if (file?.uri === undefined) continue;
+    const items = [...stamps.keys()].filter(({ parent }) => parent === file);
+    const document = await vscode.workspace.openTextDocument(file.uri);
+    const { version } = document;
+    const answer = await client.sendRequest(acceptResultsRequest, {
+      uri: client.code2ProtocolConverter.asUri(file.uri),
+      cases: items.map((item) => ({ id: item.id, stamp: stamps.get(item) })),
+    });
+    if ("refusal" in answer) return refuse(answer.refusal);
+    if (answer.edits.length === 0) return tell("This already expects what it gives.");
+    const edit = new vscode.WorkspaceEdit();
+    edit.set(file.uri, await client.protocol2CodeConverter.asTextEdits(answer.edits));
+    const isSameText = document.version === version && (answer.version ?? version) === version;
+    if (!isSameText || !(await vscode.workspace.applyEdit(edit)))
+      return refuse("The file changed meanwhile.");
+    const shown = vscode.window.visibleTextEditors.find((each) => each.document === document);
+    await vscode.window.showTextDocument(document, shown?.viewColumn);
+    await explorer.rerun(items);
+  }
+}
+
+/** The cases that are meant, each with the stamp of the result that the user sees. A file means those with a diff. */
+function stampsOf({ tree, results }: Explorer, clicked: Clicked[]): Map<vscode.TestItem, string | undefined> {
+  const stamps = new Map<vscode.TestItem, string | undefined>();
+  for (const each of clicked) {
+    const test = "message" in each ? each.test : each;
+    for (const item of tree.selected({ include: [test], exclude: [] })) {
+      const result = results.get(item);
+      const differs = result?.messages.some(({ diff }) => diff) ?? false;
+      if (item.parent === undefined || (item.id !== test.id && !differs)) continue;
+      stamps.set(item, "message" in each ? stampIn(each.message) : result?.stamp);
+    }
+  }
+  return stamps;
+}
+
+function tell(text: string): void {
+  void vscode.window.showInformationMessage(text);
+}
+
+function refuse(reason: string): void {
+  void vscode.window.showWarningMessage(withoutLinks(`The result was not accepted. ${reason}`));
+}
