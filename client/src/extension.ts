@@ -10,6 +10,7 @@ import { activatePreviewParts, activatePreviews } from "./preview";
 import { activateRulePages, rulePagesMiddleware } from "./rule-pages";
 import { createClient, startWhenNeeded } from "./server";
 import { activateTerraform } from "./terraform";
+import { activateTesting, type Testing } from "./testing";
 import { activateWorkflowGraph } from "./workflow";
 
 let client: LanguageClient | undefined;
@@ -17,6 +18,7 @@ let client: LanguageClient | undefined;
 /** What the extension exports, for its tests. */
 export interface Api {
   client: LanguageClient;
+  testing: Testing;
 }
 
 export function activate(context: vscode.ExtensionContext): Api {
@@ -36,7 +38,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   activateDefinitions(context, client, contents);
 
   context.subscriptions.push(startWhenNeeded(client));
-  return { client };
+  return { client, testing: activateTesting(context, client) };
 }
 
 export async function deactivate(): Promise<void> {

@@ -10,4 +10,5 @@ export * from "./protocol/health";
 export * from "./protocol/health-anchors";
 export * from "./protocol/previews";
 export * from "./protocol/provenance";
+export * from "./protocol/testing";
 export * from "./protocol/workflow";

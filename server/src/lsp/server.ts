@@ -26,6 +26,7 @@ import { Revisions } from "./revisions";
 import { rewritingHandlers } from "./rewriting";
 import type { Handlers, Shell } from "./shell";
 import { structureHandlers } from "./structure";
+import { testingHandlers } from "./testing";
 import { workflowHandlers } from "./workflow";
 import { WorkspaceSync } from "./workspace-sync";
 
@@ -40,6 +41,7 @@ const handlers: readonly Handlers[] = [
   provenanceHandlers,
   liveHandlers,
   rewritingHandlers,
+  testingHandlers,
   workflowHandlers,
 ];
 
