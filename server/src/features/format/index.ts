@@ -78,7 +78,7 @@ function indented(code: string, margin: string): string {
 }
 
 /** With line feeds. CUE's formatter can lose a comment or break the syntax, and is then not followed. */
-function formatCode({ evaluator }: Core, source: MappedText): Promise<Outcome<string>> {
+export function formatCode({ evaluator }: Core, source: MappedText): Promise<Outcome<string>> {
   const whole = source.locate({ start: 0, end: 0 });
   return guarded(whole, async () => {
     const { text, errors, isValid } = await evaluator.run(format, source.text);

@@ -4,6 +4,7 @@ import type { MappedText } from "../../base/mapped-text";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Cue, Failable } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
+import { writeText } from "../../cue/syntax/write";
 import { isHelmExpression } from "../../yaml/helm";
 import { statusBlocks } from "../model";
 import { mismatches } from "../structure";
@@ -100,11 +101,7 @@ function writeFields(fields: Readonly<Record<string, Json | undefined>>): string
 function writeValue(value: Json): string {
   if (isObject(value)) return Object.keys(value).length > 0 ? `{\n${writeFields(value)}}` : "{}";
   if (Array.isArray(value)) return `[${value.map(writeValue).join(", ")}]`;
-  if (typeof value !== "string" || !/\n/.test(value) || /[^\P{Cc}\n\t]/u.test(value))
-    return stringifyJson(value);
-  let hashes = "#";
-  while (value.includes(`\\${hashes}`) || value.includes(`"""${hashes}`)) hashes += "#";
-  return `${hashes}"""\n${value}\n"""${hashes}`;
+  return typeof value === "string" ? writeText(value, "#") : stringifyJson(value);
 }
 
 /** What the CUE form has no place for. */
