@@ -8,6 +8,7 @@ export * from "./protocol/documents";
 export * from "./protocol/graph";
 export * from "./protocol/health";
 export * from "./protocol/health-anchors";
+export * from "./protocol/import";
 export * from "./protocol/previews";
 export * from "./protocol/provenance";
 export * from "./protocol/testing";

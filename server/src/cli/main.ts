@@ -6,6 +6,7 @@ import type { DocsOptions } from "./docs";
 import type { FetchOptions } from "./fetch";
 import type { FormatOptions } from "./fmt";
 import { formats } from "./formats";
+import type { ImportOptions } from "./import";
 import { type Options, runCommand } from "./run";
 import { UsageError } from "./usage-error";
 import type { WatchOptions } from "./watch";
@@ -76,6 +77,16 @@ program
   .option("--json", "print one line of JSON for each file")
   .action(async (paths: string[], options: FormatOptions) => {
     process.exitCode = await (await import("./fmt")).runFormat(paths, options, __dirname);
+  });
+
+program
+  .command("import")
+  .description("print a component definition that renders these Kubernetes manifests")
+  .argument("<path...>", "YAML or JSON: a file, a folder to search, or - for the standard input")
+  .option("--name <name>", "the definition's; the default is the workload's")
+  .option("--json", "print the result as one line of JSON")
+  .action(async (paths: string[], options: ImportOptions) => {
+    process.exitCode = await (await import("./import")).runImport(paths, options, __dirname);
   });
 
 program

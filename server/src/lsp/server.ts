@@ -17,6 +17,7 @@ import { catalogHandlers } from "./catalog";
 import { clusterHandlers } from "./cluster";
 import { codeActionHandlers } from "./code-actions";
 import { DiagnosticsPublisher } from "./diagnostics";
+import { importHandlers } from "./import";
 import { languageHandlers } from "./language";
 import { liveHandlers } from "./live";
 import { navigationHandlers } from "./navigation";
@@ -34,6 +35,7 @@ const handlers: readonly Handlers[] = [
   catalogHandlers,
   clusterHandlers,
   codeActionHandlers,
+  importHandlers,
   languageHandlers,
   navigationHandlers,
   structureHandlers,
