@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { convertRequest } from "../../../server/src/protocol";
 import { withoutLinks } from "../text";
-import { openUnsaved } from "./unsaved";
+import { showUnsaved } from "./unsaved";
 
 /** Where the server writes the name. One that would not make a plain file name does not match. */
 const namePatterns = {
@@ -23,10 +23,6 @@ export async function convertDefinition(client: LanguageClient, file: vscode.Uri
     return;
   }
   const { language, text } = converted;
-  const document = await openUnsaved(namePatterns[language].exec(text)?.[1] ?? "definition", language);
-  const edit = new vscode.WorkspaceEdit();
-  edit.insert(document.uri, new vscode.Position(0, 0), text);
-  await vscode.workspace.applyEdit(edit);
-  await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside);
+  await showUnsaved(namePatterns[language].exec(text)?.[1] ?? "definition", language, text);
   if (losses.length > 0) void vscode.window.showWarningMessage(withoutLinks(losses.join(" ")));
 }

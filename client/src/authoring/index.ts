@@ -1,4 +1,4 @@
-/** What the client adds to writing definitions and Applications: creating, converting, formatting and commenting. */
+/** What the client adds to writing definitions and Applications: creating, importing, converting, formatting and commenting. */
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { registerFileCommand } from "../commands";
@@ -6,6 +6,7 @@ import { registerClientCommands } from "./client-commands";
 import { convertDefinition } from "./convert";
 import { offerFileSnippets } from "./file-snippets";
 import { formatEmbedded } from "./format";
+import { importClipboard, importFromEditor } from "./import";
 import { indentOnEnter } from "./indent";
 import { type Answers, newApplication, newDefinition } from "./new-file";
 import { offerStatusSnippets } from "./status-snippets";
@@ -27,6 +28,8 @@ export function activateAuthoring(context: vscode.ExtensionContext, client: Lang
     ),
     registerFileCommand("kubevela.convertDefinition", (file) => convertDefinition(client, file)),
     registerFileCommand("kubevela.formatEmbeddedCue", (file) => formatEmbedded(client, file)),
+    vscode.commands.registerCommand("kubevela.importManifests", () => importFromEditor(client)),
+    vscode.commands.registerCommand("kubevela.importClipboard", () => importClipboard(client)),
     vscode.commands.registerCommand("kubevela.toggleLineComment", toggleLineComment),
     offerFileSnippets(),
     offerStatusSnippets(),

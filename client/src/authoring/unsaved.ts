@@ -16,6 +16,16 @@ export async function openUnsaved(name: string, language: Language): Promise<vsc
   return vscode.workspace.openTextDocument(file.with({ scheme: "untitled" }));
 }
 
+/** Such a document with `text` in it, beside the active editor if there is one. */
+export async function showUnsaved(name: string, language: Language, text: string): Promise<void> {
+  const column = vscode.window.activeTextEditor && vscode.ViewColumn.Beside;
+  const document = await openUnsaved(name, language);
+  const edit = new vscode.WorkspaceEdit();
+  edit.insert(document.uri, new vscode.Position(0, 0), text);
+  await vscode.workspace.applyEdit(edit);
+  await vscode.window.showTextDocument(document, column);
+}
+
 /** An unsaved document holds its path too. */
 async function isTaken(file: vscode.Uri): Promise<boolean> {
   if (vscode.workspace.textDocuments.some(({ uri }) => uri.fsPath === file.fsPath)) return true;
