@@ -22,7 +22,7 @@ export class Output {
   /** Files are named the way that `givenPaths` spell them. A `reporter` takes over the diagnostics. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly command: CommandName | "fmt" | "docs" | "apply",
+    private readonly command: CommandName | "fmt" | "docs" | "apply" | "test",
     private readonly json: boolean,
     private readonly givenPaths: readonly string[],
     private readonly reporter?: Reporter,
@@ -43,6 +43,10 @@ export class Output {
       process.stdout.write(this.textOf(value));
     if (this.reporter) this.reporter.add(problems);
     else for (const each of problems) process.stderr.write(this.describe(each));
+  }
+
+  get hasErrors(): boolean {
+    return this.counts.error > 0;
   }
 
   /** For what is worth knowing, but belongs to no result. */
@@ -119,12 +123,12 @@ export class Output {
     ];
   }
 
-  private placeOf(location: Location): string {
+  placeOf(location: Location): string {
     const { start } = rangeOf(this.workspace.file(location.uri), location);
     return `${this.nameOf(location.uri)}:${start.line + 1}:${start.character + 1}`;
   }
 
-  private nameOf(uri: string): string {
+  nameOf(uri: string): string {
     const file = URI.parse(uri).fsPath;
     const given = this.givenPaths.find((each) => isWithin(uriOf(each), uri));
     if (given === undefined) return file;

@@ -7,6 +7,7 @@ import { createCore } from "../host/core";
 import { uriOf } from "../host/disk";
 import type { Environment } from "../vela/environment";
 import { parseVersion } from "../vela/version";
+import type { Roots } from "../workspace/roots";
 import type { Workspace } from "../workspace/workspace";
 import { UsageError } from "./usage-error";
 
@@ -21,6 +22,8 @@ export interface Project {
   readonly workspace: Workspace;
   /** The URI of each path. */
   readonly roots: readonly string[];
+  /** Reads more. What was given before still wins. */
+  widen(more: Partial<Pick<Roots, "folders" | "definitionPaths">>): Promise<void>;
 }
 
 export async function openProject(
@@ -38,8 +41,17 @@ export async function openProject(
   const { configurations } = await (roots.length > 0
     ? findConfigurations(roots, { nested: true })
     : findConfigurations([uriOf(".")]));
-  await workspace.setRoots({ folders: roots, definitionPaths: defs.map(uriOf), configurations });
-  return { core, workspace, roots };
+  let all: Roots = { folders: roots, definitionPaths: defs.map(uriOf), configurations };
+  await workspace.setRoots(all);
+  const widen: Project["widen"] = ({ folders = [], definitionPaths = [] }) => {
+    all = {
+      configurations,
+      folders: [...all.folders, ...folders],
+      definitionPaths: [...all.definitionPaths, ...definitionPaths],
+    };
+    return workspace.setRoots(all);
+  };
+  return { core, workspace, roots, widen };
 }
 
 function optionsOf({ kubevelaVersion, rule = [] }: ProjectOptions): Environment["options"] {

@@ -18,6 +18,7 @@ import { readYaml } from "../yaml/read";
 import { type FormatChoice, formatOf, reporterFor } from "./formats";
 import { Output } from "./output";
 import { openProject, type ProjectOptions } from "./project";
+import { reachDefinitions } from "./test/select";
 import { UsageError } from "./usage-error";
 
 export type CommandName = "check" | "schema" | "render" | "status" | "convert";
@@ -47,7 +48,9 @@ export async function runCommand(
 ): Promise<number> {
   const { defs = [], fetchRemote = false } = options;
   const format = formatOf(options);
-  const { core, workspace, roots } = await openProject(paths, options, engineFolder);
+  const project = await openProject(paths, options, engineFolder);
+  const { core, workspace, roots } = project;
+  if (name === "check") await reachDefinitions(project);
   const properties = await readMap(options.properties, workspace);
   const run: Run = {
     name,
@@ -94,7 +97,7 @@ async function runOnFile(run: Run, file: VelaFile, isNamed: boolean, output: Out
   if (
     loose.length > 0 ||
     isAddonCode ||
-    (run.name === "check" && items.length === 0 && file.referables.length > 0)
+    (run.name === "check" && items.length === 0 && (file.referables.length > 0 || file.suites))
   )
     output.report(file.source.uri, null, { problems: loose });
   else if (items.length === 0 && isNamed)
@@ -114,8 +117,9 @@ function itemsFor({ name, context, byPlacement }: Run, file: VelaFile, isNamed: 
 function nothingToDo({ name, context, byPlacement }: Run, file: VelaFile): Problem {
   const other = byPlacement ? "Application" : "definition or Application";
   const wanted = name === "convert" || context ? "definition" : other;
-  const hint =
-    file.language === "cue" && !byPlacement
+  const hint = file.suites
+    ? " Run its cases with vela-ls test."
+    : file.language === "cue" && !byPlacement
       ? ' A definition has a field with a type such as "component", and a template.'
       : "";
   const location = file.source.locate({ start: 0, end: 0 });

@@ -58,12 +58,16 @@ export function completeUnasked(file: VelaFile, offset: number, environment: Env
 }
 
 /** A half-typed line can change the meaning of those around it, so a mended copy of the file is read. */
-function completeInYaml({ source }: VelaFile, offset: number, environment: Environment): Completion[] {
-  if (!/core\.oam\.dev|kind"?: *["']?(Application|Policy|Workflow)\b/.test(source.text)) return [];
+function completeInYaml(
+  { source, suites }: VelaFile,
+  offset: number,
+  environment: Environment,
+): Completion[] {
+  if (!suites && !/core\.oam\.dev|kind"?: *["']?(Application|Policy|Workflow)\b/.test(source.text)) return [];
   return slotsAt(source.text, offset).flatMap((slot) => {
     const mended = readVelaFile(source.uri, slot.mended, "yaml");
     const found =
-      completeHeader(mended, slot) ??
+      (suites ? undefined : completeHeader(mended, slot)) ??
       completeInSpec(mended, slot) ??
       completeInApplication(mended, slot, environment);
     return found.map((completion) => withLead(completion, slot));

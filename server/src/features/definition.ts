@@ -5,6 +5,7 @@ import type { Member } from "../cue/shapes/shape";
 import type { PropertySite } from "../vela/application/sites";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
+import { definitionTestedAt } from "./cases/names";
 import { inOrder, locationsOf, withoutRepeats } from "./navigation/locations";
 import {
   chainOf,
@@ -68,6 +69,7 @@ function fromApplication(file: VelaFile, offset: number, environment: Environmen
     (site ? typesOf(site, environment) : []).flatMap(({ definition }) => definition?.location ?? []);
   const byValue = spotsAt(file, offset, environment).flatMap((spot) => [
     ...definitionsOf(siteTypedAt(spot)),
+    ...[definitionTestedAt(spot)?.location ?? []].flat(),
     ...namedAt(spot).map(({ location }) => location),
   ]);
   const byProperty = mentionsAt(file, offset, environment).flatMap(({ member, spot }) => {

@@ -14,6 +14,7 @@ import { renderAlone } from "../vela/render/alone";
 import { hasStatusBlocks } from "../vela/status/status";
 import { locateKey } from "../yaml/navigate";
 import { diagnoseApplication, diagnoseReferable } from "./application";
+import { diagnoseSuite } from "./cases/diagnose";
 import { type Core, type Item, itemsOf } from "./core";
 import { explains, mergeProblems } from "./merge-problems";
 import { definitionRuleProblems, ruleProblems } from "./rules";
@@ -32,7 +33,10 @@ export async function diagnoseRest(core: Core, file: VelaFile): Promise<Problem[
   const loose = await looseProblems(core, file);
   const units =
     itemsOf(file).length === 0 ? unitsOf(file, core.environment).filter(({ role }) => role === "addon") : [];
-  const hasOwn = units.length > 0 || (itemsOf(file).length === 0 && file.referables.length > 0);
+  const hasOwn =
+    units.length > 0 ||
+    (itemsOf(file).length === 0 && file.referables.length > 0) ||
+    file.suites !== undefined;
   const others = [...loose, ...(hasOwn ? readDirectives(file.source).problems : [])];
   for (const referable of file.referables) {
     const check = async (): Promise<Outcome<never>> => ({
@@ -40,6 +44,7 @@ export async function diagnoseRest(core: Core, file: VelaFile): Promise<Problem[
     });
     others.push(...(await guarded(locateKey(referable.node, []), check)).problems);
   }
+  for (const suite of file.suites ?? []) others.push(...(await diagnoseSuite(core, suite)));
   return combine(core, file, units.flatMap(ruleProblems), others);
 }
 

@@ -1,5 +1,6 @@
 import type { Location } from "../base/span";
 import { isDeclaration } from "../cue/names";
+import { suitesOf } from "../vela/cases/lookup";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
 import { entryNameAt } from "./navigation/entry-names";
@@ -8,7 +9,7 @@ import { locate, occurrenceAt } from "./navigation/occurrences";
 import { symbolEverywhere } from "./navigation/symbol";
 import { declarationsAt, definitionsAt, mentionsOf, typesNaming } from "./navigation/users";
 
-/** Every place in code, or in an Application, that names what is at the offset. */
+/** Every place in code, an Application or a case file that names what is at the offset. */
 export function references(
   file: VelaFile,
   offset: number,
@@ -18,7 +19,8 @@ export function references(
   const definitions = definitionsAt(file, offset, environment);
   if (definitions.length > 0) {
     const declarations = includeDeclarations ? definitions.map(({ location }) => location) : [];
-    return inOrder([...declarations, ...typesNaming(definitions, environment)]);
+    const suites = definitions.flatMap((each) => suitesOf(each, environment)).map(({ location }) => location);
+    return inOrder([...declarations, ...typesNaming(definitions, environment), ...suites]);
   }
 
   const entry = entryNameAt(file, offset, environment);

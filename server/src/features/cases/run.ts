@@ -14,6 +14,7 @@ import type { Location } from "../../base/span";
 import { nearestTo } from "../../base/spelling";
 import { guarded } from "../../cue/engine/evaluator";
 import { actualOf } from "../../vela/cases/actual";
+import { stepFailure } from "../../vela/cases/calls";
 import { branchesOf } from "../../vela/cases/coverage";
 import { type CaseEvaluation, evaluateCase } from "../../vela/cases/evaluate";
 import { definitionOf } from "../../vela/cases/lookup";
@@ -26,6 +27,7 @@ import type { Branch } from "../../vela/probe/readings";
 import { describeValue } from "../../vela/structure";
 import { locateKey, locateValue } from "../../yaml/navigate";
 import type { Core } from "../core";
+import { lintCase, withCauses } from "./lint";
 
 export interface Mismatch {
   /** Below `expect`. */
@@ -65,7 +67,7 @@ export async function prepareSuite({ evaluator, environment }: Core, suite: Suit
   if (hasErrors(suite.problems)) return { problems: suite.problems };
   const { value: definition, problems } = definitionOf(suite, environment);
   if (definition === undefined) return { problems: [...suite.problems, ...problems.map(asError)] };
-  const stored = await storeDefinition(evaluator, definition);
+  const stored = await guarded(suite.location, () => storeDefinition(evaluator, definition));
   const errors = stored.problems.filter(({ severity }) => severity === "error");
   if (errors[0] === undefined) return { value: stored.value, problems: [...suite.problems, ...problems] };
   const message = `The definition of ${suite.name} has an error: ${errors[0].message}`;
@@ -99,10 +101,11 @@ export async function runCase(
   const { value, problems } = await guarded(testCase.location, async (): Promise<Outcome<Verdict>> => {
     const evaluation = await evaluateCase(evaluator, environment, stored, testCase);
     const own = evaluation.problems.map(asError);
-    if (hasErrors(own)) return { problems: own };
+    const causes = lintCase(suite, testCase, stored.definition, environment);
+    if (hasErrors(own)) return { problems: withCauses(causes, own) };
     const verdict = judge(testCase, expected, evaluation);
     const branches = options.coverage ? await branchesOf(evaluator, stored, evaluation) : undefined;
-    const problems = distinct([...general, ...own, ...verdict.problems]);
+    const problems = distinct([...general, ...withCauses(causes, [...own, ...verdict.problems])]);
     return { value: { ...verdict, problems, definition: stored.definition, branches }, problems: [] };
   });
   return value ?? broken(problems);
@@ -133,7 +136,13 @@ function judge(testCase: Case, expected: JsonObject, evaluation: CaseEvaluation)
   });
 
   const unexpected =
-    "error" in expected ? [] : [...evaluation.errors, ...statusProblems(testCase, expected, evaluation)];
+    "error" in expected
+      ? []
+      : [
+          ...evaluation.errors,
+          ...stepProblems(testCase, expected, evaluation),
+          ...statusProblems(testCase, expected, evaluation),
+        ];
   const related = [...evaluation.errors.flatMap((each) => each.related ?? [])];
   const problems = [
     ...unexpected,
@@ -158,17 +167,24 @@ function judge(testCase: Case, expected: JsonObject, evaluation: CaseEvaluation)
   };
 }
 
-/** KubeVela's fallback for a block that fails must not pass for that block's answer. */
+/** A step that fails itself passes only in a case that looks at how it ends. */
+function stepProblems({ location }: Case, expected: JsonObject, { calls }: CaseEvaluation): Problem[] {
+  const failure = calls && stepFailure(calls);
+  if (failure === undefined || "calls" in expected || "message" in expected) return [];
+  const message = `The step fails with ${stringifyJson(failure)}. If it should, expect that in error.`;
+  return [problem("error", "case-failed", location, message)];
+}
+
+/** The fallback for a block that fails is what KubeVela reports, but is easily taken for the block's answer. */
 function statusProblems({ node }: Case, expected: JsonObject, { status }: CaseEvaluation): Problem[] {
   return (status?.faults ?? []).flatMap(({ block, detail, location, message, fallback }) => {
     const path = [resultOf[block], ...(detail === undefined ? [] : [detail])];
     const isAsked = valueAt(expected, ...path) !== undefined;
     if (!isAsked && node.value.live === undefined) return [];
-    const advice = isAsked ? " Mend the block or live, or expect this in error." : "";
-    const text = `${message}. KubeVela hides this error and reports ${fallback}.${advice}`;
+    const text = `${message}. KubeVela hides this error and reports ${fallback}.`;
     const place = locateKey(node, isAsked ? ["expect", ...path] : ["live"]);
     const related = [{ location, message: "It fails here" }];
-    return [{ ...problem(isAsked ? "error" : "warning", "status-error", place, text), related }];
+    return [{ ...problem("warning", "status-error", place, text), related }];
   });
 }
 

@@ -4,6 +4,7 @@ import type { Shape } from "../../cue/shapes/shape";
 import type { Environment } from "../../vela/environment";
 import { joinKey, splitKey } from "../../vela/application/parameter-key";
 import type { VelaFile } from "../../vela/model";
+import { completeDefinitions } from "../cases/names";
 import type { Completion } from "../completion";
 import { documentMember, isIgnored, summaryOf } from "../parameters/documentation";
 import { expectedAt } from "../parameters/expected";
@@ -28,6 +29,7 @@ function completeAt(spot: Spot, slot: Slot): Completion[] {
   const site = siteTypedAt(spot);
   if (site) return completeTypes(document, site, slot);
   return (
+    completeDefinitions(spot, slot) ??
     completeNames(spot, slot) ??
     completePaths(spot, slot) ??
     nameFirst(

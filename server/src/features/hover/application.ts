@@ -2,9 +2,10 @@ import { touches } from "../../base/span";
 import { isUnknown, type Member } from "../../cue/shapes/shape";
 import type { Environment } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
+import { definitionTestedAt } from "../cases/names";
 import type { Hover } from "../hover";
 import { escapeMarkdown, inlineCode, paragraphs } from "../markdown";
-import { documentMember } from "../parameters/documentation";
+import { documentDefinition, documentMember } from "../parameters/documentation";
 import { memberAt } from "../parameters/expected";
 import { namedAt } from "../parameters/names";
 import { membersInKey } from "../parameters/parameter-key";
@@ -29,6 +30,8 @@ function explain(spot: Spot): string | undefined {
   const { environment } = document;
   const site = siteTypedAt(spot);
   if (site) return paragraphs(...typesOf(site, environment).map((type) => documentType(type, environment)));
+  const tested = definitionTestedAt(spot);
+  if (tested) return documentDefinition(tested, environment);
   const named = namedAt(spot).map(({ name, detail }) => `${inlineCode(name)} · ${escapeMarkdown(detail)}`);
   if (named.length > 0) return paragraphs(...named);
 

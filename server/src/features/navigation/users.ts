@@ -3,6 +3,7 @@ import { type Location, touches } from "../../base/span";
 import type { Environment } from "../../vela/environment";
 import type { Definition, VelaFile } from "../../vela/model";
 import { nodeAt } from "../../yaml/navigate";
+import { definitionTestedAt } from "../cases/names";
 import { type Mention, mentionsAt, mentionsNamed } from "../parameters/mentions";
 import { documentsOf, siteTypedAt, spotsAt } from "../parameters/spot";
 import { typesOf } from "../parameters/types";
@@ -15,7 +16,8 @@ export function definitionsAt(file: VelaFile, offset: number, environment: Envir
     .flatMap((spot) => siteTypedAt(spot) ?? [])
     .flatMap((site) => typesOf(site, environment))
     .flatMap(({ definition }) => definition ?? []);
-  return [...named, ...file.definitions.filter(({ location }) => touches(location.span, offset))];
+  const tested = spotsAt(file, offset, environment).flatMap((spot) => definitionTestedAt(spot) ?? []);
+  return [...named, ...tested, ...file.definitions.filter(({ location }) => touches(location.span, offset))];
 }
 
 /** Each `type` that names one of the definitions. */

@@ -1,4 +1,4 @@
-/** What belongs at a path of an Application, a Policy or a Workflow. */
+/** What belongs at a path of an Application, a Policy, a Workflow or a case file. */
 import { type Json, type JsonPath, objectAt, stringAt, valueAt } from "../../base/json";
 import { union } from "../../cue/shapes/combine";
 import { shapeOfSchema } from "../../cue/shapes/from-schema";
@@ -8,23 +8,36 @@ import { type Member, type Shape, unknown } from "../../cue/shapes/shape";
 import type { Kinds } from "../../kubernetes/kinds";
 import { documentSchemas } from "../../vela/application/document-schema";
 import type { PropertySite } from "../../vela/application/sites";
+import { definitionOf } from "../../vela/cases/lookup";
+import { suiteSchema } from "../../vela/cases/schema";
 import type { Environment } from "../../vela/environment";
+import { expectedInCase } from "../cases/expected";
 import { type Document, patternOf } from "./spot";
 import { propertiesOf, typesOf } from "./types";
 
 /** The values that are written on the way choose among alternatives. */
 export function expectedAt(document: Document, path: JsonPath): Shape {
   const { environment, node, kind } = document;
-  let shape = shapeOfSchema(documentSchemas[kind]);
+  let shape = shapeOfSchema(kind === "Cases" ? suiteSchema : documentSchemas[kind]);
   for (const [index, step] of path.entries()) {
     const parent = path.slice(0, index);
     const site = step === "properties" ? document.siteAt(parent) : undefined;
     if (site) shape = expectedBy(site, environment);
     else if (typeof step === "number") shape = elementOf(shape);
     else shape = memberOf(narrow(shape, valueAt(node.value, ...parent)), step)?.shape ?? unknown;
-    shape = objectShape(document, [...parent, step], shape) ?? shape;
+    shape =
+      objectShape(document, [...parent, step], shape) ?? caseShape(document, [...parent, step]) ?? shape;
   }
   return shape;
+}
+
+function caseShape(
+  { suite, environment }: Document,
+  [section, index, ...inner]: JsonPath,
+): Shape | undefined {
+  const testCase = section === "cases" && typeof index === "number" ? suite?.cases[index] : undefined;
+  const definition = suite && inner.length <= 2 ? definitionOf(suite, environment).value : undefined;
+  return testCase && definition && expectedInCase(testCase.node, inner, definition, environment);
 }
 
 export function expectedBy(site: PropertySite, environment: Environment): Shape {

@@ -5,7 +5,7 @@ import type { Environment } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
 import { memberAt } from "./expected";
 import { membersInKey } from "./parameter-key";
-import { documentsOf, type Spot, spotsAt, spotsIn } from "./spot";
+import { allDocumentsOf, type Spot, spotsAt, spotsIn } from "./spot";
 
 /** A key, or a step of a `parameterKey`. */
 export interface Mention {
@@ -32,7 +32,7 @@ export function mentionsAt(file: VelaFile, offset: number, environment: Environm
 /** Those of any property with this name. */
 export function mentionsNamed(name: string, files: readonly VelaFile[], environment: Environment): Mention[] {
   return files
-    .flatMap((file) => documentsOf(file, environment))
+    .flatMap((file) => allDocumentsOf(file, environment))
     .flatMap(spotsIn)
     .filter(({ isKey, path }) => path.at(-1) === (isKey ? name : "parameterKey"))
     .flatMap(mentionsIn)

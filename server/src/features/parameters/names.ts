@@ -43,7 +43,7 @@ const finders: Record<string, Record<string, Finder>> = {
 
 /** All that a value may name, if it is a name. */
 export function namesAt({ document, path, isKey }: Spot): Named[] | undefined {
-  if (isKey) return undefined;
+  if (isKey || document.suite) return undefined;
   if (patternOf(path) === "spec.workflow.ref") return referables(document, "Workflow").map(namedReferable);
   const around = document.siteAround(path);
   if (!around) return undefined;
@@ -76,6 +76,7 @@ export function namedAt(spot: Spot): Named[] {
 
 /** The document itself, or the Applications that use it. */
 export function applicationsOf({ resource, environment }: Document): Application[] {
+  if ("cases" in resource) return [];
   return "form" in resource ? [resource] : usersOf(resource, environment);
 }
 

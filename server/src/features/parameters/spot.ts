@@ -1,23 +1,28 @@
-/** Places in an Application, a Policy or a Workflow. */
+/** Places in an Application, a Policy, a Workflow or a case file. */
 import type { JsonPath } from "../../base/json";
 import { type Location, touches } from "../../base/span";
 import type { DocumentKind } from "../../vela/application/document-schema";
 import { type PropertySite, sitesOfApplication, sitesOfReferable } from "../../vela/application/sites";
+import type { Suite } from "../../vela/cases/model";
+import { sitesOfSuite } from "../../vela/cases/sites";
 import type { Environment } from "../../vela/environment";
 import type { Application, Referable, VelaFile } from "../../vela/model";
 import { nodeAt } from "../../yaml/navigate";
 import type { YamlMap, YamlNode } from "../../yaml/node";
 
 export class Document {
-  readonly kind: DocumentKind;
+  readonly kind: DocumentKind | "Cases";
+  /** Set in a case file. */
+  readonly suite?: Suite;
   readonly node: YamlMap;
   private knownSites?: PropertySite[];
 
   constructor(
-    readonly resource: Application | Referable,
+    readonly resource: Application | Referable | Suite,
     readonly environment: Environment,
   ) {
-    this.kind = "form" in resource ? "Application" : resource.kind;
+    this.kind = "form" in resource ? "Application" : "cases" in resource ? "Cases" : resource.kind;
+    this.suite = "cases" in resource ? resource : undefined;
     this.node = "form" in resource ? resource.form.node : resource.node;
   }
 
@@ -27,6 +32,7 @@ export class Document {
 
   get sites(): readonly PropertySite[] {
     const { resource, environment } = this;
+    if ("cases" in resource) return (this.knownSites ??= sitesOfSuite(resource, environment));
     return (this.knownSites ??=
       "form" in resource ? sitesOfApplication(resource) : sitesOfReferable(resource, environment));
   }
@@ -64,6 +70,11 @@ export function documentsOf(file: VelaFile, environment: Environment): Document[
     .sort((a, b) => b.node.location.span.start - a.node.location.span.start);
 }
 
+/** With those of a case file, which deploy nothing but do set properties. */
+export function allDocumentsOf(file: VelaFile, environment: Environment): Document[] {
+  return file.suites?.map((suite) => new Document(suite, environment)) ?? documentsOf(file, environment);
+}
+
 /** What an anchor holds has a spot for each alias too, all with one location. */
 export function spotsIn(document: Document): Spot[] {
   const spots: Spot[] = [];
@@ -82,7 +93,7 @@ export function spotsIn(document: Document): Spot[] {
 }
 
 export function spotsAt(file: VelaFile, offset: number, environment: Environment): Spot[] {
-  return documentsOf(file, environment)
+  return allDocumentsOf(file, environment)
     .filter(({ node }) => touches(node.location.span, offset))
     .flatMap(spotsIn)
     .filter(({ location }) => touches(location.span, offset));

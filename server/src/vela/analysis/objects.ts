@@ -110,6 +110,11 @@ export function objectsInContext(unit: Unit, field: "output" | "outputs"): Shape
   const { definition, environment, place } = unit;
   if (place === "trait")
     return definition && field === "output" ? appliedWorkload(definition, environment) : undefined;
+  return renderedObjects(unit, field);
+}
+
+/** The template's own `output` or `outputs`, with all the fields that their kinds have. */
+export function renderedObjects(unit: Unit, field: "output" | "outputs"): Shape | undefined {
   const written = blockOf(unit, field);
   if (field === "outputs") return written && liveOutputs(unit, written);
   return workloadOf(unit, written ?? unknown) ?? (unit.isStatus && written ? loosened(written) : undefined);

@@ -22,7 +22,7 @@ export function differences(expected: Json, actual: Json | undefined, path: Json
   return expected === actual ? [] : [{ path, expected, actual }];
 }
 
-function expectsOnlyAbsence(expected: Json): boolean {
+export function expectsOnlyAbsence(expected: Json): boolean {
   const children = isObject(expected) ? Object.values(expected) : [];
   return expected === null || (children.length > 0 && children.every(expectsOnlyAbsence));
 }

@@ -5,6 +5,9 @@ import type { YamlMap } from "../../yaml/node";
 
 export const casesVersion = 1;
 
+/** Where new case files go, because `vela def apply` reads every YAML file among the definitions. */
+export const casesFolder = "vela-tests";
+
 export function isCaseFile(uri: string): boolean {
   return /[./]cases\.ya?ml$/i.test(uri);
 }

@@ -61,7 +61,11 @@ function readSuite(node: YamlMap, document: YamlDocument, earlier: readonly Suit
     };
   });
   const own = isForeign || hasErrors(document.problems) ? [] : suiteProblems(node, document);
-  return { ...suite, cases, problems: [...document.problems, ...(version ? [version] : []), ...own] };
+  // Of a key that is written twice, the first would be ignored.
+  const syntax = document.problems.map((each): Problem =>
+    each.code === "duplicate-key" ? { ...each, severity: "error" } : each,
+  );
+  return { ...suite, cases, problems: [...syntax, ...(version ? [version] : []), ...own] };
 }
 
 function asMap(node: YamlNode | undefined, location: YamlNode["location"]): YamlMap {

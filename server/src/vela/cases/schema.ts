@@ -28,6 +28,11 @@ export const componentSchema = map(
   "type",
 );
 
+export const manifestSchema = map("The object that the trait is put on.", {
+  apiVersion: text("The group and version of a manifest's API."),
+  kind: text("The kind of a manifest."),
+});
+
 export const callSchema = map("One call.", {
   name: text("The field of the template that holds it."),
   call: text("The function, such as `kube.#Apply`."),

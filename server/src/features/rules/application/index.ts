@@ -9,7 +9,7 @@ import { invalidCondition } from "./invalid-condition";
 import { invalidOutput } from "./invalid-output";
 import { invalidTimeout } from "./invalid-timeout";
 import { mistypedProperty } from "./mistyped-property";
-import type { ApplicationRule, Remark } from "./rule";
+import type { ApplicationRule, Check, Remark } from "./rule";
 import type { Subject } from "./subject";
 import { unknownField } from "./unknown-field";
 import { unknownName } from "./unknown-name";
@@ -34,8 +34,11 @@ export const applicationRules: readonly ApplicationRule[] = [
 export type Cause = Problem & Pick<Remark, "causes">;
 
 /** A rule that fails costs only its own findings. */
-export function applyApplicationRules(subject: Subject): Cause[] {
-  return [...applicationRules, mistypedProperty].flatMap((rule): Cause[] => {
+export function applyApplicationRules(
+  subject: Subject,
+  checks: readonly Check[] = [...applicationRules, mistypedProperty],
+): Cause[] {
+  return checks.flatMap((rule): Cause[] => {
     try {
       return [...rule.check(subject)].map((remark) => ({
         ...remark,

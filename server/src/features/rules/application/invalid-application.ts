@@ -46,6 +46,7 @@ function* absentFields(subject: Subject): Generator<Remark> {
 
 function* versionFaults(subject: Subject): Generator<Remark> {
   const { node, kind } = subject;
+  if (kind === "Case") return;
   const [served] = stringsAt(documentSchemas[kind], "properties", "apiVersion", "enum");
   const written = stringAt(node.value, "apiVersion");
   if (served === undefined || written === served) return;

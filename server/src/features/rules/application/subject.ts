@@ -15,9 +15,9 @@ import type { Application, Referable, VelaFile } from "../../../vela/model";
 import type { YamlMap } from "../../../yaml/node";
 import { type Written, writtenIn } from "./written";
 
-/** An Application, a Policy or a Workflow, with what its rules share. */
+/** An Application, a Policy, a Workflow or a case, with what its rules share. */
 export interface Subject {
-  readonly kind: DocumentKind;
+  readonly kind: DocumentKind | "Case";
   readonly node: YamlMap;
   readonly source: MappedText;
   readonly environment: Environment;

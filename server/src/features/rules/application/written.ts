@@ -7,6 +7,7 @@ import { type Shape, unknown } from "../../../cue/shapes/shape";
 import { unitsOfDefinition } from "../../../vela/analysis/unit";
 import { type DocumentKind, documentSchemas } from "../../../vela/application/document-schema";
 import type { PropertySite } from "../../../vela/application/sites";
+import { caseSchema } from "../../../vela/cases/schema";
 import type { Environment } from "../../../vela/environment";
 import type { Definition } from "../../../vela/model";
 import { entryAt } from "../../../yaml/navigate";
@@ -35,10 +36,10 @@ export interface Owner {
   readonly shape: Shape;
 }
 
-const documentShapes = new Map<DocumentKind, Shape>();
+const documentShapes = new Map<DocumentKind | "Case", Shape>();
 
 export function writtenIn(
-  kind: DocumentKind,
+  kind: DocumentKind | "Case",
   node: YamlNode,
   sites: readonly PropertySite[],
   environment: Environment,
@@ -69,7 +70,8 @@ export function writtenIn(
     }
   }
 
-  const expected = documentShapes.get(kind) ?? shapeOfSchema(documentSchemas[kind]);
+  const expected =
+    documentShapes.get(kind) ?? shapeOfSchema(kind === "Case" ? caseSchema : documentSchemas[kind]);
   documentShapes.set(kind, expected);
   visit({ node, path: [], expected });
   return all;
