@@ -8,6 +8,7 @@ import type { FormatOptions } from "./fmt";
 import { formats } from "./formats";
 import type { ImportOptions } from "./import";
 import { type Options, runCommand } from "./run";
+import type { TestOptions } from "./test";
 import { UsageError } from "./usage-error";
 import type { WatchOptions } from "./watch";
 
@@ -62,6 +63,15 @@ command("status", "print health, message and details")
   .option("--context <file>", "the context to evaluate in; the default is each state of the rendered objects")
   .option("--properties <file>", propertiesHelp);
 command("convert", "turn a definition's CUE form into its YAML form, and back");
+
+onProject("test", "run the cases in *.cases.yaml files, or those of the given definitions")
+  .option("--filter <text>", 'run only the cases with this text in "DEFINITION: NAME"')
+  .option("--junit <file>", "write a JUnit report")
+  .option("--coverage", "list the branches that no case takes")
+  .option("--lcov <file>", "write the branch coverage as LCOV")
+  .action(async (paths: string[], options: TestOptions) => {
+    process.exitCode = await (await import("./test")).runTest(paths, options, __dirname);
+  });
 
 onProject("docs", "write a Markdown reference for definitions")
   .option("--out <folder>", "write a page for each definition, and an index")
