@@ -2,13 +2,15 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { ClusterDocument, LiveName, ResourceSummary } from "../../../server/src/protocol";
+import { saveLiveCase } from "../cases/save";
 import type { ClusterSession } from "../cluster/session";
 import { type Subject, subjectOf, subjectOrPick } from "../cluster/subject";
 import { withoutIcons } from "../cluster/text";
 import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
+import { sourceOf } from "../preview/address";
 import { LiveDocuments } from "./documents";
-import { definitionOf, LiveStatus } from "./live-status";
+import { LiveStatus, pickUseIn } from "./live-status";
 import { showLogs } from "./logs";
 import { chooseRollback, showRevisions } from "./revisions";
 import { inform, liveNameOf, paramsOf } from "./session";
@@ -26,7 +28,7 @@ export function activateActions(
 
   async function previewLiveStatus(argument: unknown): Promise<void> {
     const file = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
-    const source = file && definitionOf(file);
+    const source = file && sourceOf(file);
     if (subjectOf(argument) || source === undefined || !contents.get(source)?.definitions)
       return onSubject((subject) => liveStatus.fromCluster(subject))(argument);
     const target = await session.choice.require();
@@ -55,12 +57,16 @@ export function activateActions(
     "kubevela.showSecrets": () => documents.reveal(true),
     "kubevela.hideSecrets": () => documents.reveal(false),
     "kubevela.previewLiveStatus": previewLiveStatus,
+    "kubevela.saveLiveCase": onSubject(async (subject) => {
+      const use = await pickUseIn(subject, "Save as Case");
+      if (use) await saveLiveCase(client, subject.target, use);
+    }),
   };
   context.subscriptions.push(
     documents,
     liveStatus,
     registerFileCommand("kubevela.releaseLiveStatus", (file) =>
-      Promise.resolve(liveStatus.release(definitionOf(file).toString())),
+      Promise.resolve(liveStatus.release(sourceOf(file).toString())),
     ),
     ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, run)),
   );

@@ -10,9 +10,11 @@ import {
 import type { ClusterSession } from "../cluster/session";
 import type { Subject } from "../cluster/subject";
 import { withoutIcons } from "../cluster/text";
-import { parsePreviewUri, previewUri } from "../preview/address";
+import { previewUri, sourceOf } from "../preview/address";
 import { showPreview } from "../preview/layout";
 import { inform, newStreamId, outcomeOf, paramsOf, placeOf, unfollow } from "./session";
+
+const pickTitle = "Live Input of the Status Preview";
 
 export class LiveStatus implements vscode.Disposable {
   /** By the definition's URI. */
@@ -36,26 +38,9 @@ export class LiveStatus implements vscode.Disposable {
     );
   }
 
-  /** A trait's object stands for that trait. Otherwise the user chooses among the component and its traits. */
   async fromCluster(subject: Subject): Promise<void> {
-    const { application, target } = paramsOf(subject);
-    const uses = (subject.component ? [subject.component] : subject.application.components).flatMap(
-      (each): LiveUse[] => {
-        const place = { application, component: placeOf(each) };
-        const traits = new Set(each.traits.map(({ type }) => type));
-        return [
-          { ...place, kind: "component", type: each.type ?? "" },
-          ...[...traits].map((type): LiveUse => ({ ...place, kind: "trait", type })),
-        ];
-      },
-    );
-    const trait = subject.trait?.type ?? subject.resource?.trait;
-    const stem = (type: string): string => type.replace(/@.*/, "");
-    const meant = uses.filter(({ kind, type }) =>
-      trait ? kind === "trait" && stem(type) === stem(trait) : subject.resource && kind === "component",
-    );
-    const use = await pick(meant.length > 0 ? meant : uses);
-    if (use) await this.follow(target, use);
+    const use = await pickUseIn(subject, pickTitle);
+    if (use) await this.follow(subject.target, use);
   }
 
   async fromDefinition(target: ClusterTarget, source: vscode.Uri): Promise<void> {
@@ -65,7 +50,7 @@ export class LiveStatus implements vscode.Disposable {
       this.client.sendRequest(liveUsesRequest, { target, textDocument }),
     );
     if (uses?.length === 0) return inform(`No Application in ${target.context} uses this definition.`);
-    const use = uses && (await pick(uses));
+    const use = uses && (await pick(uses, pickTitle));
     if (use) await this.follow(target, use, textDocument);
   }
 
@@ -109,14 +94,9 @@ export class LiveStatus implements vscode.Disposable {
 
   private updateButtons(): void {
     const uri = vscode.window.activeTextEditor?.document.uri;
-    const isLive = uri !== undefined && this.streams.has(definitionOf(uri).toString());
+    const isLive = uri !== undefined && this.streams.has(sourceOf(uri).toString());
     void vscode.commands.executeCommand("setContext", "kubevela.hasLiveStatus", isLive);
   }
-}
-
-/** A command may be run from the preview. */
-export function definitionOf(file: vscode.Uri): vscode.Uri {
-  return parsePreviewUri(file)?.source ?? file;
 }
 
 function hasPreview(source: string): boolean {
@@ -126,7 +106,28 @@ function hasPreview(source: string): boolean {
     .some(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === preview);
 }
 
-async function pick(uses: readonly LiveUse[]): Promise<LiveUse | undefined> {
+/** A trait's object stands for that trait. Otherwise the user chooses among the component and its traits. */
+export async function pickUseIn(subject: Subject, title: string): Promise<LiveUse | undefined> {
+  const { application } = paramsOf(subject);
+  const uses = (subject.component ? [subject.component] : subject.application.components).flatMap(
+    (each): LiveUse[] => {
+      const place = { application, component: placeOf(each) };
+      const traits = new Set(each.traits.map(({ type }) => type));
+      return [
+        { ...place, kind: "component", type: each.type ?? "" },
+        ...[...traits].map((type): LiveUse => ({ ...place, kind: "trait", type })),
+      ];
+    },
+  );
+  const trait = subject.trait?.type ?? subject.resource?.trait;
+  const stem = (type: string): string => type.replace(/@.*/, "");
+  const meant = uses.filter(({ kind, type }) =>
+    trait ? kind === "trait" && stem(type) === stem(trait) : subject.resource && kind === "component",
+  );
+  return pick(meant.length > 0 ? meant : uses, title);
+}
+
+async function pick(uses: readonly LiveUse[], title: string): Promise<LiveUse | undefined> {
   if (uses.length === 1) return uses[0];
   const items = uses.map((use) => {
     const { application, component, kind, type } = use;
@@ -139,7 +140,7 @@ async function pick(uses: readonly LiveUse[]): Promise<LiveUse | undefined> {
   });
   return (
     await vscode.window.showQuickPick(items, {
-      title: "Live Input of the Status Preview",
+      title,
       matchOnDescription: true,
     })
   )?.use;

@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { PreviewParams, PreviewPart, PreviewView } from "../../../server/src/protocol";
+import { chosenCases } from "./chosen-cases";
 
 export const previewScheme = "kubevela-preview";
 
@@ -39,7 +40,12 @@ export function parsePreviewUri(uri: vscode.Uri): PreviewAddress | undefined {
   return { source: vscode.Uri.parse(source), view, application, placement, stage };
 }
 
-/** What to ask the server for. */
+/** What to ask the server for. The case is no part of the address, so that choosing another keeps the tabs. */
 export function previewParams({ source, ...rest }: PreviewAddress): PreviewParams {
-  return { textDocument: { uri: source.toString() }, ...rest };
+  return { textDocument: { uri: source.toString() }, ...rest, ...chosenCases.get(source.toString()) };
+}
+
+/** A command may be run while a preview has the focus. */
+export function sourceOf(file: vscode.Uri): vscode.Uri {
+  return parsePreviewUri(file)?.source ?? file;
 }

@@ -3,7 +3,7 @@ import type * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
-import { parsePreviewUri } from "./address";
+import { sourceOf } from "./address";
 import { registerPreviewLenses } from "./code-lens";
 import { registerPreviewFileSystem } from "./file-system";
 import { showAllPreviews, showPreview } from "./layout";
@@ -56,9 +56,4 @@ export function activatePreviewParts(
 /** A code lens passes names after the file; a menu passes something else there. */
 function nameIn(argument: unknown): string | undefined {
   return typeof argument === "string" ? argument : undefined;
-}
-
-/** A key binding can run a command while a preview has the focus. */
-function sourceOf(file: vscode.Uri): vscode.Uri {
-  return parsePreviewUri(file)?.source ?? file;
 }

@@ -53,7 +53,7 @@ async function show(uri: vscode.Uri, viewColumn: vscode.ViewColumn): Promise<voi
   await vscode.window.showTextDocument(uri, { viewColumn, preserveFocus: true, preview: false });
 }
 
-function isVisible(uri: vscode.Uri): boolean {
+export function isVisible(uri: vscode.Uri): boolean {
   return vscode.window.visibleTextEditors.some(({ document }) => document.uri.toString() === uri.toString());
 }
 

@@ -7,6 +7,7 @@ import { statusOf } from "../vela/status/status";
 import { writeYaml } from "../yaml/write";
 import type { Core } from "./core";
 import { hideSecrets } from "./hide-secrets";
+import { resultData } from "./status";
 import { comment } from "./text";
 
 export interface LiveInput {
@@ -17,6 +18,10 @@ export interface LiveInput {
   readonly origin: string;
   readonly context?: JsonObject;
   readonly properties?: JsonObject;
+  /** Where the component runs. */
+  readonly namespace?: string;
+  /** For a trait: its component and the traits before it, as a case has them. */
+  readonly workload?: JsonObject;
   /** Why there is no `context`, or why it may be out of date. */
   readonly trouble?: string;
 }
@@ -29,13 +34,7 @@ export function liveStatus(
   return withStored(evaluator, definition, async (stored) => {
     const heading = comment(`LIVE, from ${origin}.`);
     if (context === undefined) return { value: heading + comment(trouble ?? ""), problems: [] };
-    const { status, faults } = await statusOf(evaluator, stored, context, properties);
-    const result = {
-      healthy: status.healthy,
-      message: status.message,
-      ...(Object.keys(status.details).length > 0 && { details: { ...status.details } }),
-      ...(faults.length > 0 && { errors: faults.map(({ message }) => message) }),
-    };
+    const result = resultData(await statusOf(evaluator, stored, context, properties));
     // Together, so that a secret in the context is known again in the message.
     const { value: shown } = hideSecrets({ result, context });
     const text = [

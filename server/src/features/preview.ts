@@ -3,6 +3,8 @@ import { distinct, type Outcome, type Problem } from "../base/problem";
 import { guarded } from "../cue/engine/evaluator";
 import type { Preview, PreviewPart, PreviewView } from "../protocol";
 import type { Definition, VelaFile } from "../vela/model";
+import { caseFor, type ChosenCase, isGone } from "./cases/chosen";
+import { caseHeading, caseText } from "./cases/preview";
 import type { Core, Item } from "./core";
 import { looseProblems } from "./diagnostics";
 import { type LiveInput, liveStatus } from "./live-status";
@@ -23,7 +25,9 @@ function answer(
   item: Item,
   view: PreviewView,
   part: PreviewPart,
+  chosen?: ChosenCase,
 ): Promise<Outcome<Pick<Answer, "text" | "partial">>> {
+  if (chosen && view !== "schema") return caseText(core, chosen, view);
   return view === "output" && item.type === "application"
     ? renderPart(core, item, part)
     : views[view](core, item);
@@ -34,9 +38,10 @@ async function statusWithLive(
   core: Core,
   definition: Definition,
   live: LiveInput,
+  chosen?: ChosenCase,
 ): Promise<Outcome<Pick<Answer, "text" | "partial">>> {
   const now = await liveStatus(core, definition, live);
-  const samples = await status(core, definition);
+  const samples = await answer(core, definition, "status", {}, chosen);
   if (now.value === undefined) return samples;
   const text = documents([now.value, samples.value?.text ?? comment("The sample states cannot be shown.")]);
   return { value: { text }, problems: [...now.problems, ...samples.problems] };
@@ -49,13 +54,27 @@ export class Previews {
   /** `describe` says a problem in one line, with its place. */
   constructor(private readonly describe: (problem: Problem) => string) {}
 
-  /** `live` is an input for the status of one of the file's definitions. */
+  /** `live` is an input for the status of one of the file's definitions, and `chosen` one in place of its sample. */
   async show(
     core: Core,
     file: VelaFile,
     view: PreviewView,
     part: PreviewPart = {},
     live?: LiveInput,
+    chosen?: ChosenCase,
+  ): Promise<Preview> {
+    if (chosen === undefined || view === "schema") return this.body(core, file, view, part, live);
+    const { text, stale } = await this.body(core, file, view, part, live, chosen);
+    return { text: (await caseHeading(core, chosen)) + text, stale };
+  }
+
+  private async body(
+    core: Core,
+    file: VelaFile,
+    view: PreviewView,
+    part: PreviewPart,
+    live?: LiveInput,
+    chosen?: ChosenCase,
   ): Promise<Preview> {
     const { uri } = file.source;
     const key = JSON.stringify([
@@ -65,6 +84,7 @@ export class Previews {
       part.stage?.component,
       part.stage?.traits,
       (view === "status" && live?.origin) || null,
+      chosen && !isGone(chosen) ? chosen.choice : null,
     ]);
     const items = itemsOfPart(file, part);
     const outcomes = [];
@@ -74,9 +94,10 @@ export class Previews {
         item.type === "definition" &&
         item.kind === live?.kind &&
         item.name === live.name;
+      const input = item.type === "definition" ? caseFor(item, chosen) : undefined;
       outcomes.push(
         await guarded(item.location, () =>
-          isLive ? statusWithLive(core, item, live) : answer(core, item, view, part),
+          isLive ? statusWithLive(core, item, live, input) : answer(core, item, view, part, input),
         ),
       );
     }

@@ -76,13 +76,17 @@ async function answerForDefinition(
   const { value, problems } = await withStored(evaluator, definition, (stored) =>
     renderAlone(evaluator, stored, properties),
   );
-  if (value === undefined) return { problems };
-  const heading = propertiesComment(definition, value) + notes(...value.notes);
-  const { data, text } = contentOf(definition, value);
-  return { value: { data, text: heading + text }, problems };
+  return { value: value && definitionAnswer(definition, value), problems };
 }
 
-function contentOf({ name }: Definition, { objects, patched = [], calls, transform }: RenderedAlone): Answer {
+export function definitionAnswer(definition: Definition, rendered: RenderedAlone): Answer {
+  const heading = propertiesComment(definition, rendered) + notes(...rendered.notes);
+  const { data, text } = contentOf(definition, rendered);
+  return { data, text: heading + text };
+}
+
+function contentOf({ name }: Definition, rendered: RenderedAlone): Answer {
+  const { objects, patched = [], calls, transform, input } = rendered;
   if (transform !== undefined)
     return { data: [transform], text: comment("What it changes in the Application:") + writeYaml(transform) };
   if (calls !== undefined) {
@@ -93,9 +97,13 @@ function contentOf({ name }: Definition, { objects, patched = [], calls, transfo
         : "It makes no calls.";
     return { data, text: comment(intro) + writeYaml(data) };
   }
+  // A case may put a trait on a real component.
+  const isStandIn = input?.isStandIn ?? false;
   const changes = patched.flatMap(({ key, before, after }) => {
     const target =
-      key === undefined ? `a stand-in ${stringAt(before, "kind")}` : `the stand-in output ${key}`;
+      key === undefined
+        ? `${isStandIn ? "a stand-in" : "the"} ${stringAt(before, "kind")}`
+        : `the ${isStandIn ? "stand-in " : ""}output ${key}`;
     const lines = describeChanges(before, after);
     return lines.length > 0
       ? [`What it changes in ${target}:`, ...lines.map((line) => `  ${line}`)]
@@ -106,7 +114,10 @@ function contentOf({ name }: Definition, { objects, patched = [], calls, transfo
     stage === 0 && patched.some((each) => each.key === key && isDeepStrictEqual(each.before, each.after));
   const ordered = objects.toSorted((a, b) => Number(isUntouched(a)) - Number(isUntouched(b)));
   const parts = ordered.map((object) =>
-    objectDocument(object, patched.length > 0 && object.stage === 0 ? "the stand-in" : name),
+    objectDocument(
+      object,
+      isStandIn && object.stage === 0 ? "the stand-in" : (input?.uses[object.stage]?.type ?? name),
+    ),
   );
   return { data: objects.map(({ resource }) => resource), text: comment(...changes) + documents(parts) };
 }

@@ -5,11 +5,17 @@ import { guarded } from "../cue/engine/evaluator";
 import { stateName } from "../kubernetes/states";
 import { isTerraform, type Stored, withStored } from "../vela/definition/stored";
 import type { Application, Definition } from "../vela/model";
-import { renderAlone } from "../vela/render/alone";
+import { renderAlone, type RenderedAlone } from "../vela/render/alone";
 import { renderApplication } from "../vela/render/application";
 import { factsOf } from "../vela/application/spec";
-import { type StateReport, statusInStates, statusWarning, subjectAlone } from "../vela/status/states";
-import { hasStatusBlocks, statusOf } from "../vela/status/status";
+import {
+  type StateReport,
+  statusInStates,
+  statusWarning,
+  type Subject,
+  subjectAlone,
+} from "../vela/status/states";
+import { hasStatusBlocks, statusOf, type StatusResult } from "../vela/status/status";
 import type { YamlNode } from "../yaml/node";
 import { writeYaml } from "../yaml/write";
 import type { Core, Item } from "./core";
@@ -38,31 +44,40 @@ export function status(core: Core, item: Item, properties?: YamlNode): Promise<O
   return withStored(core.evaluator, item, (stored) => definitionStatus(core, stored, properties));
 }
 
-async function definitionStatus(
-  { evaluator }: Core,
-  stored: Stored,
-  given?: YamlNode,
-): Promise<Outcome<Answer>> {
+export function hasStatus({ kind }: Definition): boolean {
+  return kind !== "policy" && kind !== "workflow-step";
+}
+
+async function definitionStatus(core: Core, stored: Stored, given?: YamlNode): Promise<Outcome<Answer>> {
   const { kind, name } = stored.definition;
-  if (kind === "policy" || kind === "workflow-step") {
+  if (!hasStatus(stored.definition)) {
     return {
       value: { data: [], text: comment(`A ${kind.replace("-", " ")} such as ${name} has no status blocks.`) },
       problems: [],
     };
   }
-  const rendered = await renderAlone(evaluator, stored, given);
+  const rendered = await renderAlone(core.evaluator, stored, given);
   if (rendered.value === undefined) return { problems: rendered.problems };
-  if (kind !== "trait" && rendered.value.objects.length === 0) {
-    return { value: { data: [], text: comment(...rendered.value.notes) }, problems: rendered.problems };
-  }
-  const { value, problems } = await statusInStates(evaluator, subjectAlone(stored, rendered.value));
+  const { value, problems } = await statesAnswer(core, subjectAlone(stored, rendered.value), rendered.value);
+  return { value, problems: [...rendered.problems, ...problems] };
+}
+
+export async function statesAnswer(
+  { evaluator }: Core,
+  subject: Subject,
+  rendered: RenderedAlone,
+): Promise<Outcome<Answer>> {
+  const { stored } = subject;
+  if (stored.definition.kind !== "trait" && rendered.objects.length === 0)
+    return { value: { data: [], text: comment(...rendered.notes) }, problems: [] };
+  const { value, problems } = await statusInStates(evaluator, subject);
   const plain = reportsStatus(stored)
     ? ""
     : comment("It has no healthPolicy, customStatus or details, so it is always healthy.");
-  const heading = propertiesComment(stored.definition, rendered.value) + plain;
+  const heading = propertiesComment(stored.definition, rendered) + plain;
   return {
     value: value && { data: statesData(value), text: heading + statesText(value) },
-    problems: [...rendered.problems, ...problems],
+    problems,
   };
 }
 
@@ -104,6 +119,16 @@ async function applicationStatus(
 
 function reportsStatus(stored: Stored): boolean {
   return hasStatusBlocks(stored) || isTerraform(stored);
+}
+
+/** Without what is empty. */
+export function resultData({ status: { healthy, message, details }, faults }: StatusResult): JsonObject {
+  return {
+    healthy,
+    message,
+    ...(Object.keys(details).length > 0 && { details: { ...details } }),
+    ...(faults.length > 0 && { errors: faults.map((fault) => fault.message) }),
+  };
 }
 
 function statesData({ states }: StateReport): JsonObject[] {

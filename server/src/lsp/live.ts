@@ -7,6 +7,7 @@ import { LiveSource } from "../features/live";
 import { previewStatusCommand, skippedBranchesRequest } from "../protocol";
 import type { VelaFile } from "../vela/model";
 import { rangeOf } from "../workspace/positions";
+import { chosenCasesOf } from "./chosen-cases";
 import type { Handlers } from "./shell";
 
 /** Previews and diagnostics share the engine, so they go first, and steady typing starts nothing here. */
@@ -15,6 +16,7 @@ const pauseMilliseconds = 250;
 export const liveHandlers: Handlers = (shell) => {
   const { connection, documents, workspace, revisions } = shell;
   const live = new LiveSource();
+  const cases = chosenCasesOf(workspace);
   let pause: Promise<void> = Promise.resolve();
 
   /** `work` gets the newest text, which may be newer than the request. */
@@ -31,7 +33,7 @@ export const liveHandlers: Handlers = (shell) => {
 
   connection.languages.inlayHint.on(({ textDocument, range: wanted }) =>
     afterPause(textDocument, async (core, file, range) => {
-      const { hints } = await live.annotations(core, file);
+      const { hints } = await live.annotations(core, file, cases.of(file));
       const lines = { start: wanted.start.line, end: wanted.end.line };
       return hints
         .map(({ span, label, tooltip }): InlayHint => ({
@@ -47,13 +49,13 @@ export const liveHandlers: Handlers = (shell) => {
   connection.onRequest(skippedBranchesRequest, ({ textDocument }) =>
     afterPause(textDocument, async (core, file, range) => {
       const version = documents.get(textDocument.uri)?.version ?? 0;
-      return { version, ranges: (await live.annotations(core, file)).skipped.map(range) };
+      return { version, ranges: (await live.annotations(core, file, cases.of(file))).skipped.map(range) };
     }),
   );
 
   connection.onCodeLens(({ textDocument }) =>
     afterPause(textDocument, async (core, file, range) =>
-      (await live.lenses(core, file)).map(({ span, title }): CodeLens => ({
+      (await live.lenses(core, file, cases.of(file))).map(({ span, title }): CodeLens => ({
         range: range(span),
         command: { title, command: previewStatusCommand, arguments: [textDocument.uri] },
       })),

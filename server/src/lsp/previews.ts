@@ -10,6 +10,7 @@ import { fetchRemoteModule } from "../features/schema";
 import { comment } from "../features/text";
 import {
   type ApplicationChoices,
+  type CaseInput,
   fetchTerraformRequest,
   type Preview,
   previewChoicesRequest,
@@ -19,6 +20,7 @@ import {
 } from "../protocol";
 import type { Application, VelaFile } from "../vela/model";
 import { rangeOf } from "../workspace/positions";
+import { chosenCasesOf } from "./chosen-cases";
 import { liveInputsOf } from "./live-inputs";
 import type { Handlers } from "./shell";
 
@@ -49,26 +51,29 @@ export const previewHandlers: Handlers = (shell) => {
     return `${Utils.basename(URI.parse(location.uri))}:${start.line + 1}: ${message}`;
   }
 
-  function show(uri: string, view: PreviewView, part: PreviewPart): Promise<Preview> {
+  function show(uri: string, view: PreviewView, part: PreviewPart, input: CaseInput): Promise<Preview> {
     return revisions.onNewest(async (core) => {
       const file = workspace.file(uri);
+      const chosen = file && chosenCasesOf(workspace).find(file, input);
       return file
-        ? previews.show(core, file, view, part, liveInputsOf(workspace).get(uri))
+        ? previews.show(core, file, view, part, liveInputsOf(workspace).get(uri), chosen)
         : { text: comment("Open the file to see its preview."), stale: false };
     });
   }
 
-  connection.onRequest(previewRequest, ({ textDocument, view = "output", application, placement, stage }) => {
+  connection.onRequest(previewRequest, (params) => {
+    const { textDocument, view = "output", application, placement, stage, ...input } = params;
     if (!isPreviewView(view))
       throw new ResponseError(ErrorCodes.InvalidParams, "view must be output, schema or status.");
     if (stage && !(Number.isInteger(stage.traits) && stage.traits >= 0))
       throw new ResponseError(ErrorCodes.InvalidParams, "stage.traits must be a whole number, 0 or more.");
     // Some clients send null for what they leave out.
-    return show(textDocument.uri, view, {
+    const part = {
       application: application ?? undefined,
       placement: placement ?? undefined,
       stage: stage ?? undefined,
-    });
+    };
+    return show(textDocument.uri, view, part, input);
   });
 
   connection.onRequest(previewChoicesRequest, ({ textDocument: { uri } }) =>

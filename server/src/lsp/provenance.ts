@@ -11,6 +11,7 @@ import { productsAt } from "../features/provenance/products";
 import { type ShownObject, shownObjects } from "../features/provenance/shown";
 import { type Origins, originsRequest, productsRequest, type ShownPreview } from "../protocol";
 import { lineOf, rangeOf } from "../workspace/positions";
+import { chosenCasesOf } from "./chosen-cases";
 import type { Handlers } from "./shell";
 
 const outOfDate: Origins = {
@@ -30,7 +31,7 @@ export const provenanceHandlers: Handlers = ({ connection, workspace, revisions 
 
   /** `answer` gets no objects if the preview is out of date. */
   function trace<Answer>(
-    { preview: { textDocument, view, application, placement, stage }, text }: ShownPreview,
+    { preview: { textDocument, view, application, placement, stage, ...input }, text }: ShownPreview,
     answer: (core: Core, shown: ShownObject[] | undefined) => Promise<Answer | null>,
   ): Promise<Answer | null> {
     // Some clients send null for what they leave out.
@@ -43,7 +44,8 @@ export const provenanceHandlers: Handlers = ({ connection, workspace, revisions 
       const file = workspace.file(textDocument.uri);
       if (file === undefined || (view ?? "output") !== "output") return null;
       try {
-        return await answer(core, await shownObjects(core, file, part, text));
+        const chosen = chosenCasesOf(workspace).find(file, input);
+        return await answer(core, await shownObjects(core, file, part, text, chosen));
       } catch (error) {
         if (error instanceof EngineFailure) return null;
         throw error;

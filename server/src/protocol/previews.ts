@@ -4,10 +4,11 @@ import {
   RequestType,
   type TextDocumentIdentifier,
 } from "vscode-languageserver-protocol";
+import type { CaseInput } from "./case-inputs";
 
 export type PreviewView = "output" | "schema" | "status";
 
-export interface PreviewParams {
+export interface PreviewParams extends CaseInput {
   textDocument: TextDocumentIdentifier;
   /** The default is `output`. */
   view?: PreviewView;

@@ -236,7 +236,7 @@ export class Workspace implements Environment {
     for (const part of parts) this.derived[part] = undefined;
   }
 
-  private get roots(): Roots {
+  get roots(): Roots {
     return this.saved.roots;
   }
 

@@ -40,6 +40,7 @@ const commands: readonly [command: string, title: string, ...abilities: string[]
   ["kubevela.showStepOutputs", "Outputs", "step"],
   ["kubevela.openLiveObject", "Open Live Object", "application", "resource", "pod"],
   ["kubevela.previewLiveStatus", "Preview Status", "component"],
+  ["kubevela.saveLiveCase", "Save as Case…", "component"],
   ["kubevela.showRevisions", "Revisions…", "application"],
   ["kubevela.rollBack", "Roll Back…", "application"],
   ["kubevela.restartWorkflow", "Restart Workflow", "can-restart"],

@@ -1,5 +1,6 @@
 /** What the controller would give a definition's status blocks, were it to look at a component now. */
 import { isObject, type Json, listAt, stringAt } from "../../base/json";
+import { workloadOf } from "../../features/cases/sources";
 import type { LiveInput } from "../../features/live-status";
 import type { LiveUse } from "../../protocol";
 import { hubCluster } from "../../vela/application/placements";
@@ -21,8 +22,10 @@ import { RunningVersion } from "../live/version";
 import { collectionPath } from "../paths";
 import { velaApiVersion } from "../resources";
 import { runOf, summarize } from "../summary";
-import { followApplication } from "./follower";
+import { followApplication, Follower } from "./follower";
 import { membersOf } from "./pods";
+
+const patienceMs = 20_000;
 
 /** Until the first look. */
 export function pendingInput(use: LiveUse, context: string): LiveInput {
@@ -33,7 +36,7 @@ export function pendingInput(use: LiveUse, context: string): LiveInput {
   return { kind, name: splitType(type).name, origin, trouble: "Waiting for the cluster." };
 }
 
-export function readInput(use: LiveUse, reader: Look): Pick<LiveInput, "context" | "properties" | "trouble"> {
+export function readInput(use: LiveUse, reader: Look): Omit<LiveInput, "kind" | "name" | "origin"> {
   const { application, trouble } = followApplication(reader, use.application);
   if (application === undefined) return { trouble };
   const parts = new RunningVersion(application, reader).parts({
@@ -64,7 +67,38 @@ export function readInput(use: LiveUse, reader: Look): Pick<LiveInput, "context"
   );
   if (context === undefined) return { trouble: failure ?? `${missing}.` };
   const { properties } = part;
-  return { context: { ...context, parameter: properties ?? null }, properties, trouble: failure };
+  return {
+    context: { ...context, parameter: properties ?? null },
+    properties,
+    namespace: use.component.namespace || use.application.namespace,
+    workload:
+      parts && use.kind === "trait"
+        ? workloadOf(parts.component, parts.traits.slice(0, parts.traits.indexOf(part)))
+        : undefined,
+    trouble: failure,
+  };
+}
+
+/** One look, once the cluster has answered. */
+export function readInputOnce(
+  connection: ClusterConnection,
+  use: LiveUse,
+  context: string,
+): Promise<LiveInput> {
+  return new Promise((resolve) => {
+    const end = (input: Partial<LiveInput>): void => {
+      clearTimeout(deadline);
+      resolve({ ...pendingInput(use, context), trouble: undefined, ...input });
+      // The look that is under way must finish first.
+      setImmediate(() => follower.dispose());
+    };
+    const look = (reader: Look): void => {
+      const input = readInput(use, reader);
+      if (!reader.isLoading) end(input);
+    };
+    const follower = new Follower(connection, use.application, look, (trouble) => end({ trouble }));
+    const deadline = setTimeout(() => end({ trouble: "The cluster did not answer in time." }), patienceMs);
+  });
 }
 
 /** As in the tree, a replica that ails speaks for all. */

@@ -8,8 +8,9 @@ import { withStored } from "../../vela/definition/stored";
 import type { Definition } from "../../vela/model";
 import { probeStatus, probeTemplate } from "../../vela/probe";
 import type { Expression, Observations } from "../../vela/probe/readings";
-import { renderAlone } from "../../vela/render/alone";
-import { contextIn, subjectAlone } from "../../vela/status/states";
+import { contextIn } from "../../vela/status/states";
+import type { ChosenCase } from "../cases/chosen";
+import { sceneOf } from "../cases/scene";
 import type { Core } from "../core";
 import { shortened } from "./shorten";
 
@@ -33,19 +34,21 @@ const mostValues = 3;
 
 /** There are none while the definition gives no preview. */
 export async function annotate(
-  { evaluator }: Core,
+  core: Core,
   definition: Definition,
+  chosen?: ChosenCase,
 ): Promise<Annotations | undefined> {
+  const { evaluator } = core;
   const { value } = await withStored(evaluator, definition, async (stored) => {
-    const { value: rendered } = await renderAlone(evaluator, stored);
-    if (rendered?.evaluation === undefined) return { problems: [] };
-    const template = await probeTemplate(evaluator, stored, rendered.evaluation, isTelling);
-    const subject = subjectAlone(stored, rendered);
-    const ready = { context: contextIn("ready", subject), properties: subject.properties };
-    const status = await probeStatus(evaluator, stored, ready, isTelling);
+    const { value: scene } = await sceneOf(core, stored, chosen);
+    if (scene?.rendered.evaluation === undefined) return { problems: [] };
+    const template = await probeTemplate(evaluator, stored, scene.rendered.evaluation, isTelling);
+    const { subject, own } = scene;
+    const given = { context: own?.context ?? contextIn("ready", subject), properties: subject.properties };
+    const status = await probeStatus(evaluator, stored, given, isTelling);
     const parts = [
       ...(template ? [annotationsOf(template, "In the preview")] : []),
-      ...status.map((block) => annotationsOf(block, "When ready")),
+      ...status.map((block) => annotationsOf(block, own ? "In this case" : "When ready")),
     ];
     const hints = parts.flatMap((part) => part.hints).sort((a, b) => a.span.end - b.span.end);
     const skipped = parts.flatMap((part) => part.skipped).sort((a, b) => a.start - b.start);

@@ -2,6 +2,7 @@
 import type { Span } from "../../base/span";
 import { storeDefinition } from "../../vela/definition/stored";
 import type { VelaFile } from "../../vela/model";
+import { caseFor, type ChosenCase } from "../cases/chosen";
 import type { Core } from "../core";
 import { annotate, type Annotations } from "./annotations";
 import { carriedOver } from "./carry-over";
@@ -17,12 +18,16 @@ export class LiveSource {
   private readonly lastSummaries = new Map<string, readonly (StatusSummaries | undefined)[]>();
 
   /** Through a syntax error the last ones stay, so that the text does not jump at each key. */
-  async annotations(core: Core, { source: { uri, text }, definitions }: VelaFile): Promise<Annotations> {
+  async annotations(
+    core: Core,
+    { source: { uri, text }, definitions }: VelaFile,
+    chosen?: ChosenCase,
+  ): Promise<Annotations> {
     const parts: Annotations[] = [];
     let isBroken = false;
     for (const definition of definitions) {
       isBroken ||= (await storeDefinition(core.evaluator, definition)).value === undefined;
-      const part = await annotate(core, definition);
+      const part = await annotate(core, definition, caseFor(definition, chosen));
       if (part) parts.push(part);
     }
     const fresh = {
@@ -41,13 +46,14 @@ export class LiveSource {
   }
 
   /** Each block always has one, because a lens that came and went would move the lines below it. */
-  async lenses(core: Core, { source: { uri }, definitions }: VelaFile): Promise<Lens[]> {
+  async lenses(core: Core, { source: { uri }, definitions }: VelaFile, chosen?: ChosenCase): Promise<Lens[]> {
     const known = this.lastSummaries.get(uri);
     const last = known?.length === definitions.length ? [...known] : definitions.map(() => undefined);
     const lenses: Lens[] = [];
     for (const [index, definition] of definitions.entries()) {
       const labels = statusLabels(definition);
-      const fresh = labels.length > 0 ? await summariseStatus(core, definition) : undefined;
+      const fresh =
+        labels.length > 0 ? await summariseStatus(core, definition, caseFor(definition, chosen)) : undefined;
       for (const { block, span } of labels) {
         const stale = last[index]?.[block];
         lenses.push({ span, title: fresh?.[block] ?? (stale ? `(stale) ${stale}` : "No result yet") });

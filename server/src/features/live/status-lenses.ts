@@ -4,9 +4,10 @@ import { stateName } from "../../kubernetes/states";
 import { withStored } from "../../vela/definition/stored";
 import { type Definition, type StatusBlock, statusBlocks } from "../../vela/model";
 import { statusField } from "../../vela/read/cue-form";
-import { renderAlone } from "../../vela/render/alone";
-import { type StateStatus, statusInStates, subjectAlone } from "../../vela/status/states";
+import { type StateStatus, statusInStates } from "../../vela/status/states";
 import { entryAt } from "../../yaml/navigate";
+import type { ChosenCase } from "../cases/chosen";
+import { type Scene, sceneOf } from "../cases/scene";
 import type { Core } from "../core";
 import { shortened } from "./shorten";
 
@@ -28,14 +29,35 @@ export function statusLabels({ form, status }: Definition): { block: StatusBlock
 
 /** There are none while the definition gives no preview. */
 export async function summariseStatus(
-  { evaluator }: Core,
+  core: Core,
   definition: Definition,
+  chosen?: ChosenCase,
 ): Promise<StatusSummaries | undefined> {
-  const { value } = await withStored(evaluator, definition, async (stored) => {
-    const { value: rendered } = await renderAlone(evaluator, stored);
-    return rendered ? statusInStates(evaluator, subjectAlone(stored, rendered)) : { problems: [] };
+  const { value } = await withStored(core.evaluator, definition, async (stored) => {
+    const { value: scene } = await sceneOf(core, stored, chosen);
+    const summary = scene && (await summariser(core, scene));
+    const entries = summary && statusBlocks.map((block) => [block, withoutIcons(summary(block))] as const);
+    return { value: entries && Object.fromEntries(entries), problems: [] };
   });
-  return value && Object.fromEntries(statusBlocks.map((block) => [block, summaryOf(block, value.states)]));
+  return value;
+}
+
+/** A case that has a state of its own gives the result in that one. */
+async function summariser(
+  { evaluator }: Core,
+  { subject, own }: Scene,
+): Promise<((block: StatusBlock) => string) | undefined> {
+  if (own) {
+    const result = { ...own.status, errors: own.faults.map(({ message }) => message) };
+    return (block) => `this case: ${resultOf(block, result)}`;
+  }
+  const { value } = await statusInStates(evaluator, subject);
+  return value && ((block) => summaryOf(block, value.states));
+}
+
+/** An editor would draw an icon for `$(name)`. A zero-width space keeps it text. */
+function withoutIcons(text: string): string {
+  return text.replaceAll("$(", "$\u200b(");
 }
 
 /** States with the same result share an entry. The ready state leads, since the hints below show that one. */
@@ -50,11 +72,13 @@ function summaryOf(block: StatusBlock, states: readonly StateStatus[]): string {
     const isRest = groups.size === 2 && index === 1 && names.length > 2;
     return `${groups.size === 1 ? "always" : isRest ? "otherwise" : names.join(", ")}: ${result}`;
   });
-  // An editor would draw an icon for `$(name)`. A zero-width space keeps it text.
-  return entries.join(" · ").replaceAll("$(", "$\u200b(");
+  return entries.join(" · ");
 }
 
-function resultOf(block: StatusBlock, { healthy, message, details, errors }: StateStatus): string {
+function resultOf(
+  block: StatusBlock,
+  { healthy, message, details, errors }: Omit<StateStatus, "state">,
+): string {
   const error = errors.find((each) => each.startsWith(`${block} `));
   if (error)
     return shortened(error.slice(block.length + 1).replace(/^fails: (.*)/s, "fails ($1)"), longestError);

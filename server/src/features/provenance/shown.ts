@@ -7,10 +7,11 @@ import type { PreviewPart } from "../../protocol";
 import { withStored } from "../../vela/definition/stored";
 import type { Application, VelaFile } from "../../vela/model";
 import type { Rendering } from "../../vela/provenance";
-import { renderAlone } from "../../vela/render/alone";
 import type { RenderedObject } from "../../vela/render/component";
 import type { YamlMap } from "../../yaml/node";
 import { readYaml } from "../../yaml/read";
+import { caseFor, type ChosenCase } from "../cases/chosen";
+import { sceneOf } from "../cases/scene";
 import type { Core, Item } from "../core";
 import { itemsOfPart, renderPart } from "../preview-part";
 
@@ -28,12 +29,13 @@ export async function shownObjects(
   file: VelaFile,
   part: PreviewPart,
   text: string,
+  chosen?: ChosenCase,
 ): Promise<ShownObject[] | undefined> {
   const nodes = new Set(mapsIn.memo(text));
   const shown: ShownObject[] = [];
   for (const item of itemsOfPart(file, part)) {
     const application = item.type === "application" ? item : undefined;
-    for (const rendering of await renderingsOf(core, item, part)) {
+    for (const rendering of await renderingsOf(core, item, part, chosen)) {
       for (const object of rendering.objects) {
         const node = [...nodes].find(({ value }) => isDeepStrictEqual(value, object.resource));
         if (node === undefined) return undefined;
@@ -53,9 +55,17 @@ const mapsIn = new LRUCache<string, YamlMap[]>({
     readYaml(MappedText.ofFile("preview", text)).flatMap(({ root }) => (root?.kind === "map" ? [root] : [])),
 });
 
-async function renderingsOf(core: Core, item: Item, part: PreviewPart): Promise<readonly Rendering[]> {
+async function renderingsOf(
+  core: Core,
+  item: Item,
+  part: PreviewPart,
+  chosen?: ChosenCase,
+): Promise<readonly Rendering[]> {
   if (item.type === "application")
     return (await guarded(item.location, () => renderPart(core, item, part))).value?.groups ?? [];
-  const { value } = await withStored(core.evaluator, item, (stored) => renderAlone(core.evaluator, stored));
+  const scene = await withStored(core.evaluator, item, (stored) =>
+    sceneOf(core, stored, caseFor(item, chosen)),
+  );
+  const value = scene.value?.rendered;
   return value?.stages ? [{ ...value, stages: value.stages, entries: [] }] : [];
 }

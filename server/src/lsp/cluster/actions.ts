@@ -3,12 +3,14 @@ import { deleteApplication } from "../../cluster/actions/application";
 import { DocumentReader, watchDocument } from "../../cluster/actions/documents";
 import { Follower } from "../../cluster/actions/follower";
 import { revisionHistory } from "../../cluster/actions/history";
-import { findUses, pendingInput, readInput } from "../../cluster/actions/live-input";
+import { findUses, pendingInput, readInput, readInputOnce } from "../../cluster/actions/live-input";
 import { LogStream } from "../../cluster/actions/logs";
 import { planRollback, rollBack } from "../../cluster/actions/rollback";
 import { operateWorkflow } from "../../cluster/actions/workflow";
 import { ClusterError, failureOf } from "../../cluster/failure";
 import type { Look } from "../../cluster/live/store";
+import { liveSource } from "../../features/cases/live-source";
+import { proposeCase } from "../../features/cases/propose";
 import type { LiveInput } from "../../features/live-status";
 import {
   type Attempt,
@@ -21,6 +23,7 @@ import {
   liveUsesRequest,
   operateWorkflowRequest,
   previewsChangedNotification,
+  proposeLiveCaseRequest,
   readDocumentRequest,
   readLogsRequest,
   revisionHistoryRequest,
@@ -123,17 +126,25 @@ function registerLiveStatus(shell: ClusterShell, streams: Streams): void {
     await workspace.ready;
     const from = shell.documents.keys().at(-1) ?? "";
     const uri = revisions.core.environment.find(kind, type, from)?.location.uri;
-    if (uri === undefined)
-      throw new ClusterError(
-        "notFound",
-        `No definition of ${type} is at hand. Open its file, and try again.`,
-      );
+    if (uri === undefined) throw new ClusterError("notFound", notAtHand(type));
     return uri;
   }
 
   connection.onRequest(liveUsesRequest, ({ target, textDocument }) =>
     attempt(() => findUses(shell.connect(target), workspace.file(textDocument.uri)?.definitions ?? [])),
   );
+  connection.onRequest(proposeLiveCaseRequest, async ({ target, use }) => {
+    const { value: input, failure } = await attempt(() =>
+      readInputOnce(shell.connect(target), use, target.context),
+    );
+    if (input === undefined) return { refusal: failure.message };
+    const near = shell.documents.keys().at(-1) ?? "";
+    return revisions.onNewest(async (core) => {
+      const definition = core.environment.find(use.kind, input.name, near);
+      if (definition === undefined) return { refusal: notAtHand(use.type) };
+      return proposeCase(core, await liveSource(core, definition, input), workspace.roots.folders, near);
+    });
+  });
   connection.onRequest(followLiveStatusRequest, ({ id, target, use, textDocument }) =>
     attempt(async () => {
       const uri = textDocument?.uri ?? (await definingFile(use));
@@ -163,6 +174,10 @@ function registerLiveStatus(shell: ClusterShell, streams: Streams): void {
       return { uri };
     }),
   );
+}
+
+function notAtHand(type: string): string {
+  return `No definition of ${type} is at hand. Open its file, and try again.`;
 }
 
 async function attempt<T>(work: () => Promise<T>): Promise<Attempt<T>> {
