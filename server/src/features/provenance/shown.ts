@@ -4,9 +4,12 @@ import { LRUCache } from "lru-cache";
 import { MappedText } from "../../base/mapped-text";
 import { guarded } from "../../cue/engine/evaluator";
 import type { PreviewPart } from "../../protocol";
+import { type Entry, entryOf } from "../../vela/application/spec";
+import { entriesOf, workloadOf } from "../../vela/cases/setting";
 import { withStored } from "../../vela/definition/stored";
 import type { Application, VelaFile } from "../../vela/model";
 import type { Rendering } from "../../vela/provenance";
+import type { RenderedAlone } from "../../vela/render/alone";
 import type { RenderedObject } from "../../vela/render/component";
 import type { YamlMap } from "../../yaml/node";
 import { readYaml } from "../../yaml/read";
@@ -67,5 +70,18 @@ async function renderingsOf(
     sceneOf(core, stored, caseFor(item, chosen)),
   );
   const value = scene.value?.rendered;
-  return value?.stages ? [{ ...value, stages: value.stages, entries: [] }] : [];
+  return value?.stages
+    ? [{ ...value, stages: value.stages, entries: entriesIn(caseFor(item, chosen), value) }]
+    : [];
+}
+
+/** A saved case is where its properties are written, as an Application would be. A stand-in is written nowhere. */
+function entriesIn(chosen: ChosenCase | undefined, { input }: RenderedAlone): Entry[] {
+  const node = chosen?.suite && chosen.testCase?.node;
+  if (node === undefined) return [];
+  const workload = workloadOf(node);
+  const unwritten = entryOf({ ...node, value: {}, entries: [] });
+  const before = input?.isStandIn ? [unwritten] : workload ? entriesOf(workload) : [];
+  // Its `name` is not that of a component.
+  return [...before, entryOf({ ...node, entries: node.entries.filter(({ key }) => key !== "name") })];
 }
