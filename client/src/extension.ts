@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { activateAuthoring } from "./authoring";
+import { activateCases } from "./cases";
 import { activateCluster } from "./cluster";
 import { FileContentsTracker } from "./contents";
 import { activateDefinitions } from "./definitions";
@@ -30,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   activateProvenance(context, client);
   activatePreviewParts(context, client, contents);
   activateLiveSource(context, client, contents);
+  activateCases(context, client, contents);
   activateAuthoring(context, client);
   activateRulePages(context);
   activateTerraform(context, client);

@@ -13,6 +13,7 @@ import { createCore } from "../host/core";
 import { uriOf } from "../host/disk";
 import { fileContentsNotification, previewsChangedNotification } from "../protocol";
 import { languageOf } from "../workspace/files";
+import { caseInputHandlers } from "./case-inputs";
 import { catalogHandlers } from "./catalog";
 import { clusterHandlers } from "./cluster";
 import { codeActionHandlers } from "./code-actions";
@@ -32,6 +33,7 @@ import { workflowHandlers } from "./workflow";
 import { WorkspaceSync } from "./workspace-sync";
 
 const handlers: readonly Handlers[] = [
+  caseInputHandlers,
   catalogHandlers,
   clusterHandlers,
   codeActionHandlers,
