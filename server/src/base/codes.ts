@@ -83,6 +83,7 @@ export const problemCodes = [
   "unknown-type",
   "unknown-workflow",
   "unmatched-selector",
+  "unreached-branch",
   "unreadable-file",
   "unrendered-template",
   "unsupported-syntax",
