@@ -9,6 +9,7 @@ export * from "./protocol/graph";
 export * from "./protocol/health";
 export * from "./protocol/health-anchors";
 export * from "./protocol/import";
+export * from "./protocol/impact";
 export * from "./protocol/previews";
 export * from "./protocol/provenance";
 export * from "./protocol/testing";
