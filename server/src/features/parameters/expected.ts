@@ -9,6 +9,7 @@ import type { Kinds } from "../../kubernetes/kinds";
 import { documentSchemas } from "../../vela/application/document-schema";
 import type { PropertySite } from "../../vela/application/sites";
 import { definitionOf } from "../../vela/cases/lookup";
+import { casesVersion } from "../../vela/cases/model";
 import { suiteSchema } from "../../vela/cases/schema";
 import type { Environment } from "../../vela/environment";
 import { expectedInCase } from "../cases/expected";
@@ -35,6 +36,7 @@ function caseShape(
   { suite, environment }: Document,
   [section, index, ...inner]: JsonPath,
 ): Shape | undefined {
+  if (suite && section === "version") return [{ kind: "int", literal: casesVersion }];
   const testCase = section === "cases" && typeof index === "number" ? suite?.cases[index] : undefined;
   const definition = suite && inner.length <= 2 ? definitionOf(suite, environment).value : undefined;
   return testCase && definition && expectedInCase(testCase.node, inner, definition, environment);

@@ -6,7 +6,7 @@ import type { CaseEvaluation } from "./evaluate";
 
 /** All that `expect` could ask for. An empty `outputs`, `details` or `calls` is left out unless it does ask. */
 export function actualOf(
-  { rendered, calls, status, errors }: CaseEvaluation,
+  { rendered, calls, status, hasLive, errors }: CaseEvaluation,
   expect: JsonObject,
 ): JsonObject {
   const objects = rendered?.objects ?? [];
@@ -15,9 +15,11 @@ export function actualOf(
     key === undefined ? [] : [[key, resource] as const],
   );
   const isStep = rendered?.calls !== undefined;
+  // Many a block fails without `live`, and that must not pass for the error which a case expects of the template.
+  const isAboutStatus = hasLive === true || ["healthy", "message", "details"].some((key) => key in expect);
   const failures = [
     ...errors.map(({ message }) => message),
-    ...(status?.faults ?? []).map(({ message }) => message),
+    ...(status && isAboutStatus ? status.faults : []).map(({ message }) => message),
     ...[(calls && stepFailure(calls)) ?? []].flat(),
   ];
   const wants = (key: string, count: number): boolean => count > 0 || (expect[key] ?? null) !== null;

@@ -25,6 +25,7 @@ export interface CaseEvaluation {
   readonly calls?: Calls;
   /** For a component or a trait. */
   readonly status?: StatusResult;
+  readonly hasLive?: boolean;
   /** What the status blocks saw. */
   readonly statusContext?: JsonObject;
   /** Why the definition fails with these inputs, which `expect.error` may ask for. They stand in the case. */
@@ -71,7 +72,15 @@ export async function evaluateCase(
   const status = isTerraform(stored)
     ? terraformStatus(statusContext)
     : await statusOf(evaluator, stored, statusContext, properties);
-  return { rendered, calls, status, statusContext, errors, problems };
+  return {
+    rendered,
+    calls,
+    status,
+    hasLive: nodeAt(node, "live") !== undefined,
+    statusContext,
+    errors,
+    problems,
+  };
 }
 
 function inCase({ code, message, property, places }: StageFinding, { node, location }: Case): Problem {

@@ -9,7 +9,7 @@ export const casesVersion = 1;
 export const casesFolder = "vela-tests";
 
 export function isCaseFile(uri: string): boolean {
-  return /[./]cases\.ya?ml$/i.test(uri);
+  return /\.cases\.ya?ml$/i.test(uri);
 }
 
 /** One document of a case file: the cases of one definition. */
