@@ -4,6 +4,7 @@ import type { ClusterTarget } from "../../../server/src/protocol";
 import { activateActions } from "../actions";
 import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
+import { activateImpact } from "../impact";
 import { ApplyCommand } from "./apply";
 import { applyAsShownCommand, registerApplyLens } from "./code-lens";
 import { registerDiff } from "./diff";
@@ -28,6 +29,7 @@ export function activateCluster(
   const apply = new ApplyCommand(client, choice, view, context.globalState);
   const panels = registerPanels(context.extensionUri, session);
   activateActions(context, client, session, contents);
+  activateImpact(context, client, session, contents);
   context.subscriptions.push(
     choice,
     session,

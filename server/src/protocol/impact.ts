@@ -36,11 +36,12 @@ export interface ImpactParams {
 
 export type ParameterChangeKind = "removed" | "required" | "narrowed" | "default" | "widened" | "added";
 
-/** The gravest comes first. `alreadyBroken` and `unchecked` are no fault of the edit. */
+/** The gravest comes first. `warned` has the same objects and a new warning; those after it owe nothing to the edit. */
 export const impactVerdicts = [
   "breaks",
   "restarts",
   "changes",
+  "warned",
   "unchecked",
   "alreadyBroken",
   "unchanged",

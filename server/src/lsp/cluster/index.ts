@@ -9,6 +9,7 @@ import type { Handlers, Shell } from "../shell";
 import { registerActions } from "./actions";
 import { registerApply } from "./apply";
 import { registerHealth } from "./health";
+import { registerImpact } from "./impact";
 
 export interface ClusterShell extends Shell {
   /** Requests for one target share a connection, and with it a login. */
@@ -34,5 +35,6 @@ export const clusterHandlers: Handlers = (shell) => {
   registerApply(clusterShell);
   registerHealth(clusterShell);
   registerActions(clusterShell);
+  registerImpact(clusterShell);
   return {};
 };

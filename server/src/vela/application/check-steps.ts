@@ -8,7 +8,7 @@ import type { Application, Catalog } from "../model";
 import type { Call } from "../packages/calls";
 import { sampleContext } from "../render/sample-context";
 import { explain } from "../render/findings";
-import { runStep } from "../render/step";
+import { runStep, type StepResult } from "../render/step";
 import { blame } from "./blame";
 import { inputsOfStep, withoutHelm } from "./deferred";
 import { resolveUse } from "./resolve";
@@ -31,13 +31,14 @@ export async function checkSteps(
   const problems: Problem[] = [];
   const applied: AppliedObject[] = [];
   for (const { entry } of steps) {
-    const found = await check(evaluator, catalog, application, "workflow-step", entry);
+    const found = await checkStep(evaluator, catalog, application, "workflow-step", entry);
     problems.push(...found.problems);
-    applied.push(...(found.value ?? []));
+    const { calls = [], deferred = [] } = found.value ?? {};
+    applied.push(...calls.flatMap(appliedBy).map((resource) => ({ step: entry, resource, deferred })));
   }
   for (const entry of policies) {
     // The controller decodes these itself, and may be more lenient than their definitions.
-    const found = await check(evaluator, catalog, application, "policy", entry);
+    const found = await checkStep(evaluator, catalog, application, "policy", entry);
     problems.push(
       ...found.problems
         .filter(({ code }) => code === "invalid-property")
@@ -47,13 +48,13 @@ export async function checkSteps(
   return { problems, applied };
 }
 
-async function check(
+export async function checkStep(
   evaluator: Evaluator,
   catalog: Catalog,
   application: Application,
   kind: "workflow-step" | "policy",
   entry: Entry,
-): Promise<Outcome<AppliedObject[]>> {
+): Promise<Outcome<StepResult & Pick<AppliedObject, "deferred">>> {
   const { value: use, problems } = await resolveUse(evaluator, catalog, kind, entry);
   const code = use?.stored.template;
   if (use === undefined || code === undefined)
@@ -77,11 +78,9 @@ async function check(
     deferred: [...paths, ...inputsOfStep(entry)],
   };
   return guarded(locateType(entry), async () => {
-    const { calls, failures } = await evaluator.run(runStep, { template, context });
-    const findings = failures.flatMap((failure) => explain(failure, code, properties));
-    const value = calls
-      .flatMap(appliedBy)
-      .map((resource) => ({ step: entry, resource, deferred: template.deferred }));
+    const result = await evaluator.run(runStep, { template, context });
+    const findings = result.failures.flatMap((failure) => explain(failure, code, properties));
+    const value = { ...result, deferred: template.deferred };
     return { value, problems: findings.map((finding) => blame(entry, finding, "error")) };
   });
 }

@@ -1,0 +1,71 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import type { DefinitionImpact } from "../../../server/src/protocol";
+import type { FileContentsTracker } from "../contents";
+import { type Row, rowsOf } from "./rows";
+
+const scheme = "kubevela-impact";
+
+const staleMessage = "Files have been edited since. Refresh to compare again.";
+
+/** The Impact view. It shows the last comparison, and is hidden until there is one. */
+export class ImpactView implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly view: vscode.TreeView<Row>;
+  private readonly subscriptions: vscode.Disposable;
+  /** The sides of the diffs, which are only ever in memory. */
+  private readonly texts = new Map<string, string>();
+  private rows: Row[] = [];
+  private count = 0;
+
+  constructor(
+    private readonly client: LanguageClient,
+    contents: FileContentsTracker,
+  ) {
+    const treeDataProvider: vscode.TreeDataProvider<Row> = {
+      onDidChangeTreeData: this.changed.event,
+      getTreeItem: (row) => row,
+      getChildren: (row) => (row ? row.children : this.rows),
+    };
+    this.view = vscode.window.createTreeView("kubevela.impact", { treeDataProvider, showCollapseAll: true });
+    this.subscriptions = vscode.Disposable.from(
+      this.changed,
+      this.view,
+      vscode.workspace.registerTextDocumentContentProvider(scheme, {
+        provideTextDocumentContent: (uri) => this.texts.get(uri.toString()) ?? "# Run Show Impact again.\n",
+      }),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        const { definitions = 0, applications = 0 } = contents.get(document.uri) ?? {};
+        const matters = document.uri.scheme === "file" && definitions + applications > 0;
+        if (matters && contentChanges.length > 0 && this.rows.length > 0) this.view.message = staleMessage;
+      }),
+    );
+  }
+
+  async show(definitions: readonly DefinitionImpact[], isStale: boolean): Promise<void> {
+    this.texts.clear();
+    this.rows = rowsOf(definitions, {
+      convert: this.client.protocol2CodeConverter,
+      documentOf: (name, text) => {
+        const uri = vscode.Uri.from({ scheme, path: `/${this.count++}/${name}.yaml` });
+        this.texts.set(uri.toString(), text);
+        return uri;
+      },
+    });
+    this.view.message = isStale ? staleMessage : undefined;
+    this.changed.fire();
+    await vscode.commands.executeCommand("setContext", "kubevela.hasImpact", true);
+    await vscode.commands.executeCommand("kubevela.impact.focus");
+  }
+
+  async close(): Promise<void> {
+    this.texts.clear();
+    this.rows = [];
+    this.changed.fire();
+    await vscode.commands.executeCommand("setContext", "kubevela.hasImpact", false);
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+}

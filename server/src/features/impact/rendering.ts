@@ -1,0 +1,129 @@
+/** All that one version of a definition makes of an Application. */
+import type { Problem } from "../../base/problem";
+import { checkStep } from "../../vela/application/check-steps";
+import { hubCluster, type Placement, placementOf } from "../../vela/application/placements";
+import { factsOf } from "../../vela/application/spec";
+import type { Stored } from "../../vela/definition/stored";
+import { isApplicationScoped } from "../../vela/definition/stored";
+import type { Environment } from "../../vela/environment";
+import type { Catalog, Resource } from "../../vela/model";
+import { renderApplication } from "../../vela/render/application";
+import { identityOf } from "../../vela/render/dispatch";
+import { renderPlacements } from "../../vela/render/placements";
+import type { Group } from "../../vela/render/renderer";
+import { diagnoseApplication } from "../application";
+import type { Core } from "../core";
+import { withEncodedData } from "../diff/live-object";
+import { subjectOf } from "../rules/application/subject";
+import { ignoredProperties } from "./ignored";
+import type { User } from "./users";
+
+export interface Product {
+  /** The component, policy or step that makes it, and for where. */
+  readonly maker: string;
+  readonly place?: string;
+  readonly resource: Resource;
+}
+
+export interface Rendering {
+  /** By their identity on the cluster. A step's calls count as one. */
+  readonly products: ReadonlyMap<string, Product>;
+  /** Those that gave all their products. */
+  readonly makers: ReadonlySet<string>;
+  /** Why KubeVela cannot render it. */
+  readonly failures: readonly Problem[];
+  /** The definitions that are not at hand. */
+  readonly lacks: readonly Problem[];
+  /** Whether the version was evaluated for it at all. */
+  readonly isReached: boolean;
+  /** All that `check` would say. */
+  readonly problems: readonly Problem[];
+  readonly ignored: readonly Problem[];
+}
+
+/** `core` resolves the edited type to `stored`. */
+export async function renderUser(core: Core, user: User, stored: Stored): Promise<Rendering> {
+  const { evaluator, environment } = core;
+  const { file, application, clusterContext: known } = user;
+  const placed = await renderPlacements(evaluator, environment, application, { known });
+  const dryRun = await renderApplication(evaluator, environment, application);
+  const problems = await diagnoseApplication(core, file, application);
+
+  const deployed = (placed.value?.placements ?? []).flatMap(({ groups, ...placement }) =>
+    groups.map((group): [Group, Placement] => [group, placement]),
+  );
+  // A step of the user's own may deploy what no step that we know does.
+  const home = placementOf(hubCluster, factsOf(application).namespace);
+  const others = (dryRun.value?.groups ?? [])
+    .filter(({ name }) => !deployed.some(([group]) => group.name === name))
+    .map((group): [Group, Placement] => [group, home]);
+
+  const products = new Map<string, Product>();
+  const makers = new Set<string>();
+  let isReached = false;
+  for (const [group, placement] of [...deployed, ...others]) {
+    const maker = `${group.kind} ${group.name}`;
+    makers.add(maker);
+    isReached ||= group.uses.some((use) => use.stored.definition === stored.definition);
+    for (const object of group.objects) {
+      const resource = withEncodedData(object.resource);
+      products.set(identityOf({ object, placement }), { maker, place: placement.id, resource });
+    }
+  }
+
+  for (const [index, { kind, entry }] of user.uses.entries()) {
+    if (kind !== "workflow-step" && !(kind === "policy" && isApplicationScoped(stored))) continue;
+    const { value, problems: found } = await checkStep(evaluator, environment, application, kind, entry);
+    problems.push(...found.filter((each) => !problems.some((other) => isAt(other, each))));
+    isReached = true;
+    if (value === undefined || value.failures.length > 0) continue;
+    const calls = value.calls.map((call) => ({ [call.action?.name ?? call.provider]: call.arguments }));
+    const resource = {
+      kind: kind === "policy" ? "Policy" : "Step",
+      metadata: { name: entry.name },
+      ...(calls.length > 0 && { calls }),
+      ...(kind === "policy" && value.output !== undefined && { output: value.output }),
+    };
+    const maker = `use ${index}`;
+    makers.add(maker);
+    products.set(maker, { maker, resource });
+  }
+
+  const ofRendering = [...dryRun.problems, ...placed.problems];
+  return {
+    products,
+    makers,
+    failures: ofRendering.filter((each) => each.severity === "error" && !isLack(each)),
+    lacks: ofRendering.filter(isLack),
+    isReached,
+    problems,
+    ignored: ignoredProperties(subjectOf(file, application, environment), stored.definition, problems),
+  };
+}
+
+/** An addon may well provide an unknown type. */
+function isLack({ code }: Problem): boolean {
+  return code === "unknown-type" || code === "missing-built-ins";
+}
+
+function isAt(a: Problem, b: Problem): boolean {
+  return (
+    a.severity === b.severity &&
+    a.location.uri === b.location.uri &&
+    a.location.span.start === b.location.span.start
+  );
+}
+
+/** The same environment, with another catalog. */
+export function withCatalog(environment: Environment, catalog: Catalog): Environment {
+  const { revision, options, version, kinds, externalPackages } = environment;
+  return {
+    ...catalog,
+    ...{ revision, options, version, kinds, externalPackages },
+    addonOf: (uri) => environment.addonOf(uri),
+    isBorrowed: (uri) => environment.isBorrowed(uri),
+    sourceOf: (definition) => environment.sourceOf(definition),
+    file: (uri) => environment.file(uri),
+    files: () => environment.files(),
+  };
+}

@@ -1,0 +1,140 @@
+/** What an edit does to one Application, judged from its renderings with both versions. */
+import { isDeepStrictEqual } from "node:util";
+import { formatPath, objectAt, stringAt, stringsAt } from "../../base/json";
+import { distinct, hasErrors, type Problem, problem } from "../../base/problem";
+import { immutableChanges } from "../../kubernetes/immutable";
+import { restartsPods } from "../../kubernetes/rollout";
+import type { ImpactVerdict } from "../../protocol";
+import { locateType } from "../../vela/application/spec";
+import { diffOf, type Pair } from "../diff/text";
+import { hideSecrets } from "../hide-secrets";
+import type { Rendering } from "./rendering";
+import type { User } from "./users";
+
+export interface ObjectChange {
+  readonly kind: string;
+  readonly name: string;
+  readonly place?: string;
+  readonly change: "added" | "removed" | "changed";
+  readonly restartsPods: boolean;
+}
+
+export interface Effect {
+  readonly user: User;
+  readonly verdict: ImpactVerdict;
+  /** Only what the edit brings. */
+  readonly problems: readonly Problem[];
+  readonly objects: readonly ObjectChange[];
+  /** Sentences about what is no fault of the edit. */
+  readonly notes: readonly string[];
+  /** The objects that differ, as YAML, with secrets masked. */
+  readonly diff?: { readonly before: string; readonly after: string };
+}
+
+export function judge(user: User, before: Rendering, after: Rendering): Effect {
+  const [oldFailure] = before.failures;
+  const written = user.application.form.node.value;
+  const masked = (texts: string[]): string[] => stringsAt(hideSecrets(texts, written).value);
+  if (oldFailure && after.failures.length > 0) {
+    const notes = masked([`It fails with both versions: ${oldFailure.message}`]);
+    return { user, verdict: "alreadyBroken", problems: [], objects: [], notes };
+  }
+
+  const pairs = changedPairs(before, after);
+  const objects = pairs.map(changeOf);
+  const [use] = user.uses;
+  const location = use ? locateType(use.entry) : user.application.location;
+  const problems = distinct([
+    ...newProblems(before, after),
+    ...after.ignored.filter(
+      (each) => !before.ignored.some((old) => isDeepStrictEqual(old.location, each.location)),
+    ),
+    ...pairs.flatMap((pair) =>
+      pair.immutable.map((path) => {
+        const { kind, name } = changeOf(pair);
+        const message = `Kubernetes would refuse to update the ${kind} ${name}: ${formatPath(path)} is immutable.`;
+        return problem("error", "immutable-change", location, message);
+      }),
+    ),
+  ]).map((each) => ({ ...each, message: masked([each.message]).join("") }));
+  const notes = masked([
+    ...(oldFailure ? [`It renders now, and did not before: ${oldFailure.message}`] : []),
+    ...new Set(before.lacks.map(({ message }) => `A part is left out. ${message}`)),
+  ]);
+
+  const claims: [ImpactVerdict, boolean][] = [
+    ["breaks", hasErrors(problems)],
+    ["restarts", objects.some((each) => each.restartsPods)],
+    ["changes", objects.length > 0 || oldFailure !== undefined],
+    ["warned", problems.length > 0],
+    ["unchecked", !after.isReached && after.lacks.length > 0],
+  ];
+  const [verdict] = claims.find(([, holds]) => holds) ?? ["unchanged"];
+  const related = [
+    written,
+    ...[before, after].flatMap(({ products }) => [...products.values()].map((each) => each.resource)),
+  ];
+  return {
+    user,
+    verdict,
+    problems,
+    objects,
+    notes,
+    diff: pairs.length > 0 ? diffText(pairs, related) : undefined,
+  };
+}
+
+/** The new errors, and a newly required property that KubeVela happens to do without. */
+function newProblems(before: Rendering, after: Rendering): Problem[] {
+  const known = new Set(before.problems.map(faultOf));
+  const fresh = after.problems.filter(
+    (each) => (each.severity === "error" || each.code === "missing-property") && !known.has(faultOf(each)),
+  );
+  // A failure may have been folded into an error that was there before.
+  return hasErrors(fresh) ? fresh : [...fresh, ...after.failures];
+}
+
+/** The same fault may be worded differently, since a message quotes the definition. Kubernetes' verdicts do not. */
+function faultOf({ severity, code, location, property, message }: Problem): string {
+  return JSON.stringify([severity, code, location, code === "refused-object" ? message : property]);
+}
+
+/** What failed to render is not thereby added or removed. */
+function changedPairs(before: Rendering, after: Rendering): Pair[] {
+  return [...new Set([...after.products.keys(), ...before.products.keys()])].flatMap((key): Pair[] => {
+    const [old, now] = [before.products.get(key), after.products.get(key)];
+    const { maker = "", place } = now ?? old ?? {};
+    const isComparable = (old && now) ?? (before.makers.has(maker) && after.makers.has(maker));
+    if (!isComparable || isDeepStrictEqual(old?.resource, now?.resource)) return [];
+    const immutable = old && now ? immutableChanges(old.resource, now.resource) : [];
+    return [{ place, before: old?.resource, after: now?.resource, immutable }];
+  });
+}
+
+function changeOf({ place, before, after }: Pair): ObjectChange {
+  return {
+    kind: stringAt(after ?? before, "kind") ?? "",
+    name: stringAt(after ?? before, "metadata", "name") ?? "",
+    place,
+    change: before === undefined ? "added" : after === undefined ? "removed" : "changed",
+    restartsPods: before !== undefined && restartsPods(before, after),
+  };
+}
+
+/** A value may be known as a secret only from what is `related`, such as a Secret that stays as it is. */
+function diffText(pairs: readonly Pair[], related: Parameters<typeof hideSecrets>[1]): Effect["diff"] {
+  const { value } = hideSecrets(
+    pairs.map(({ before, after }) => [before ?? null, after ?? null]),
+    related,
+  );
+  const { before, after } = diffOf({
+    pairs: pairs.map((pair, index) => ({
+      ...pair,
+      before: objectAt(value, index, 0),
+      after: objectAt(value, index, 1),
+    })),
+    notes: [],
+    complete: true,
+  });
+  return { before, after };
+}

@@ -1,0 +1,94 @@
+/** Gathers what a comparison needs from git, the disk and the cluster, for both shells. */
+import { URI } from "vscode-uri";
+import { messageOf } from "../base/problem";
+import type { ClusterConnection } from "../cluster/connection";
+import { ClusterError } from "../cluster/failure";
+import type { Core } from "../features/core";
+import { type Comparison, counterpartIn } from "../features/impact";
+import { candidatesIn } from "../features/impact/users";
+import type { ImpactBaseline } from "../protocol";
+import type { VelaFile } from "../vela/model";
+import { readVelaFile } from "../vela/read";
+import { languageOf } from "../workspace/files";
+import { shortPath } from "../workspace/roots";
+import { ClusterSide } from "../cluster/impact";
+import { disk } from "./disk";
+import { GitError, readAtRevision } from "./git";
+
+/** What was named cannot be compared with. */
+export class BaselineError extends Error {}
+
+/** One for each definition of the file. With a `connection`, the cluster's Applications are candidates too. */
+export async function comparisonsOf(
+  core: Core,
+  file: VelaFile,
+  baseline: ImpactBaseline,
+  connection?: ClusterConnection,
+  signal?: AbortSignal,
+): Promise<Comparison[]> {
+  const other = await otherText(core, file, baseline);
+  const against = labelOf(baseline, connection);
+  const own = candidatesIn(core.environment);
+  const comparisons: Comparison[] = [];
+  for (const after of file.definitions) {
+    const local = { before: other && counterpartIn(other, file, after), after, against, candidates: own };
+    if (connection === undefined) {
+      comparisons.push(local);
+      continue;
+    }
+    try {
+      const cluster = await ClusterSide.of(connection, core, after);
+      const before = baseline.kind === "cluster" ? await cluster.version() : local.before;
+      const { candidates, notes } = await cluster.candidates(signal);
+      comparisons.push({
+        ...local,
+        before,
+        candidates: [...(await cluster.complete(own)), ...candidates],
+        notes,
+      });
+    } catch (error) {
+      if (!(error instanceof ClusterError) || baseline.kind === "cluster") throw error;
+      comparisons.push({ ...local, notes: [`The cluster's Applications are left out. ${error.message}`] });
+    }
+  }
+  return comparisons;
+}
+
+function labelOf(baseline: ImpactBaseline, connection: ClusterConnection | undefined): string {
+  if (baseline.kind === "git") return baseline.revision;
+  if (baseline.kind === "file") return shortPath(baseline.uri);
+  if (connection === undefined) throw new BaselineError("No cluster is chosen.");
+  return `the cluster ${connection.target.context}`;
+}
+
+async function otherText(
+  { environment }: Core,
+  file: VelaFile,
+  baseline: ImpactBaseline,
+): Promise<VelaFile | undefined> {
+  if (baseline.kind === "cluster") return undefined;
+  if (baseline.kind === "git") {
+    const { scheme, fsPath } = URI.parse(file.source.uri);
+    if (scheme !== "file") throw new BaselineError("Git has only files that have been saved.");
+    const found = await readAtRevision(fsPath, baseline.revision).catch((error: unknown) => {
+      throw error instanceof GitError ? new BaselineError(error.message) : error;
+    });
+    return found && readVelaFile(`git:${encodeURIComponent(found.name)}`, found.text, languageOf(found.name));
+  }
+
+  const { uri } = baseline;
+  const read = (): Promise<string> =>
+    disk.read(uri).catch((error: unknown) => {
+      throw new BaselineError(`${shortPath(uri)} cannot be read. ${messageOf(error)}`);
+    });
+  // Against its own file, unsaved text is compared with what is saved.
+  const known = disk.canonical(uri) === disk.canonical(file.source.uri) ? undefined : environment.file(uri);
+  // A copy such as `web.cue.orig` does not tell its language.
+  const language = /\.(cue|ya?ml|json)$/i.test(uri) ? languageOf(uri) : file.language;
+  const other = known ?? readVelaFile(uri, await read(), language);
+  if (!file.definitions.some((each) => counterpartIn(other, file, each)))
+    throw new BaselineError(
+      `${shortPath(uri)} has no version of ${file.definitions.map(({ name }) => name).join(" or ")}.`,
+    );
+  return other;
+}
