@@ -14,7 +14,7 @@ import { printable } from "./printable";
 import type { CommandName } from "./run";
 
 const excerptWidth = 160;
-const writesFiles: readonly string[] = ["fmt", "docs"];
+const mayPrintNothing: readonly string[] = ["fmt", "docs", "explore"];
 
 export class Output {
   private readonly counts = { items: 0, printed: 0, error: 0, warning: 0, info: 0, hint: 0 };
@@ -22,7 +22,7 @@ export class Output {
   /** Files are named the way that `givenPaths` spell them. A `reporter` takes over the diagnostics. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly command: CommandName | "fmt" | "docs" | "apply" | "test",
+    private readonly command: CommandName | "fmt" | "docs" | "apply" | "impact" | "test" | "explore",
     private readonly json: boolean,
     private readonly givenPaths: readonly string[],
     private readonly reporter?: Reporter,
@@ -39,7 +39,7 @@ export class Output {
       );
       return;
     }
-    if (value && (value.text !== "" || !writesFiles.includes(this.command)))
+    if (value && (value.text !== "" || !mayPrintNothing.includes(this.command)))
       process.stdout.write(this.textOf(value));
     if (this.reporter) this.reporter.add(problems);
     else for (const each of problems) process.stderr.write(this.describe(each));
@@ -74,7 +74,7 @@ export class Output {
     return (this.counts.printed++ > 0 ? separator : "") + text;
   }
 
-  private diagnosticOf({ location, severity, code, message, related = [] }: Problem): JsonObject {
+  private diagnosticOf({ location, severity, code, message, related = [], example }: Problem): JsonObject {
     const links = related.map((each) => ({ ...this.rangeOf(each.location), message: each.message }));
     return {
       ...this.rangeOf(location),
@@ -82,6 +82,7 @@ export class Output {
       code,
       message,
       ...(links.length > 0 && { related: links }),
+      ...(example && { example }),
     };
   }
 

@@ -22,7 +22,8 @@ export function tally(results: readonly CaseResult[]): { passed: number; failed:
 }
 
 export function caseText(suite: Suite, { testCase, verdict }: CaseResult): string {
-  const title = `${verdict.outcome === "passed" ? "ok  " : "FAIL"} ${suite.name}: ${testCase.name}`;
+  const name = suite.name === "" ? testCase.name : `${suite.name}: ${testCase.name}`;
+  const title = `${verdict.outcome === "passed" ? "ok  " : "FAIL"} ${name}`;
   return linesOf([title, ...diffOf(verdict).map((line) => `     ${line}`)]);
 }
 

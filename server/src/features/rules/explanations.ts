@@ -4,6 +4,7 @@ import type { Severity } from "../../base/problem";
 import { caseExplanations } from "./case-explanations";
 import { catalogExplanations } from "./catalog-explanations";
 import { applicationExample, cueExample, statusExample } from "./example";
+import { impactExplanations } from "./impact-explanations";
 import type { Explanation } from "./rule";
 
 const note = cueExample(
@@ -32,6 +33,7 @@ function page(
 export const explanations: readonly Explanation[] = [
   ...caseExplanations,
   ...catalogExplanations,
+  ...impactExplanations,
   page(
     "cluster-warning",
     "warning",

@@ -41,7 +41,7 @@ export function readDraftCase(yaml: string, uri = "untitled:case"): Outcome<Case
 function readSuite(node: YamlMap, document: YamlDocument, earlier: readonly Suite[]): Suite {
   const name = stringAt(node.value, "definition") ?? "";
   const suite = { type: "suite", name, location: locateValue(node, ["definition"]), node } as const;
-  const version = versionProblem(node);
+  const version = hasErrors(document.problems) ? undefined : versionProblem(node);
   // Nothing is known of what another version allows.
   const isForeign = version !== undefined && valueAt(node.value, "version") !== undefined;
   const names = new Set(

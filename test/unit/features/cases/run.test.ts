@@ -193,6 +193,17 @@ suite("running a case", () => {
                    # ^^^^ error case-failed: calls.stop should be a map, but is absent`,
   );
 
+  test("a file from Windows", () => {
+    const files = withCase(
+      "shelf",
+      "\n    properties: {rows: 10}\n    expect:\n      error: |-\n        at most 9",
+    );
+    return check("passed", {
+      ...files,
+      "a.cases.yaml": `\uFEFF${files["a.cases.yaml"].replaceAll("\n", "\r\n")}`,
+    });
+  });
+
   test("a newer version", () =>
     check(
       "broken",
