@@ -1,6 +1,6 @@
 import type { ProblemCode } from "./codes";
 import type { Edit } from "./edit";
-import type { JsonPath } from "./json";
+import type { JsonObject, JsonPath } from "./json";
 import type { Location } from "./span";
 
 export type Severity = "error" | "warning" | "info" | "hint";
@@ -17,6 +17,8 @@ export interface Problem {
   readonly spoils?: Location;
   /** The path in `properties` that it is about. */
   readonly property?: JsonPath;
+  /** The smallest properties that cause it. */
+  readonly example?: JsonObject;
 }
 
 export interface Fix {

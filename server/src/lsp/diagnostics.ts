@@ -100,7 +100,11 @@ export class DiagnosticsPublisher {
     this.due.delete(uri);
     if (file === undefined || version === undefined) return;
     this.published.set(file, problems);
-    const diagnostics = [...problems, ...this.sources.flatMap((source) => source(file))].map((each) =>
+    const added = this.sources.flatMap((source) => source(file));
+    const diagnostics = [
+      ...problems.filter((each) => !added.some((other) => supersedes(other, each))),
+      ...added,
+    ].map((each) =>
       this.diagnosticOf(each.location.uri === uri ? each : movedTo(file.applications[0]?.location, each)),
     );
     await this.connection.sendDiagnostics({ uri, version, diagnostics });
@@ -128,6 +132,15 @@ export class DiagnosticsPublisher {
       ...(related.length > 0 && { relatedInformation }),
     };
   }
+}
+
+/** One fault gives one message: the one that has the properties to prove it. */
+function supersedes(added: Problem, { code, location: { span }, message }: Problem): boolean {
+  const { start, end } = added.location.span;
+  const isSameFault = added.example
+    ? start <= span.end && span.start <= end
+    : start === span.start && added.message === message;
+  return added.code === code && isSameFault;
 }
 
 /** A fault in a Policy or Workflow of another file shows on the Application that it breaks. */

@@ -43,11 +43,15 @@ interface Place {
   readonly patterns: readonly string[];
 }
 
-/** Every branch gets a probe. Conditions, and the values that `isWanted` picks, get one only if it is given. */
+/**
+ * Every branch that `isWatched` gets a probe. Conditions, and the values that `isWanted` picks, get one only if
+ * it is given.
+ */
 export function instrument(
   text: string,
   file: ast.SourceFile,
   isWanted?: (value: ast.Expr, scopes: Scopes) => boolean,
+  isWatched: (branch: ast.Comprehension) => boolean = () => true,
 ): Instrumented {
   const scopes = new Scopes(file);
   const patternFields = patternsIn(file, scopes);
@@ -93,8 +97,9 @@ export function instrument(
       const keys = clause.kind === "for" ? [...place.keys, nameKey(clause)] : place.keys;
       place = { ...place, keys, clauses: [...place.clauses, textOf(clause)] };
     }
-    add("branch", comprehension, place);
-    visitBody(comprehension.body, place, comprehension);
+    const watched = isWatched(comprehension) ? comprehension : undefined;
+    if (watched) add("branch", watched, place);
+    visitBody(comprehension.body, place, watched);
   }
 
   /** The loop's own name for its key may be hidden by another further in. */

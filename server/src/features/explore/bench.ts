@@ -1,0 +1,132 @@
+/** Renders a definition with one input, and says what of the outcome is the definition's fault. */
+import { type JsonObject, type JsonPath, objectAt, stringAt, stringifyJson, valueAt } from "../../base/json";
+import { type Problem, problem } from "../../base/problem";
+import { type Unit, unitsOfDefinition } from "../../vela/analysis/unit";
+import type { Stored } from "../../vela/definition/stored";
+import type { Plan } from "../../vela/explore/plan";
+import { type Slot, slotsOf } from "../../vela/explore/slots";
+import { Values, type Written } from "../../vela/explore/values";
+import { type Attempt, attemptAlone } from "../../vela/render/alone";
+import type { StageFinding } from "../../vela/render/findings";
+import type { Owner } from "../../vela/render/metadata";
+import { sampleOwner } from "../../vela/render/sample-context";
+import { type StandIn, standInsFor } from "../../vela/render/stand-in";
+import type { Core } from "../core";
+import { isOwedToSample } from "../sample-faults";
+
+export interface Input {
+  /** It is completed. */
+  readonly plan: Plan;
+  readonly context?: JsonObject;
+  /** For a trait. */
+  readonly standIn?: StandIn;
+  /** The entries of lists are alike. */
+  readonly repeats?: boolean;
+}
+
+export interface Trial extends Attempt {
+  readonly input: Input;
+  readonly written: Written;
+  readonly owner: Owner;
+}
+
+export interface Fault {
+  /** The same for every input that shows it. */
+  readonly key: string;
+  readonly problem: Problem;
+}
+
+export class Bench {
+  readonly units: readonly Unit[];
+  readonly slots: readonly [Slot, ...Slot[]];
+  readonly values: Values;
+  /** For each kind a bare one, then a furnished one. Only a trait has any. */
+  readonly standIns: readonly StandIn[];
+
+  constructor(
+    readonly core: Core,
+    readonly stored: Stored,
+  ) {
+    const { definition } = stored;
+    this.units = unitsOfDefinition(definition, core.environment).filter(({ role }) => role !== "metadata");
+    const shape = this.units[0]?.parameter?.shape.filter(({ kind }) => kind === "struct") ?? [];
+    this.slots = slotsOf(shape.length > 0 ? shape : [{ kind: "struct" }]);
+    this.values = new Values(core.evaluator, sampleOwner.name);
+    this.standIns = definition.kind === "trait" ? standInsFor(stored, sampleOwner) : [];
+  }
+
+  async run(input: Input): Promise<Trial> {
+    const { plan, context, standIn, repeats } = input;
+    const written = await this.values.write(this.slots[0], plan, repeats);
+    const owner = ownerIn(context);
+    const workload = standIn && { uses: [standIn.use] as const, isStandIn: true };
+    const attempt = await attemptAlone(this.core.evaluator, this.stored, written.properties, {
+      owner,
+      context,
+      workload,
+    });
+    return { ...attempt, input, written, owner };
+  }
+
+  /** There are none where `parameter` itself refuses the input. */
+  async faultsOf(trial: Trial): Promise<Fault[]> {
+    if (trial.findings.some(({ property, severity }) => property && severity === "error")) return [];
+    const faults: Fault[] = [];
+    for (const finding of trial.findings) {
+      const { severity, code, message, places } = finding;
+      const [location = this.stored.definition.location, ...others] = places;
+      const related = others.slice(0, 3).map((each) => ({ location: each, message: "Also involved" }));
+      const found = { ...problem(severity, code, location, message), related };
+      if (await this.isToBlame(finding, found, trial)) faults.push({ key: keyOf(found), problem: found });
+    }
+    return faults;
+  }
+
+  private async isToBlame(
+    { cause, code, message }: StageFinding,
+    found: Problem,
+    trial: Trial,
+  ): Promise<boolean> {
+    if (code === "unguarded-optional") return true;
+    if (cause === "workload") return code === "evaluation-error" && this.needsFurnishing(trial.input);
+    if (cause !== "template") return false;
+    const { properties, madeUp } = trial.written;
+    const isText = (path: JsonPath): boolean => typeof valueAt(properties, ...path) === "string";
+    // A function that parses its argument cannot be expected to take a word that was made up.
+    if (code === "call-failed" || message.includes("error in call to")) {
+      const isQuoted = (path: JsonPath): boolean =>
+        message.includes(stringifyJson(valueAt(properties, ...path)));
+      const parses =
+        code === "call-failed" || /Unmarshal|Decode|Parse|Validate|Atoi|\b(net|time|regexp)\./.test(message);
+      return !madeUp.some((path) => isText(path) && (parses || isQuoted(path)));
+    }
+    return (
+      /index out of range|division by zero|values (true|false) and/.test(message) ||
+      !isOwedToSample(this.units, found)
+    );
+  }
+
+  /** A trait that takes a container's `env` for granted fails on real workloads too. What no stand-in has, they may. */
+  private async needsFurnishing(input: Input): Promise<boolean> {
+    const [bare, furnished] = this.standIns;
+    return input.standIn === bare && (await this.run({ ...input, standIn: furnished })).result !== undefined;
+  }
+}
+
+export function keyOf({ code, location }: Problem): string {
+  return `${code} ${location.span.start}`;
+}
+
+function ownerIn(context: JsonObject | undefined): Owner {
+  const { application, name } = sampleOwner;
+  return {
+    name: stringAt(context, "name") ?? name,
+    application: {
+      ...application,
+      name: stringAt(context, "appName") ?? application.name,
+      namespace: stringAt(context, "namespace") ?? application.namespace,
+      labels: objectAt(context, "appLabels") ?? {},
+      annotations: objectAt(context, "appAnnotations") ?? {},
+    },
+  };
+}

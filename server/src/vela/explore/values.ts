@@ -1,0 +1,143 @@
+/** Writes a completed plan as properties, with values that Kubernetes is likely to take. */
+import {
+  formatPath,
+  isObject,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+  stringifyJson,
+} from "../../base/json";
+import type { Cue } from "../../cue/engine/engine";
+import type { Evaluator } from "../../cue/engine/evaluator";
+import type { Variant } from "../../cue/shapes/shape";
+import { hintsFor, keyFor } from "../sample/hints";
+import { scalarsFor } from "../sample/scalars";
+import type { Plan } from "./plan";
+import { nameOf, type Slot } from "./slots";
+
+export interface Written {
+  readonly properties: JsonObject;
+  /** The paths of the values that nothing in the definition suggests. */
+  readonly madeUp: readonly JsonPath[];
+  /** Those of them where not even the type is declared. */
+  readonly untyped: readonly JsonPath[];
+  /** The keys that maps were given. */
+  readonly keys: ReadonlySet<string>;
+}
+
+/** Kubernetes wants such fields to differ between entries. */
+const identifying = /(name|path|key|port)s?(\[0\]|\["\*"\])?$/i;
+
+export class Values {
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly containerName: string,
+  ) {}
+
+  /** With `repeats`, the entries of lists get the same values. */
+  async write(root: Slot, whole: Plan, repeats = false): Promise<Written> {
+    const madeUp: JsonPath[] = [];
+    const untyped: JsonPath[] = [];
+    const keys = new Set<string>();
+    const counts = new Map<string, number>();
+
+    const write = async (
+      slot: Slot,
+      { form, value, isMadeUp, fields, entries = [] }: Plan,
+      path: JsonPath,
+    ): Promise<Json> => {
+      if (isMadeUp) madeUp.push(path);
+      if (value !== undefined || form === undefined) return value ?? null;
+      const { variant, entry } = form;
+      if (variant.literal !== undefined) return variant.literal;
+      if (variant.kind === "list") {
+        const items: Json[] = [];
+        if (entry) for (const each of entries) items.push(await write(entry, each, [...path, items.length]));
+        return items;
+      }
+      if (variant.kind === "struct" && (form.fields.length > 0 || entry)) {
+        const result = new Map<string, Json>();
+        for (const field of form.fields) {
+          const [name, plan] = [nameOf(field), fields?.get(field)];
+          if (plan) result.set(name, await write(field, plan, [...path, name]));
+        }
+        for (const [index, each] of entries.entries()) {
+          const key = `${keyFor(slot.path)}${index > 0 ? index + 1 : ""}`;
+          keys.add(key);
+          if (entry) result.set(key, await write(entry, each, [...path, key]));
+        }
+        return Object.fromEntries(result);
+      }
+
+      const hints = hintsFor(slot.path, this.containerName);
+      if (variant.kind === "struct" && path.length === 0) return {};
+      madeUp.push(path);
+      if (variant.kind === "struct" || variant.kind === "any") untyped.push(path);
+      if (variant.kind === "struct") return hints.find(isObject) ?? { key: "value" };
+      const name = slot.path.findLast((step) => typeof step === "string") ?? "";
+      const count =
+        repeats || slot.path.every((step) => step !== 0 && step !== "*") ? 0 : (counts.get(name) ?? 0);
+      counts.set(name, count + 1);
+      return this.scalar(slot, variant, hints, count);
+    };
+    const properties = await write(root, whole, []);
+    return { properties: isObject(properties) ? properties : {}, madeUp, untyped, keys };
+  }
+
+  /** The least and the greatest value of a number that is declared with bounds. */
+  async boundsOf(variant: Variant): Promise<number[]> {
+    const bounds = (variant.constraints ?? []).flatMap(
+      (text) => /^[<>]=? ?(-?[\d.]+)$/.exec(text)?.[1] ?? [],
+    );
+    if (bounds.length === 0) return [];
+    const fitting = (await this.fitting(variant, [])).filter((each) => typeof each === "number");
+    const distance = (value: number, bound: string): number => Math.abs(value - Number(bound));
+    return bounds.flatMap(
+      (bound) => fitting.toSorted((a, b) => distance(a, bound) - distance(b, bound))[0] ?? [],
+    );
+  }
+
+  /** `count` is how many namesakes came before it. */
+  private async scalar(slot: Slot, variant: Variant, hints: readonly Json[], count: number): Promise<Json> {
+    const { kind, constraints } = variant;
+    const isNumber = kind === "int" || kind === "float" || kind === "number";
+    const hint = hints.find((each) => {
+      if (typeof each === "number") return isNumber && kind !== (Number.isInteger(each) ? "float" : "int");
+      return kind === "any" || (typeof each === "string" && !isNumber);
+    });
+    const usual = hint ?? (kind === "float" ? 0.5 : isNumber ? 1 : "example");
+    const mustDiffer = hint === undefined || identifying.test(formatPath(slot.path));
+    const value = mustDiffer && usual !== this.containerName ? numbered(usual, count) : usual;
+    if (constraints === undefined && variant.name === undefined) return value;
+    const fitting = await this.fitting(variant, [value, ...hints]);
+    return (fitting[0] === value ? value : fitting[count % fitting.length]) ?? value;
+  }
+
+  private fitting({ kind, name, constraints = [] }: Variant, hints: readonly Json[]): Promise<Json[]> {
+    const type = [name ?? (kind === "any" ? "_" : kind), ...constraints].join(" & ");
+    return this.evaluator.run(fittingScalars, { type, hints });
+  }
+}
+
+function numbered(value: Json, count: number): Json {
+  if (typeof value === "number") return value + count;
+  return typeof value === "string" && count > 0 ? `${value}${count + 1}` : value;
+}
+
+/** There are none if the type refers to other fields. */
+async function fittingScalars(
+  cue: Cue,
+  { type, hints }: { type: string; hints: readonly Json[] },
+): Promise<Json[]> {
+  const packages = new Set(type.match(/\b(strings|math|net|time|uuid|regexp)(?=\.[A-Z])/g));
+  const text = `${[...packages].map((name) => `import "${name}"\n`).join("")}value: ${type}`;
+  const { value: root } = await cue("compile", { name: "type", text });
+  const { value } = root === undefined ? {} : await cue("lookup", { value: root, path: ["value"] });
+  if (value === undefined) return [];
+  const fitting: Json[] = [];
+  for (const candidate of scalarsFor(await cue("inspect", { value, depth: 1 }), hints)) {
+    const filled = await cue("fill", { value, at: value, text: stringifyJson(candidate) });
+    if ((await cue("validate", { ...filled, concrete: true })).errors.length === 0) fitting.push(candidate);
+  }
+  return fitting;
+}
