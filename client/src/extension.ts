@@ -5,6 +5,7 @@ import { activateCases } from "./cases";
 import { activateCluster } from "./cluster";
 import { FileContentsTracker } from "./contents";
 import { activateDefinitions } from "./definitions";
+import { activateExplore } from "./explore";
 import { activateLiveSource, liveMiddleware } from "./live";
 import { activateProvenance } from "./provenance";
 import { activatePreviewParts, activatePreviews } from "./preview";
@@ -33,6 +34,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   activateLiveSource(context, client, contents);
   activateCases(context, client, contents);
   activateAuthoring(context, client);
+  activateExplore(context, client, contents);
   activateRulePages(context);
   activateTerraform(context, client);
   activateWorkflowGraph(context, client);

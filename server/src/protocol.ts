@@ -5,6 +5,7 @@ export * from "./protocol/case-inputs";
 export * from "./protocol/catalog";
 export * from "./protocol/cluster";
 export * from "./protocol/documents";
+export * from "./protocol/explore";
 export * from "./protocol/graph";
 export * from "./protocol/health";
 export * from "./protocol/health-anchors";

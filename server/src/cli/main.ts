@@ -3,6 +3,7 @@ import { Command, CommanderError, Option } from "commander";
 import { version } from "../../../package.json";
 import type { ApplyOptions } from "./apply";
 import type { DocsOptions } from "./docs";
+import type { ExploreOptions } from "./explore";
 import type { FetchOptions } from "./fetch";
 import type { FormatOptions } from "./fmt";
 import { formats } from "./formats";
@@ -71,6 +72,12 @@ onProject("test", "run the cases in *.cases.yaml files, or those of the given de
   .option("--lcov <file>", "write the branch coverage as LCOV")
   .action(async (paths: string[], options: TestOptions) => {
     process.exitCode = await (await import("./test")).runTest(paths, options, __dirname);
+  });
+
+onProject("explore", "search for valid properties that break a definition")
+  .option("--seed <number>", "for the random inputs; the default is 1")
+  .action(async (paths: string[], options: ExploreOptions) => {
+    process.exitCode = await (await import("./explore")).runExplore(paths, options, __dirname);
   });
 
 onProject("docs", "write a Markdown reference for definitions")

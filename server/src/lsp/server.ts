@@ -19,6 +19,7 @@ import { clusterHandlers } from "./cluster";
 import { codeActionHandlers } from "./code-actions";
 import { DiagnosticsPublisher } from "./diagnostics";
 import { importHandlers } from "./import";
+import { exploreHandlers } from "./explore";
 import { languageHandlers } from "./language";
 import { liveHandlers } from "./live";
 import { navigationHandlers } from "./navigation";
@@ -38,6 +39,7 @@ const handlers: readonly Handlers[] = [
   clusterHandlers,
   codeActionHandlers,
   importHandlers,
+  exploreHandlers,
   languageHandlers,
   navigationHandlers,
   structureHandlers,

@@ -2,6 +2,7 @@ import { rules } from ".";
 import { applicationRules } from "./application";
 import { objectExplanations } from "./application/object-explanations";
 import { explanations } from "./explanations";
+import { exploreExplanations } from "./explore-explanations";
 import { importExplanations } from "./import-explanations";
 import type { Explanation } from "./rule";
 
@@ -10,6 +11,7 @@ export function allExplanations(): Explanation[] {
   const byCode = new Map(
     [
       ...explanations,
+      ...exploreExplanations,
       ...importExplanations,
       ...objectExplanations,
       ...applicationRules,
