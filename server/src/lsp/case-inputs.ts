@@ -1,5 +1,7 @@
 /** Choosing the case that previews show, and "Save as Case". */
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { applyEdits } from "../base/edit";
+import { messageOf } from "../base/problem";
 import { touches } from "../base/span";
 import { addCase } from "../features/cases/add";
 import { caseFor } from "../features/cases/chosen";
@@ -7,6 +9,7 @@ import { liveSource } from "../features/cases/live-source";
 import { proposeCase } from "../features/cases/propose";
 import { applicationSource, partsOf, previewSource, type Source } from "../features/cases/sources";
 import type { Core } from "../features/core";
+import { amendFile } from "../host/amend";
 import {
   addCaseRequest,
   type CaseOffers,
@@ -17,9 +20,10 @@ import {
   proposeCaseRequest,
   type Refusable,
   type SavedCase,
+  writeCaseRequest,
 } from "../protocol";
 import { casesOf, definitionOf } from "../vela/cases/lookup";
-import type { Case } from "../vela/cases/model";
+import { type Case, isCaseFile } from "../vela/cases/model";
 import type { Definition, VelaFile } from "../vela/model";
 import { rangeOf } from "../workspace/positions";
 import { locateKey } from "../yaml/navigate";
@@ -96,6 +100,23 @@ export const caseInputHandlers: Handlers = (shell) => {
   );
 
   connection.onRequest(addCaseRequest, addCase);
+
+  connection.onRequest(writeCaseRequest, async ({ file, ...addition }): Promise<Refusable<number>> => {
+    if (!file.startsWith("file:") || !isCaseFile(file)) return { refusal: "It is no case file on disk." };
+    let line = 0;
+    try {
+      await amendFile(file, (text) => {
+        const { value, refusal } = addCase({ ...addition, text });
+        if (value === undefined) throw new Error(refusal);
+        line = value.line;
+        return applyEdits(text, value.edits);
+      });
+    } catch (error) {
+      return { refusal: messageOf(error) };
+    }
+    if (await workspace.refresh([file])) shell.changed();
+    return { value: line };
+  });
   return {};
 };
 

@@ -106,13 +106,21 @@ export const proposeLiveCaseRequest = new RequestType<
   void
 >("kubevela/cluster/proposeCase");
 
-export interface AddCaseParams {
-  /** Of the case file. It is empty for a new one. */
-  text: string;
+export interface NewCase {
   definition: string;
   kind?: string;
   name: string;
   case: DraftCase;
+}
+
+/** Adds it to the case file on disk, which it makes if need be. The value is the case's line, counted from 0. */
+export const writeCaseRequest = new RequestType<NewCase & { file: string }, Refusable<number>, void>(
+  "kubevela/writeCase",
+);
+
+export interface AddCaseParams extends NewCase {
+  /** Of the case file. */
+  text: string;
 }
 
 /** Offsets count UTF-16 units of the text that was sent, byte-order mark and line breaks as they are. */
@@ -122,7 +130,7 @@ export interface CaseAddition {
   line: number;
 }
 
-/** It writes nothing itself. */
+/** For a file with unsaved edits. It writes nothing. */
 export const addCaseRequest = new RequestType<AddCaseParams, Refusable<CaseAddition>, void>(
   "kubevela/addCase",
 );

@@ -106,7 +106,8 @@ function below(text: string, end: number, column: number, forms: readonly string
     if (!isBlank) afterComments = line.end;
     if (line.start < text.length) afterBlanks = line.end;
   }
-  const lineBreak = lineBreakOf(text);
+  // In a file with both kinds, the line before must keep its own.
+  const lineBreak = lineBreakOf(afterComments < text.length ? text.slice(afterComments) : text);
   return forms.flatMap((lines) =>
     [afterComments, afterBlanks].map((offset) => [insertion(offset, ["", ...lines].join(lineBreak))]),
   );

@@ -43,6 +43,10 @@ export function addCase({
   const after = edits && applyEdits(text, edits);
   const added = after && named(suitesIn(after));
   if (!added) return { refusal: "Its cases are not written as a plain list, so none can be added." };
+  const flaw = suitesIn(after)
+    .at(-1)
+    ?.problems.find(({ severity }) => severity === "error");
+  if (flaw) return { refusal: `Mend the file first: ${flaw.message}` };
   const sorted = edits.toSorted((a, b) => a.span.start - b.span.start);
   return { value: { edits: sorted, line: lineAt(after, added.node.location.span.start) } };
 }

@@ -63,6 +63,8 @@ function withoutOwnLabels(resource: JsonObject): JsonObject {
     const kept = entries.filter(([key]) => !/^(app|workload|trait)\.oam\.dev\//.test(key));
     return [field, kept.length > 0 ? Object.fromEntries(kept) : null];
   };
-  const bare = mergedOver(resource, { metadata: { labels: null, annotations: null } });
+  const { apiVersion = null, kind = null, metadata = {}, ...body } = resource;
+  const ordered = { apiVersion, kind, metadata, ...body };
+  const bare = mergedOver(ordered, { metadata: { labels: null, annotations: null } });
   return mergedOver(bare, { metadata: Object.fromEntries(["labels", "annotations"].map(rest)) });
 }

@@ -4,7 +4,7 @@ import { stringAt } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
 import type { Refusable } from "../../protocol";
 import { definitionOf, suitesOf } from "../../vela/cases/lookup";
-import type { Suite } from "../../vela/cases/model";
+import { casesFolder, type Suite } from "../../vela/cases/model";
 import { readCaseFile } from "../../vela/cases/read";
 import type { Environment } from "../../vela/environment";
 import type { Definition } from "../../vela/model";
@@ -20,8 +20,6 @@ export interface Home {
   readonly taken: string[];
   readonly notes: string[];
 }
-
-const testsFolder = "vela-tests";
 
 /** `folders` are the workspace's, and `near` is a file that the user is working on. */
 export function homeOf(
@@ -55,19 +53,19 @@ export function homeOf(
   const name = `${definition.name.replace(/[^\w-]/g, "-")}.cases.yaml`;
   // Where definitions share a name, only a file that is nearer to one of them tests that one.
   for (const parent of first < 0 ? parents : parents.slice(0, Math.max(first, 1))) {
-    const file = Utils.joinPath(parent, testsFolder, name).toString();
+    const file = Utils.joinPath(parent, casesFolder, name).toString();
     for (const kind of [undefined, definition.kind]) {
       if (!isTested(definition, suiteIn(file, definition, kind), environment)) continue;
       return { value: { file, kind, taken: [], notes: first === 0 ? [besideDefinitions] : [] } };
     }
   }
   return {
-    refusal: `A case in ${testsFolder} would test another definition named ${definition.name}. Rename one, or pin this one in .vela-ls.yaml.`,
+    refusal: `A case in ${casesFolder} would test another definition named ${definition.name}. Rename one, or pin this one in .vela-ls.yaml.`,
   };
 }
 
 const besideDefinitions =
-  `The top folder holds definitions, so vela def apply on it would also read ${testsFolder}. ` +
+  `The top folder holds definitions, so vela def apply on it would also read ${casesFolder}. ` +
   "Move the definitions to a folder of their own.";
 
 /** From the workspace's folder down to that of `file`. */
