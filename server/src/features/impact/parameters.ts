@@ -3,7 +3,14 @@ import { formatPath } from "../../base/json";
 import type { Location } from "../../base/span";
 import { union } from "../../cue/shapes/combine";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
-import { defaultOf, isConditional, isRequired, type Member, type Shape } from "../../cue/shapes/shape";
+import {
+  defaultOf,
+  isConditional,
+  isRequired,
+  type Kind,
+  type Member,
+  type Shape,
+} from "../../cue/shapes/shape";
 import type { ParameterChangeKind } from "../../protocol";
 import { identityOf } from "../../vela/analysis/parameter-fields";
 import { accepts, rangeText } from "./ranges";
@@ -58,7 +65,7 @@ function* inside(before: Shape, after: Shape, place: Place): Generator<Parameter
   }
   // A definition without parameters has no struct.
   if (!bothAre("struct") && place.path !== "") return;
-  const [olds, news] = [dataMembersOf(before), dataMembersOf(after)];
+  const [olds, news] = [dataMembersOf(declared(before, "struct")), dataMembersOf(declared(after, "struct"))];
   for (const name of new Set([...olds, ...news].map((member) => member.name))) {
     const [old, now] = [olds, news].map((members) => members.find((member) => member.name === name));
     const [declaration] = (now ?? old)?.declarations ?? [];
@@ -112,9 +119,15 @@ function* ofValue(old: Shape, now: Shape, place: Place): Generator<ParameterChan
   yield* inside(old, now, place);
 }
 
+/** What is in a default says nothing about what may be given in its place. */
+function declared(shape: Shape, kind: Kind): Shape {
+  const all = shape.filter((variant) => variant.kind === kind);
+  const plain = all.filter((variant) => variant.default === undefined);
+  return plain.length > 0 ? plain : all;
+}
+
 function itemsOf(shape: Shape): Shape | undefined {
-  // The items of a default say nothing about those that may be given.
-  const lists = shape.filter((variant) => variant.kind === "list" && variant.default === undefined);
+  const lists = declared(shape, "list");
   return lists.length > 0 ? elementOf(lists) : undefined;
 }
 

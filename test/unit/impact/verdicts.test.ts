@@ -1,0 +1,186 @@
+import assert from "node:assert/strict";
+import { impactOf } from "../../../server/src/features/impact";
+import { candidatesIn } from "../../../server/src/features/impact/users";
+import { readVelaFile } from "../../../server/src/vela/read";
+import { projectOf } from "../../support/core";
+import { edited, user, web } from "../../support/impact";
+import { definition } from "../../support/sources";
+
+/** By the Application's name. */
+async function effects(old: string, now: string, files: Record<string, string>) {
+  const { core, workspace, file } = projectOf({ ...files, "edited.cue": now });
+  const [before] = readVelaFile("git:edited.cue", old, "cue").definitions;
+  const comparison = {
+    before,
+    after: file.definitions[0],
+    against: "HEAD",
+    candidates: candidatesIn(workspace),
+  };
+  const { value, problems } = await impactOf(core, comparison);
+  assert.deepEqual(problems, []);
+  return Object.fromEntries(value!.effects.map((each) => [each.user.application.name, each]));
+}
+
+async function verdicts(old: string, now: string, ...applications: string[]) {
+  const found = await effects(old, now, { "apps.yaml": applications.join("---\n") });
+  return Object.fromEntries(
+    Object.entries(found).map(([name, { verdict, problems }]) => [
+      name,
+      [verdict, ...problems.map(({ code }) => code)].join(" "),
+    ]),
+  );
+}
+
+const moreReplicas = edited(web, "*1", "*2");
+
+suite("the impact of an edit", () => {
+  test("a default changes those that rely on it, and restarts pods only through their template", async () => {
+    const users = [user("a"), user("b", "replicas: 1, pull: Always")];
+    assert.deepEqual(await verdicts(web, moreReplicas, ...users), { a: "changes", b: "unchanged" });
+    const pull = edited(web, '*"Always" | "Never"', '"Always" | *"Never"');
+    assert.deepEqual(await verdicts(web, pull, ...users), { a: "restarts", b: "unchanged" });
+    assert.deepEqual(await verdicts(web, edited(web, 'name: "main"', 'name: "main", env: []'), user("a")), {
+      a: "changes",
+    });
+  });
+
+  test("a new error of rendering, of Kubernetes or of an update breaks", async () => {
+    const required = edited(web, "replicas: *1 | int", "replicas: int");
+    assert.deepEqual(await verdicts(web, required, user("a"), user("b", "replicas: 3")), {
+      a: "breaks missing-property",
+      b: "unchanged",
+    });
+    assert.deepEqual(await verdicts(web, edited(web, '"main"', '"Main"'), user("a")), {
+      a: "breaks refused-object",
+    });
+    const selector = edited(web, "matchLabels: app: context.name", 'matchLabels: tier: "front"');
+    assert.deepEqual(await verdicts(web, selector, user("a")), { a: "breaks immutable-change" });
+    assert.deepEqual(await verdicts(web, edited(web, '"web"', '"site"'), user("a")), {
+      a: "breaks unknown-type",
+    });
+  });
+
+  test("an error that was there before is not blamed on the edit", async () => {
+    const users = [user("a", "replicas: many"), user("b", "replicas: -1"), user("c", "pull: Sometimes")];
+    const now = edited(web, '"front"', '"back"', '"Never"', '"Never" | "IfNotPresent"');
+    assert.deepEqual(await verdicts(web, now, ...users), {
+      a: "alreadyBroken",
+      b: "restarts",
+      c: "alreadyBroken",
+    });
+    assert.deepEqual(
+      await verdicts(web, edited(web, '"Never"', '"IfNotPresent"'), user("a", "pull: IfNotPresent")),
+      {
+        a: "changes",
+      },
+    );
+  });
+
+  test("a property that is no longer declared or read is said to be ignored", async () => {
+    const unread = edited(web, "if parameter.folder != _|_ {workingDir: parameter.folder}", "");
+    const users = [user("a", "folder: /srv"), user("b", "stray: 1")];
+    for (const now of [unread, edited(unread, "folder?: string", "")])
+      assert.deepEqual(await verdicts(web, now, ...users), {
+        a: "restarts ignored-property",
+        b: "unchanged",
+      });
+    assert.deepEqual(await verdicts(web, edited(web, "parameter.replicas", "1"), user("a", "replicas: 1")), {
+      a: "warned ignored-property",
+    });
+  });
+
+  test("each placement is compared with its overrides", async () => {
+    const spec = `policies:
+    - {name: test, type: topology, properties: {clusters: [local], namespace: test}}
+    - {name: live, type: topology, properties: {clusters: [far]}}
+    - {name: big, type: override, properties: {components: [{name: a, properties: {replicas: 9}}]}}
+  workflow:
+    steps:
+      - {name: one, type: deploy, properties: {policies: [test]}}
+      - {name: two, type: deploy, properties: {policies: [live, big]}}`;
+    const { a } = await effects(web, moreReplicas, { "a.yaml": user("a", "", { spec }) });
+    assert.deepEqual(
+      a.objects.map(({ place }) => place),
+      ["local/test"],
+    );
+  });
+
+  test("a trait counts where only an override adds it, and is unchecked on a type that is not at hand", async () => {
+    const trait = definition(
+      "trait",
+      "tag",
+      'patch: metadata: labels: tag: parameter.text\nparameter: text: *"x" | string',
+    );
+    const spec =
+      "policies: [{name: p, type: override, properties: {components: [{name: a, traits: [{type: tag}]}]}}, {name: t, type: topology, properties: {clusters: [local]}}]";
+    const { a, b } = await effects(trait, edited(trait, '"x"', '"y"'), {
+      "web.cue": web,
+      "a.yaml": user("a", "", { spec }),
+      "b.yaml": user("b", "", { type: "webservice", more: "traits: [{type: tag}]" }),
+    });
+    assert.deepEqual([a.verdict, b.verdict], ["changes", "unchecked"]);
+  });
+
+  test("a policy's objects and a step's calls are compared, also in a Workflow that is referred to", async () => {
+    const policy = definition(
+      "policy",
+      "note",
+      'output: {apiVersion: "v1", kind: "ConfigMap", data: text: parameter.text}\nparameter: text: *"x" | string',
+    );
+    const spec = "policies: [{name: p, type: note, properties: {}}]";
+    const { a } = await effects(policy, edited(policy, '"x"', '"y"'), {
+      "web.cue": web,
+      "a.yaml": user("a", "", { spec }),
+    });
+    assert.match(a.diff!.after, /text: "?y/);
+
+    const step = definition(
+      "workflow-step",
+      "ping",
+      'call: http.#HTTPDo & {$params: {method: "GET", url: parameter.url}}\nparameter: url: *"http://x" | string',
+      { imports: 'import "vela/http"' },
+    );
+    const files = {
+      "web.cue": web,
+      "b.yaml": user("b", "", { spec: "workflow: {ref: flow}" }),
+      "flow.yaml":
+        "apiVersion: core.oam.dev/v1alpha1\nkind: Workflow\nmetadata: {name: flow}\nsteps: [{name: s, type: ping}]\n",
+    };
+    const { b } = await effects(step, edited(step, "//x", "//y"), files);
+    assert.deepEqual(
+      [b.verdict, b.diff!.before.includes("//x"), b.diff!.after.includes("//y")],
+      ["changes", true, true],
+    );
+    assert.equal((await effects(step, edited(step, '*"http://x" | ', ""), files)).b.verdict, "breaks");
+  });
+
+  test("one that is pinned to another version, or nearer to another file, is no user", async () => {
+    const [old, now] = [web, moreReplicas].map((text, minor) =>
+      edited(text, "attributes: {", `attributes: {version: "1.${minor}.0"`),
+    );
+    const found = await effects(old, now, {
+      "a.yaml": user("a", "", { type: "web@v1.0.0" }),
+      "b.yaml": user("b", "", { type: "web@v1.1.0" }),
+      "other/web.cue": web,
+      "other/c.yaml": user("c"),
+      "d.yaml": user("d"),
+    });
+    assert.deepEqual(Object.keys(found), ["b", "d"]);
+  });
+
+  test("a diff shows that a secret changes, and not what it is", async () => {
+    const old = edited(
+      web,
+      "parameter: {",
+      'outputs: key: {apiVersion: "v1", kind: "Secret", metadata: name: "key", stringData: a: "hunter2hunter2"}\nparameter: {',
+    );
+    for (const now of [
+      edited(old, "hunter2hunter2", "swordfish"),
+      edited(old, '"front"', '"hunter2hunter2"'),
+    ]) {
+      const { before, after } = (await effects(old, now, { "a.yaml": user("a") })).a.diff!;
+      assert.notEqual(before, after);
+      assert.doesNotMatch(before + after, /hunter2|swordfish|aHVudGVy|c3dvcmRm/);
+    }
+  });
+});
