@@ -8,6 +8,7 @@ import type { FetchOptions } from "./fetch";
 import type { FormatOptions } from "./fmt";
 import { formats } from "./formats";
 import type { ImportOptions } from "./import";
+import type { ImpactOptions } from "./impact";
 import { type Options, runCommand } from "./run";
 import type { TestOptions } from "./test";
 import { UsageError } from "./usage-error";
@@ -144,6 +145,16 @@ onCluster("apply", "apply a file's Applications and definitions")
   .option("--json", "print one line of JSON for each resource")
   .action(async (file: string, options: ApplyOptions) => {
     process.exitCode = await (await import("./apply")).runApply(file, options, __dirname);
+  });
+
+onCluster("impact", "list the Applications that an edit of a definition breaks, changes or restarts")
+  .argument("<file>", "the edited definition")
+  .argument("[path...]", "where the Applications are; the default is the file's git work tree")
+  .requiredOption("--against <ref>", "a git revision, another file, or the word cluster")
+  .option("--defs <path>", "more definitions; it repeats, and the first wins", collect)
+  .option("--json", "print one line of JSON for the definition, and one for each affected Application")
+  .action(async (file: string, paths: string[], options: ImpactOptions) => {
+    process.exitCode = await (await import("./impact")).runImpact(file, paths, options, __dirname);
   });
 
 onCluster("watch", "print an Application's health each time that it changes")
