@@ -127,7 +127,7 @@ suite("cases as tests", function () {
   });
 
   suite("running", () => {
-    test("a failure stands on its expectation, with a diff in the expectation's shape", async () => {
+    test("a failure stands on its expectation, with a diff", async () => {
       const { results } = await run();
       assert.deepEqual(
         results.map(({ state }) => state),
@@ -136,8 +136,21 @@ suite("cases as tests", function () {
       const [{ text, location, diff }, ...others] = results[1].messages;
       assert.equal(text, "output.spec.replicas should be 5, but is 3.");
       assert.deepEqual([location.uri, textAt(shopCases, location.range), others], [uri, "5", []]);
-      const shown = (count: number) => `output:\n  kind: Deployment\n  spec:\n    replicas: ${count}\n`;
-      assert.deepEqual(diff, { expected: shown(5), actual: shown(3) });
+      assert.deepEqual(diff, { expected: "replicas: 5\n", actual: "replicas: 3\n" });
+    });
+
+    test("several failures share a diff, which has only the fields that are expected", async () => {
+      await edit("shop.cases.yaml", shopCases.replace("'Deployment'", "Job"));
+      const shown = (kind: string, count: number) =>
+        `output:\n  kind: ${kind}\n  spec:\n    replicas: ${count}\n`;
+      const diff = { expected: shown("Job", 5), actual: shown("Deployment", 3) };
+      assert.deepEqual(
+        (await run()).results[1].messages.map((each) => [each.location.range.start.line, each.diff]),
+        [
+          [12, diff],
+          [14, diff],
+        ],
+      );
     });
 
     test("an unsaved definition counts, and its failing line is shown", async () => {
@@ -228,12 +241,13 @@ suite("cases as tests", function () {
     test("finds its document, and keeps a byte-order mark and line breaks", async () => {
       const framed = (text: string) =>
         `\ufeff${labelsCases}---\n${text}---\n# End\n`.replaceAll("\n", "\r\n");
-      assert.equal(await accepted(framed(shopCases), "scaled"), framed(mended));
+      assert.equal(await accepted(framed(shopCases), "shop: scaled"), framed(mended));
     });
 
     test("writes an expectation where there is none, which then guards the definition", async () => {
       const text = await accepted(shopCases, "scaled", "bare");
       assert.ok(text.startsWith(`${mended}    expect:\n      output:\n`), text);
+      assert.doesNotMatch(text, /oam\.dev/);
       await edit("shop.cases.yaml", text);
       assert.equal((await run()).results[2].state, "passed");
       await edit("shop.cue", shop.replace("*2", "*1"));

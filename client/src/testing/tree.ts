@@ -21,17 +21,19 @@ export class TestTree {
       if (this.stamps.get(item) !== value) changed.push(item);
       this.stamps.set(item, value);
     };
+    const nameOf = (address: string): string => path.posix.basename(address);
+    const names = files.map(({ uri }) => nameOf(uri));
     const items = files.map(({ uri: name, error, cases }) => {
       const uri = this.client.protocol2CodeConverter.asUri(name);
-      const file = this.itemIn(this.controller.items, uri.toString(), path.posix.basename(uri.path), uri);
-      const folder = path.posix.dirname(vscode.workspace.asRelativePath(uri));
-      file.description = folder === "." ? undefined : folder;
+      // Not a description, which a screen reader is given in place of the label.
+      const hasNamesake = names.indexOf(nameOf(name)) !== names.lastIndexOf(nameOf(name));
+      const label = hasNamesake ? vscode.workspace.asRelativePath(uri) : nameOf(uri.path);
+      const file = this.itemIn(this.controller.items, uri.toString(), label, uri);
       file.error = error;
       stamp(file, error);
       const children = cases.map((each, index) => {
         const item = this.itemIn(file.children, each.id, each.name, uri);
         item.range = this.client.protocol2CodeConverter.asRange(each.range);
-        item.description = each.description;
         this.cases.set(item, each);
         item.sortText = String(index).padStart(6, "0");
         stamp(item, each.stamp);
@@ -69,8 +71,10 @@ export class TestTree {
     name: string,
     uri: vscode.Uri,
   ): vscode.TestItem {
+    const item = collection.get(id) ?? this.controller.createTestItem(id, name, uri);
     // In a label, `$(name)` would become an icon.
-    return collection.get(id) ?? this.controller.createTestItem(id, name.replaceAll("$(", "\\$("), uri);
+    item.label = name.replaceAll("$(", "\\$(");
+    return item;
   }
 }
 

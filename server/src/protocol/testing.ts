@@ -20,9 +20,8 @@ export interface TestFile {
 export interface TestCase {
   /** Starts with `case `. It is unique in its file, and kept while the case keeps its name. */
   id: string;
+  /** It starts with that of its definition, if the file tests several. */
   name: string;
-  /** The name of its definition, if the file tests several. */
-  description?: string;
   range: Range;
   /** Absent if its definition is not found. */
   preview?: CaseCommandArguments<SavedCase>;
@@ -50,7 +49,7 @@ export interface TestResult extends TestTarget {
 export interface TestMessage {
   text: string;
   location: Location;
-  /** YAML. What was not expected is left out of `actual`. */
+  /** YAML of the field that holds all differences. What was not expected is left out of `actual`. */
   diff?: { expected: string; actual: string };
 }
 

@@ -3,11 +3,13 @@ import { applyEdits, type Edit } from "../../base/edit";
 import type { JsonObject } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
 import type { AcceptResultsParams } from "../../protocol";
+import { evaluateCase } from "../../vela/cases/evaluate";
 import { readCaseFile } from "../../vela/cases/read";
 import type { VelaFile } from "../../vela/model";
 import { readYaml } from "../../yaml/read";
 import { rewriteValue } from "../../yaml/rewrite";
-import { runCase, type Verdict } from "../cases/run";
+import { expectationsOf } from "../cases/expectations";
+import { prepareSuite, runCase, type Verdict } from "../cases/run";
 import type { Core } from "../core";
 import { editsBetween } from "../format/edits";
 import { casesIn, type Listed } from "./listed";
@@ -28,7 +30,7 @@ export async function acceptResults(
       return { refusal: `The case ${name} or its definition has changed since it ran. Run it again first.` };
 
     const verdict = await runCase(core, listed.suite, listed.testCase);
-    const expectation = expectationOf(verdict);
+    const expectation = await expectationOf(core, listed, verdict);
     if (expectation === undefined) return { refusal: `The case ${name} cannot run. ${errorOf(verdict)}` };
     const rewritten = withExpectation(current, listed, expectation);
     const after = casesIn(rewritten).get(id);
@@ -42,12 +44,16 @@ export async function acceptResults(
   return { edits: editsBetween(file.source.text, current.source.text) };
 }
 
-/** A case that expects nothing yet gets all that came out. */
-function expectationOf({ outcome, expected, actual, accepted }: Verdict): JsonObject | undefined {
-  if (actual === undefined || Object.keys(expected).length > 0 || outcome !== "passed") return accepted;
-  // It passes with an error only if a status block fails, and then the status is KubeVela's fallback.
-  const unsound = "error" in actual ? ["error", "healthy", "message", "details"] : [];
-  return Object.fromEntries(Object.entries(actual).filter(([key]) => !unsound.includes(key)));
+/** A case that expects nothing yet gets what "Save as Case" would write. */
+async function expectationOf(
+  core: Core,
+  { suite, testCase }: Listed,
+  { expected, accepted }: Verdict,
+): Promise<JsonObject | undefined> {
+  if (accepted === undefined || Object.keys(expected).length > 0) return accepted;
+  const { value: stored } = await prepareSuite(core, suite);
+  const evaluation = stored && (await evaluateCase(core.evaluator, core.environment, stored, testCase));
+  return evaluation && expectationsOf(evaluation, testCase.node.value.live !== undefined);
 }
 
 function errorOf({ problems }: Verdict): string {

@@ -34,8 +34,7 @@ function testCases(environment: Environment, file: VelaFile): TestCase[] {
     const definition = definitions.get(listed.suite);
     return {
       id,
-      name,
-      description: definitions.size > 1 ? listed.suite.name : undefined,
+      name: definitions.size > 1 ? `${listed.suite.name}: ${name}` : name,
       range: rangeOf(file, node.location),
       preview: definition && {
         uri: definition.location.uri,

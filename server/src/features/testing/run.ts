@@ -4,9 +4,9 @@ import type { Location } from "../../base/span";
 import type { TestMessage, TestResult, TestTarget } from "../../protocol";
 import type { VelaFile } from "../../vela/model";
 import { rangeOf } from "../../workspace/positions";
-import { writeYaml } from "../../yaml/write";
 import { runCase, type RunOptions, type Verdict } from "../cases/run";
 import type { Core } from "../core";
+import { diffOf } from "./diff";
 import { faultsOf } from "./list";
 import { casesIn } from "./listed";
 import { stampOf } from "./stamp";
@@ -35,7 +35,7 @@ export async function runTest(
 
   const stamp = stampOf(environment, listed);
   const verdict = await runCase(core, listed.suite, listed.testCase, options);
-  const diff = diffOf(verdict);
+  const diff = diffOf(verdict.expected, verdict.accepted ?? {});
   const messages = verdict.problems
     .filter(({ severity }) => severity === "error")
     .flatMap((each): TestMessage[] => [
@@ -44,11 +44,6 @@ export async function runTest(
     ]);
   const state = verdict.outcome === "broken" ? "errored" : verdict.outcome;
   return { result: { ...target, state, stamp, messages }, verdict };
-}
-
-function diffOf({ expected, accepted = {} }: Verdict): TestMessage["diff"] {
-  const options = { indentLists: true };
-  return { expected: writeYaml(expected, options), actual: writeYaml(accepted, options) };
 }
 
 /** The line of the definition that fails, where the message is shown once more. */
