@@ -1,5 +1,5 @@
 /** What a completion or a fix can ask of an editor. A client lists those that it has in `experimental.commands`. */
-import type { ClientCapabilities, Command, Range } from "vscode-languageserver";
+import type { ClientCapabilities, Command, Position, Range } from "vscode-languageserver";
 import { type Json, stringsAt } from "../base/json";
 
 const suggestAgain = "kubevela.suggestAgain";
@@ -25,4 +25,8 @@ export function downloading(client: ClientCapabilities): Command | undefined {
 
 export function selecting(client: ClientCapabilities, uri: string, range: Range): Command | undefined {
   return offered(client, { title: "Select", command: "kubevela.select", arguments: [uri, range] });
+}
+
+export function renaming(client: ClientCapabilities, uri: string, position: Position): Command | undefined {
+  return offered(client, { title: "Rename", command: "kubevela.rename", arguments: [uri, position] });
 }

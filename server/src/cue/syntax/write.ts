@@ -18,6 +18,8 @@ export function writeText(text: string, hashes = ""): string {
 
 /** A quoted label declares no name, so those that would hide one of the names `inUse` are quoted too. */
 export function writeLabel(key: string, inUse: readonly string[] = []): string {
+  // CUE composes the accents of a label that is written out, and not those of one that is computed.
+  if (key !== key.normalize()) return `(${writeString(key)})`;
   const isPlain = /^[\w$]+$/.test(key) && isPlainLabel(key) && isPlainName(key) && !inUse.includes(key);
   return isPlain ? key : writeString(key);
 }
