@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { readdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { folderWith, velaLs } from "../support/cli";
+import { edited, git, repositoryWith, user, web } from "../support/impact";
+
+const applications = { "apps/a.yaml": user("a"), "apps/b.yaml": user("b", "replicas: 3") };
+
+function repository(now: string) {
+  const folder = repositoryWith({ "defs/web.cue": web, ...applications });
+  writeFileSync(path.join(folder, "defs/web.cue"), now);
+  return folder;
+}
+
+suite("vela-ls impact", () => {
+  test("searches the whole work tree, and prints the parameters and a diff", () => {
+    const folder = repository(edited(web, "*1", "*2"));
+    const { status, stdout } = velaLs(["impact", "web.cue", "--against", "HEAD"], path.join(folder, "defs"));
+    assert.equal(status, 0);
+    assert.match(
+      stdout,
+      /default changed +replicas: 1 → 2\n +2 Applications use it: 1 would change, 1 unchanged/,
+    );
+    assert.match(
+      stdout,
+      /changes: a in ..\/apps\/a.yaml\n[^]*@@ Deployment a in local\/default\n[^]*- +replicas: 1\n +\+ +replicas: 2/,
+    );
+    assert.doesNotMatch(stdout, /b\.yaml/);
+  });
+
+  test("fails if something breaks, with a line of JSON for the definition and for each one affected", () => {
+    const folder = repository(edited(web, "*1 | int", "int"));
+    git(folder, "mv", "defs/web.cue", "defs/site.cue");
+    git(folder, "commit", "--quiet", "--all", "--message=Second");
+    const { status, lines } = velaLs(
+      ["impact", "defs/site.cue", "apps", "--against", "main~1:defs/web.cue", "--json"],
+      folder,
+    );
+    assert.equal(status, 1);
+    assert.deepEqual(lines[0].result.parameters, [
+      { kind: "required", path: "replicas", detail: "had the default 1" },
+    ]);
+    assert.deepEqual(
+      lines
+        .slice(1)
+        .map(({ file, result, diagnostics: [{ code, line }] }) => [file, result.verdict, code, line]),
+      [["apps/a.yaml", "breaks", "missing-property", 6]],
+    );
+  });
+
+  test("compares with a file in the other form, though that is nearer to the Applications", () => {
+    const yaml = velaLs(["convert", "web.cue"], folderWith({ "web.cue": web })).stdout;
+    const folder = folderWith({
+      "defs/web.cue": edited(web, "*1", "*2"),
+      "apps/old.yaml": yaml,
+      ...applications,
+    });
+    const { lines } = velaLs(["impact", "defs/web.cue", "--against", "apps/old.yaml", "--json"], folder);
+    assert.deepEqual(
+      lines.map(({ name, result }) => [name, result.verdict]),
+      [
+        ["web", undefined],
+        ["a", "changes"],
+      ],
+    );
+  });
+
+  test("a new definition passes with a warning, and a broken one fails", () => {
+    const folder = repository(edited(web, "*1 | int", "*1 | ("));
+    writeFileSync(path.join(folder, "new.cue"), edited(web, '"web"', '"new"'));
+    const fresh = velaLs(["impact", "new.cue", "--against", "HEAD"], folder);
+    assert.equal(fresh.status, 0);
+    assert.match(fresh.stderr, /nothing-to-compare.*no component definition new in HEAD/);
+    const broken = velaLs(["impact", "defs/web.cue", "--against", "HEAD", "--json"], folder);
+    assert.deepEqual([broken.status, broken.lines.map(({ result }) => result)], [1, [null]]);
+  });
+
+  test("a wrong call says what is wrong, and a revision never becomes an option", () => {
+    const folder = repository(web);
+    const calls: [string[], RegExp, string?][] = [
+      [["defs/web.cue", "--against", "nowhere"], /Git knows no revision nowhere/],
+      [["defs/web.cue", "--against=--output=made"], /Git knows no revision --output=made/],
+      [["defs/web.cue", "--against", "apps/a.yaml"], /has no version of web/],
+      [["apps/a.yaml", "--against", "HEAD"], /has no definition/],
+      [["defs", "--against", "HEAD"], /There is no file defs/],
+      [["web.cue", "--against", "HEAD"], /Git says: /, folderWith({ "web.cue": web })],
+    ];
+    for (const [args, message, cwd = folder] of calls) {
+      const { status, stderr } = velaLs(["impact", ...args], cwd);
+      assert.equal(status, 2, stderr);
+      assert.match(stderr, message);
+    }
+    assert.deepEqual(readdirSync(path.join(folder, "defs")), ["web.cue"]);
+  });
+});
