@@ -14,3 +14,7 @@ export interface Location {
 export function touches(span: Span, offset: number): boolean {
   return span.start <= offset && offset <= span.end;
 }
+
+export function startOf(uri: string): Location {
+  return { uri, span: { start: 0, end: 0 } };
+}

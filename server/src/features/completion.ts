@@ -17,10 +17,8 @@ export interface Completion {
   readonly kind: Explanation["kind"] | "value" | "keyword";
   /** Plain text. */
   readonly detail?: string;
-  /** Markdown. */
-  readonly documentation?: string;
-  /** Stands for `documentation` in a list that may be too long to document whole. */
-  readonly document?: () => string;
+  /** Gives Markdown. Most editors ask only for the item that the user has come to. */
+  readonly document?: () => string | undefined;
   /** What `text` replaces in the file. */
   readonly span: Span;
   readonly text: string;
@@ -33,6 +31,8 @@ export interface Completion {
   readonly isDeprecated?: boolean;
   /** A built-in type whose definition is not at hand. */
   readonly needsDownload?: boolean;
+  /** It was picked from a longer list, so the next letter may bring others. */
+  readonly isShortlisted?: boolean;
   /** Adds the import that `text` needs. It lies before the span. */
   readonly importEdit?: Edit;
 }

@@ -39,6 +39,7 @@ export class DiagnosticsPublisher {
   private timer?: NodeJS.Timeout;
   private running = false;
   private readonly published = new WeakMap<VelaFile, readonly Problem[]>();
+  private readonly checked = new Map<string, { revision: number; isReferable: boolean }>();
   private readonly sources: ((file: VelaFile) => readonly Problem[])[] = [];
 
   constructor(
@@ -50,9 +51,9 @@ export class DiagnosticsPublisher {
     private readonly rulePages: string,
   ) {}
 
-  /** Checks `edited` first, then every other open document, since any of them may use what changed. */
+  /** Checks `edited` first, then the open documents that depend on it. Without one, it checks them all. */
   refresh(edited?: string): void {
-    const dependent = this.documents.keys();
+    const dependent = this.documents.keys().filter((uri) => edited === undefined || this.isOutdated(uri));
     this.due = new Set([...(edited ? [edited] : []), ...this.due, ...dependent]);
     this.schedule();
   }
@@ -67,6 +68,12 @@ export class DiagnosticsPublisher {
     return this.published.get(file);
   }
 
+  /** A Policy or Workflow is checked against every Application that names it. */
+  private isOutdated(uri: string): boolean {
+    const checked = this.checked.get(uri);
+    return checked?.revision !== this.workspace.revisionOf(uri) || checked.isReferable;
+  }
+
   private schedule(): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.work(), pause);
@@ -74,6 +81,7 @@ export class DiagnosticsPublisher {
 
   clear(uri: string): void {
     this.due.delete(uri);
+    this.checked.delete(uri);
     void this.connection.sendDiagnostics({ uri, diagnostics: [] });
   }
 
@@ -100,6 +108,10 @@ export class DiagnosticsPublisher {
     this.due.delete(uri);
     if (file === undefined || version === undefined) return;
     this.published.set(file, problems);
+    this.checked.set(uri, {
+      revision: this.workspace.revisionOf(uri),
+      isReferable: file.referables.length > 0,
+    });
     const added = this.sources.flatMap((source) => source(file));
     const diagnostics = [
       ...problems.filter((each) => !added.some((other) => supersedes(other, each))),

@@ -59,7 +59,9 @@ export const languageHandlers: Handlers = (shell) => {
     listed = found;
     const items = found.map((completion, rank) => itemOf(open, completion, rank, shell.client));
     return {
-      isIncomplete: hasCode && mayChangeWhileTyping(open.file.source.text, offset),
+      isIncomplete:
+        found.some(({ isShortlisted }) => isShortlisted) ||
+        (hasCode && mayChangeWhileTyping(open.file.source.text, offset)),
       items: [...items, ...downloadItem(found, position, shell.client)],
     };
   });
@@ -96,8 +98,7 @@ function itemOf(
 ): CompletionItem {
   const { label, kind, detail, span, filterText, importEdit, leadsOn } = completion;
   const resolves = client.textDocument?.completion?.completionItem?.resolveSupport?.properties;
-  const documentation =
-    completion.documentation ?? (resolves?.includes("documentation") ? undefined : completion.document?.());
+  const documentation = resolves?.includes("documentation") ? undefined : completion.document?.();
   const { newText, ...format } = insertionOf(open, completion, client);
   return {
     label,

@@ -7,8 +7,8 @@ import type { Version } from "./version";
 
 /** All that the meaning of a file depends on, outside the file. */
 export interface Environment extends Catalog {
-  /** Changes whenever any answer may, except for the text of a YAML file that provides nothing to others. */
-  readonly revision: number;
+  /** Changes whenever an answer that the file got may change. The content of `files` and `list` does not count. */
+  revisionOf(uri: string): number;
   readonly options: Options;
   /** The one in the options, else the cluster's, else the default. */
   readonly version: Version;

@@ -1,7 +1,7 @@
 import { stringAt } from "../base/json";
-import { type Location, touches } from "../base/span";
+import { type Location, startOf, touches } from "../base/span";
 import { systemNamespace } from "../vela/built-in";
-import type { Catalog, Definition, DefinitionKind, Lookup, Referable, VelaFile } from "../vela/model";
+import type { Definition, DefinitionKind, Lookup, Referable, VelaFile } from "../vela/model";
 import { autoUpdateAnnotation, byNewest, newestUnder, splitType } from "../vela/revision";
 import { addonCircles, addonMetadata } from "./addons";
 import { isWithin } from "./files";
@@ -35,7 +35,7 @@ export interface Namesakes {
 interface Shelved<Item> {
   readonly uri: string;
   readonly isPinned?: boolean;
-  readonly item: Item;
+  item: Item;
 }
 
 /** Who wants to know. */
@@ -51,6 +51,16 @@ export function bearsOnCatalog({ source, definitions, referables }: VelaFile): b
   return definitions.length + referables.length > 0 || source.uri.endsWith(`/${addonMetadata}`);
 }
 
+/** Whether the catalog would rank the two alike. An addon's metadata says what comes first for others. */
+export function hasSameNames(before: VelaFile, after: VelaFile): boolean {
+  const namesIn = ({ definitions, referables }: VelaFile): string =>
+    JSON.stringify([
+      definitions.map(({ kind, name, revision, isSnapshot }) => [kind, name, revision, isSnapshot]),
+      referables.map(({ kind, name }) => [kind, name]),
+    ]);
+  return !after.source.uri.endsWith(`/${addonMetadata}`) && namesIn(before) === namesIn(after);
+}
+
 /** The last answer for each kind, which serves while it is asked for with the very same inputs. */
 class LastAnswers<Answer> {
   private readonly byKind = new Map<DefinitionKind, { inputs: readonly unknown[]; answer: Answer }>();
@@ -62,10 +72,14 @@ class LastAnswers<Answer> {
     this.byKind.set(kind, { inputs, answer });
     return answer;
   }
+
+  forget(): void {
+    this.byKind.clear();
+  }
 }
 
 /** Resolves names in the order that docs/definitions-at-hand.md gives. */
-export class CatalogIndex implements Catalog {
+export class CatalogIndex {
   private readonly definitions = new Shelf<Shelved<Definition>>();
   private readonly referables = new Shelf<Shelved<Referable>>();
   private readonly lists = new LastAnswers<Definition[]>();
@@ -79,8 +93,11 @@ export class CatalogIndex implements Catalog {
     }
   }
 
-  find(kind: DefinitionKind, type: string, from: string): Definition | undefined {
-    return this.lookUp(kind, type, startOf(from)).definition;
+  /** Puts a file's new text in the place of the old, which `hasSameNames`. */
+  replace(uri: string, { definitions, referables }: VelaFile): void {
+    replaceOn(this.definitions, uri, definitions);
+    replaceOn(this.referables, uri, referables);
+    if (definitions.length > 0) for (const answers of [this.lists, this.overviews]) answers.forget();
   }
 
   lookUp(kind: DefinitionKind, type: string, at: Location): Lookup {
@@ -230,8 +247,17 @@ function isCurrent({ revision }: LibraryEntry): boolean {
   return revision === undefined;
 }
 
-function startOf(uri: string): Location {
-  return { uri, span: { start: 0, end: 0 } };
+function replaceOn<Item extends Definition | Referable>(
+  shelf: Shelf<Shelved<Item>>,
+  uri: string,
+  items: readonly Item[],
+): void {
+  // Namesakes in one file lie on the shelf in the order of the file.
+  const replaced = new Set<Shelved<Item>>();
+  for (const item of items) {
+    const old = shelf.get(item.kind, item.name).find((each) => each.uri === uri && !replaced.has(each));
+    if (old) replaced.add(Object.assign(old, { item }));
+  }
 }
 
 /** Up to the common folder, then down from it. */

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../base/json";
 import type { Problem } from "../base/problem";
-import type { Location } from "../base/span";
+import { type Location, startOf } from "../base/span";
 import type { BuiltIns, Kinds } from "../kubernetes/kinds";
 import { systemNamespace } from "../vela/built-in";
 import type { Addon, DefinitionSource, Environment, ExternalPackage, Options } from "../vela/environment";
@@ -8,8 +8,9 @@ import type { Definition, DefinitionKind, Lookup, Referable, VelaFile } from "..
 import { readVelaFile } from "../vela/read";
 import { defaultVersion, type Version } from "../vela/version";
 import { addonOf } from "./addons";
-import { bearsOnCatalog, CatalogIndex, type Namesakes } from "./catalog-index";
+import { bearsOnCatalog, CatalogIndex, hasSameNames, type Namesakes } from "./catalog-index";
 import { type Configuration, overriding } from "./configuration";
+import { Dependencies } from "./dependencies";
 import { externalPackagesOf, mayHoldPackage } from "./external-packages";
 import type { Files } from "./files";
 import { knownKinds, mayHoldCrd } from "./known-kinds";
@@ -35,11 +36,18 @@ interface Derived {
   packages?: ExternalPackage[];
 }
 
+/** Whether an edit leaves every question answered by the file that answered it before. */
+function staysWithin(before: VelaFile, after: VelaFile): boolean {
+  const servesAll = (file: VelaFile): boolean => mayHoldCrd(file) || mayHoldPackage(file);
+  return (
+    before.source.uri === after.source.uri && hasSameNames(before, after) && ![before, after].some(servesAll)
+  );
+}
+
 /** The files at hand, with the editor's unsaved text over what is on disk. All names are URIs. */
 export class Workspace implements Environment {
   /** Settles when the roots have been read. */
   ready: Promise<void> = Promise.resolve();
-  revision = 0;
   /** From settings or flags. */
   private given: Options = {};
   private saved: SavedFiles;
@@ -47,6 +55,7 @@ export class Workspace implements Environment {
   private cluster: ClusterFacts = { crds: [], packages: [] };
   private lastCluster?: ClusterName;
   private derived: Derived = {};
+  private readonly dependencies = new Dependencies();
 
   constructor(
     private readonly disk: Files,
@@ -78,7 +87,7 @@ export class Workspace implements Environment {
     return this.enqueue(async () => {
       this.saved = await SavedFiles.read(this.disk, await roots);
       this.derived = {};
-      this.revision++;
+      this.dependencies.touchAll();
     });
   }
 
@@ -104,7 +113,12 @@ export class Workspace implements Environment {
     if (!this.opened.has(key) || (lackedChart && this.cache.chart(this.chartWish))) this.rereadCache();
     this.opened.set(key, file);
     this.all.set(key, file);
-    this.forgetWhatUses([before, file]);
+    if (before && staysWithin(before, file)) {
+      this.derived.catalog?.replace(key, file);
+      this.dependencies.touchAskersOf(uri);
+    } else {
+      this.forgetWhatUses([before, file]);
+    }
     return file;
   }
 
@@ -135,12 +149,18 @@ export class Workspace implements Environment {
     return this.saved.failuresWithin(root);
   }
 
+  revisionOf(uri: string): number {
+    return this.dependencies.revisionOf(uri);
+  }
+
   lookUp(kind: DefinitionKind, type: string, at: Location): Lookup {
-    return this.catalog.lookUp(kind, type, at);
+    const lookup = this.catalog.lookUp(kind, type, at);
+    for (const each of [lookup.definition, ...lookup.rivals]) this.note(at.uri, each?.location);
+    return lookup;
   }
 
   find(kind: DefinitionKind, type: string, from: string): Definition | undefined {
-    return this.catalog.find(kind, type, from);
+    return this.lookUp(kind, type, startOf(from)).definition;
   }
 
   /** All that is at hand of one kind, as seen from a file, or else from the top of the workspace. */
@@ -153,7 +173,9 @@ export class Workspace implements Environment {
   }
 
   findReferable(kind: Referable["kind"], name: string, from: string): Referable | undefined {
-    return this.catalog.findReferable(kind, name, from);
+    const found = this.catalog.findReferable(kind, name, from);
+    this.note(from, found?.node.location);
+    return found;
   }
 
   get configurations(): readonly Configuration[] {
@@ -185,7 +207,9 @@ export class Workspace implements Environment {
   }
 
   addonOf(uri: string): Addon | undefined {
-    return addonOf(this.disk.canonical(uri), this.all);
+    const addon = addonOf(this.disk.canonical(uri), this.all);
+    for (const { source } of addon?.code ?? []) this.note(uri, source);
+    return addon;
   }
 
   isBorrowed(uri: string): boolean {
@@ -220,6 +244,10 @@ export class Workspace implements Environment {
     this.forget("libraries");
   }
 
+  private note(asker: string, answer: { uri: string } | undefined): void {
+    if (answer) this.dependencies.note(asker, answer.uri);
+  }
+
   /** Nothing is built on a plain Application, so typing in one leaves every analysis of CUE standing. */
   private forgetWhatUses(files: readonly (VelaFile | undefined)[]): void {
     for (const file of files.flatMap((each) => each ?? [])) {
@@ -227,12 +255,12 @@ export class Workspace implements Environment {
       if (mayHoldCrd(file)) this.forget("kinds");
       if (mayHoldPackage(file)) this.forget("packages");
       // It may be a part of an addon.
-      if (file.language === "cue") this.revision++;
+      if (file.language === "cue") this.dependencies.touchAll();
     }
   }
 
   private forget(...parts: (keyof Derived)[]): void {
-    this.revision++;
+    this.dependencies.touchAll();
     for (const part of parts) this.derived[part] = undefined;
   }
 

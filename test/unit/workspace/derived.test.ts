@@ -20,9 +20,9 @@ suite("what the workspace keeps between events", () => {
     const parts = () => [workspace.kinds, workspace.externalPackages, workspace.namesakes("component")];
     const before = parts();
     resolve("web");
-    const { revision } = workspace;
+    const revision = workspace.revisionOf(at("work/web.yaml"));
     resolve("webs");
-    assert.equal(workspace.revision, revision);
+    assert.equal(workspace.revisionOf(at("work/web.yaml")), revision);
     fs.writeFileSync(path.join(root, "work/app.yaml"), resolve("other").text);
     await workspace.refresh([at("work/app.yaml")]);
     parts().forEach((each, index) => assert.equal(each, before[index]));
@@ -30,9 +30,9 @@ suite("what the workspace keeps between events", () => {
 
   test("a change that is none of ours changes nothing", async () => {
     const { workspace, at } = await workspaceWith({ "work/.git/index.lock": "", "work/a.txt": "" });
-    const { revision } = workspace;
+    const revision = workspace.revisionOf(at("work/web.yaml"));
     assert.equal(await workspace.refresh([at("work/.git/index.lock"), at("work/a.txt")]), false);
-    assert.equal(workspace.revision, revision);
+    assert.equal(workspace.revisionOf(at("work/web.yaml")), revision);
   });
 
   test("what a file gives comes and goes with its text", async () => {

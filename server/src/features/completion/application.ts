@@ -95,7 +95,7 @@ function completePaths(spot: Spot, slot: Slot): Completion[] | undefined {
           label,
           kind: "variable",
           detail: summaryOf(member),
-          documentation: documentMember(member),
+          document: () => documentMember(member),
           span: slot.span,
           text: slot.isFlow || slot.isQuoted || label.startsWith('"') ? scalarText(label, slot) : label,
         };

@@ -26,7 +26,7 @@ export function offerTags({ unit, offset, path }: Cursor): Offer[] | undefined {
       label,
       kind: "keyword",
       detail: summary,
-      documentation: documentTag(label),
+      document: () => documentTag(label),
       span,
       text: takesValue && !equals ? `${label}=` : label,
     }));
@@ -35,7 +35,7 @@ export function offerTags({ unit, offset, path }: Cursor): Offer[] | undefined {
     return [...patchStrategies.keys()].map((label) => ({
       label,
       kind: "value",
-      documentation: documentStrategy(label),
+      document: () => documentStrategy(label),
       span,
       text: label,
     }));

@@ -24,6 +24,9 @@ import type { Slot } from "./yaml-slot";
 const fitRanks: Record<Fit, number> = { fits: 0, unknown: 1, misfit: 3 };
 const collator = new Intl.Collator();
 
+/** Each type costs a look at its parameters. Beyond `mostTypes`, the list is made anew for each letter. */
+const [mostTypes, shortlistLength] = [200, 40];
+
 export function completeTypes(document: Document, site: PropertySite, slot: Slot): Completion[] {
   const { environment, uri } = document;
   const components = site.components.flatMap(
@@ -38,7 +41,9 @@ export function completeTypes(document: Document, site: PropertySite, slot: Slot
     const subSteps = entryAt(node, "subSteps")?.node;
     return subSteps?.kind === "list" && subSteps.items.includes(site.node);
   });
-  return allTypes(site.kind, uri, environment)
+  const all = allTypes(site.kind, uri, environment);
+  const isShortlisted = all.length > mostTypes;
+  return (isShortlisted ? shortlist(all, slot.typed) : all)
     .filter(({ name }) => !isSubStep || name !== "step-group")
     .map((type) => ({ type, rank: rank(type) }))
     .sort((a, b) => a.rank - b.rank || collator.compare(a.type.name, b.type.name))
@@ -52,8 +57,30 @@ export function completeTypes(document: Document, site: PropertySite, slot: Slot
       document: () => documentType(type, environment),
       needsDownload: !isAtHand(type),
       isDeprecated: isDeprecated(type),
+      isShortlisted,
       ...textOf(type.name, site.isPatch ? [] : fieldsFor(type, document, site), site, slot),
     }));
+}
+
+/** Names that start with what is typed, then those that have it, then those that have its letters in order. */
+function shortlist(types: readonly Type[], typed: string): Type[] {
+  const word = typed.toLowerCase();
+  const hasLetters = (name: string): boolean => {
+    let next = 0;
+    for (const letter of name) if (word.startsWith(letter, next)) next += letter.length;
+    return next === word.length;
+  };
+  const found = new Set<Type>();
+  const tests = [
+    (name: string) => name === word,
+    (name: string) => name.startsWith(word),
+    (name: string) => name.includes(word),
+    hasLetters,
+  ];
+  for (const test of tests)
+    for (const type of types)
+      if (found.size < shortlistLength && test(type.name.toLowerCase())) found.add(type);
+  return [...found];
 }
 
 /** A definition keeps its shape until it, or what it imports, changes. */

@@ -58,7 +58,7 @@ function keys(expected: Shape, written: JsonObject, slot: Slot, column: number):
       label: member.name,
       kind: "field",
       detail: summaryOf(member),
-      documentation: documentMember(member),
+      document: () => documentMember(member),
       span: slot.span,
       ...keyText(member, slot, column),
     }));

@@ -4,5 +4,5 @@ export interface Explanation {
   /** One line of plain text. */
   readonly detail: string;
   /** Markdown. */
-  readonly documentation: string;
+  readonly document: () => string;
 }

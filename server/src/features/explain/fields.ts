@@ -13,12 +13,9 @@ import type { Explanation } from "./explanation";
 export function explainField(unit: Unit, member: Member): Explanation {
   const { name, shape, declarations } = member;
   if (isAllParameters(unit, member)) {
-    const documentation = documentValue(
-      name,
-      shape,
-      `the properties of this ${unit.role === "addon" ? "addon" : "definition"}`,
-    );
-    return { kind: "variable", detail: typeText(shape), documentation };
+    const document = (): string =>
+      documentValue(name, shape, `the properties of this ${unit.role === "addon" ? "addon" : "definition"}`);
+    return { kind: "variable", detail: typeText(shape), document };
   }
   if (isParameter(unit, member)) return explainInput(member);
   const isDefinition = /^_?#/.test(name) && declarations.some(({ hidden }) => hidden);
@@ -30,24 +27,24 @@ export function explainField(unit: Unit, member: Member): Explanation {
   return {
     kind: isDefinition ? "definition" : "field",
     detail: typeText(shape),
-    documentation: documentMember(member, note),
+    document: () => documentMember(member, note),
   };
 }
 
 /** A field that is expected of the struct at `node`. A patch need not repeat what is required. */
 export function explainLabel(unit: Unit, node: Node, member: Member): Explanation {
   if (!isInPatch(unit, node)) return explainInput(member);
-  return { kind: "field", detail: typeText(member.shape), documentation: documentMember(member, "field") };
+  return { kind: "field", detail: typeText(member.shape), document: () => documentMember(member, "field") };
 }
 
 export function explainVariable({ shapes }: Unit, name: string, binding: Binding): Explanation {
   const shape = shapes.ofBinding(binding);
   const role = binding.kind === "let" ? "let" : "clause" in binding ? "loop variable" : "alias";
-  return { kind: "variable", detail: typeText(shape), documentation: documentValue(name, shape, role) };
+  return { kind: "variable", detail: typeText(shape), document: () => documentValue(name, shape, role) };
 }
 
 function explainInput(member: Member): Explanation {
-  return { kind: "field", detail: summaryOf(member), documentation: documentMember(member) };
+  return { kind: "field", detail: summaryOf(member), document: () => documentMember(member) };
 }
 
 function isInPatch({ place, syntax }: Unit, { start, end }: Node): boolean {

@@ -27,11 +27,12 @@ export function explainPackage(unit: Unit, path: string): Explanation {
   return {
     kind: "package",
     detail: `import ${JSON.stringify(path)}`,
-    documentation: paragraphs(
-      `${inlineCode(path)} · ${origin}`,
-      markdownOfGoDoc(standard?.doc.split("\n\n")[0] ?? ""),
-      bullets([listing("Members", names)]),
-    ),
+    document: () =>
+      paragraphs(
+        `${inlineCode(path)} · ${origin}`,
+        markdownOfGoDoc(standard?.doc.split("\n\n")[0] ?? ""),
+        bullets([listing("Members", names)]),
+      ),
   };
 }
 
@@ -55,14 +56,15 @@ export function explainPackageMember(
   return {
     kind: "function",
     detail: effect,
-    documentation: paragraphs(
-      `${inlineCode(name)} · ${escapeMarkdown(effect)}`,
-      escapeMarkdown(usageOf(member)),
-      bullets([
-        listing("Takes", fields.filter((field) => !isOutput(field)).flatMap(namesIn)),
-        listing("Gives", fields.filter(isOutput).flatMap(namesIn)),
-      ]),
-    ),
+    document: () =>
+      paragraphs(
+        `${inlineCode(name)} · ${escapeMarkdown(effect)}`,
+        escapeMarkdown(usageOf(member)),
+        bullets([
+          listing("Takes", fields.filter((field) => !isOutput(field)).flatMap(namesIn)),
+          listing("Gives", fields.filter(isOutput).flatMap(namesIn)),
+        ]),
+      ),
   };
 }
 

@@ -11,7 +11,7 @@ export function explainStandard(name: string, member: StandardMember): Explanati
   return {
     kind: member.kind,
     detail: member.kind === "function" ? signatureOf(member) : String(value),
-    documentation: paragraphs(`${inlineCode(heading)} · ${member.kind}`, markdownOfGoDoc(member.doc)),
+    document: () => paragraphs(`${inlineCode(heading)} · ${member.kind}`, markdownOfGoDoc(member.doc)),
   };
 }
 
@@ -20,7 +20,7 @@ export function explainPredeclared(name: string): Explanation | undefined {
   if (builtin) return explainStandard(name, builtin);
   const doc = predeclaredTypes.get(name);
   if (doc === undefined) return undefined;
-  return { kind: "type", detail: "type", documentation: paragraphs(`${inlineCode(name)} · type`, doc) };
+  return { kind: "type", detail: "type", document: () => paragraphs(`${inlineCode(name)} · type`, doc) };
 }
 
 function signatureOf({ parameters, result }: StandardFunction): string {

@@ -40,7 +40,7 @@ function onName({ unit, path }: Cursor): Hover | undefined {
   const [parent, name] = path.slice(-2);
   if (!parent || (name?.kind !== "identifier" && name?.kind !== "string")) return undefined;
   const explanation = explain(unit, name, parent);
-  return explanation && { span: name, markdown: explanation.documentation };
+  return explanation && { span: name, markdown: explanation.document() };
 }
 
 function explain(unit: Unit, name: Node, parent: Node): Explanation | undefined {

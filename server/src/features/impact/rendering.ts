@@ -116,10 +116,11 @@ function isAt(a: Problem, b: Problem): boolean {
 
 /** The same environment, with another catalog. */
 export function withCatalog(environment: Environment, catalog: Catalog): Environment {
-  const { revision, options, version, kinds, externalPackages } = environment;
+  const { options, version, kinds, externalPackages } = environment;
   return {
     ...catalog,
-    ...{ revision, options, version, kinds, externalPackages },
+    ...{ options, version, kinds, externalPackages },
+    revisionOf: (uri) => environment.revisionOf(uri),
     addonOf: (uri) => environment.addonOf(uri),
     isBorrowed: (uri) => environment.isBorrowed(uri),
     sourceOf: (definition) => environment.sourceOf(definition),

@@ -121,9 +121,10 @@ const known = new WeakMap<
 
 function remembered(key: VelaFile | Definition, environment: Environment, make: () => Unit[]): Unit[] {
   const entry = known.get(key);
-  if (entry?.environment === environment && entry.revision === environment.revision) return entry.units;
+  const revision = environment.revisionOf("source" in key ? key.source.uri : key.location.uri);
+  if (entry?.environment === environment && entry.revision === revision) return entry.units;
   const units = make();
-  known.set(key, { environment, revision: environment.revision, units });
+  known.set(key, { environment, revision, units });
   return units;
 }
 

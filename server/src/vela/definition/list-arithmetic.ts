@@ -5,8 +5,8 @@
  * The pass of this name in github.com/kubevela/pkg is a later one that takes every `context.*` for a list,
  * and so breaks `context.appName + context.name`.
  */
-import type { Binary, Expr, Field, Node, SourceFile } from "../../cue/syntax/ast";
-import { children, walk } from "../../cue/syntax/tree";
+import type { Binary, Expr, Field, SourceFile } from "../../cue/syntax/ast";
+import { walk } from "../../cue/syntax/tree";
 
 export interface ListOperation {
   readonly node: Binary;
@@ -15,20 +15,24 @@ export interface ListOperation {
 }
 
 export function listOperations(file: SourceFile, text: string): ListOperation[] {
+  const operations: Binary[] = [];
+  walk(file, (node) => {
+    const isArithmetic = node.kind === "binary" && (node.operator === "+" || node.operator === "*");
+    if (isArithmetic && node.left.kind !== "string" && node.right.kind !== "string") operations.push(node);
+  });
+  if (operations.length === 0) return [];
   const lists = listNames(file);
   const source = ({ start, end }: Expr): string => text.slice(start, end);
-  const search = (node: Node): ListOperation[] => {
-    if (node.kind !== "binary") return children(node).flatMap(search);
+  const found: ListOperation[] = [];
+  for (const node of operations) {
+    if (node.start < (found.at(-1)?.node.end ?? 0)) continue;
     const joined = node.operator === "+" ? terms(node) : [];
-    if (joined.length > 0 && joined.every((term) => isList(term, lists))) {
-      return [{ node, call: `list.Concat([${joined.map(source).join(", ")}])` }];
-    }
     const repeated = repetition(node, lists);
-    return repeated
-      ? [{ node, call: `list.Repeat(${repeated.map(source).join(", ")})` }]
-      : children(node).flatMap(search);
-  };
-  return search(file);
+    if (joined.length > 0 && joined.every((term) => isList(term, lists)))
+      found.push({ node, call: `list.Concat([${joined.map(source).join(", ")}])` });
+    else if (repeated) found.push({ node, call: `list.Repeat(${repeated.map(source).join(", ")})` });
+  }
+  return found;
 }
 
 export function withListCalls(file: SourceFile, text: string): string {

@@ -5,8 +5,16 @@ import type { Evaluator } from "../../cue/engine/evaluator";
 import { isAtLeast, type Version } from "../version";
 import { withListCalls } from "./list-arithmetic";
 
+const upgrades = new WeakMap<Code, Code>();
+
 /** The text that the controller evaluates: formatted, with list arithmetic and `error` labels rewritten. */
 export async function upgraded(evaluator: Evaluator, code: Code): Promise<Code> {
+  const known = upgrades.get(code) ?? (await upgradeOf(evaluator, code));
+  upgrades.set(code, known);
+  return known;
+}
+
+async function upgradeOf(evaluator: Evaluator, code: Code): Promise<Code> {
   const text = code.syntax.errors.length > 0 ? code.text : withListCalls(code.syntax, code.text);
   // The library costs as much as two renders. Formatting matters only in that it can move a patch tag.
   const needsLibrary = /\berror\s*[?!]?\s*:|\/\/\s*\+patch/.test(text);
