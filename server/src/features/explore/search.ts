@@ -174,6 +174,8 @@ export class Search {
 
     const evaluation = result?.evaluation ?? refused;
     if (evaluation) await this.reach.watchTemplate(evaluation);
+    // Namesakes that contradict each other are their user's mistake.
+    if (input.repeats) return trial;
     const checks = [
       (each: Trial) => this.bench.faultsOf(each),
       (each: Trial) => refusalsIn(this.bench, each),

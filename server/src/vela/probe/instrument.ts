@@ -13,6 +13,7 @@ import type { Span } from "../../base/span";
 import { Scopes } from "../../cue/scopes";
 import type * as ast from "../../cue/syntax/ast";
 import { children, labelName, walk } from "../../cue/syntax/tree";
+import { referencesIn } from "../analysis/references";
 
 export const probePrefix = "_velaProbe";
 
@@ -41,7 +42,11 @@ interface Place {
   /** Of all loops around here. */
   readonly keys: readonly string[];
   readonly patterns: readonly string[];
+  /** Here a struct is used up, as a call's argument is, and probes inside it could not be read. */
+  readonly isConsumed?: boolean;
 }
+
+const consumers: readonly ast.Node["kind"][] = ["call", "index", "selector", "ellipsis", "let"];
 
 /**
  * Every branch that `isWatched` gets a probe. Conditions, and the values that `isWanted` picks, get one only if
@@ -55,6 +60,7 @@ export function instrument(
 ): Instrumented {
   const scopes = new Scopes(file);
   const patternFields = patternsIn(file, scopes);
+  const referredInto = bodiesReferredInto(file, scopes);
   const probes: Probe[] = [];
   const edits: Edit[] = [];
   const textOf = ({ start, end }: Span): string => text.slice(start, end);
@@ -70,7 +76,7 @@ export function instrument(
   }
 
   function visitBody(body: ast.SourceFile | ast.StructLiteral, outer: Place, of?: ast.Comprehension): void {
-    if (body.kind === "struct" && !body.decls.some(({ kind }) => kind === "field" || kind === "let")) {
+    if (body.kind === "struct" && (outer.isConsumed ? !referredInto.has(body) : !hasNames(body))) {
       for (const decl of body.decls) visit(decl, outer);
       return;
     }
@@ -135,7 +141,8 @@ export function instrument(
     visit(node, { ...place, fields: [] });
   }
 
-  function visit(node: ast.Node, place: Place): void {
+  function visit(node: ast.Node, outer: Place): void {
+    const place = consumers.includes(node.kind) ? { ...outer, isConsumed: true } : outer;
     if (node.kind === "struct") visitBody(node, place);
     else if (node.kind === "comprehension") visitComprehension(node, place);
     else if (node.kind === "field") visitField(node, place);
@@ -146,6 +153,21 @@ export function instrument(
 
   visitBody(file, { fields: [], clauses: [], outerKeys: [], keys: [], patterns: [] });
   return { text: applyEdits(text, edits), probes };
+}
+
+function hasNames({ decls }: ast.StructLiteral): boolean {
+  return decls.some(({ kind }) => kind === "field" || kind === "let");
+}
+
+/** The structs with a field or a `let` that something refers to. */
+function bodiesReferredInto(syntax: ast.SourceFile, scopes: Scopes): Set<ast.Node | undefined> {
+  return new Set(
+    referencesIn({ syntax }).map((node) => {
+      const binding = node.kind === "identifier" ? scopes.resolve(node) : undefined;
+      if (binding?.kind === "field") return scopes.parentOf(binding.field);
+      return binding?.kind === "let" ? scopes.parentOf(binding.clause) : undefined;
+    }),
+  );
 }
 
 /** The fields that are unified with something else where they are used, as in `_container & {name: "a"}`. */
