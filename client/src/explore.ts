@@ -1,12 +1,6 @@
 /** The command and lens that search a definition for breaking inputs, and the actions on what they find. */
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import {
-  type LanguageClient,
-  LSPErrorCodes,
-  ResponseError,
-  WorkDoneProgress,
-} from "vscode-languageclient/node";
+import { type LanguageClient, LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
 import {
   type CaseCommandArguments,
   type Explorable,
@@ -18,6 +12,8 @@ import {
 } from "../../server/src/protocol";
 import { registerFileCommand } from "./commands";
 import type { FileContentsTracker } from "./contents";
+import { withServerProgress } from "./server-progress";
+import { withoutLinks } from "./text";
 
 const languages = ["cue", "yaml"];
 
@@ -100,31 +96,16 @@ async function search(
   definition: string | undefined,
 ): Promise<Explorable[] | undefined> {
   await vscode.workspace.openTextDocument(file);
-  const options = { location: vscode.ProgressLocation.Notification, title: "Exploring", cancellable: true };
-  return vscode.window.withProgress(options, async (progress, token) => {
-    const workDoneToken = randomUUID();
-    let shown = 0;
-    const listener = client.onProgress(WorkDoneProgress.type, workDoneToken, (step) => {
-      if (step.kind !== "report") return;
-      const { message, percentage = shown } = step;
-      progress.report({ message, increment: percentage - shown });
-      shown = percentage;
-    });
-    try {
-      return await client.sendRequest(
-        exploreRequest,
-        { textDocument: { uri: file.toString() }, definition, workDoneToken },
-        token,
-      );
-    } catch (error) {
-      if (error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified)
-        void vscode.window.showInformationMessage("Exploring stopped, because the text has changed.");
-      else if (!token.isCancellationRequested) throw error;
-      return undefined;
-    } finally {
-      listener.dispose();
-    }
-  });
+  const params = { textDocument: { uri: file.toString() }, definition };
+  try {
+    return await withServerProgress(client, "Exploring", (workDoneToken, token) =>
+      client.sendRequest(exploreRequest, { ...params, workDoneToken }, token),
+    );
+  } catch (error) {
+    if (!(error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified)) throw error;
+    void vscode.window.showInformationMessage("Exploring stopped, because the text has changed.");
+    return undefined;
+  }
 }
 
 async function announce(explored: readonly Explorable[]): Promise<void> {
@@ -133,8 +114,8 @@ async function announce(explored: readonly Explorable[]): Promise<void> {
   const hasProblems = results.some(
     ({ failures, branches, reached }) => failures.length > 0 || reached < branches,
   );
-  // A notification turns `[a](command:b)` into a link, and a definition's name is anyone's text.
-  const plain = text.replaceAll("](", "] (");
-  if (await vscode.window.showInformationMessage(plain, ...(hasProblems ? ["Show Problems"] : [])))
+  if (
+    await vscode.window.showInformationMessage(withoutLinks(text), ...(hasProblems ? ["Show Problems"] : []))
+  )
     await vscode.commands.executeCommand("workbench.actions.view.problems");
 }

@@ -62,11 +62,15 @@ export function git(folder: string, ...args: string[]) {
   });
 }
 
-/** A new repository with one commit. */
-export function repositoryWith(files: Record<string, string>) {
-  const folder = folderWith(files);
+/** Makes the folder a repository with one commit. */
+export function commitAll(folder: string) {
   git(folder, "init", "--quiet", "--initial-branch=main");
   git(folder, "add", ".");
   git(folder, "commit", "--quiet", "--message=First");
+}
+
+export function repositoryWith(files: Record<string, string>) {
+  const folder = folderWith(files);
+  commitAll(folder);
   return folder;
 }

@@ -1,7 +1,7 @@
 /** "Show Impact": whom the edit of a definition breaks, changes or restarts. */
 import path from "node:path";
 import * as vscode from "vscode";
-import { type LanguageClient, WorkDoneProgress } from "vscode-languageclient/node";
+import type { LanguageClient } from "vscode-languageclient/node";
 import {
   type ImpactBaseline,
   type ImpactParams,
@@ -11,6 +11,7 @@ import {
 import type { ClusterSession } from "../cluster/session";
 import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
+import { withServerProgress } from "../server-progress";
 import { withoutLinks } from "../text";
 import { registerUsersLens } from "./code-lens";
 import { pickBaseline } from "./pick";
@@ -25,7 +26,6 @@ export function activateImpact(
   const view = new ImpactView(client, contents);
   let last: { file: vscode.Uri; against: ImpactBaseline } | undefined;
   let running: vscode.CancellationTokenSource | undefined;
-  let count = 0;
 
   async function show(file: vscode.Uri, given?: unknown): Promise<void> {
     // The server reads only what the editor has open.
@@ -54,34 +54,13 @@ export function activateImpact(
   /** There is no answer if the user cancels, or asks anew. */
   function ask(params: ImpactParams, title: string): Thenable<ImpactResult | undefined> {
     running?.cancel();
-    const source = (running = new vscode.CancellationTokenSource());
-    const options = {
-      location: vscode.ProgressLocation.Notification,
-      title: withoutLinks(title),
-      cancellable: true,
-    };
-    return vscode.window.withProgress(options, async (progress, token) => {
-      const workDoneToken = `impact-${count++}`;
-      let done = 0;
-      const listeners = vscode.Disposable.from(
-        token.onCancellationRequested(() => source.cancel()),
-        client.onProgress(WorkDoneProgress.type, workDoneToken, (step) => {
-          if (step.kind !== "report") return;
-          const { percentage = done, message = "" } = step;
-          progress.report({ increment: percentage - done, message: withoutLinks(message) });
-          done = percentage;
-        }),
-      );
-      try {
-        const answer = await client.sendRequest(impactRequest, { ...params, workDoneToken }, source.token);
-        return source.token.isCancellationRequested ? undefined : answer;
-      } catch (error) {
-        if (source.token.isCancellationRequested) return undefined;
-        throw error;
-      } finally {
-        listeners.dispose();
-      }
-    });
+    running = new vscode.CancellationTokenSource();
+    return withServerProgress(
+      client,
+      title,
+      (workDoneToken, token) => client.sendRequest(impactRequest, { ...params, workDoneToken }, token),
+      running,
+    );
   }
 
   context.subscriptions.push(

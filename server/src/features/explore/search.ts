@@ -199,6 +199,8 @@ export class Search {
     await fails({ standIn: this.bench.standIns[0] });
     await shrink(this.bench.slots[0], first.trial.input.plan, (plan) => fails({ plan }));
     this.failures.set(first.key, smallest);
-    if (smallest.trial.result === undefined) this.reach.noteErrorAt(smallest.problem.location);
+    if (smallest.trial.result === undefined)
+      for (const { location } of [smallest.problem, ...(smallest.problem.related ?? [])])
+        this.reach.noteErrorAt(location);
   }
 }

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { parse } from "yaml";
+import { folderWith, velaLs } from "../support/cli";
+import { clusterSuite, type TestCluster } from "../support/cluster";
+import { edited, user, web } from "../support/impact";
+import { useCluster } from "./fixtures";
+
+clusterSuite("impact against a cluster", function () {
+  this.timeout(180_000);
+  let cluster: TestCluster;
+  useCluster((started) => (cluster = started));
+
+  test("compares with its version, and renders its Applications beside the local ones", async () => {
+    const flags = ["--kubeconfig", cluster.kubeconfig];
+    assert.equal(velaLs(["apply", "web.cue", ...flags], folderWith({ "web.cue": web })).status, 0);
+    for (const each of [user("plain"), user("pinned", "pull: Always"), user("other", "", { type: "other" })])
+      await cluster.kubectl(["create", "-f", "-"], parse(each));
+
+    const folder = folderWith({
+      "web.cue": edited(web, `*"Always" | "Never"`, `"Always" | *"IfNotPresent"`),
+      "local.yaml": user("local", "pull: Never"),
+    });
+    const { status, lines } = velaLs(
+      ["impact", "web.cue", "--against", "cluster", "--json", ...flags],
+      folder,
+    );
+    const [own, ...affected] = lines;
+    assert.deepEqual(
+      [status, own.result.users.unchanged, affected.map(({ name, result }) => [name, result.verdict])],
+      [
+        1,
+        1,
+        [
+          ["local", "breaks"],
+          ["plain", "restarts"],
+        ],
+      ],
+    );
+  });
+});

@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { folderWith } from "../support/cli";
+import { type Editor, editorMissing, startEditor } from "../support/editor";
+import { commitAll, edited } from "../support/impact";
+import { suiteNeeding } from "../support/skip";
+
+suiteNeeding("cases, explore, impact and import", editorMissing, function () {
+  this.timeout(180_000);
+  let editor: Editor;
+  const folder = folderWith({ "map.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: motd}}\n" });
+  const line = (text: RegExp) => editor.page.locator(".view-line", { hasText: text }).first();
+  const row = (text: string) => editor.page.locator(".monaco-list-row", { hasText: text }).first();
+  const lens = (text: string) => editor.page.locator(".codelens-decoration a", { hasText: text }).first();
+
+  async function open(name: string) {
+    await editor.runCommand("View: Close All Editors");
+    await editor.page.keyboard.press("Control+P");
+    await editor.page.locator(".quick-input-box input").fill(name);
+    await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: name }).first().click();
+    await editor.page.getByRole("tab", { name, selected: true }).waitFor();
+  }
+
+  function edit(name: string, ...pairs: string[]) {
+    const file = path.join(folder, name);
+    writeFileSync(file, edited(readFileSync(file, "utf8"), ...pairs));
+  }
+
+  suiteSetup(async () => {
+    cpSync(path.join(__dirname, "../../examples"), folder, { recursive: true });
+    commitAll(folder);
+    edit("definitions/web.cue", "*80", "*8080", `"LoadBalancer"`, `"Public"`);
+    editor = await startEditor({ folder, file: "definitions/web.cue" });
+  });
+  suiteTeardown(() => editor?.close());
+
+  test("explore finds a failure, whose properties can be previewed", async () => {
+    const { page, runCommand } = editor;
+    await lens("Explore").click();
+    await lens("Explored: 1 failure").waitFor();
+    await runCommand("Go to Next Problem (Error, Warning, Info)");
+    await page.locator(".marker-widget", { hasText: "expose: Public" }).waitFor();
+    await runCommand("Quick Fix...");
+    await row("Preview the properties that cause this").waitFor();
+    await page.keyboard.press("Enter");
+    await page.locator(".editor-group-container").nth(1).getByText(/draft/).first().waitFor();
+  });
+
+  test("impact lists the Application whose pods restart, with its diff", async () => {
+    await open("web.cue");
+    await lens("Used by 1 Application").waitFor();
+    await lens("Show impact").click();
+    await row("the last commit").click();
+    await row("Would restart pods").waitFor();
+    await editor.page.locator(".part.panel, .part.sidebar").getByText("shop", { exact: true }).click();
+    await line(/containerPort:\s8080/).waitFor();
+  });
+
+  test("a failed case shows its diff, and passes once its result is accepted", async () => {
+    const { page, runCommand } = editor;
+    await open("web.cases.yaml");
+    await runCommand("Test: Run Tests in Current File");
+    await page
+      .locator(".test-output-peek, .test-output-peek-message-container")
+      .getByText("8080")
+      .first()
+      .waitFor();
+    await page.getByRole("button", { name: "Accept Result" }).first().click();
+    await line(/address:\s"?front:8080/).waitFor();
+    await page
+      .locator(".codicon-testing-failed-icon.testing-run-glyph")
+      .first()
+      .waitFor({ state: "detached" });
+    await runCommand("File: Save All Files");
+  });
+
+  test("coverage lists the definitions", async () => {
+    await editor.runCommand("Test: Run All Tests with Coverage");
+    await editor.page.locator(".test-coverage-list-item", { hasText: "web.cue" }).first().waitFor();
+  });
+
+  test("a component is saved as a case, and the rest of the file stays", async () => {
+    const { page, runCommand } = editor;
+    const file = path.join(folder, "vela-tests/web.cases.yaml");
+    const before = readFileSync(file, "utf8");
+    await open("app.yaml");
+    await line(/image:\snginx/).click();
+    await runCommand("KubeVela: Save as Case…");
+    await page.getByText("Save as a Case of web").waitFor();
+    await page.locator(".quick-input-box input").fill("from the shop");
+    await page.keyboard.press("Enter");
+    await line(/name:\sfrom\sthe\sshop/).waitFor();
+    await runCommand("File: Save All Files");
+    await page.locator(".tab.dirty").waitFor({ state: "detached" });
+    const after = readFileSync(file, "utf8");
+    assert.ok(after.startsWith(before) && after.includes("nginx:1.27"), after);
+  });
+
+  test("a manifest becomes a component", async () => {
+    await open("map.yaml");
+    await editor.runCommand("Import Manifests as a Component");
+    await line(/name:\scontext\.name/).waitFor();
+  });
+});

@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { explore } from "../../../server/src/features/explore";
+import type { Definition } from "../../../server/src/vela/model";
+import { projectOf } from "../../support/core";
+import { definition } from "../../support/sources";
+
+/** A component that renders a Pod, whose one container has these further fields. */
+function pod(fields: string, parameter: string, options = {}) {
+  const output = `output: {apiVersion: "v1", kind: "Pod", spec: containers: [{name: "a", image: "a"\n${fields}\n}]}`;
+  return definition("component", "pod", `${output}\nparameter: {${parameter}}`, options);
+}
+
+async function explored(text: string, seed?: number) {
+  const { core, item } = projectOf({ "pod.cue": text });
+  const { value, problems } = await explore(core, item as Definition, seed);
+  const found = problems.map(({ code, example, location: { span } }) => ({
+    code,
+    at: text.slice(span.start, span.end),
+    example,
+  }));
+  return { ...value!, problems, found, examples: found.map(({ code, example }) => [code, example]) };
+}
+
+suite("explore", () => {
+  test("reaches each branch of a sound template, and reports nothing", async () => {
+    const { found, branches, reached } = await explored(
+      pod(
+        `if parameter.folder != _|_ {workingDir: parameter.folder}
+        if parameter.mode == "safe" {imagePullPolicy: "Always"}
+        if parameter.size > 40 && len(parameter.args) > 1 {tty: true}
+        if context.namespace == "prod" {stdin: true}
+        args: [for each in parameter.args {each}]`,
+        `folder?: string, mode: *"fast" | "safe", size: *1 | int, args: [...string]`,
+      ),
+    );
+    assert.deepEqual([found, branches, reached], [[], 5, 5]);
+  });
+
+  test("reports an unguarded read once, with the fewest properties", async () => {
+    const { found, cases } = await explored(
+      pod(
+        `if parameter.tty != _|_ {tty: parameter.tty}
+        if parameter.probe != _|_ {workingDir: parameter.probe.path}`,
+        `tty?: bool, probe?: {path?: string, port?: int}`,
+      ),
+    );
+    assert.deepEqual(found, [{ code: "unguarded-optional", at: "path", example: { probe: {} } }]);
+    assert.deepEqual([...cases.values()], [{ name: "without path", properties: { probe: {} } }]);
+  });
+
+  test("finds the enum value that conflicts, and the list that is too short", async () => {
+    const conflict = pod(`tty: false, if parameter.mode == "c" {tty: true}`, `mode: *"a" | "b" | "c"`);
+    assert.deepEqual((await explored(conflict)).examples, [["evaluation-error", { mode: "c" }]]);
+    const short = pod(`workingDir: parameter.folders[0]`, `folders: [...string]`);
+    assert.deepEqual((await explored(short)).examples, [["evaluation-error", {}]]);
+  });
+
+  test("reports what Kubernetes refuses at a bound or an enum value", async () => {
+    const policy = pod(`imagePullPolicy: parameter.pull`, `pull: *"Always" | "Sometimes"`);
+    assert.deepEqual((await explored(policy)).examples, [["refused-object", { pull: "Sometimes" }]]);
+    const port = pod(`ports: [{containerPort: parameter.port}]`, `port: *80 | int & >=1 & <=70000`);
+    assert.deepEqual((await explored(port)).examples, [["refused-object", { port: 70000 }]]);
+  });
+
+  test("does not blame the template for a made-up string", async () => {
+    const text = pod(
+      `resources: limits: cpu: parameter.cpu, imagePullPolicy: parameter.pull, args: [strconv.Quote("\\(strconv.Atoi(parameter.count))")]`,
+      `cpu: string, pull: string, count: *"1" | string`,
+      { imports: `import "strconv"` },
+    );
+    assert.deepEqual((await explored(text)).found, []);
+  });
+
+  test("runs the status blocks in each state", async () => {
+    const attributes = `status: customStatus: "message: context.output.status.containerStatuses[0].name"`;
+    const { problems } = await explored(pod("", "", { attributes }));
+    assert.equal(problems.length, 1);
+    assert.match(problems[0].message, /status.*without any properties/s);
+  });
+
+  test("reports the outermost branch that nothing reaches", async () => {
+    const { found } = await explored(
+      pod(`if parameter.mode == "c" {if parameter.mode != "d" {tty: true}}`, `mode: *"a" | "b"`),
+    );
+    assert.deepEqual(found, [
+      { code: "unreached-branch", at: `if parameter.mode == "c"`, example: undefined },
+    ]);
+  });
+
+  test("sees the branches inside a call's argument and an indexed list", async () => {
+    const { branches, reached } = await explored(
+      pod(
+        `args: [json.Marshal({a: 1, if parameter.on {b: 2}}), [if parameter.on {"x"}, "y"][0]]`,
+        `on: *false | bool`,
+        { imports: `import "encoding/json"` },
+      ),
+    );
+    assert.deepEqual([branches, reached], [2, 2]);
+  });
+
+  test("gives the same for the same seed", async () => {
+    const text = pod(`if parameter.a + parameter.b > 9 {tty: parameter.c}`, `a: int, b: int, c?: bool`);
+    const [first, second] = [await explored(text, 5), await explored(text, 5)];
+    assert.deepEqual([first.inputs, first.problems], [second.inputs, second.problems]);
+  });
+});
