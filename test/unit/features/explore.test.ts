@@ -52,7 +52,7 @@ suite("explore", () => {
     const conflict = pod(`tty: false, if parameter.mode == "c" {tty: true}`, `mode: *"a" | "b" | "c"`);
     assert.deepEqual((await explored(conflict)).examples, [["evaluation-error", { mode: "c" }]]);
     const short = pod(`workingDir: parameter.folders[0]`, `folders: [...string]`);
-    assert.deepEqual((await explored(short)).examples, [["evaluation-error", {}]]);
+    assert.deepEqual((await explored(short)).examples, [["evaluation-error", { folders: [] }]]);
   });
 
   test("reports what Kubernetes refuses at a bound or an enum value", async () => {
