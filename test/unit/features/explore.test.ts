@@ -55,6 +55,21 @@ suite("explore", () => {
     assert.deepEqual((await explored(short)).examples, [["evaluation-error", { folders: [] }]]);
   });
 
+  test("reports an unguarded read in the arguments of a call that does not run", async () => {
+    const step = (field: string) =>
+      definition(
+        "workflow-step",
+        "ping",
+        `ping: http.#HTTPDo & {$params: {method: "GET", url: "http://a", ${field}}}\nparameter: body?: string`,
+        { imports: `import "vela/http"` },
+      );
+    assert.deepEqual((await explored(step("request: body: parameter.body"))).found, [
+      { code: "unguarded-optional", at: "parameter.body", example: {} },
+    ]);
+    const guarded = step("if parameter.body != _|_ {request: body: parameter.body}");
+    assert.deepEqual((await explored(guarded)).found, []);
+  });
+
   test("reports what Kubernetes refuses at a bound or an enum value", async () => {
     const policy = pod(`imagePullPolicy: parameter.pull`, `pull: *"Always" | "Sometimes"`);
     assert.deepEqual((await explored(policy)).examples, [["refused-object", { pull: "Sometimes" }]]);
