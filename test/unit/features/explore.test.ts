@@ -56,17 +56,16 @@ suite("explore", () => {
   });
 
   test("reports an unguarded read in the arguments of a call that does not run", async () => {
-    const step = (field: string) =>
-      definition(
-        "workflow-step",
-        "ping",
-        `ping: http.#HTTPDo & {$params: {method: "GET", url: "http://a", ${field}}}\nparameter: body?: string`,
-        { imports: `import "vela/http"` },
+    const reading = (field: string) =>
+      pod(
+        `_map: kube.#Get & {$params: resource: {apiVersion: "v1", kind: "ConfigMap", ${field}}}`,
+        "map?: string",
+        { imports: `import "vela/kube"` },
       );
-    assert.deepEqual((await explored(step("request: body: parameter.body"))).found, [
-      { code: "unguarded-optional", at: "parameter.body", example: {} },
+    assert.deepEqual((await explored(reading("metadata: name: parameter.map"))).found, [
+      { code: "unguarded-optional", at: "parameter.map", example: {} },
     ]);
-    const guarded = step("if parameter.body != _|_ {request: body: parameter.body}");
+    const guarded = reading("metadata: name: *parameter.map | context.name");
     assert.deepEqual((await explored(guarded)).found, []);
   });
 
