@@ -27,7 +27,8 @@ function editsOf(text: string) {
         edits.push({ kind, title: `${kind}: ${field.split("\n")[0]}`, text: whole });
     };
     if (!/^\w+\??:/.test(field)) return;
-    add("removed", "");
+    // A nested parameter is seldom set, so its removal would test little.
+    if (/\n\t\t$/.test(text.slice(0, node.start))) add("removed", "");
     add("required", field.replace(/^(\w+)\?:/, "$1:"));
     add(
       "default",

@@ -63,7 +63,7 @@ suite("explore", () => {
         { imports: `import "vela/kube"` },
       );
     assert.deepEqual((await explored(reading("metadata: name: parameter.map"))).found, [
-      { code: "unguarded-optional", at: "parameter.map", example: {} },
+      { code: "unguarded-optional", at: "map", example: {} },
     ]);
     const guarded = reading("metadata: name: *parameter.map | context.name");
     assert.deepEqual((await explored(guarded)).found, []);

@@ -168,6 +168,13 @@ suite("the impact of an edit", () => {
     assert.deepEqual(Object.keys(found), ["b", "d"]);
   });
 
+  test("a change counts even where another object has the same name", async () => {
+    const map = (data: string) =>
+      `{apiVersion: "v1", kind: "ConfigMap", metadata: name: "a", data: b: "${data}"}`;
+    const twins = definition("component", "web", `output: ${map("c")}\noutputs: twin: ${map("d")}`);
+    assert.deepEqual(await verdicts(twins, edited(twins, '"c"', '"e"'), user("a")), { a: "changes" });
+  });
+
   test("a diff shows that a secret changes, and not what it is", async () => {
     const old = edited(
       web,

@@ -6,7 +6,6 @@ import type { Stored } from "../../vela/definition/stored";
 import type { Plan } from "../../vela/explore/plan";
 import { type Slot, slotsOf } from "../../vela/explore/slots";
 import { Values, type Written } from "../../vela/explore/values";
-import { unknownArgument } from "../../vela/packages/calls";
 import { type Attempt, attemptAlone } from "../../vela/render/alone";
 import type { StageFinding } from "../../vela/render/findings";
 import type { Owner } from "../../vela/render/metadata";
@@ -112,12 +111,6 @@ export class Bench {
     const [bare, furnished] = this.standIns;
     return input.standIn === bare && (await this.run({ ...input, standIn: furnished })).result !== undefined;
   }
-}
-
-/** Arguments without a value, in the first call that does not run. Those of later calls may await its result. */
-export function gapsInFirstCall({ result }: Trial): number {
-  const call = (result?.calls ?? result?.stages?.at(-1)?.calls)?.find(({ ran }) => !ran);
-  return call ? stringifyJson(call.arguments).split(unknownArgument).length - 1 : 0;
 }
 
 export function keyOf({ code, location }: Problem): string {

@@ -9,7 +9,7 @@ import { shrink } from "../../vela/explore/shrink";
 import { isOptional, type Slot } from "../../vela/explore/slots";
 import { Reach } from "../../vela/probe/reach";
 import type { StandIn } from "../../vela/render/stand-in";
-import { type Bench, type Fault, gapsInFirstCall, type Input, keyOf, type Trial } from "./bench";
+import { type Bench, type Fault, type Input, keyOf, type Trial } from "./bench";
 import { refusalsIn } from "./refusals";
 import { StatusCheck } from "./status";
 
@@ -140,18 +140,8 @@ export class Search {
     const needed = new Set([...this.needed].filter((slot) => slot !== unset?.slot));
     const before = new Set(this.failures.keys());
     const trial = await this.tryGoal(goal, { needed });
-    if (unset === undefined || (trial.result && gapsInFirstCall(trial) === 0)) return;
+    if (unset === undefined || trial.result) return;
     const cured = await this.bench.run(this.inputFor(goal, { needed: new Set([...needed, unset.slot]) }));
-    const message = `${unset.text} is optional and not set, but is read without a guard.`;
-    const unguarded = problem("error", "unguarded-optional", unset.location, message);
-    if (trial.result) {
-      // The call does not run here, so the render hides that its arguments have a gap.
-      if (cured.result === undefined || gapsInFirstCall(cured) >= gapsInFirstCall(trial)) return;
-      this.needed.add(unset.slot);
-      const key = keyOf(unguarded);
-      if (!this.failures.has(key)) this.failures.set(key, { key, problem: unguarded, trial });
-      return;
-    }
     const remaining = (await this.bench.faultsOf(cured)).map(({ key }) => key);
     const gone = (await this.bench.faultsOf(trial)).filter(({ key }) => !remaining.includes(key));
     if (gone.length > 0) this.needed.add(unset.slot);
@@ -160,8 +150,9 @@ export class Search {
     for (const { key } of gone) {
       const failure = this.failures.get(key);
       if (failure?.problem.code !== "evaluation-error" || before.has(key)) continue;
+      const message = `${unset.text} is optional and not set, but is read without a guard.`;
       const related = [{ location: failure.problem.location, message: failure.problem.message }];
-      const named = { ...unguarded, related };
+      const named = { ...problem("error", "unguarded-optional", unset.location, message), related };
       const isEcho =
         isNamed || [...this.failures.values()].some((each) => keyOf(each.problem) === keyOf(named));
       this.failures.set(key, { ...failure, problem: named, isEcho });

@@ -67,7 +67,10 @@ export async function renderUser(core: Core, user: User, stored: Stored): Promis
     isReached ||= group.uses.some((use) => use.stored.definition === stored.definition);
     for (const object of group.objects) {
       const resource = withEncodedData(object.resource);
-      products.set(identityOf({ object, placement }), { maker, place: placement.id, resource });
+      // Of two objects with one name, either may be the one that the cluster ends up with.
+      let key = identityOf({ object, placement });
+      while (products.has(key)) key += " again";
+      products.set(key, { maker, place: placement.id, resource });
     }
   }
 

@@ -13,7 +13,7 @@ import {
   type Template,
   type TemplateInput,
 } from "./template";
-import { awaitsCluster, excuse, isPremature, withPlaceholders } from "./unknowns";
+import { awaitsCluster, checkArguments, excuse, isPremature, withPlaceholders } from "./unknowns";
 
 export interface PipelineInput {
   readonly name: string;
@@ -107,6 +107,7 @@ class Pipeline {
 
   private async runComponent(input: TemplateInput): Promise<Template> {
     const template = await evaluateTemplate(this.cue, input, this.input.context, "other");
+    await checkArguments(this.cue, template);
     // An error may be about the very property that is yet to come.
     if (input.deferred.length === 0) await this.checkErrs(template);
     const output = await lookup(this.cue, template.value, ["output"]);
@@ -132,6 +133,7 @@ class Pipeline {
 
   private async runTrait(input: TemplateInput): Promise<Template> {
     const template = await evaluateTemplate(this.cue, input, this.traitContext(input), "trait");
+    await checkArguments(this.cue, template);
     await this.checkErrs(template);
     const outputs = await this.outputsOf(template);
     const patch = await lookup(this.cue, template.value, ["patch"]);

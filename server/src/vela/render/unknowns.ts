@@ -30,6 +30,12 @@ export async function excuseStep(cue: Cue, template: Template, errors: readonly 
   stopOn(errors, (await sortHoles(cue, template)).missing, (error) => readsAbsentMember(template, error));
 }
 
+/** A call that does not run here would still fail on arguments that no result can ever supply. */
+export async function checkArguments(cue: Cue, template: Template): Promise<void> {
+  if (template.calls.every(({ ran }) => ran)) return;
+  stopOn(await holesInCalls(cue, template), [], (error) => readsAbsentMember(template, error));
+}
+
 /** Whether the template waits on an input, a call with effects, or a trait's `processing` request. */
 export async function awaitsCluster(cue: Cue, template: Template): Promise<boolean> {
   if (template.input.deferred.length > 0 || template.calls.some((call) => !call.ran)) return true;
@@ -41,17 +47,25 @@ export async function sortHoles(
   cue: Cue,
   template: Template,
 ): Promise<{ awaited: CueError[]; missing: CueError[] }> {
-  const holesAt = async (value: Value | undefined): Promise<readonly CueError[]> =>
-    value ? (await cue("validate", { value, concrete: true })).errors : [];
-  const unset = await holesAt(await lookup(cue, template.value, ["parameter"]));
+  const unset = await holesAt(cue, await lookup(cue, template.value, ["parameter"]));
   const missing = unset.filter(
     (error) => !isDeferred(template, readPath(error.path).slice(1)) && !isUnderDeferred(template, error),
   );
   const awaited = unset.filter((error) => !missing.includes(error));
-  awaited.push(...(await holesAt(await lookup(cue, template.value, ["processing"]))));
-  const sites = template.calls.length > 0 ? (await cue("calls", { value: template.value })).calls : [];
-  for (const { value } of sites) awaited.push(...(await holesAt(value)));
+  awaited.push(...(await holesAt(cue, await lookup(cue, template.value, ["processing"]))));
+  awaited.push(...(await holesInCalls(cue, template)));
   return { awaited, missing };
+}
+
+async function holesAt(cue: Cue, value: Value | undefined): Promise<readonly CueError[]> {
+  return value ? (await cue("validate", { value, concrete: true })).errors : [];
+}
+
+async function holesInCalls(cue: Cue, { calls, value }: Template): Promise<CueError[]> {
+  const sites = calls.length > 0 ? (await cue("calls", { value })).calls : [];
+  const holes: CueError[] = [];
+  for (const site of sites) holes.push(...(await holesAt(cue, site.value)));
+  return holes;
 }
 
 function stopOn(
