@@ -44,6 +44,7 @@ export function activateExplore(
   async function provideCodeActions(
     { uri }: vscode.TextDocument,
     range: vscode.Range,
+    { diagnostics }: vscode.CodeActionContext,
   ): Promise<vscode.CodeAction[]> {
     return (await explorablesIn(uri)).flatMap(({ definition, result }) => {
       const failures = result?.failures.filter((each) => asRange(each.range).intersection(range)) ?? [];
@@ -52,6 +53,9 @@ export function activateExplore(
         const action = (title: string, command: string): vscode.CodeAction => ({
           title: failures.length > 1 ? `${title} (${failure.code})` : title,
           kind: vscode.CodeActionKind.QuickFix,
+          // With these two, VS Code lists them before the action that silences the problem.
+          diagnostics: diagnostics.filter((each) => each.range.isEqual(asRange(failure.range))),
+          isPreferred: true,
           command: { title, command, arguments: [target] },
         });
         return [

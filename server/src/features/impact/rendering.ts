@@ -9,8 +9,7 @@ import type { Environment } from "../../vela/environment";
 import type { Catalog, Resource } from "../../vela/model";
 import { renderApplication } from "../../vela/render/application";
 import { identityOf } from "../../vela/render/dispatch";
-import { renderPlacements } from "../../vela/render/placements";
-import type { Group } from "../../vela/render/renderer";
+import { type PlacedGroup, renderPlacements } from "../../vela/render/placements";
 import { diagnoseApplication } from "../application";
 import type { Core } from "../core";
 import { withEncodedData } from "../diff/live-object";
@@ -50,13 +49,13 @@ export async function renderUser(core: Core, user: User, stored: Stored): Promis
   const problems = await diagnoseApplication(core, file, application);
 
   const deployed = (placed.value?.placements ?? []).flatMap(({ groups, ...placement }) =>
-    groups.map((group): [Group, Placement] => [group, placement]),
+    groups.map((group): [PlacedGroup, Placement] => [group, placement]),
   );
   // A step of the user's own may deploy what no step that we know does.
   const home = placementOf(hubCluster, factsOf(application).namespace);
   const others = (dryRun.value?.groups ?? [])
     .filter(({ name }) => !deployed.some(([group]) => group.name === name))
-    .map((group): [Group, Placement] => [group, home]);
+    .map((group): [PlacedGroup, Placement] => [group, home]);
 
   const products = new Map<string, Product>();
   const makers = new Set<string>();
@@ -65,7 +64,7 @@ export async function renderUser(core: Core, user: User, stored: Stored): Promis
     const maker = `${group.kind} ${group.name}`;
     makers.add(maker);
     isReached ||= group.uses.some((use) => use.stored.definition === stored.definition);
-    for (const object of group.objects) {
+    for (const object of [...(group.replaced ?? []), ...group.objects]) {
       const resource = withEncodedData(object.resource);
       // Of two objects with one name, either may be the one that the cluster ends up with.
       let key = identityOf({ object, placement });
