@@ -139,16 +139,13 @@ suite("cases as tests", function () {
       assert.deepEqual(diff, { expected: "replicas: 5\n", actual: "replicas: 3\n" });
     });
 
-    test("several failures share a diff, which has only the fields that are expected", async () => {
+    test("each of several failures has a diff of its own", async () => {
       await edit("shop.cases.yaml", shopCases.replace("'Deployment'", "Job"));
-      const shown = (kind: string, count: number) =>
-        `output:\n  kind: ${kind}\n  spec:\n    replicas: ${count}\n`;
-      const diff = { expected: shown("Job", 5), actual: shown("Deployment", 3) };
       assert.deepEqual(
         (await run()).results[1].messages.map((each) => [each.location.range.start.line, each.diff]),
         [
-          [12, diff],
-          [14, diff],
+          [12, { expected: "kind: Job\n", actual: "kind: Deployment\n" }],
+          [14, { expected: "replicas: 5\n", actual: "replicas: 3\n" }],
         ],
       );
     });

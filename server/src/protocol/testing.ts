@@ -49,7 +49,7 @@ export interface TestResult extends TestTarget {
 export interface TestMessage {
   text: string;
   location: Location;
-  /** YAML of the field that holds all differences. What was not expected is left out of `actual`. */
+  /** YAML of the field that differs. What was not expected is left out of `actual`. */
   diff?: { expected: string; actual: string };
 }
 

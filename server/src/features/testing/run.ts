@@ -35,11 +35,14 @@ export async function runTest(
 
   const stamp = stampOf(environment, listed);
   const verdict = await runCase(core, listed.suite, listed.testCase, options);
-  const diff = diffOf(verdict.expected, verdict.accepted ?? {});
+  const diffFor = ({ message }: Problem): Pick<TestMessage, "diff"> => {
+    const mismatch = verdict.mismatches.find((each) => each.message === message);
+    return mismatch ? { diff: diffOf(mismatch) } : {};
+  };
   const messages = verdict.problems
     .filter(({ severity }) => severity === "error")
     .flatMap((each): TestMessage[] => [
-      { text: each.message, location: place(each.location), ...(each.code === "case-failed" && { diff }) },
+      { text: each.message, location: place(each.location), ...diffFor(each) },
       ...causeOf(each).map((location) => ({ text: each.message, location: place(location) })),
     ]);
   const state = verdict.outcome === "broken" ? "errored" : verdict.outcome;
