@@ -11,21 +11,32 @@ import type { Handlers } from "./shell";
 interface Explored {
   readonly result: ExploreResult;
   readonly problems: readonly Problem[];
+  readonly surroundings: readonly unknown[];
 }
 
 export const exploreHandlers: Handlers = (shell) => {
   const { connection, documents, workspace, diagnostics } = shell;
   /** An edit makes new definitions, and so drops what was found in the old. */
   const explored = new WeakMap<Definition, Explored>();
-  diagnostics.addSource(({ definitions }) =>
-    definitions.flatMap((each) => explored.get(each)?.problems ?? []),
-  );
+  const surroundings = (): unknown[] => [
+    workspace.version,
+    workspace.options,
+    workspace.kinds,
+    workspace.externalPackages,
+  ];
+  const foundIn = (definition: Definition): Explored | undefined => {
+    const found = explored.get(definition);
+    return found && surroundings().every((each, index) => each === found.surroundings[index])
+      ? found
+      : undefined;
+  };
+  diagnostics.addSource(({ definitions }) => definitions.flatMap((each) => foundIn(each)?.problems ?? []));
 
   const explorablesIn = (file: VelaFile | undefined, definitions = file?.definitions ?? []): Explorable[] =>
     definitions.map((each) => ({
       definition: each.name,
       anchor: rangeOf(file, each.location),
-      result: explored.get(each)?.result,
+      result: foundIn(each)?.result,
     }));
 
   connection.onRequest(explorablesRequest, ({ textDocument: { uri } }) => {
@@ -75,7 +86,7 @@ export const exploreHandlers: Handlers = (shell) => {
                 summary,
                 failures,
               };
-              explored.set(definition, { result, problems });
+              explored.set(definition, { result, problems, surroundings: surroundings() });
             }
           },
         );

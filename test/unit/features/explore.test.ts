@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { runCase } from "../../../server/src/features/cases/run";
 import { explore } from "../../../server/src/features/explore";
 import type { Definition } from "../../../server/src/vela/model";
 import { projectOf } from "../../support/core";
@@ -116,5 +117,47 @@ suite("explore", () => {
     const text = pod(`if parameter.a + parameter.b > 9 {tty: parameter.c}`, `a: int, b: int, c?: bool`);
     const [first, second] = [await explored(text, 5), await explored(text, 5)];
     assert.deepEqual([first.inputs, first.problems], [second.inputs, second.problems]);
+  });
+
+  test("an input that runs away is a failure, beside the others", async function () {
+    this.timeout(60_000);
+    const { examples } = await explored(
+      pod(
+        `args: [for i in list.Range(0, parameter.count, 1) {"a"}], workingDir: parameter.folder`,
+        `count: *1 | int & <=2147483647, folder?: string`,
+        { imports: `import "list"` },
+      ),
+    );
+    assert.deepEqual(
+      examples.map(([code]) => code),
+      ["evaluation-stopped", "unguarded-optional"],
+    );
+  });
+
+  test("the case of a failure shows it again", async () => {
+    const attributes = `status: customStatus: "message: context.output.status.containerStatuses[0].name"`;
+    const texts = [
+      pod("", "", { attributes }),
+      definition(
+        "trait",
+        "pod",
+        `patch: metadata: labels: first: context.output.spec.template.spec.containers[0].env[0].name`,
+      ),
+    ];
+    for (const text of texts) {
+      const [[found, draft]] = (await explored(text)).cases;
+      const cases = JSON.stringify({ version: 1, definition: "pod", cases: [draft] });
+      const { core, file } = projectOf({ "pod.cue": text, "pod.cases.yaml": cases });
+      const [
+        {
+          cases: [testCase],
+        },
+      ] = file.suites!;
+      const { problems } = await runCase(core, file.suites![0], testCase, {});
+      assert.deepEqual(
+        problems.map(({ code }) => code),
+        [found.code],
+      );
+    }
   });
 });

@@ -1,6 +1,7 @@
 /** Renders a definition with one input, and says what of the outcome is the definition's fault. */
 import { type JsonObject, type JsonPath, objectAt, stringAt, stringifyJson, valueAt } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
+import { EngineFailure } from "../../cue/engine/engine";
 import { type Unit, unitsOfDefinition } from "../../vela/analysis/unit";
 import type { Stored } from "../../vela/definition/stored";
 import type { Plan } from "../../vela/explore/plan";
@@ -28,12 +29,16 @@ export interface Trial extends Attempt {
   readonly input: Input;
   readonly written: Written;
   readonly owner: Owner;
+  /** Why the engine gave up on it. */
+  readonly stopped?: string;
 }
 
 export interface Fault {
   /** The same for every input that shows it. */
   readonly key: string;
   readonly problem: Problem;
+  /** For a status block's fault: a case's `live` that shows it. */
+  readonly live?: JsonObject;
 }
 
 export class Bench {
@@ -42,6 +47,8 @@ export class Bench {
   readonly values: Values;
   /** For each kind a bare one, then a furnished one. Only a trait has any. */
   readonly standIns: readonly StandIn[];
+  /** How often the engine has given up. */
+  stops = 0;
 
   constructor(
     readonly core: Core,
@@ -60,16 +67,23 @@ export class Bench {
     const written = await this.values.write(this.slots[0], plan, repeats);
     const owner = ownerIn(context);
     const workload = standIn && { uses: [standIn.use] as const, isStandIn: true };
-    const attempt = await attemptAlone(this.core.evaluator, this.stored, written.properties, {
-      owner,
-      context,
-      workload,
-    });
-    return { ...attempt, input, written, owner };
+    const setting = { owner, context, workload };
+    try {
+      const attempt = await attemptAlone(this.core.evaluator, this.stored, written.properties, setting);
+      return { ...attempt, input, written, owner };
+    } catch (error) {
+      if (!(error instanceof EngineFailure)) throw error;
+      this.stops++;
+      return { findings: [], stopped: error.message, input, written, owner };
+    }
   }
 
   /** There are none where `parameter` itself refuses the input. */
   async faultsOf(trial: Trial): Promise<Fault[]> {
+    if (trial.stopped) {
+      const found = problem("error", "evaluation-stopped", this.stored.definition.location, trial.stopped);
+      return [{ key: keyOf(found), problem: found }];
+    }
     if (trial.findings.some(({ property, severity }) => property && severity === "error")) return [];
     const faults: Fault[] = [];
     for (const finding of trial.findings) {

@@ -51,7 +51,9 @@ export function explore(
     const others =
       search.rendered === 0 && !hasErrors(failures)
         ? [neverRendered(definition, search)]
-        : unreached(search.reach);
+        : search.isCutShort
+          ? []
+          : unreached(search.reach);
     const { all, missed } = search.reach;
     return {
       value: { branches: all.length, reached: all.length - missed.length, inputs: search.inputs, cases },
@@ -101,15 +103,20 @@ function leavesOf(value: Json, path: readonly string[]): string[] {
   return Object.entries(value).flatMap(([key, each]) => leavesOf(each, [...path, key]));
 }
 
-function caseOf({ standIns }: Bench, { problem: found, trial: { input, written } }: Failure): JsonObject {
-  const { context, standIn } = input;
+function caseOf({ standIns }: Bench, { problem: found, trial, live }: Failure): JsonObject {
+  const { context, standIn } = trial.input;
   const unset =
     found.code === "unguarded-optional" ? /([\w-]+)"?\]? is optional/.exec(found.message)?.[1] : undefined;
+  // Left to itself, a case would move on to a stand-in that the trait fits.
+  const isAboutWorkload = standIn !== standIns[0] || trial.findings.some(({ cause }) => cause === "workload");
   return {
     name: unset ? `without ${unset}` : found.code.replaceAll("-", " "),
-    properties: written.properties,
+    // It renders, so only this tells that the result is not the right one.
+    ...(trial.result && !live && { description: found.message }),
+    properties: trial.written.properties,
     ...(context && { context }),
-    ...(standIn && standIn !== standIns[0] && { workload: standIn.workload }),
+    ...(standIn && isAboutWorkload && { workload: standIn.workload }),
+    ...(live && { live }),
   };
 }
 

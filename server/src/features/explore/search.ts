@@ -29,6 +29,8 @@ const limits = {
   /** A template gets about this many characters' worth of random inputs. */
   randomText: 40_000,
   randomInputs: 24,
+  /** Each runaway costs the engine's whole deadline. */
+  stops: 2,
 };
 
 export class Search {
@@ -74,7 +76,7 @@ export class Search {
       ...packs.map((pack) => () => this.tryPack(pack)),
       ...standIns.slice(1).map((standIn) => async () => {
         for (const pack of packs.slice(0, standIn === standIns[1] ? 12 : 3))
-          await this.tryInput({ ...this.inputFor(pack), standIn });
+          if (!this.isCutShort) await this.tryInput({ ...this.inputFor(pack), standIn });
       }),
       // A branch that its pack did not reach may need an input to itself.
       async () => {
@@ -90,13 +92,18 @@ export class Search {
       ),
     ];
     for (const [index, step] of steps.entries()) {
+      if (this.isCutShort) return;
       this.progress(index, steps.length);
       await step();
     }
   }
 
+  get isCutShort(): boolean {
+    return this.bench.stops >= limits.stops;
+  }
+
   private hasRoom(stages: number): boolean {
-    return this.inputs < stages * limits.inputs;
+    return this.inputs < stages * limits.inputs && !this.isCutShort;
   }
 
   private inputFor({ plan, context }: Goal, taste: Taste = { needed: this.needed }): Input {
@@ -105,11 +112,11 @@ export class Search {
 
   /** One goal that fails to render hides what the others would show, so they part ways. */
   private async tryPack(pack: Pack): Promise<void> {
-    const { result } = await this.tryGoal(pack);
+    const { result, stopped } = await this.tryGoal(pack);
     const { goals } = pack;
     // If even the smallest input fails, no choice of goals is to blame.
     const isHopeless = this.rendered === 0 && this.inputs > 20;
-    if (result || goals.length === 1 || isHopeless) return;
+    if (result || stopped || goals.length === 1 || isHopeless) return;
     for (const half of [goals.slice(0, goals.length >> 1), goals.slice(goals.length >> 1)])
       for (const smaller of packsOf(half)) if (this.hasRoom(2)) await this.tryPack(smaller);
   }
@@ -187,9 +194,10 @@ export class Search {
     return trial;
   }
 
-  private async record(first: Failure, check: (trial: Trial) => Promise<Fault[]>): Promise<void> {
+  private async record(first: Failure, check: (trial: Trial) => Promise<readonly Fault[]>): Promise<void> {
     let smallest = first;
     const fails = async (change: Partial<Input>): Promise<boolean> => {
+      if (first.trial.stopped || this.isCutShort) return false;
       const trial = await this.bench.run({ ...smallest.trial.input, ...change });
       const fault = (await check(trial)).find(({ key }) => key === first.key);
       if (fault) smallest = { ...fault, trial };

@@ -1,7 +1,7 @@
 /** Runs the status blocks over the states of what an input renders. */
-import { type JsonPath, stringifyJson, valueAt } from "../../base/json";
-import type { Problem } from "../../base/problem";
-import { states } from "../../kubernetes/states";
+import { isDeepStrictEqual } from "node:util";
+import { isObject, type JsonObject, type JsonPath, objectAt, stringifyJson, valueAt } from "../../base/json";
+import { inState, type State, states } from "../../kubernetes/states";
 import { outermost, referencesIn, trailOf } from "../../vela/analysis/references";
 import type { Reach } from "../../vela/probe/reach";
 import { placeholder } from "../../vela/render/unknowns";
@@ -12,7 +12,7 @@ export class StatusCheck {
   /** The paths in `context` that the blocks read. */
   private readonly read: JsonPath[];
   /** By the values at those paths, which most inputs share. */
-  private readonly known = new Map<string, readonly Problem[]>();
+  private readonly known = new Map<string, readonly Fault[]>();
 
   constructor(
     private readonly bench: Bench,
@@ -28,7 +28,7 @@ export class StatusCheck {
       });
   }
 
-  async faultsOf({ result, owner, written }: Trial): Promise<Fault[]> {
+  async faultsOf({ result, owner, written }: Trial): Promise<readonly Fault[]> {
     const { stored, core, units } = this.bench;
     const hasStatus = units.some(({ isStatus }) => isStatus) && !/policy|step/.test(stored.definition.kind);
     if (!hasStatus || result === undefined) return [];
@@ -42,12 +42,36 @@ export class StatusCheck {
         this.read.map((path) => [valueAt(context, ...path) ?? {}, valueAt(context, ...path) === undefined]),
       ),
     );
-    let problems = this.known.get(seen);
-    if (problems === undefined) {
-      ({ problems } = await statusInStates(core.evaluator, subject));
-      this.known.set(seen, problems);
+    let faults = this.known.get(seen);
+    if (faults === undefined) {
+      const { value, problems } = await statusInStates(core.evaluator, subject);
+      faults = problems.map((problem) => {
+        const failing = value?.states.find(({ errors }) =>
+          errors.some((each) => problem.message.startsWith(each)),
+        );
+        return { key: keyOf(problem), problem, live: failing && liveIn(failing.state, subject) };
+      });
+      this.known.set(seen, faults);
       for (const context of contexts.toReversed()) await this.reach.watchStatus(context, written.properties);
     }
-    return problems.map((problem) => ({ key: keyOf(problem), problem }));
+    return faults;
   }
+}
+
+/** What a cluster has added to the objects by then. */
+function liveIn(state: State, { objects }: Subject): JsonObject {
+  const live = objects.map(
+    ({ key, resource }) => [key, additions(resource, inState(resource, state))] as const,
+  );
+  const [, output] = live.find(([key]) => key === undefined) ?? [];
+  const outputs = live.flatMap(([key, added]) => (key === undefined ? [] : [[key, added] as const]));
+  return { ...(output && { output }), ...(outputs.length > 0 && { outputs: Object.fromEntries(outputs) }) };
+}
+
+function additions(before: JsonObject, after: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(after)
+      .filter(([key, value]) => !isDeepStrictEqual(before[key], value))
+      .map(([key, value]) => [key, isObject(value) ? additions(objectAt(before, key) ?? {}, value) : value]),
+  );
 }
