@@ -92,4 +92,22 @@ suite("vela-ls impact", () => {
     }
     assert.deepEqual(readdirSync(path.join(folder, "defs")), ["web.cue"]);
   });
+
+  test("follows a file that git has moved", () => {
+    const folder = repository(edited(web, "*1 | int", "int"));
+    git(folder, "mv", "defs/web.cue", "defs/site.cue");
+    const { status, stdout } = velaLs(["impact", "defs/site.cue", "--against", "HEAD"], folder);
+    assert.equal(status, 1);
+    assert.match(stdout, /breaks: a in/);
+  });
+
+  test("a definition that has gone from its file breaks its users", () => {
+    const yaml = velaLs(["convert", "web.cue"], folderWith({ "web.cue": web })).stdout;
+    const other = edited(yaml, "name: web", "name: other");
+    const folder = repositoryWith({ "all.yaml": `${other}---\n${yaml}`, ...applications });
+    writeFileSync(path.join(folder, "all.yaml"), other);
+    const { status, stdout } = velaLs(["impact", "all.yaml", "--against", "HEAD"], folder);
+    assert.equal(status, 1);
+    assert.match(stdout, /web against HEAD\n[^]*no longer in the file[^]*breaks: a in[^]*breaks: b in/);
+  });
 });

@@ -29,7 +29,7 @@ export function activateImpact(
 
   async function show(file: vscode.Uri, given?: unknown): Promise<void> {
     // The server reads only what the editor has open.
-    const document = await vscode.workspace.openTextDocument(file);
+    await vscode.workspace.openTextDocument(file);
     const against = isBaseline(given)
       ? given
       : await pickBaseline(client, file, session.choice.target?.context);
@@ -40,7 +40,7 @@ export function activateImpact(
     if (against.kind === "cluster" && target === undefined) return;
 
     const textDocument = { uri: client.code2ProtocolConverter.asUri(file) };
-    const { version } = document;
+    const { edits } = view;
     const result = await ask(
       { textDocument, against, target },
       `Impact of ${path.posix.basename(file.path)}`,
@@ -48,7 +48,7 @@ export function activateImpact(
     if (result === undefined) return;
     if ("failure" in result) return void vscode.window.showErrorMessage(withoutLinks(result.failure));
     last = { file, against };
-    await view.show(result.definitions, document.version !== version);
+    await view.show(result.definitions, view.edits !== edits);
   }
 
   /** There is no answer if the user cancels, or asks anew. */

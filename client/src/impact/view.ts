@@ -17,6 +17,8 @@ export class ImpactView implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
   private rows: Row[] = [];
   private count = 0;
+  /** How many edits have touched a definition or an Application. */
+  edits = 0;
 
   constructor(
     private readonly client: LanguageClient,
@@ -37,7 +39,9 @@ export class ImpactView implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         const { definitions = 0, applications = 0 } = contents.get(document.uri) ?? {};
         const matters = document.uri.scheme === "file" && definitions + applications > 0;
-        if (matters && contentChanges.length > 0 && this.rows.length > 0) this.view.message = staleMessage;
+        if (!matters || contentChanges.length === 0) return;
+        this.edits++;
+        if (this.rows.length > 0) this.view.message = staleMessage;
       }),
     );
   }

@@ -18,3 +18,8 @@ export function touches(span: Span, offset: number): boolean {
 export function startOf(uri: string): Location {
   return { uri, span: { start: 0, end: 0 } };
 }
+
+/** Counted from 0. */
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length - 1;
+}

@@ -25,7 +25,7 @@ export async function runImport(
   if (fault) throw new UsageError(`--name: ${fault}`);
   const onDisk = paths.filter((path) => path !== standardInput);
   const { core, workspace, roots } = await openProject(onDisk, {}, engineFolder);
-  const output = new Output(workspace, "convert", json, paths);
+  const output = new Output(workspace, "import", json, paths);
 
   const failures = new Set(roots.flatMap((root) => workspace.failuresWithin(root)));
   for (const failure of failures) output.report(failure.location.uri, null, { problems: [failure] });

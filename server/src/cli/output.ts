@@ -22,7 +22,8 @@ export class Output {
   /** Files are named the way that `givenPaths` spell them. A `reporter` takes over the diagnostics. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly command: CommandName | "fmt" | "docs" | "apply" | "impact" | "test" | "explore",
+    private readonly command:
+      CommandName | "fmt" | "docs" | "apply" | "impact" | "test" | "explore" | "import",
     private readonly json: boolean,
     private readonly givenPaths: readonly string[],
     private readonly reporter?: Reporter,

@@ -1,6 +1,7 @@
 /** Runs one command over the files that its paths name. */
 import { MappedText } from "../base/mapped-text";
 import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../base/problem";
+import { lineAt } from "../base/span";
 import { guarded } from "../cue/engine/evaluator";
 import { convert } from "../features/convert";
 import { type Core, type Item, itemsOf } from "../features/core";
@@ -178,9 +179,7 @@ async function readMap(path: string | undefined, workspace: Workspace): Promise<
   );
   const error = document?.problems.find(({ severity }) => severity === "error");
   if (error)
-    throw new UsageError(
-      `${path}, line ${text.slice(0, error.location.span.start).split("\n").length}: ${error.message}`,
-    );
+    throw new UsageError(`${path}, line ${lineAt(text, error.location.span.start) + 1}: ${error.message}`);
   const root = document?.root ?? {
     kind: "map",
     value: {},

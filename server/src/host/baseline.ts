@@ -1,6 +1,7 @@
 /** Gathers what a comparison needs from git, the disk and the cluster, for both shells. */
 import { URI } from "vscode-uri";
 import { messageOf } from "../base/problem";
+import { startOf } from "../base/span";
 import type { ClusterConnection } from "../cluster/connection";
 import { ClusterError } from "../cluster/failure";
 import type { Core } from "../features/core";
@@ -18,7 +19,7 @@ import { GitError, readAtRevision } from "./git";
 /** What was named cannot be compared with. */
 export class BaselineError extends Error {}
 
-/** One for each definition of the file. With a `connection`, the cluster's Applications are candidates too. */
+/** One for each definition that the file has or had. With a `connection`, the cluster's Applications are candidates too. */
 export async function comparisonsOf(
   core: Core,
   file: VelaFile,
@@ -30,8 +31,9 @@ export async function comparisonsOf(
   const against = labelOf(baseline, connection);
   const own = candidatesIn(core.environment);
   const comparisons: Comparison[] = [];
-  for (const after of file.definitions) {
-    const local = { before: other && counterpartIn(other, file, after), after, against, candidates: own };
+  for (const versions of versionsIn(file, other, baseline)) {
+    const { after } = versions;
+    const local = { ...versions, against, candidates: own };
     if (connection === undefined) {
       comparisons.push(local);
       continue;
@@ -52,6 +54,24 @@ export async function comparisonsOf(
     }
   }
   return comparisons;
+}
+
+function versionsIn(
+  file: VelaFile,
+  other: VelaFile | undefined,
+  baseline: ImpactBaseline,
+): Pick<Comparison, "before" | "after" | "isRemoved">[] {
+  const { uri } = file.source;
+  const kept = file.definitions.map((after) => ({
+    before: other && counterpartIn(other, file, after),
+    after,
+  }));
+  // What else another file holds was never a part of this one.
+  if (baseline.kind === "file" && disk.canonical(baseline.uri) !== disk.canonical(uri)) return kept;
+  const removed = (other?.definitions ?? [])
+    .filter((each) => !kept.some(({ before }) => before === each))
+    .map((before) => ({ before, after: { ...before, location: startOf(uri) }, isRemoved: true }));
+  return [...kept, ...removed];
 }
 
 function labelOf(baseline: ImpactBaseline, connection: ClusterConnection | undefined): string {

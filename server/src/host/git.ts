@@ -27,8 +27,16 @@ export async function readAtRevision(
   const id = await resolve(revision);
   if (id === undefined) throw unknown;
   if (await resolve(`${id}^{blob}`).catch(() => undefined)) return { name: revision, text: await read(id) };
-  const blob = await resolve(`${id}:./${name}`);
+  const blob = (await resolve(`${id}:./${name}`)) ?? (await beforeRename(folder, name, id));
   return blob === undefined ? undefined : { name, text: await read(blob) };
+}
+
+/** The blob of a file that has been moved since, as far as the index knows. */
+async function beforeRename(folder: string, name: string, id: string): Promise<string | undefined> {
+  const prefix = (await git(folder, "rev-parse", "--show-prefix"))?.replace(/\n$/, "");
+  const renames = await git(folder, "diff-index", "--cached", "-z", "--find-renames", "--diff-filter=R", id);
+  const entries = renames?.matchAll(/:\d+ \d+ (\w+) [^\0]*\0[^\0]*\0([^\0]*)\0/g) ?? [];
+  return [...entries].find(([, , moved]) => moved === `${prefix}${name}`)?.[1];
 }
 
 /** The top of the work tree that a place is in. It runs no program. */

@@ -1,4 +1,5 @@
 import { MappedText } from "../base/mapped-text";
+import { lineAt } from "../base/span";
 import { guarded } from "../cue/engine/evaluator";
 import { importRequest, type ImportResult } from "../protocol/import";
 import type { Handlers } from "./shell";
@@ -18,8 +19,7 @@ export const importHandlers: Handlers = ({ connection, revisions }) => {
       remarks: problems.map(({ severity, code, message, location }) => ({
         severity,
         message,
-        line:
-          code === "nothing-found" ? undefined : text.slice(0, location.span.start).split("\n").length - 1,
+        line: code === "nothing-found" ? undefined : lineAt(text, location.span.start),
       })),
     };
   });

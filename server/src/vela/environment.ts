@@ -52,3 +52,11 @@ export interface Addon {
   /** All its CUE files that can read `parameter`, and the one that declares it. */
   readonly code: readonly VelaFile[];
 }
+
+/** The user's own files of some sort, in order of name. */
+export function ownFiles(environment: Environment, isWanted: (file: VelaFile) => boolean): VelaFile[] {
+  return environment
+    .files()
+    .filter((file) => isWanted(file) && !environment.isBorrowed(file.source.uri))
+    .sort((a, b) => (a.source.uri < b.source.uri ? -1 : 1));
+}

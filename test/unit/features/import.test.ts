@@ -138,7 +138,7 @@ items:
     creationTimestamp: "2024-01-01T00:00:00Z"
     managedFields: [{manager: kubectl}]
     annotations: {kubectl.kubernetes.io/last-applied-configuration: "{}", team: red}
-  spec: {clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1], ports: [{port: 80}]}
+  spec: {clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1], healthCheckNodePort: 30001, ports: [{port: 80, nodePort: 30000}]}
   status: {loadBalancer: {}}
 - apiVersion: discovery.k8s.io/v1
   kind: EndpointSlice
@@ -249,5 +249,10 @@ items:
       const { value, problems } = await importOf(text);
       assert.deepEqual([value, problems[0].code], [undefined, code]);
     }
+  });
+
+  test("is not named after a built-in, whose users it would take over", async () => {
+    const { value } = await importOf(deployment.replaceAll("shop", "worker"));
+    assert.equal(value?.name, "worker-deployment");
   });
 });

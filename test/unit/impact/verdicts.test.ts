@@ -190,4 +190,11 @@ suite("the impact of an edit", () => {
       assert.doesNotMatch(before + after, /hunter2|swordfish|aHVudGVy|c3dvcmRm/);
     }
   });
+
+  test("an old failure of one component does not hide what happens to another", async () => {
+    const failing = "\n    - {name: b, type: web, properties: {image: x, replicas: many}}\n";
+    const application = user("a").trimEnd() + failing;
+    const required = edited(web, '*"Always" | "Never"', '"Always" | "Never"');
+    assert.match((await verdicts(web, required, application)).a, /^breaks missing-property/);
+  });
 });

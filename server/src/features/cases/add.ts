@@ -2,6 +2,7 @@
 import { applyEdits, type Edit, lineBreakOf } from "../../base/edit";
 import { type JsonObject, stringAt } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
+import { lineAt } from "../../base/span";
 import type { AddCaseParams, CaseAddition, Refusable } from "../../protocol";
 import { casesVersion, type Suite } from "../../vela/cases/model";
 import { readCaseFile, readDraftCase } from "../../vela/cases/read";
@@ -63,8 +64,4 @@ function appendDocument(text: string, value: JsonObject): Edit {
     span: { start: text.length, end: text.length },
     text: addition.replaceAll("\n", lineBreakOf(text)),
   };
-}
-
-function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length - 1;
 }

@@ -22,6 +22,8 @@ export interface Comparison {
   /** Absent if `against` does not have the definition. */
   readonly before: Definition | undefined;
   readonly after: Definition;
+  /** The file no longer has it, and `after` only tells where to report. */
+  readonly isRemoved?: boolean;
   /** Where `before` is from, such as `HEAD`. */
   readonly against: string;
   readonly candidates: readonly Candidate[];
@@ -30,7 +32,7 @@ export interface Comparison {
 
 export async function impactOf(
   core: Core,
-  { before, after, against, candidates, notes = [] }: Comparison,
+  { before, after, isRemoved, against, candidates, notes = [] }: Comparison,
   report: (done: number, total: number, name: string) => void = () => {},
 ): Promise<Outcome<Impact>> {
   const { evaluator, environment } = core;
@@ -46,7 +48,8 @@ export async function impactOf(
   if (earlier.value === undefined || fault)
     return refusal("error", `The version in ${against} has an error: ${fault?.message}`);
 
-  const versions = { before, after };
+  // To its users, a removal is a change to a name that no one knows.
+  const versions = { before, after: isRemoved ? { ...after, name: "" } : after };
   const stored = { before: earlier.value, after: now };
   const users = usersAmong(candidates, versions);
   const effects: Effect[] = [];
@@ -65,7 +68,11 @@ export async function impactOf(
         parameterOf(after, environment).shape,
       ),
       effects: effects.sort((a, b) => impactVerdicts.indexOf(a.verdict) - impactVerdicts.indexOf(b.verdict)),
-      notes: [...notes, ...statusNotes(stored.before, stored.after)],
+      notes: [
+        ...(isRemoved ? ["It is no longer in the file."] : []),
+        ...notes,
+        ...statusNotes(stored.before, stored.after),
+      ],
     },
     problems: [],
   };

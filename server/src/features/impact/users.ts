@@ -1,7 +1,7 @@
 /** The Applications that use a definition. */
 import { locateType } from "../../vela/application/spec";
 import type { Context } from "../../vela/context";
-import type { Environment } from "../../vela/environment";
+import { type Environment, ownFiles } from "../../vela/environment";
 import type { Application, Catalog, Definition, DefinitionKind, VelaFile } from "../../vela/model";
 import { splitType } from "../../vela/revision";
 import { type TypeUse, typesUsedBy } from "../used-definitions";
@@ -26,11 +26,9 @@ export interface User extends Candidate {
 }
 
 export function candidatesIn(environment: Environment): Candidate[] {
-  return environment
-    .files()
-    .filter(({ source }) => !environment.isBorrowed(source.uri))
-    .sort((a, b) => a.source.uri.localeCompare(b.source.uri, "en"))
-    .flatMap((file) => file.applications.map((application) => ({ file, application, catalog: environment })));
+  return ownFiles(environment, ({ applications }) => applications.length > 0).flatMap((file) =>
+    file.applications.map((application) => ({ file, application, catalog: environment })),
+  );
 }
 
 export function usersAmong(candidates: readonly Candidate[], versions: Versions): User[] {

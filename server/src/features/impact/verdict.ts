@@ -35,17 +35,27 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
   const [oldFailure] = before.failures;
   const written = user.application.form.node.value;
   const masked = (texts: string[]): string[] => stringsAt(hideSecrets(texts, written).value);
-  if (oldFailure && after.failures.length > 0) {
-    const notes = masked([`It fails with both versions: ${oldFailure.message}`]);
-    return { user, verdict: "alreadyBroken", problems: [], objects: [], notes };
+  const pairs = changedPairs(before, after);
+  const fresh = newProblems(before, after);
+  const isStillBroken = oldFailure !== undefined && after.failures.length > 0;
+  if (isStillBroken && !hasErrors(fresh) && pairs.length === 0) {
+    const skipped = { user, problems: [], objects: [] };
+    return user.application.form.templated
+      ? { ...skipped, verdict: "unchecked", notes: ["It has Helm expressions."] }
+      : {
+          ...skipped,
+          verdict: "alreadyBroken",
+          notes: masked([`It fails with both versions: ${oldFailure.message}`]),
+        };
   }
 
-  const pairs = changedPairs(before, after);
   const objects = pairs.map(changeOf);
   const [use] = user.uses;
   const location = use ? locateType(use.entry) : user.application.location;
   const problems = distinct([
-    ...newProblems(before, after),
+    ...fresh,
+    // A failure may have been folded into an error that was there before.
+    ...(isStillBroken || hasErrors(fresh) ? [] : after.failures),
     ...after.ignored.filter(
       (each) => !before.ignored.some((old) => isDeepStrictEqual(old.location, each.location)),
     ),
@@ -58,7 +68,11 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
     ),
   ]).map((each) => ({ ...each, message: masked([each.message]).join("") }));
   const notes = masked([
-    ...(oldFailure ? [`It renders now, and did not before: ${oldFailure.message}`] : []),
+    ...(oldFailure
+      ? [
+          `${isStillBroken ? "A part fails with both versions" : "It renders now, and did not before"}: ${oldFailure.message}`,
+        ]
+      : []),
     ...new Set(before.lacks.map(({ message }) => `A part is left out. ${message}`)),
   ]);
 
@@ -87,11 +101,9 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
 /** The new errors, and a newly required property that KubeVela happens to do without. */
 function newProblems(before: Rendering, after: Rendering): Problem[] {
   const known = new Set(before.problems.map(faultOf));
-  const fresh = after.problems.filter(
+  return after.problems.filter(
     (each) => (each.severity === "error" || each.code === "missing-property") && !known.has(faultOf(each)),
   );
-  // A failure may have been folded into an error that was there before.
-  return hasErrors(fresh) ? fresh : [...fresh, ...after.failures];
 }
 
 /** The same fault may be worded differently, since a message quotes the definition. Kubernetes' verdicts do not. */

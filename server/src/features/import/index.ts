@@ -2,8 +2,9 @@
 import { stringAt } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
 import { type Outcome, type Problem, problem } from "../../base/problem";
+import { byRank } from "../../base/order";
 import { workloadKinds } from "../../kubernetes/workloads";
-import { referenceType } from "../../vela/built-in";
+import { builtInTypes, referenceType } from "../../vela/built-in";
 import { locateKey } from "../../yaml/navigate";
 import type { YamlMap } from "../../yaml/node";
 import type { Core } from "../core";
@@ -92,15 +93,13 @@ function cleaned(nodes: readonly YamlMap[]): { manifests: Manifest[]; losses: Pr
 
 /** What runs pods, and of those the one that most others are named after. One that keeps running beats a Job. */
 function workloadAmong(manifests: readonly Manifest[]): Manifest | undefined {
-  const merits = ({ kind, name, pods }: Manifest): number[] => [
-    Number(pods.length > 0 || workloadKinds.some((each) => each.kind === kind)),
-    Number(!["Namespace", "CustomResourceDefinition", "Job", "CronJob", "Pod"].includes(kind)),
-    manifests.filter((each) => around(each.name, name)).length,
+  const rankOf = ({ kind, name, pods }: Manifest): number[] => [
+    Number(pods.length === 0 && !workloadKinds.some((each) => each.kind === kind)),
+    Number(["Namespace", "CustomResourceDefinition", "Job", "CronJob", "Pod"].includes(kind)),
+    -manifests.filter((each) => around(each.name, name)).length,
   ];
-  const ranked = manifests
-    .map((manifest) => ({ manifest, merits: merits(manifest) }))
-    .sort((a, b) => b.merits.map((merit, index) => merit - (a.merits[index] ?? 0)).find(Boolean) ?? 0);
-  return ranked[0]?.manifest;
+  const ranked = manifests.map((manifest) => ({ manifest, rank: rankOf(manifest) }));
+  return ranked.sort(byRank(({ rank }) => rank))[0]?.manifest;
 }
 
 function nameAfter({ name, kind }: Manifest): string {
@@ -110,5 +109,7 @@ function nameAfter({ name, kind }: Manifest): string {
       .replace(/[^a-z\d]+/g, "-")
       .slice(0, 63)
       .replace(/^-|-$/g, "");
-  return [plain(name), plain(kind)].find((each) => !definitionNameFault(each)) ?? "imported";
+  // A built-in's name would take over its users.
+  const isFree = (each: string): boolean => !definitionNameFault(each) && !builtInTypes.component.has(each);
+  return [name, ...(name ? [`${name}-${kind}`] : []), kind].map(plain).find(isFree) ?? "imported";
 }

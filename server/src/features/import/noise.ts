@@ -70,7 +70,10 @@ function isNoise(object: JsonObject, path: string, value: Json): boolean {
 function isAssigned(object: JsonObject, path: string): boolean {
   switch (object.kind) {
     case "Service":
-      return /^spec\.clusterIPs?$/.test(path) && stringAt(object, "spec", "clusterIP") !== "None";
+      return (
+        /^spec\.(healthCheckNodePort|ports\..*nodePort)$/.test(path) ||
+        (/^spec\.clusterIPs?$/.test(path) && stringAt(object, "spec", "clusterIP") !== "None")
+      );
     case "PersistentVolumeClaim":
       return path === "spec.volumeName";
     case "Pod":

@@ -1,6 +1,6 @@
 /** Carries the new name of a parameter to the Applications, Policies and Workflows that set it. */
 import { objectAt } from "../../base/json";
-import type { Location } from "../../base/span";
+import { lineAt, type Location } from "../../base/span";
 import { joinKey, splitKey } from "../../vela/application/parameter-key";
 import type { Environment } from "../../vela/environment";
 import { requoted } from "../../yaml/write";
@@ -26,7 +26,7 @@ export function propertyEdits(
   for (const { spot, location } of mentions) {
     const { uri, span } = spot.location;
     const text = environment.file(uri)?.source.text ?? "";
-    const place = `${decodeURIComponent(uri.replace(/.*\//, ""))}:${text.slice(0, span.start).split("\n").length}`;
+    const place = `${decodeURIComponent(uri.replace(/.*\//, ""))}:${lineAt(text, span.start) + 1}`;
     if (foreign.some((other) => isSame(other.location, location)))
       return {
         refusal: `In ${place}, ${name} also sets a parameter of another definition, which would lose it.`,

@@ -2,22 +2,18 @@
 import type { Problem } from "../../base/problem";
 import type { TestCase, TestFile } from "../../protocol";
 import { definitionOf } from "../../vela/cases/lookup";
-import type { Environment } from "../../vela/environment";
+import { type Environment, ownFiles } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
 import { rangeOf } from "../../workspace/positions";
 import { casesIn } from "./listed";
 import { stampOf } from "./stamp";
 
 export function testFiles(environment: Environment): TestFile[] {
-  return environment
-    .files()
-    .filter(({ suites, source }) => suites && !environment.isBorrowed(source.uri))
-    .map((file) => ({
-      uri: file.source.uri,
-      error: faultsOf(file)[0]?.message,
-      cases: testCases(environment, file),
-    }))
-    .sort((a, b) => (a.uri < b.uri ? -1 : 1));
+  return ownFiles(environment, ({ suites }) => suites !== undefined).map((file) => ({
+    uri: file.source.uri,
+    error: faultsOf(file)[0]?.message,
+    cases: testCases(environment, file),
+  }));
 }
 
 /** The errors outside the file's cases. They may hide cases, so the file itself fails. */

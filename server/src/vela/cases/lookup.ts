@@ -1,11 +1,12 @@
 /** From cases to their definition, and back. */
 import { stringAt } from "../../base/json";
+import { byRank } from "../../base/order";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import { nearestTo } from "../../base/spelling";
 import { nodeAt } from "../../yaml/navigate";
 import { findDefinition } from "../application/resolve";
 import { builtInTypes } from "../built-in";
-import type { Environment } from "../environment";
+import { type Environment, ownFiles } from "../environment";
 import { type Definition, type DefinitionKind, definitionKinds } from "../model";
 import { splitType } from "../revision";
 import { type Case, invalidCase, type Suite } from "./model";
@@ -14,11 +15,7 @@ const sourceOrder = ["workspace", "path", "cluster", "chart"];
 
 /** All in the user's own files, in order of file name. */
 export function suitesIn(environment: Environment): Suite[] {
-  return environment
-    .files()
-    .filter(({ suites, source }) => suites && !environment.isBorrowed(source.uri))
-    .sort((a, b) => (a.source.uri < b.source.uri ? -1 : 1))
-    .flatMap(({ suites = [] }) => suites);
+  return ownFiles(environment, ({ suites }) => suites !== undefined).flatMap(({ suites = [] }) => suites);
 }
 
 export function suitesOf(definition: Definition, environment: Environment): Suite[] {
@@ -46,10 +43,7 @@ export function definitionOf(suite: Suite, environment: Environment): Outcome<De
     sourceOrder.indexOf(environment.sourceOf(each).kind),
     -sharedSteps(location.uri, each.location.uri),
   ];
-  const compare = (a: Definition, b: Definition): number =>
-    rankOf(a)
-      .map((each, index) => each - (rankOf(b)[index] ?? 0))
-      .find(Boolean) ?? 0;
+  const compare = byRank(rankOf);
   const [first, second] = [...found].sort(compare);
   if (first && second && compare(first, second) === 0) {
     const message = `Both a ${first.kind} and a ${second.kind} are named ${name}. Add kind: ${first.kind} or kind: ${second.kind}.`;
