@@ -3,6 +3,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { folderWith, velaLs } from "../support/cli";
 import { edited, git, repositoryWith, user, web } from "../support/impact";
+import { definition } from "../support/sources";
 
 const applications = { "apps/a.yaml": user("a"), "apps/b.yaml": user("b", "replicas: 3") };
 
@@ -109,5 +110,19 @@ suite("vela-ls impact", () => {
     const { status, stdout } = velaLs(["impact", "all.yaml", "--against", "HEAD"], folder);
     assert.equal(status, 1);
     assert.match(stdout, /web against HEAD\n[^]*no longer in the file[^]*breaks: a in[^]*breaks: b in/);
+  });
+
+  test("knows the definitions beside the file, wherever it is told to search", () => {
+    const trait = definition("trait", "tag", 'patch: metadata: labels: tag: "x"');
+    const folder = repositoryWith({
+      "defs/web.cue": web,
+      "defs/tag.cue": trait,
+      "apps/a.yaml": user("a", "", { more: "traits: [{type: tag}]" }),
+    });
+    writeFileSync(path.join(folder, "defs/tag.cue"), edited(trait, '"x"', '"y"'));
+    assert.match(
+      velaLs(["impact", "defs/tag.cue", "apps", "--against", "HEAD"], folder).stdout,
+      /changes: a in/,
+    );
   });
 });

@@ -48,6 +48,7 @@ const cases: [string, string, object, Record<string, unknown>][] = [
     {
       "spec.storageClassName": "a",
       "spec.volumeName": "a",
+      "spec.resources.requests.storage": "500Mi",
       "spec.volumeMode": "Block",
       "spec.accessModes": ["ReadWriteMany"],
       "spec.selector": { matchLabels: labels },

@@ -162,10 +162,17 @@ function workbenchUrl(address: string, { folder, file, packaged, testsPath }: Ed
   return `http://${address}/?folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(payload))}`;
 }
 
-async function runCommand(page: Page, title: string) {
-  await page.keyboard.press("F1");
-  await page.locator(".quick-input-box input").fill(`>${title}`);
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click();
+/** The palette closes when something else takes the focus, as a view does that opens late. It is then opened again. */
+async function runCommand(page: Page, title: string, triesLeft = 5) {
+  const patience = { timeout: 12_000 };
+  try {
+    await page.keyboard.press("F1");
+    await page.locator(".quick-input-box input").fill(`>${title}`, patience);
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click(patience);
+  } catch (error) {
+    if (triesLeft === 1) throw error;
+    await runCommand(page, title, triesLeft - 1);
+  }
 }
 
 /** The launcher, the server, the extension host and the language server share one process group. */

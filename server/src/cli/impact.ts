@@ -35,9 +35,11 @@ export async function runImpact(
   )
     throw new UsageError("--context, --kubeconfig and --namespace are for --against cluster.");
   const places = paths.length > 0 ? paths : [projectAround(given)];
-  const { core, workspace } = await openProject([given, ...places], options, engineFolder);
+  // Its users need its neighbours too.
+  const defs = [...(options.defs ?? []), path.dirname(given)];
+  const { core, workspace } = await openProject([given, ...places], { ...options, defs }, engineFolder);
   const json = options.json ?? false;
-  const output = new Output(workspace, "impact", json, [given, ...places, ...(options.defs ?? [])]);
+  const output = new Output(workspace, "impact", json, [given, ...places, ...defs]);
 
   const uri = uriOf(given);
   const file = workspace.file(uri);

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type Json, type JsonObject, type JsonPath, stringAt, valueAt } from "../base/json";
 import { groupOf } from "./kinds";
+import { amountOfQuantity } from "./quantity";
 
 export interface ImmutableField {
   /** With dots, where `*` stands for each item of a list. */
@@ -21,6 +22,9 @@ const sealed = (...paths: string[]): ImmutableField[] =>
 
 const isSuspended = (job: JsonObject): boolean => valueAt(job, "spec", "suspend") === true;
 
+const sizeOf = (claim: JsonObject): number =>
+  amountOfQuantity(valueAt(claim, "spec", "resources", "requests", "storage"));
+
 /** By API group and kind. */
 export const immutableFields: Readonly<Record<string, readonly ImmutableField[]>> = {
   "/ConfigMap": sealed("data", "binaryData", "immutable"),
@@ -30,6 +34,7 @@ export const immutableFields: Readonly<Record<string, readonly ImmutableField[]>
   ],
   "/PersistentVolumeClaim": [
     ...fixed("spec.accessModes", "spec.selector", "spec.dataSource"),
+    { path: "spec.resources.requests.storage", when: (before, after) => sizeOf(after) < sizeOf(before) },
     { path: "spec.storageClassName", isAssigned: true },
     { path: "spec.volumeName", isAssigned: true },
     { path: "spec.volumeMode", default: "Filesystem" },

@@ -32,6 +32,20 @@ suite("an Application's rendered objects", () => {
     #                                                  ^^ error refused-object: it is in apps/v1
     - {name: c, type: object, properties: {apiVersion: example.com/v1, kind: Note, any: 1}}`));
 
+  test("a Deployment that is recreated has no rolling update", () =>
+    check(`
+  components:
+    - name: a
+      type: object
+      properties:
+        apiVersion: apps/v1
+        kind: Deployment
+        spec:
+          selector: {matchLabels: {a: b}}
+          template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}
+          strategy: {type: Recreate, rollingUpdate: {maxSurge: 1}}
+          #                          ^^^^^^^^^^^^^ error refused-object: must be absent`));
+
   test("an object that takes over another need not be whole", () =>
     check(`
   components: [{name: a, type: object, properties: {apiVersion: apps/v1, kind: Deployment}}]

@@ -160,4 +160,34 @@ suite("explore", () => {
       );
     }
   });
+
+  const planted: Record<string, [fields: string, parameter: string, example: object]> = {
+    "a table that lacks an enum value": [
+      `_dirs: {a: "/a"}, workingDir: _dirs[parameter.size]`,
+      `size: *"a" | "b"`,
+      { size: "b" },
+    ],
+    "two branches that set one field": [
+      `if parameter.a {securityContext: runAsUser: 1}, if parameter.b != _|_ {securityContext: runAsUser: parameter.b}`,
+      `a: *false | bool, b?: int & >=1`,
+      { a: true, b: 7 },
+    ],
+    "a text without the separator that it is split at": [
+      `workingDir: strings.Split(parameter.image, ":")[1]`,
+      `image: string`,
+      { image: "example" },
+    ],
+    "a fault behind a prefix": [
+      `tty: false, if strings.HasPrefix(parameter.image, "b.io/") {tty: true}`,
+      `image: string`,
+      { image: "b.io/a" },
+    ],
+  };
+  for (const [title, [fields, parameter, example]] of Object.entries(planted)) {
+    test(`finds ${title}`, async () => {
+      const imports = fields.includes("strings.") ? `import "strings"` : "";
+      const { examples } = await explored(pod(fields, parameter, { imports }));
+      assert.deepEqual(examples, [["evaluation-error", example]]);
+    });
+  }
 });

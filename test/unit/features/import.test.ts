@@ -255,4 +255,35 @@ items:
     const { value } = await importOf(deployment.replaceAll("shop", "worker"));
     assert.equal(value?.name, "worker-deployment");
   });
+
+  test("a NetworkPolicy follows the port, and a name that is left in a foreign place gets a remark", async () => {
+    const named = (apiVersion: string, kind: string, rest: string) =>
+      `{apiVersion: ${apiVersion}, kind: ${kind}, metadata: {name: shop}, ${rest}}\n`;
+    const manifests = [
+      deployment,
+      named(
+        "networking.k8s.io/v1",
+        "NetworkPolicy",
+        "spec: {podSelector: {matchLabels: {app: shop}}, ingress: [{ports: [{port: 8080}]}]}",
+      ),
+      named("keda.sh/v1alpha1", "ScaledObject", "spec: {scaleTargetRef: {name: shop}, host: shop}"),
+      named(
+        "rbac.authorization.k8s.io/v1",
+        "RoleBinding",
+        "subjects: [{kind: ServiceAccount, name: shop, namespace: other}]",
+      ),
+      named("v1", "ServiceAccount", ""),
+    ].join("---\n");
+    const { objects, remarks } = await roundTrip(manifests, "bar", { port: 90 });
+    const [policy, scaler, binding] = ["NetworkPolicy", "ScaledObject", "RoleBinding"].map((kind) =>
+      objects.find((each) => each.kind === kind),
+    );
+    assert.deepEqual(policy.spec.ingress, [{ ports: [{ port: 90 }] }]);
+    assert.deepEqual(scaler.spec, { scaleTargetRef: { name: "bar" }, host: "shop" });
+    assert.equal(binding.subjects[0].name, "shop");
+    assert.deepEqual(
+      remarks.map(({ code }) => code),
+      ["fixed-name", "fixed-name"],
+    );
+  });
 });

@@ -14,7 +14,7 @@ import type { Location } from "../../base/span";
 import { nearestTo } from "../../base/spelling";
 import { guarded } from "../../cue/engine/evaluator";
 import { actualOf } from "../../vela/cases/actual";
-import { stepFailure } from "../../vela/cases/calls";
+import { idleExpectations, stepFailure } from "../../vela/cases/calls";
 import { branchesOf } from "../../vela/cases/coverage";
 import { type CaseEvaluation, evaluateCase } from "../../vela/cases/evaluate";
 import { definitionOf } from "../../vela/cases/lookup";
@@ -105,7 +105,8 @@ export async function runCase(
     if (hasErrors(own)) return { problems: withCauses(causes, own) };
     const verdict = judge(testCase, expected, evaluation);
     const branches = options.coverage ? await branchesOf(evaluator, stored, evaluation) : undefined;
-    const problems = distinct([...general, ...withCauses(causes, [...own, ...verdict.problems])]);
+    const idle = evaluation.calls ? idleExpectations(testCase, evaluation.calls, stored) : [];
+    const problems = distinct([...general, ...withCauses(causes, [...own, ...verdict.problems]), ...idle]);
     return { value: { ...verdict, problems, definition: stored.definition, branches }, problems: [] };
   });
   return value ?? broken(problems);

@@ -114,7 +114,11 @@ export class Bench {
         code === "call-failed" || /Unmarshal|Decode|Parse|Validate|Atoi|\b(net|time|regexp)\./.test(message);
       return !madeUp.some((path) => isText(path) && (parses || isQuoted(path)));
     }
+    // A table has no entry for a value that `parameter` itself offers.
+    const [, field] = /undefined field: "?([^"\s]+)/.exec(message) ?? [];
+    const isOffered = this.slots.some(({ forms }) => forms.some(({ variant }) => variant.literal === field));
     return (
+      (field !== undefined && isOffered) ||
       /index out of range|division by zero|values (true|false) and/.test(message) ||
       !isOwedToSample(this.units, found)
     );

@@ -59,8 +59,9 @@ export class Search {
     const { units, slots, values, standIns, stored } = this.bench;
     const risks = units.flatMap((unit) => risksIn(unit, slots)).slice(0, limits.inputs);
     const branches = units.flatMap((unit) => branchGoals(unit, slots));
+    const taking = branches.flatMap((each) => each.taking);
     const packs = packsOf([
-      ...branches.flatMap(({ taking }) => taking),
+      ...taking,
       ...branches.flatMap(({ skipping }) => skipping),
       ...(await choiceGoals(slots, values)),
     ]).slice(0, limits.inputs);
@@ -84,6 +85,10 @@ export class Search {
           for (const goal of taking)
             if (!this.reach.isTaken(location) && this.hasRoom(3)) await this.tryGoal(goal);
       },
+      // Branches may contradict each other only away from the bounds that their pack has chosen.
+      ...packsOf(taking)
+        .slice(0, 1)
+        .map((goal) => () => this.tryGoal(goal)),
       // A template may look for entries that are alike.
       ...packs.slice(0, 1).map((pack) => () => this.tryInput({ ...this.inputFor(pack), repeats: true })),
       ...Array.from(

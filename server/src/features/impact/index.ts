@@ -70,6 +70,7 @@ export async function impactOf(
       effects: effects.sort((a, b) => impactVerdicts.indexOf(a.verdict) - impactVerdicts.indexOf(b.verdict)),
       notes: [
         ...(isRemoved ? ["It is no longer in the file."] : []),
+        ...(before.name === after.name ? [] : [`It was named ${before.name}.`]),
         ...notes,
         ...statusNotes(stored.before, stored.after),
       ],

@@ -1,6 +1,7 @@
 /** An object on its way into a template. */
 import { isObject, type Json, type JsonObject, type JsonPath, objectAt, stringAt } from "../../base/json";
 import type { Location } from "../../base/span";
+import { groupOf } from "../../kubernetes/kinds";
 import { locateKey } from "../../yaml/navigate";
 import type { YamlMap } from "../../yaml/node";
 
@@ -78,4 +79,9 @@ function* placesIn(value: Json, path: JsonPath): Generator<Place> {
 /** `spec.ports.*.port`, for patterns to match. */
 export function dotted(path: JsonPath): string {
   return path.map((step) => (typeof step === "number" ? "*" : step)).join(".");
+}
+
+export function isCustomKind(object: JsonObject): boolean {
+  const group = groupOf(stringAt(object, "apiVersion") ?? "");
+  return group.includes(".") && !group.endsWith(".k8s.io");
 }

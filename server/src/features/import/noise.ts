@@ -10,8 +10,7 @@ import {
   stringAt,
   valueAt,
 } from "../../base/json";
-import { groupOf } from "../../kubernetes/kinds";
-import { dotted } from "./manifest";
+import { dotted, isCustomKind } from "./manifest";
 
 const addedByKubeVela =
   /^metadata\.labels\.(app\.oam\.dev\/(name|component|appRevision|namespace|resourceType)|workload\.oam\.dev\/type|trait\.oam\.dev\/(type|resource))$/;
@@ -54,12 +53,9 @@ export function withoutNoise(object: JsonObject): { object: JsonObject; dropped:
 
 function isNoise(object: JsonObject, path: string, value: Json): boolean {
   const isLive = ["uid", "resourceVersion"].some((key) => stringAt(object, "metadata", key));
-  if (path === "status" || path === "metadata.creationTimestamp") {
-    const group = groupOf(stringAt(object, "apiVersion") ?? "");
-    // A custom kind may store its status as it is written, and may even require one.
-    const isCustom = group.includes(".") && !group.endsWith(".k8s.io");
-    return isLive || !isCustom || !isBlank(value);
-  }
+  // A custom kind may store its status as it is written, and may even require one.
+  if (path === "status" || path === "metadata.creationTimestamp")
+    return isLive || !isCustomKind(object) || !isBlank(value);
   if (/[tT]emplate\.metadata\.creationTimestamp$/.test(path))
     return value === null && valueAt(object, "metadata", "creationTimestamp") !== undefined;
   if ([addedByKubeVela, ...addedByCluster].some((pattern) => pattern.test(path))) return true;

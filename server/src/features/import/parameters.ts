@@ -21,6 +21,7 @@ export function useParameters(all: readonly Manifest[]): Parameter[] {
   for (const manifest of all) finder.inWorkload(manifest);
   for (const service of services) finder.inService(service, services.length > 1);
   for (const manifest of all) finder.inRoutes(manifest);
+  for (const policy of all.filter(({ kind }) => kind === "NetworkPolicy")) finder.inNetworkPolicy(policy);
   return finder.parameters;
 }
 
@@ -75,12 +76,7 @@ class Finder {
 
   inService(service: Manifest, hasPeers: boolean): void {
     const { object } = service;
-    const selector = Object.entries(objectAt(object, "spec", "selector") ?? {});
-    const selected = this.all
-      .flatMap((each) => (each.isBeside(service) ? each.pods : []))
-      .filter(({ labels }) => selector.length > 0 && selector.every(([key, value]) => labels[key] === value));
-    // Where it selects several workloads, no one port is the one to follow.
-    const targets: Ports = new Map(selected.length === 1 && selected[0] ? this.ports.get(selected[0]) : []);
+    const targets = this.portsSelectedBy(service, ["spec", "selector"]);
     const ports: Ports = new Map();
     this.ports.set(service, ports);
 
@@ -110,6 +106,21 @@ class Finder {
       for (const steps of [["port"], ["port", "number"], ["servicePort"]])
         if (ports) follow(manifest, [...path.slice(0, -1), ...steps], ports);
     }
+  }
+
+  inNetworkPolicy(policy: Manifest): void {
+    const ports = this.portsSelectedBy(policy, ["spec", "podSelector", "matchLabels"]);
+    for (const { path } of policy.places)
+      if (dotted(path) === "spec.ingress.*.ports.*.port") follow(policy, path, ports);
+  }
+
+  /** Where the labels at `path` select several workloads, no one port is the one to follow. */
+  private portsSelectedBy(manifest: Manifest, path: JsonPath): Ports {
+    const selector = Object.entries(objectAt(manifest.object, ...path) ?? {});
+    const [pod, ...others] = this.all
+      .flatMap((each) => (each.isBeside(manifest) ? each.pods : []))
+      .filter(({ labels }) => selector.length > 0 && selector.every(([key, value]) => labels[key] === value));
+    return new Map(pod && others.length === 0 ? this.ports.get(pod) : []);
   }
 
   /** A number that is in `ports` already, as for TCP and UDP, keeps its one parameter. */

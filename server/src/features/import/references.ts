@@ -10,6 +10,7 @@ const kindsByPath: readonly (readonly [RegExp, string])[] = [
   [/\.persistentVolumeClaim\.claimName$/, "PersistentVolumeClaim"],
   [/\.serviceAccount(Name)?$|\.annotations\.kubernetes\.io\/service-account\.name$/, "ServiceAccount"],
   [/\.((service|backendRefs\.\*)\.name|serviceName)$/, "Service"],
+  [/\.scaleTargetRef\.name$/, "Deployment"],
   [/\.parentRefs\.\*\.name$/, "Gateway"],
   [/\.storageClassName$/, "StorageClass"],
   [/\.priorityClassName$/, "PriorityClass"],
@@ -26,5 +27,8 @@ export function referredAt(from: Manifest, path: JsonPath, all: readonly Manifes
     kindsByPath.find(([pattern]) => pattern.test(written))?.[1];
   const name = stringAt(from.object, ...path);
   const namespace = beside("namespace") ?? from.namespace;
+  // Where no object names this namespace, it is most likely another than theirs.
+  if (namespace !== undefined && !all.some((each) => each.namespace === namespace) && namespace !== "default")
+    return undefined;
   return all.find((each) => each.kind === kind && each.name === name && each.isBeside({ namespace }));
 }

@@ -1,8 +1,8 @@
 /** What the author should look at before the definition is shared. */
-import { objectAt, stringAt } from "../../base/json";
+import { objectAt } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import { spoilingKey } from "../../vela/render/metadata";
-import { dotted, type Manifest } from "./manifest";
+import { dotted, isCustomKind, type Manifest } from "./manifest";
 
 /** For manifests whose names and parameters have been replaced. */
 export function remarksOn(all: readonly Manifest[]): Problem[] {
@@ -69,17 +69,21 @@ function fixedNamespaces(all: readonly Manifest[]): Problem[] {
   });
 }
 
-/** Free text that seems to have a renamed Service as its host. */
+/** A text that seems to mean a renamed object: as a host in free text, or as a name in a field that we do not know. */
 function mentions(manifest: Manifest, all: readonly Manifest[]): Problem[] {
-  const services = all.filter((each) => each.kind === "Service" && each.expressionAt(["metadata", "name"]));
-  return manifest.places.flatMap(({ path }) => {
-    if (!/^(data|stringData)\.|\.(env\.\*\.value|(args|command)\.\*)$/.test(dotted(path))) return [];
-    const hosts = (stringAt(manifest.object, ...path) ?? "").match(
-      /^[\w-]+$|(?<=\/\/|@)[\w-]+|[\w-]+(?=:\d|\.[\w-]+\.svc)/g,
-    );
-    const service = services.find(({ name }) => hosts?.includes(name));
-    if (service === undefined) return [];
-    const message = `This may mean the ${service.title}, whose name now follows the component's. It is left as it is.`;
+  const renamed = all.filter((each) => each.expressionAt(["metadata", "name"]));
+  const services = renamed.filter(({ kind }) => kind === "Service");
+  const isCustom = isCustomKind(manifest.object);
+  return manifest.places.flatMap(({ path, value }) => {
+    if (typeof value !== "string" || manifest.expressionAt(path)) return [];
+    const written = dotted(path);
+    const isFreeText = /^(data|stringData)\.|\.(env\.\*\.value|(args|command)\.\*)$/.test(written);
+    const isForeign = isCustom ? written.startsWith("spec.") : written === "subjects.*.name";
+    if (!isFreeText && !isForeign) return [];
+    const names = value.match(/^[\w-]+$|(?<=\/\/|@)[\w-]+|[\w-]+(?=:\d|\.[\w-]+\.svc)/g);
+    const meant = [...services, ...(isForeign ? renamed : [])].find(({ name }) => names?.includes(name));
+    if (meant === undefined) return [];
+    const message = `This may mean the ${meant.title}, whose name now follows the component's. It is left as it is.`;
     return problem("info", "fixed-name", manifest.locate(...path), message);
   });
 }

@@ -55,6 +55,8 @@ function* checkWorkload(workload: Place): Generator<Refusal> {
       yield invalid(label.path, `must be ${JSON.stringify(wanted.text ?? "")}, as in the selector`);
   }
   yield* syntax(spec.at("template", "spec", "restartPolicy"), (policy) => policy === "Always", 'be "Always"');
+  if (spec.at("strategy", "type").text === "Recreate" && spec.at("strategy", "rollingUpdate").isSet)
+    yield invalid(spec.at("strategy", "rollingUpdate").path, "must be absent where the type is Recreate");
   yield* checkMetadata(spec.at("template", "metadata"));
   yield* checkPodSpec(
     spec.at("template", "spec"),

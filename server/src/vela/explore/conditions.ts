@@ -4,7 +4,7 @@
  */
 import { type Json, type JsonObject, mergedOver, withValueAt } from "../../base/json";
 import type { Scalar } from "../../cue/shapes/shape";
-import type { Binary, Comprehension, Expr, Node } from "../../cue/syntax/ast";
+import type { Binary, Call, Comprehension, Expr, Node } from "../../cue/syntax/ast";
 import { aliasedBy, isReference, trailOf } from "../analysis/references";
 import type { Unit } from "../analysis/unit";
 import { absent, both, equalTo, madeUp, type Plan, planAt } from "./plan";
@@ -119,8 +119,17 @@ export class Conditions {
       return (node.operator === "&&") === truth ? allOf(...sides) : sides.flat();
     }
     if (node.kind === "binary") return this.comparing(node, truth);
+    if (node.kind === "call") return truth ? this.containing(node) : anyhow;
     if (this.slotsOf(node).length > 0) return this.relating(node, "==", truth);
     return this.throughHelper(node, (value) => this.making(value, truth));
+  }
+
+  private containing({ target, args: [subject, part] }: Call): Ways {
+    const [, how] = /^strings\.(HasPrefix|HasSuffix|Contains)$/.exec(this.unit.textOf(target)) ?? [];
+    if (how === undefined || subject === undefined || part?.kind !== "string") return anyhow;
+    const text = `${how === "HasPrefix" ? "" : "a"}${part.value}${how === "HasSuffix" ? "" : "a"}`;
+    const ways = this.slotsOf(subject).flatMap((slot) => waysAt(slot, madeUp(equalTo(slot, text))));
+    return ways.length > 0 ? ways : anyhow;
   }
 
   private comparing({ operator, left, right }: Binary, truth: boolean): Ways {

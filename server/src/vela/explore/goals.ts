@@ -79,6 +79,11 @@ export function risksIn(unit: Unit, slots: readonly Slot[]): Risk[] {
       (parent?.kind === "call" &&
         parent.args[1] === node &&
         /^(div|mod|quo|rem)$/.test(unit.textOf(parent.target)));
+    const isSplit =
+      parent?.kind === "call" &&
+      parent.args[0] === node &&
+      unit.textOf(parent.target).startsWith("strings.Split") &&
+      scopes.parentOf(parent)?.kind === "index";
     return conditions.slotsOf(node).flatMap((slot): Risk[] => {
       const unset = { slot, text: unit.textOf(node), location: unit.locate(node) };
       const lists = slot.forms.filter(({ entry }) => isIndexed && entry);
@@ -86,6 +91,7 @@ export function risksIn(unit: Unit, slots: readonly Slot[]): Risk[] {
         ...risking(node, slot, isOptional(slot) ? absent : undefined).map((goal) => ({ ...goal, unset })),
         ...risking(node, slot, ...lists.map((form) => ({ form, entries: [] }))),
         ...risking(node, slot, isDivisor ? madeUp(equalTo(slot, 0)) : undefined),
+        ...risking(node, slot, isSplit ? madeUp(equalTo(slot, "example")) : undefined),
       ];
     });
   });

@@ -105,7 +105,8 @@ export class Values {
       if (typeof each === "number") return isNumber && kind !== (Number.isInteger(each) ? "float" : "int");
       return kind === "any" || (typeof each === "string" && !isNumber);
     });
-    const usual = hint ?? (kind === "float" ? 0.5 : isNumber ? 1 : "example");
+    // A template's own constant is often 1, and would hide a conflict with it.
+    const usual = hint ?? (kind === "float" ? 0.5 : isNumber ? 7 : "example");
     const mustDiffer = hint === undefined || identifying.test(formatPath(slot.path));
     const value = mustDiffer && usual !== this.containerName ? numbered(usual, count) : usual;
     if (constraints === undefined && variant.name === undefined) return value;

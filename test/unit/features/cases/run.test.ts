@@ -193,6 +193,20 @@ suite("running a case", () => {
                    # ^^^^ error case-failed: calls.stop should be a map, but is absent`,
   );
 
+  example(
+    "an absence that proves nothing",
+    "passed",
+    "borrow",
+    `
+    properties: {title: a}
+    expect:
+      calls:
+        stop: null
+      # ^^^^ warning invalid-case: ask has no result in returns
+        sya: null
+      # ^^^ warning invalid-case: always holds`,
+  );
+
   test("a file from Windows", () => {
     const files = withCase(
       "shelf",
