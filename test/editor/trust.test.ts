@@ -20,6 +20,8 @@ suiteNeeding("cases, explore, impact and import", editorMissing, function () {
     await editor.page.locator(".quick-input-box input").fill(name);
     await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: name }).first().click();
     await editor.page.getByRole("tab", { name, selected: true }).waitFor();
+    await editor.page.locator(".editor-instance .monaco-editor.focused .view-line").first().waitFor();
+    await editor.page.keyboard.press("Control+Home");
   }
 
   function edit(name: string, ...pairs: string[]) {
@@ -40,11 +42,11 @@ suiteNeeding("cases, explore, impact and import", editorMissing, function () {
     await lens("Explore").click();
     await lens("Explored: 1 failure").waitFor();
     await runCommand("Go to Next Problem (Error, Warning, Info)");
-    await page.locator(".marker-widget", { hasText: "expose: Public" }).waitFor();
+    await page.locator(".marker-widget", { hasText: `"expose": "Public"` }).waitFor();
     await runCommand("Quick Fix...");
     await row("Preview the properties that cause this").waitFor();
     await page.keyboard.press("Enter");
-    await page.locator(".editor-group-container").nth(1).getByText(/draft/).first().waitFor();
+    await line(/DRAFT\sCASE/).waitFor();
   });
 
   test("impact lists the Application whose pods restart, with its diff", async () => {
@@ -53,7 +55,7 @@ suiteNeeding("cases, explore, impact and import", editorMissing, function () {
     await lens("Show impact").click();
     await row("the last commit").click();
     await row("Would restart pods").waitFor();
-    await editor.page.locator(".part.panel, .part.sidebar").getByText("shop", { exact: true }).click();
+    await editor.page.locator(".part.panel").getByText("shop", { exact: true }).click();
     await line(/containerPort:\s8080/).waitFor();
   });
 
@@ -61,12 +63,8 @@ suiteNeeding("cases, explore, impact and import", editorMissing, function () {
     const { page, runCommand } = editor;
     await open("web.cases.yaml");
     await runCommand("Test: Run Tests in Current File");
-    await page
-      .locator(".test-output-peek, .test-output-peek-message-container")
-      .getByText("8080")
-      .first()
-      .waitFor();
-    await page.getByRole("button", { name: "Accept Result" }).first().click();
+    await page.locator(".test-error-content-widget", { hasText: "front:8080" }).click();
+    await page.getByText("Accept Result").first().click();
     await line(/address:\s"?front:8080/).waitFor();
     await page
       .locator(".codicon-testing-failed-icon.testing-run-glyph")
@@ -77,7 +75,19 @@ suiteNeeding("cases, explore, impact and import", editorMissing, function () {
 
   test("coverage lists the definitions", async () => {
     await editor.runCommand("Test: Run All Tests with Coverage");
-    await editor.page.locator(".test-coverage-list-item", { hasText: "web.cue" }).first().waitFor();
+    await row("web.cue").getByText("100%").first().waitFor();
+    await open("web.cue");
+    await editor.runCommand("Test: Toggle Inline Coverage");
+    await editor.page.locator(".coverage-deco-hit").first().waitFor({ state: "attached" });
+  });
+
+  test("a continuous run repeats the cases when their definition changes", async () => {
+    const { page, runCommand } = editor;
+    await open("web.cases.yaml");
+    await runCommand("Test: Start Continuous Run");
+    edit("definitions/web.cue", "*2", "*3");
+    await page.locator(".test-error-content-widget", { hasText: "replicas: 3" }).waitFor();
+    await runCommand("Test: Stop Continuous Run");
   });
 
   test("a component is saved as a case, and the rest of the file stays", async () => {
