@@ -39,6 +39,7 @@ suiteNeeding("cases, explore, impact and import", editorMissing, function () {
 
   test("explore finds a failure, whose properties can be previewed", async () => {
     const { page, runCommand } = editor;
+    await lens("Used by 1 Application").waitFor();
     await lens("Explore").click();
     await lens("Explored: 1 failure").waitFor();
     await runCommand("Go to Next Problem (Error, Warning, Info)");
@@ -51,8 +52,7 @@ suiteNeeding("cases, explore, impact and import", editorMissing, function () {
 
   test("impact lists the Application whose pods restart, with its diff", async () => {
     await open("web.cue");
-    await lens("Used by 1 Application").waitFor();
-    await lens("Show impact").click();
+    await editor.runCommand("KubeVela: Show Impact");
     await row("the last commit").click();
     await row("Would restart pods").waitFor();
     await editor.page.locator(".part.panel").getByText("shop", { exact: true }).click();
