@@ -3,9 +3,11 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { build } from "esbuild";
+import { build, type Metafile } from "esbuild";
 import { messageOf } from "../server/src/base/problem";
 import { engineLimits } from "../server/src/cue/engine/engine";
+import { linkedWorks } from "./licences/go";
+import type { Work } from "./licences/work";
 import { withMemoryCap } from "./wasm-memory";
 
 const root = path.resolve(__dirname, "..");
@@ -14,28 +16,39 @@ const dist = path.join(root, "dist");
 const wasm = path.join(dist, "cue.wasm");
 const loader = path.join(dist, "wasm_exec.js");
 const stamp = path.join(root, ".cache/engine.sha256");
+/** Written with the binary, so that a later build needs no Go. */
+const linked = path.join(root, ".cache/engine-licences.json");
+const goEnv = { ...process.env, GOOS: "js", GOARCH: "wasm", GOWORK: "off" };
 
-export async function buildEngine(): Promise<void> {
+/** Says what went into the worker, and into the binary. */
+export async function buildEngine(): Promise<{ metafile: Metafile; works: Work[] }> {
   mkdirSync(dist, { recursive: true });
   const inputs = hashInputs();
-  if (![wasm, loader, stamp].every(existsSync) || readFileSync(stamp, "utf8") !== inputs) {
+  if (![wasm, loader, linked, stamp].every(existsSync) || readFileSync(stamp, "utf8") !== inputs) {
     buildBridge();
     mkdirSync(path.dirname(stamp), { recursive: true });
+    writeFileSync(linked, JSON.stringify(linkedWorks(bridge, goEnv)));
     writeFileSync(stamp, inputs);
   }
-  await build({
+  const { metafile } = await build({
+    absWorkingDir: root,
     entryPoints: [path.join(root, "server/src/host/engine-worker.ts")],
     outfile: path.join(dist, "engine-worker.js"),
     bundle: true,
     platform: "node",
     target: "node20",
+    metafile: true,
   });
+  return { metafile, works: JSON.parse(readFileSync(linked, "utf8")) as Work[] };
 }
 
 function hashInputs(): string {
   const hash = createHash("sha256").update(String(engineLimits.memoryBytes));
   const sources = readdirSync(bridge).map((name) => path.join(bridge, name));
-  for (const file of [...sources.sort(), __filename, path.join(__dirname, "wasm-memory.ts")]) {
+  const helpers = ["wasm-memory.ts", "licences/go.ts", "licences/work.ts"].map((name) =>
+    path.join(__dirname, name),
+  );
+  for (const file of [...sources.sort(), __filename, ...helpers]) {
     hash.update(path.basename(file)).update(readFileSync(file));
   }
   return hash.digest("hex");
@@ -50,7 +63,7 @@ function buildBridge(): void {
     ["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", unfinished],
     {
       cwd: bridge,
-      env: { ...process.env, GOOS: "js", GOARCH: "wasm", GOWORK: "off" },
+      env: goEnv,
       stdio: "inherit",
     },
   );

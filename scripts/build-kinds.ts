@@ -19,7 +19,7 @@ import { listKeys } from "./list-keys";
 
 const root = path.resolve(__dirname, "..");
 const target = path.join(root, "dist", builtInsFile);
-const packages = ["kubernetes-models", "@kubernetes-models/apimachinery"].map((name) =>
+export const kindPackages = ["kubernetes-models", "@kubernetes-models/apimachinery"].map((name) =>
   path.join(root, "node_modules", name),
 );
 
@@ -31,12 +31,12 @@ const specialTypes: Readonly<Record<string, JsonObject>> = {
 };
 
 export async function buildKinds(): Promise<void> {
-  const inputs = [__filename, path.join(__dirname, "list-keys.ts"), ...packages];
+  const inputs = [__filename, path.join(__dirname, "list-keys.ts"), ...kindPackages];
   if (existsSync(target) && inputs.every((input) => statSync(input).ctimeMs < statSync(target).mtimeMs))
     return;
 
   const reader = new DeclarationReader((await import("typescript")).default);
-  for (const folder of packages) {
+  for (const folder of kindPackages) {
     const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).sort();
     for (const file of files)
       if (/(^|[\\/])[A-Z]\w*\.d\.ts$/.test(file) && !/^(_schemas|node_modules)/.test(file))

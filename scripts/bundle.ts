@@ -1,7 +1,7 @@
 /** Bundles an entry point into CommonJS files in dist/. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { build, transform } from "esbuild";
+import { build, type Metafile, transform } from "esbuild";
 
 const root = path.resolve(__dirname, "..");
 const dist = path.join(root, "dist");
@@ -14,8 +14,8 @@ export async function bundle(
   entry: string,
   name: string,
   options: { executable?: boolean } = {},
-): Promise<void> {
-  const { outputFiles } = await build({
+): Promise<Metafile> {
+  const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: { [name]: entry },
     outdir: dist,
@@ -27,6 +27,7 @@ export async function bundle(
     target: "node20",
     external: ["vscode"],
     write: false,
+    metafile: true,
   });
 
   mkdirSync(dist, { recursive: true });
@@ -44,11 +45,12 @@ export async function bundle(
     const outdated = file.startsWith(`${name}.`) && file.endsWith(".js") && !current.has(file);
     if (outdated) rmSync(path.join(dist, file), { force: true });
   }
+  return metafile;
 }
 
 /** Writes `dist/webview-<name>.js`, the one script of a webview's page. */
-export async function bundleWebview(name: string): Promise<void> {
-  const { outputFiles } = await build({
+export async function bundleWebview(name: string): Promise<Metafile> {
+  const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: { [`webview-${name}`]: `client/webview/${name}/main.ts` },
     outdir: dist,
@@ -57,9 +59,11 @@ export async function bundleWebview(name: string): Promise<void> {
     target: "es2022",
     minify: true,
     write: false,
+    metafile: true,
   });
   mkdirSync(dist, { recursive: true });
   for (const file of outputFiles) replaceFile(file.path, file.text, 0o644);
+  return metafile;
 }
 
 async function toCommonJs(module: string): Promise<string> {
