@@ -5,12 +5,14 @@ import { activateCases } from "./cases";
 import { activateCluster } from "./cluster";
 import { FileContentsTracker } from "./contents";
 import { activateDefinitions } from "./definitions";
+import { activateExample } from "./example";
 import { activateExplore } from "./explore";
 import { activateLiveSource, liveMiddleware } from "./live";
 import { activateProvenance } from "./provenance";
 import { activatePreviewParts, activatePreviews } from "./preview";
 import { activateRulePages, rulePagesMiddleware } from "./rule-pages";
 import { createClient, startWhenNeeded } from "./server";
+import { activateStatus } from "./status";
 import { activateTerraform } from "./terraform";
 import { activateTesting, type Testing } from "./testing";
 import { activateWorkflowGraph } from "./workflow";
@@ -40,8 +42,10 @@ export function activate(context: vscode.ExtensionContext): Api {
   activateWorkflowGraph(context, client);
   activateCluster(context, client, contents);
   activateDefinitions(context, client, contents);
+  activateExample(context);
 
   context.subscriptions.push(startWhenNeeded(client));
+  activateStatus(context, client);
   return { client, testing: activateTesting(context, client) };
 }
 

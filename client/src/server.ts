@@ -54,7 +54,7 @@ export function startWhenNeeded(client: LanguageClient): vscode.Disposable {
   return listeners;
 }
 
-function needsServer(document: vscode.TextDocument): boolean {
+export function needsServer(document: vscode.TextDocument): boolean {
   if (vscode.languages.match(documentSelector, document) === 0) return isVelaJson(document);
   if (/(\/\.vela-ls\.yaml|\.cases\.ya?ml)$/i.test(document.uri.path)) return true;
   return document.languageId === "cue" || isVelaYaml(document);

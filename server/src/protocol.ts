@@ -13,5 +13,6 @@ export * from "./protocol/import";
 export * from "./protocol/impact";
 export * from "./protocol/previews";
 export * from "./protocol/provenance";
+export * from "./protocol/setup";
 export * from "./protocol/testing";
 export * from "./protocol/workflow";

@@ -2,7 +2,7 @@
 import { messageOf } from "../base/problem";
 import { listDefinitions } from "../features/catalog";
 import { DefinitionCache } from "../host/definition-cache";
-import { definitionsRequest, fetchChartRequest } from "../protocol";
+import { definitionsRequest, fetchChartRequest, setupRequest } from "../protocol";
 import type { Handlers } from "./shell";
 
 export const catalogHandlers: Handlers = (shell) => {
@@ -11,6 +11,12 @@ export const catalogHandlers: Handlers = (shell) => {
   connection.onRequest(definitionsRequest, async ({ textDocument }) => {
     await workspace.ready;
     return listDefinitions(workspace, textDocument?.uri);
+  });
+
+  connection.onRequest(setupRequest, async ({ textDocument }) => {
+    await workspace.ready;
+    const { version, versionFrom } = workspace;
+    return { version, versionFrom, sources: workspace.sourcesFor(textDocument.uri) };
   });
 
   connection.onRequest(fetchChartRequest, async ({ repository }) => {

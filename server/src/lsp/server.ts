@@ -87,6 +87,7 @@ export function serve(engineFolder: string): void {
   const sync = new WorkspaceSync(connection, workspace, changed);
   connection.onInitialize((params): InitializeResult => {
     Object.assign(shell.client, params.capabilities);
+    connection.console.info(`vela-ls ${version} runs on Node ${process.version}, ${process.platform}.`);
     sync.start(params);
     return {
       serverInfo: { name: "vela-ls", version },

@@ -15,7 +15,14 @@ import { externalPackagesOf, mayHoldPackage } from "./external-packages";
 import type { Files } from "./files";
 import { knownKinds, mayHoldCrd } from "./known-kinds";
 import { type ChartWish, type ClusterName, type Library, type LibraryCache, noCache } from "./library";
-import { isOwnWork, type Roots, shortPath, sourceRootOf, topConfigurations } from "./roots";
+import {
+  definitionRootsFor,
+  isOwnWork,
+  type Roots,
+  shortPath,
+  sourceRootOf,
+  topConfigurations,
+} from "./roots";
 import { SavedFiles } from "./saved-files";
 
 /** What was last read from the connected cluster. */
@@ -196,6 +203,21 @@ export class Workspace implements Environment {
 
   get version(): Version {
     return this.options.version ?? this.cluster.version ?? defaultVersion;
+  }
+
+  get versionFrom(): "settings" | "configuration" | "cluster" | "default" {
+    if (this.options.version) return this.given.version ? "settings" : "configuration";
+    return this.cluster.version ? "cluster" : "default";
+  }
+
+  /** Where a file's types are looked up, the strongest first. */
+  sourcesFor(uri: string): DefinitionSource[] {
+    const paths = definitionRootsFor(this.roots, this.disk.canonical(uri));
+    return [
+      { kind: "workspace", label: this.roots.folders.length > 0 ? "the workspace" : "the open files" },
+      ...paths.map((root) => ({ kind: "path", label: `the path ${shortPath(root)}` }) as const),
+      ...[this.library("cluster"), this.library("chart")].flatMap((library) => library?.source ?? []),
+    ];
   }
 
   get kinds(): Kinds {

@@ -44,8 +44,15 @@ suite("manifest", () => {
 
   test("the VSIX holds the engine and every file that the manifest names, and no sources", async () => {
     const packed = await listFiles({ cwd: root, packageManager: PackageManager.None });
-    const named = matches(JSON.stringify(manifest), /"(?:\.\/)?([\w./-]+\.(?:js|json|svg|png))"/g);
-    const needed = [...named, "dist/cue.wasm", "dist/wasm_exec.js", "dist/engine-worker.js", "LICENSE"];
+    const named = matches(JSON.stringify(manifest), /"(?:\.\/)?([\w./-]+\.(?:js|json|md|svg|png))"/g);
+    const needed = [
+      ...named,
+      "dist/cue.wasm",
+      "dist/wasm_exec.js",
+      "dist/engine-worker.js",
+      "LICENSE",
+      "dist/THIRD-PARTY-LICENSES.txt",
+    ];
     assert.deepEqual(
       needed.filter((file) => !packed.includes(file)),
       [],

@@ -1,0 +1,55 @@
+/** The example that the walkthrough works on. It needs no cluster and no network. */
+import * as vscode from "vscode";
+import { showAllPreviews, showPreview } from "./preview/layout";
+
+const folderName = "kubevela-example";
+
+const { fs } = vscode.workspace;
+
+export function activateExample(context: vscode.ExtensionContext): void {
+  async function open(name: string): Promise<vscode.Uri> {
+    const file = vscode.Uri.joinPath(await copyExample(context), name);
+    await vscode.window.showTextDocument(file, { viewColumn: vscode.ViewColumn.One, preview: false });
+    return file;
+  }
+
+  context.subscriptions.push(
+    vscode.commands.registerCommand("kubevela.openExample", async (part?: unknown) => {
+      if (part === "cases") await open("vela-tests/web.cases.yaml");
+      else if (part === "application") await showPreview({ source: await open("app.yaml"), view: "output" });
+      else await showAllPreviews(await open("definitions/web.cue"));
+    }),
+    vscode.commands.registerCommand("kubevela.openWalkthrough", () =>
+      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`),
+    ),
+  );
+}
+
+/** Into the workspace, or in a window without one into the extension's storage. */
+async function copyExample({ extensionUri, globalStorageUri }: vscode.ExtensionContext): Promise<vscode.Uri> {
+  const workspace = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === "file")?.uri;
+  // The storage is on the disk that the server reads, but may have a scheme of its own.
+  const folder = vscode.Uri.joinPath(workspace ?? globalStorageUri.with({ scheme: "file" }), folderName);
+  await copyMissing(vscode.Uri.joinPath(extensionUri, "examples"), folder);
+  // Outside a workspace, only this tells the server where the Application's definitions are.
+  if (workspace === undefined)
+    await writeMissing(
+      vscode.Uri.joinPath(folder, ".vela-ls.yaml"),
+      Buffer.from("definitions:\n  paths: [.]\n"),
+    );
+  return folder;
+}
+
+/** File by file, because a plain copy would keep the modes of a read-only installation. */
+async function copyMissing(from: vscode.Uri, to: vscode.Uri): Promise<void> {
+  for (const [name, type] of await fs.readDirectory(from)) {
+    const [source, target] = [vscode.Uri.joinPath(from, name), vscode.Uri.joinPath(to, name)];
+    if (type & vscode.FileType.Directory) await copyMissing(source, target);
+    else await writeMissing(target, await fs.readFile(source));
+  }
+}
+
+/** What the user has made of an earlier copy stays. */
+async function writeMissing(file: vscode.Uri, content: Uint8Array): Promise<void> {
+  await fs.stat(file).then(undefined, () => fs.writeFile(file, content));
+}
