@@ -1,5 +1,5 @@
 /** Packs the built extension into a VSIX, at the path given or else in the root of the checkout. */
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { name } from "../package.json";
@@ -10,7 +10,7 @@ const root = path.resolve(__dirname, "..");
 const readmePath = ".cache/readme.md";
 
 mkdirSync(path.join(root, ".cache"), { recursive: true });
-writeFileSync(path.join(root, readmePath), detailsPage(root));
+writeFileSync(path.join(root, readmePath), detailsPage(readFileSync(path.join(root, "README.md"), "utf8")));
 
 createVSIX({
   cwd: root,

@@ -19,9 +19,13 @@ export function activateExample(context: vscode.ExtensionContext): void {
       else if (part === "application") await showPreview({ source: await open("app.yaml"), view: "output" });
       else await showAllPreviews(await open("definitions/web.cue"));
     }),
-    vscode.commands.registerCommand("kubevela.openWalkthrough", () =>
-      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`),
-    ),
+    vscode.commands.registerCommand("kubevela.openWalkthrough", async () => {
+      const show = (): Thenable<unknown> =>
+        vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
+      // The editor loads the extensions' walkthroughs on first use, and meanwhile shows its own.
+      await show();
+      await show();
+    }),
   );
 }
 

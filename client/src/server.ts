@@ -1,6 +1,6 @@
 /** The connection to the language server, and when it starts. */
 import * as vscode from "vscode";
-import { LanguageClient, type Middleware, TransportKind } from "vscode-languageclient/node";
+import { LanguageClient, type MessageSignature, type Middleware, TransportKind } from "vscode-languageclient/node";
 import { previewsChangedNotification } from "../../server/src/protocol";
 import { withoutWordSuggestions } from "./authoring/no-words";
 import { isVelaJson, jsonDocuments } from "./json-documents";
@@ -17,9 +17,22 @@ const previewsChanged = new vscode.EventEmitter<void>();
 /** A notification can have only one handler, so its listeners share this event. */
 export const onPreviewsChanged = previewsChanged.event;
 
+/** A request that a restart cuts off is no failure to tell the user of. */
+class QuietClient extends LanguageClient {
+  override handleFailedRequest<T>(
+    type: MessageSignature,
+    token: vscode.CancellationToken | undefined,
+    error: unknown,
+    fallback: T,
+    ...more: boolean[]
+  ): T {
+    return this.isRunning() ? super.handleFailedRequest(type, token, error, fallback, ...more) : fallback;
+  }
+}
+
 /** A client that is not started yet. Sending it a request starts it. */
 export function createClient(context: vscode.ExtensionContext, middleware: Middleware): LanguageClient {
-  const client = new LanguageClient(
+  const client = new QuietClient(
     section,
     "KubeVela",
     // The transport adds `--stdio`.

@@ -3,7 +3,6 @@ import * as vscode from "vscode";
 import { State } from "vscode-languageclient/node";
 import type { Setup } from "../../../server/src/protocol";
 import { downloadCommand } from "../definitions/download";
-import { withoutLinks } from "../text";
 
 export const showOutputCommand = "kubevela.showOutput";
 export const restartCommand = "kubevela.restartServer";
@@ -60,11 +59,21 @@ export class StatusItems implements vscode.Disposable {
       arguments: ["kubevela.version"],
     };
     this.definitions.text = "Definitions";
-    this.definitions.detail = withoutLinks(`from ${sources.map(({ label }) => label).join(", then ")}`);
+    this.definitions.detail = `from ${inBrief(sources)}`;
     this.definitions.command = sources.some(({ kind }) => kind === "chart" || kind === "cluster")
       ? { title: "Browse", command: "kubevela.definitions.focus" }
       : { title: "Download Built-ins", command: downloadCommand };
   }
+}
+
+/** A long row would push its button out of sight. The output channel has the full names. */
+function inBrief(sources: Setup["sources"]): string {
+  const paths = sources.filter(({ kind }) => kind === "path").length;
+  const names = sources.map(({ kind, label }) => {
+    if (kind === "path") return paths === 1 ? "1 path" : `${paths} paths`;
+    return kind === "cluster" ? "the cluster" : label.replace(" vela-core", "");
+  });
+  return [...new Set(names)].join(", ");
 }
 
 function create(id: string, name: string): vscode.LanguageStatusItem {
