@@ -39,7 +39,7 @@ export default defineConfig(
       eqeqeq: "error",
     },
   },
-  { files: ["**/*.mjs"], languageOptions: { globals: { process: "readonly", console: "readonly" } } },
+  { files: ["**/*.{cjs,mjs}"], languageOptions: { globals: { process: "readonly", console: "readonly" } } },
   {
     files: ["client/webview/**"],
     rules: {

@@ -1,6 +1,11 @@
 /** The connection to the language server, and when it starts. */
 import * as vscode from "vscode";
-import { LanguageClient, type MessageSignature, type Middleware, TransportKind } from "vscode-languageclient/node";
+import {
+  LanguageClient,
+  type MessageSignature,
+  type Middleware,
+  TransportKind,
+} from "vscode-languageclient/node";
 import { previewsChangedNotification } from "../../server/src/protocol";
 import { withoutWordSuggestions } from "./authoring/no-words";
 import { isVelaJson, jsonDocuments } from "./json-documents";

@@ -13,7 +13,13 @@ export type Server = Awaited<ReturnType<typeof startServer>>;
 
 /** The built server in a process of its own, initialised, with a plain LSP client. */
 export async function startServer(
-  options: { root?: string; env?: NodeJS.ProcessEnv; settings?: object; capabilities?: object } = {},
+  options: {
+    root?: string;
+    rootUri?: string;
+    env?: NodeJS.ProcessEnv;
+    settings?: object;
+    capabilities?: object;
+  } = {},
 ) {
   const env = { ...process.env, ...options.env };
   const child = spawn(process.execPath, [program, "lsp", "--stdio"], {
@@ -31,7 +37,7 @@ export async function startServer(
   connection.listen();
   const { capabilities } = await connection.sendRequest<InitializeResult>("initialize", {
     processId: process.pid,
-    rootUri: options.root ? pathToFileURL(options.root).href : null,
+    rootUri: options.root ? pathToFileURL(options.root).href : (options.rootUri ?? null),
     capabilities: options.capabilities ?? {},
     initializationOptions: options.settings,
   });

@@ -171,6 +171,9 @@ program
   .option("--clientProcessId <id>", "end when this process does")
   .action(async () => (await import("../lsp/server")).serve(__dirname));
 
+// Windows would else look for `git` in the current folder, which is the workspace, before the PATH.
+if (process.platform === "win32") process.env.NoDefaultCurrentDirectoryInExePath = "1";
+
 // A reader such as `head` may leave before we have finished.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;

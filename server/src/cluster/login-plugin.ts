@@ -2,7 +2,10 @@
  * A kubeconfig's `exec` plugin. The client library's runner never ends one that hangs, and runs one for each
  * request if its token has no expiry.
  */
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
+import { homedir } from "node:os";
+// On Windows, Node's own cannot start a plugin that is a script, such as gcloud.cmd.
+import spawn from "cross-spawn";
 import { type Json, type JsonObject, listAt, parseJson, stringAt, stringsAt } from "../base/json";
 import type { Environment } from "./kubeconfig";
 
@@ -76,6 +79,8 @@ export class LoginPlugin {
     if (!command) throw new Error("its login plugin has no command. Mend the kubeconfig.");
     const child = spawn(command, stringsAt(this.exec, "args"), {
       env,
+      // On Windows the current folder is searched first, and the workspace must not supply the plugin.
+      cwd: process.platform === "win32" ? homedir() : undefined,
       stdio: ["ignore", "pipe", "pipe"],
       // A group of its own lets us end what a script has started, too.
       detached: process.platform !== "win32",

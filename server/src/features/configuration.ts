@@ -11,6 +11,7 @@ import { parseVersion } from "../vela/version";
 import type { Configuration, Pin, SharedSetting } from "../workspace/configuration";
 import { isWithin, withAncestors } from "../workspace/files";
 import { shortPath } from "../workspace/roots";
+import type { Workspace } from "../workspace/workspace";
 import type { YamlEntry, YamlNode } from "../yaml/node";
 import { readYaml } from "../yaml/read";
 import { compileGlob } from "./glob";
@@ -61,10 +62,13 @@ export function readConfiguration(source: MappedText, locate: Locator): Configur
 }
 
 /** Its paths are looked at only once it is saved. */
-export function configurationProblems(file: VelaFile, saved: readonly Configuration[]): readonly Problem[] {
+export function configurationProblems(file: VelaFile, workspace: Workspace): readonly Problem[] {
   const { uri, text } = file.source;
-  const same = saved.find(({ file: { source } }) => source.uri === uri && source.text === text);
-  return (same ?? readConfiguration(file.source, (path) => path)).file.problems;
+  const same = workspace.configurations.find(
+    ({ file: { source } }) => source.uri === workspace.canonical(uri) && source.text === text,
+  );
+  const { problems } = (same ?? readConfiguration(file.source, (path) => path)).file;
+  return problems.map((each) => ({ ...each, location: { ...each.location, uri } }));
 }
 
 /** Adds a warning to each setting that another file, or the lack of one at the top, keeps from taking effect. */

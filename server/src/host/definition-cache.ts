@@ -4,7 +4,7 @@
  */
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import path from "node:path";
 import { objectAt, parseJson } from "../base/json";
@@ -22,6 +22,7 @@ import {
   type LibraryItem,
 } from "../workspace/library";
 import { uriOf } from "./disk";
+import { isHeldOpen, renameWhenFree as rename } from "./held-open";
 
 /** The texts of a folder, by their path in it. */
 type Texts = ReadonlyMap<string, string>;
@@ -174,8 +175,8 @@ async function replace(folder: string, texts: Texts): Promise<void> {
       if (error.code !== "ENOENT") throw error;
     });
     await rename(fresh, folder).catch(async (error: NodeJS.ErrnoException) => {
-      // Another process has just put its own copy there.
-      if (error.code === "ENOTEMPTY") return;
+      // Another process has just put its own copy there. Windows words that as it does a folder in use.
+      if (error.code === "ENOTEMPTY" || (isHeldOpen(error) && existsSync(folder))) return;
       if (existsSync(old)) await rename(old, folder);
       throw error;
     });

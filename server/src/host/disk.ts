@@ -3,6 +3,7 @@ import path from "node:path";
 import { URI } from "vscode-uri";
 import { messageOf } from "../base/problem";
 import { type Files, isWithin } from "../workspace/files";
+import { oneSpelling } from "./spelling";
 
 const maxFileBytes = 8 * 1024 * 1024;
 
@@ -29,12 +30,12 @@ export const disk: Files = {
   },
 
   canonical(uri) {
-    return uri.startsWith("file:") ? URI.parse(uri).toString() : uri;
+    return uri.startsWith("file:") ? oneSpelling(URI.parse(uri).toString()) : uri;
   },
 };
 
 export function uriOf(file: string): string {
-  return URI.file(path.resolve(file)).toString();
+  return oneSpelling(URI.file(path.resolve(file)).toString());
 }
 
 /** The files of that name in the folders that listing would enter, each before those below it. */

@@ -1,6 +1,7 @@
 import { access, constants, open, readFile, realpath, rm, stat } from "node:fs/promises";
 import { URI } from "vscode-uri";
 import writeFileAtomic from "write-file-atomic";
+import { isHeldOpen } from "./held-open";
 
 interface Encoding {
   readonly mark: string;
@@ -33,8 +34,12 @@ export async function rewriteFile(uri: string, before: string, after: string): P
   if (encoding === undefined) throw new Error("It has changed since it was read.");
 
   const content = encoding.encode(encoding.mark + after);
-  if (info.nlink === 1) await writeFileAtomic(file, content);
-  else await overwrite(file, bytes, content, info.mode);
+  const inPlace = (): Promise<void> => overwrite(file, bytes, content, info.mode);
+  if (info.nlink > 1) return inPlace();
+  await writeFileAtomic(file, content).catch((error: unknown) => {
+    if (!isHeldOpen(error)) throw error;
+    return inPlace();
+  });
 }
 
 /** A rename would part a file from its hard links. Should writing in place fail, a copy is left beside it. */

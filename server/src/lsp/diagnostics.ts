@@ -124,7 +124,7 @@ export class DiagnosticsPublisher {
 
   /** What is wrong in a copy from a cluster or a chart is not the user's to mend. */
   private async problemsOf(core: Core, file: VelaFile): Promise<readonly Problem[]> {
-    if (isConfiguration(file.source.uri)) return configurationProblems(file, this.workspace.configurations);
+    if (isConfiguration(file.source.uri)) return configurationProblems(file, this.workspace);
     return this.workspace.isRemote(file.source.uri) ? [] : diagnoseFile(core, file);
   }
 

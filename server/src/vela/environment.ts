@@ -18,6 +18,8 @@ export interface Environment extends Catalog {
   addonOf(uri: string): Addon | undefined;
   /** Whether the file comes from a source of definitions, and is no part of the user's work. */
   isBorrowed(uri: string): boolean;
+  /** An open file keeps the editor's spelling of its URI. Compare folders in this one. */
+  canonical(uri: string): string;
   /** Which source of the catalog a definition comes from. */
   sourceOf(definition: Definition): DefinitionSource;
   file(uri: string): VelaFile | undefined;

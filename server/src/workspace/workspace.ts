@@ -234,6 +234,10 @@ export class Workspace implements Environment {
     return addon;
   }
 
+  canonical(uri: string): string {
+    return this.disk.canonical(uri);
+  }
+
   isBorrowed(uri: string): boolean {
     const key = this.disk.canonical(uri);
     return this.isRemote(key) || (!isOwnWork(this.roots, key) && sourceRootOf(this.roots, key) !== undefined);

@@ -37,9 +37,9 @@ export function homeOf(
     return { value: { file, kind, taken: taken.map(({ name }) => name), notes: [] } };
   }
 
-  const anchor = [definition.location.uri, near].find(
-    (uri) => uri.startsWith("file:") && !environment.isBorrowed(uri),
-  );
+  const anchor = [definition.location.uri, near]
+    .map((uri) => environment.canonical(uri))
+    .find((uri) => uri.startsWith("file:") && !environment.isBorrowed(uri));
   const root = folders.find((each) => anchor && isWithin(each, anchor)) ?? (anchor ? undefined : folders[0]);
   const parents = foldersFrom(root, anchor);
   if (parents.length === 0) return { refusal: "Open a folder for it first, or save the definition in one." };
@@ -48,7 +48,10 @@ export function homeOf(
     Utils.basename(folder) === "definitions" ||
     environment
       .files()
-      .some(({ definitions, source }) => definitions.length > 0 && parentOf(source.uri).path === folder.path);
+      .some(
+        ({ definitions, source }) =>
+          definitions.length > 0 && parentOf(environment.canonical(source.uri)).path === folder.path,
+      );
   const first = parents.findIndex(holdsDefinitions);
   const name = `${definition.name.replace(/[^\w-]/g, "-")}.cases.yaml`;
   // Where definitions share a name, only a file that is nearer to one of them tests that one.

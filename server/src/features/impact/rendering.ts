@@ -124,6 +124,7 @@ export function withCatalog(environment: Environment, catalog: Catalog): Environ
     ...{ options, version, kinds, externalPackages },
     revisionOf: (uri) => environment.revisionOf(uri),
     addonOf: (uri) => environment.addonOf(uri),
+    canonical: (uri) => environment.canonical(uri),
     isBorrowed: (uri) => environment.isBorrowed(uri),
     sourceOf: (definition) => environment.sourceOf(definition),
     file: (uri) => environment.file(uri),

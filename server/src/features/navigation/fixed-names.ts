@@ -58,7 +58,7 @@ function packageMateNaming(unit: Unit, name: string): string | undefined {
   const packageOf = ({ syntax }: Unit): string | undefined =>
     syntax.decls.find((decl) => decl.kind === "package")?.name.name;
   if (role !== "plain" || packageOf(unit) === undefined) return undefined;
-  const folderOf = (uri: string): string => uri.slice(0, uri.lastIndexOf("/") + 1);
+  const folderOf = (uri: string): string => environment.canonical(uri).replace(/[^/]*$/, "");
   const mate = environment
     .files()
     .filter(({ source }) => source !== code && folderOf(source.uri) === folderOf(code.uri))

@@ -41,7 +41,7 @@ export function definitionOf(suite: Suite, environment: Environment): Outcome<De
   const rankOf = (each: Definition): number[] => [
     Number(hasWorkload && each.kind !== "trait"),
     sourceOrder.indexOf(environment.sourceOf(each).kind),
-    -sharedSteps(location.uri, each.location.uri),
+    -sharedSteps(environment.canonical(location.uri), environment.canonical(each.location.uri)),
   ];
   const compare = byRank(rankOf);
   const [first, second] = [...found].sort(compare);
