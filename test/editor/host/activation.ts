@@ -8,6 +8,8 @@ suite("activation", () => {
     const document = await open("unrelated.yaml");
     await eventually(() => assert.ok(extension.isActive));
     const { client } = extension.exports;
+    // Longer than any pause after which a feature asks the server.
+    await new Promise((resolve) => setTimeout(resolve, 1000));
     assert.ok(client.needsStart());
 
     await replace(document, "bread", "core.oam.dev");
