@@ -12,18 +12,34 @@ export type Binding =
 
 type Body = ast.SourceFile | ast.StructLiteral;
 
+const mostDescents = 20;
+
 /** CUE's lexical scoping, for one file. */
 export class Scopes {
   private readonly parents = new Map<ast.Node, ast.Node | undefined>();
   private readonly bindings = new Map<Body, Map<string, Binding>>();
   private readonly mergedFields = new Map<ast.Node, Map<string, ast.Field[]>>();
+  private descents = 0;
 
-  constructor(file: ast.SourceFile) {
-    walk(file, (node, parent) => this.parents.set(node, parent));
-  }
+  constructor(private readonly file: ast.SourceFile) {}
 
   parentOf(node: ast.Node): ast.Node | undefined {
+    if (node !== this.file && !this.parents.has(node) && this.descents <= mostDescents) this.seek(node);
     return this.parents.get(node);
+  }
+
+  /** A hover asks about a few nodes, and need not pay for the whole tree. A rule asks about all. */
+  private seek(target: ast.Node): void {
+    const descend = (node: ast.Node): void => {
+      for (const child of children(node)) {
+        this.parents.set(child, node);
+        if (child.start <= target.start && target.end <= child.end) descend(child);
+      }
+    };
+    if (++this.descents <= mostDescents) descend(this.file);
+    if (this.parents.has(target)) return;
+    this.descents = Infinity;
+    walk(this.file, (node, parent) => this.parents.set(node, parent));
   }
 
   /** The innermost binding of a reference. What is predeclared or supplied from outside has none. */

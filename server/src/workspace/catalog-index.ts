@@ -1,4 +1,5 @@
 import { stringAt } from "../base/json";
+import { byRank } from "../base/order";
 import { type Location, startOf, touches } from "../base/span";
 import { systemNamespace } from "../vela/built-in";
 import type { Definition, DefinitionKind, Lookup, Referable, VelaFile } from "../vela/model";
@@ -210,10 +211,8 @@ export class CatalogIndex {
       if (rank === undefined) return [];
       return [{ item, score: rank === 0 ? [0, circles(uri), ...stepsBetween(asker, uri)] : [rank, 0, 0, 0] }];
     });
-    const compare = (a: number[], b: number[]): number =>
-      a.map((each, index) => each - (b[index] ?? 0)).find(Boolean) ?? 0;
     const tiers = new Map<string, Item[]>();
-    for (const { item, score } of scored.sort((a, b) => compare(a.score, b.score)))
+    for (const { item, score } of scored.sort(byRank(({ score }) => score)))
       tiers.set(score.join(), [...(tiers.get(score.join()) ?? []), item]);
     return [...tiers.values()];
   }

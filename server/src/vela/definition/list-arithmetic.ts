@@ -14,6 +14,11 @@ export interface ListOperation {
   readonly call: string;
 }
 
+/** Whether a `+` or `*` stands between two things that are no strings. Most texts then need not be parsed. */
+export function mayHaveListArithmetic(text: string): boolean {
+  return /[^\s"|:/][ \t]*[+*](?!\s*")/.test(text);
+}
+
 export function listOperations(file: SourceFile, text: string): ListOperation[] {
   const operations: Binary[] = [];
   walk(file, (node) => {

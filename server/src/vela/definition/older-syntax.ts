@@ -3,7 +3,7 @@ import type { Code } from "../../cue/engine/code";
 import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { isAtLeast, type Version } from "../version";
-import { withListCalls } from "./list-arithmetic";
+import { mayHaveListArithmetic, withListCalls } from "./list-arithmetic";
 
 const upgrades = new WeakMap<Code, Code>();
 
@@ -15,7 +15,8 @@ export async function upgraded(evaluator: Evaluator, code: Code): Promise<Code> 
 }
 
 async function upgradeOf(evaluator: Evaluator, code: Code): Promise<Code> {
-  const text = code.syntax.errors.length > 0 ? code.text : withListCalls(code.syntax, code.text);
+  const isConcerned = mayHaveListArithmetic(code.text) && code.syntax.errors.length === 0;
+  const text = isConcerned ? withListCalls(code.syntax, code.text) : code.text;
   // The library costs as much as two renders. Formatting matters only in that it can move a patch tag.
   const needsLibrary = /\berror\s*[?!]?\s*:|\/\/\s*\+patch/.test(text);
   return code.rewritten(needsLibrary ? ((await evaluator.run(upgrade, text)).text ?? text) : text);
