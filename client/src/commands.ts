@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { showInfo } from "./notify";
 
 /** A command about one file: the one whose button was clicked, or else the one in the active editor. */
 export function registerFileCommand(
@@ -10,6 +11,6 @@ export function registerFileCommand(
     const named = typeof clicked === "string" ? vscode.Uri.parse(clicked) : clicked;
     const file = named instanceof vscode.Uri ? named : vscode.window.activeTextEditor?.document.uri;
     if (file !== undefined) await run(file, ...more);
-    else void vscode.window.showInformationMessage("Open a KubeVela definition or Application first.");
+    else showInfo("Open a KubeVela definition or Application first.");
   });
 }

@@ -12,6 +12,7 @@ import {
 } from "../../server/src/protocol";
 import { registerFileCommand } from "./commands";
 import type { FileContentsTracker } from "./contents";
+import { showInfo } from "./notify";
 import { withServerProgress } from "./server-progress";
 import { withoutLinks } from "./text";
 
@@ -107,7 +108,7 @@ async function search(
     );
   } catch (error) {
     if (!(error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified)) throw error;
-    void vscode.window.showInformationMessage("Exploring stopped, because the text has changed.");
+    showInfo("Exploring stopped, because the text has changed.");
     return undefined;
   }
 }

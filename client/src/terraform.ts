@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { fetchTerraformRequest } from "../../server/src/protocol";
 import { registerFileCommand } from "./commands";
+import { showError, showInfo, showWarning } from "./notify";
 
 export function activateTerraform(context: vscode.ExtensionContext, client: LanguageClient): void {
   context.subscriptions.push(
@@ -12,9 +13,7 @@ export function activateTerraform(context: vscode.ExtensionContext, client: Lang
 async function fetchModules(client: LanguageClient, file: vscode.Uri): Promise<void> {
   // The manifest's `enablement` hides the command, but does not stop another extension from running it.
   if (!vscode.workspace.isTrusted) {
-    void vscode.window.showWarningMessage(
-      "Fetching Terraform modules runs git, so it needs a trusted workspace.",
-    );
+    showWarning("Fetching Terraform modules runs git, so it needs a trusted workspace.");
     return;
   }
   const { fetched, failures } = await vscode.window.withProgress(
@@ -24,12 +23,10 @@ async function fetchModules(client: LanguageClient, file: vscode.Uri): Promise<v
         textDocument: { uri: client.code2ProtocolConverter.asUri(file) },
       }),
   );
-  for (const failure of failures) void vscode.window.showErrorMessage(failure);
+  for (const failure of failures) showError(failure);
   if (fetched > 0) {
-    void vscode.window.showInformationMessage(
-      `Fetched ${fetched} Terraform module${fetched > 1 ? "s" : ""}.`,
-    );
+    showInfo(`Fetched ${fetched} Terraform module${fetched > 1 ? "s" : ""}.`);
   } else if (failures.length === 0) {
-    void vscode.window.showInformationMessage("This file names no remote Terraform module.");
+    showInfo("This file names no remote Terraform module.");
   }
 }

@@ -12,9 +12,10 @@ import {
   readDocumentRequest,
 } from "../../../server/src/protocol";
 import type { ClusterSession } from "../cluster/session";
+import { showInfo } from "../notify";
 import { LivePreview } from "../preview/live-preview";
 import { liveScheme, liveUri, parseLiveUri } from "./address";
-import { inform, newStreamId, unfollow } from "./session";
+import { newStreamId, unfollow } from "./session";
 
 interface Entry {
   readonly uri: vscode.Uri;
@@ -82,7 +83,7 @@ export class LiveDocuments implements vscode.Disposable {
   /** For the active editor, or both sides of a diff, until it is out of sight. */
   reveal(reveal: boolean): void {
     if (reveal && isTracing())
-      return inform("Turn kubevela.trace.server off first: it would write the values to a log.");
+      return showInfo("Turn kubevela.trace.server off first: it would write the values to a log.");
     for (const entry of this.active()) {
       entry.reveal = reveal;
       reread(entry);

@@ -8,12 +8,13 @@ import { type Subject, subjectOf, subjectOrPick } from "../cluster/subject";
 import { withoutIcons } from "../cluster/text";
 import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
+import { showInfo } from "../notify";
 import { sourceOf } from "../preview/address";
 import { LiveDocuments } from "./documents";
 import { LiveStatus, pickUseIn } from "./live-status";
 import { showLogs } from "./logs";
 import { chooseRollback, showRevisions } from "./revisions";
-import { inform, liveNameOf, paramsOf } from "./session";
+import { liveNameOf, paramsOf } from "./session";
 import { Writes } from "./writes";
 
 export function activateActions(
@@ -75,7 +76,7 @@ export function activateActions(
 /** Another extension or a key binding can pass a subject, so trust is checked here too. */
 function onSubject(run: (subject: Subject) => Promise<void> | void): (argument: unknown) => Promise<void> {
   return async (argument) => {
-    if (!vscode.workspace.isTrusted) return inform("Working with a cluster needs a trusted workspace.");
+    if (!vscode.workspace.isTrusted) return showInfo("Working with a cluster needs a trusted workspace.");
     const subject = await subjectOrPick(argument);
     if (subject) await run(subject);
   };

@@ -10,9 +10,10 @@ import {
 import type { ClusterSession } from "../cluster/session";
 import type { Subject } from "../cluster/subject";
 import { withoutIcons } from "../cluster/text";
+import { showInfo } from "../notify";
 import { previewUri, sourceOf } from "../preview/address";
 import { showPreview } from "../preview/layout";
-import { inform, newStreamId, outcomeOf, paramsOf, placeOf, unfollow } from "./session";
+import { newStreamId, outcomeOf, paramsOf, placeOf, unfollow } from "./session";
 
 const pickTitle = "Live Input of the Status Preview";
 
@@ -49,7 +50,7 @@ export class LiveStatus implements vscode.Disposable {
       "Looking for components",
       this.client.sendRequest(liveUsesRequest, { target, textDocument }),
     );
-    if (uses?.length === 0) return inform(`No Application in ${target.context} uses this definition.`);
+    if (uses?.length === 0) return showInfo(`No Application in ${target.context} uses this definition.`);
     const use = uses && (await pick(uses, pickTitle));
     if (use) await this.follow(target, use, textDocument);
   }

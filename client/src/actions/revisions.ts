@@ -4,8 +4,9 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { type RevisionEntry, revisionHistoryRequest, type RevisionPart } from "../../../server/src/protocol";
 import type { Subject } from "../cluster/subject";
 import { withoutIcons } from "../cluster/text";
+import { showInfo } from "../notify";
 import type { LiveDocuments } from "./documents";
-import { inform, outcomeOf, paramsOf } from "./session";
+import { outcomeOf, paramsOf } from "./session";
 import type { Writes } from "./writes";
 
 export async function showRevisions(
@@ -54,7 +55,7 @@ export async function chooseRollback(
   const { name } = subject.application;
   const all = await history(client, subject);
   const candidates = all.filter((each) => canReturnTo(each, subject));
-  if (all.length > 0 && candidates.length === 0) return inform(`${name} has no other revision.`);
+  if (all.length > 0 && candidates.length === 0) return showInfo(`${name} has no other revision.`);
   const chosen = await pick(candidates, `Roll ${name} Back To`);
   if (chosen) await writes.rollBack(subject, chosen.name);
 }
@@ -69,7 +70,7 @@ async function history(client: LanguageClient, subject: Subject): Promise<Revisi
     "Reading revisions",
     client.sendRequest(revisionHistoryRequest, paramsOf(subject)),
   );
-  if (all?.length === 0) inform(`${subject.application.name} has no revision yet.`);
+  if (all?.length === 0) showInfo(`${subject.application.name} has no revision yet.`);
   return all ?? [];
 }
 

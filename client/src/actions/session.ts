@@ -1,5 +1,4 @@
 /** What all the actions share. */
-import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import {
   type ApplicationParams,
@@ -9,7 +8,7 @@ import {
   unfollowRequest,
 } from "../../../server/src/protocol";
 import type { Subject } from "../cluster/subject";
-import { withoutLinks } from "../text";
+import { showError, showProgress } from "../notify";
 
 let lastId = 0;
 
@@ -28,14 +27,9 @@ export function paramsOf({ target, application: { uid, name, namespace } }: Subj
 
 /** Shows progress while it waits, and the failure if there is one. */
 export async function outcomeOf<T>(title: string, request: Promise<Attempt<T>>): Promise<T | undefined> {
-  const options = { location: vscode.ProgressLocation.Window, title };
-  const { value, failure } = await vscode.window.withProgress(options, () => request);
-  if (failure) void vscode.window.showErrorMessage(withoutLinks(failure.message));
+  const { value, failure } = await showProgress(title, request);
+  if (failure) showError(failure.message);
   return value;
-}
-
-export function inform(message: string): void {
-  void vscode.window.showInformationMessage(withoutLinks(message));
 }
 
 export function placeOf({ name, cluster, namespace }: ComponentPlace): ComponentPlace {

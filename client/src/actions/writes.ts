@@ -13,8 +13,8 @@ import {
 } from "../../../server/src/protocol";
 import { confirmWrite } from "../cluster/questions";
 import type { Subject } from "../cluster/subject";
-import { withoutLinks } from "../text";
-import { inform, outcomeOf, paramsOf } from "./session";
+import { showInfo, showWarning } from "../notify";
+import { outcomeOf, paramsOf } from "./session";
 import { SingleClicks } from "./single-clicks";
 
 const verbs: Record<WorkflowAction, string> = {
@@ -96,6 +96,6 @@ function describe({ application }: Subject): string {
 async function report(request: Promise<Attempt<ActionReport>>): Promise<void> {
   const result = await outcomeOf("Writing to the cluster", request);
   if (result === undefined) return;
-  if (result.warnings.length === 0) inform(result.message);
-  else void vscode.window.showWarningMessage(withoutLinks([result.message, ...result.warnings].join(" ")));
+  if (result.warnings.length === 0) showInfo(result.message);
+  else showWarning([result.message, ...result.warnings].join(" "));
 }

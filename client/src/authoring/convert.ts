@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { convertRequest } from "../../../server/src/protocol";
-import { withoutLinks } from "../text";
+import { showError, showWarning } from "../notify";
 import { showUnsaved } from "./unsaved";
 
 /** Where the server writes the name. One that would not make a plain file name does not match. */
@@ -19,10 +19,10 @@ export async function convertDefinition(client: LanguageClient, file: vscode.Uri
     position: cursor && client.code2ProtocolConverter.asPosition(cursor),
   });
   if (converted === undefined) {
-    void vscode.window.showErrorMessage(withoutLinks(`Nothing was converted. ${errors[0] ?? ""}`));
+    showError(`Nothing was converted. ${errors[0] ?? ""}`);
     return;
   }
   const { language, text } = converted;
   await showUnsaved(namePatterns[language].exec(text)?.[1] ?? "definition", language, text);
-  if (losses.length > 0) void vscode.window.showWarningMessage(withoutLinks(losses.join(" ")));
+  if (losses.length > 0) showWarning(losses.join(" "));
 }

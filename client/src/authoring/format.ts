@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { formatEmbeddedRequest } from "../../../server/src/protocol";
-import { withoutLinks } from "../text";
+import { showWarning } from "../notify";
 
 /** A command and no formatter, so that YAML keeps the formatter it has. */
 export async function formatEmbedded(client: LanguageClient, file: vscode.Uri): Promise<void> {
@@ -11,7 +11,7 @@ export async function formatEmbedded(client: LanguageClient, file: vscode.Uri): 
     textDocument: client.code2ProtocolConverter.asTextDocumentIdentifier(document),
   });
   if (errors.length > 0) {
-    void vscode.window.showWarningMessage(withoutLinks(`Nothing was formatted: ${errors[0]}`));
+    showWarning(`Nothing was formatted: ${errors[0]}`);
     return;
   }
   const edit = new vscode.WorkspaceEdit();

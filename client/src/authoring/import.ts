@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { type ImportRemark, importRequest } from "../../../server/src/protocol";
+import { showError, showInfo } from "../notify";
 import { withoutLinks } from "../text";
 import { showUnsaved } from "./unsaved";
 
@@ -9,7 +10,7 @@ import { showUnsaved } from "./unsaved";
 export async function importFromEditor(client: LanguageClient): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (editor === undefined) {
-    void vscode.window.showInformationMessage("Open a file with Kubernetes manifests first.");
+    showInfo("Open a file with Kubernetes manifests first.");
     return;
   }
   const { document, selection } = editor;
@@ -27,7 +28,7 @@ async function importText(client: LanguageClient, text: string): Promise<void> {
   const { definition, remarks } = await client.sendRequest(importRequest, { text });
   if (definition === undefined) {
     const error = remarks.find(({ severity }) => severity === "error");
-    void vscode.window.showErrorMessage(withoutLinks(`Nothing was imported. ${error ? worded(error) : ""}`));
+    showError(`Nothing was imported. ${error ? worded(error) : ""}`);
     return;
   }
   await showUnsaved(definition.name, "cue", definition.text);

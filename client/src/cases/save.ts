@@ -11,6 +11,7 @@ import {
   type Refusable,
 } from "../../../server/src/protocol";
 import type { FileContentsTracker } from "../contents";
+import { showError, showProgress, showWarning } from "../notify";
 import { parsePreviewUri, sourceOf } from "../preview/address";
 import { pick, plain } from "../preview/choices";
 import { withoutLinks } from "../text";
@@ -61,8 +62,7 @@ async function save(
   request: Promise<Refusable<CaseProposal>>,
   given?: string,
 ): Promise<void> {
-  const progress = { location: vscode.ProgressLocation.Window, title: "Making the case" };
-  const { value: proposal, refusal } = await vscode.window.withProgress(progress, () => request);
+  const { value: proposal, refusal } = await showProgress("Making the case", request);
   if (proposal === undefined) return refuse(refusal);
   const name = given ?? (await askName(proposal));
   if (name === undefined) return;
@@ -80,8 +80,7 @@ async function save(
   const viewColumn = editorOf(file)?.viewColumn ?? vscode.ViewColumn.One;
   const editor = await vscode.window.showTextDocument(file, { selection, viewColumn, preview: false });
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenter);
-  if (proposal.notes.length > 0)
-    void vscode.window.showWarningMessage(withoutLinks(proposal.notes.join(" ")));
+  if (proposal.notes.length > 0) showWarning(proposal.notes.join(" "));
 }
 
 function askName({ definition, file, name, taken }: CaseProposal): Thenable<string | undefined> {
@@ -105,5 +104,5 @@ function editorOf(uri: vscode.Uri): vscode.TextEditor | undefined {
 }
 
 function refuse(reason: string): void {
-  void vscode.window.showErrorMessage(withoutLinks(`The case was not saved. ${reason}`));
+  showError(`The case was not saved. ${reason}`);
 }

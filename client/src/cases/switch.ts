@@ -8,6 +8,7 @@ import {
   chooseCaseRequest,
   type DefinitionCases,
 } from "../../../server/src/protocol";
+import { showInfo } from "../notify";
 import { previewUri } from "../preview/address";
 import { pick, plain } from "../preview/choices";
 import { chosenCases } from "../preview/chosen-cases";
@@ -44,7 +45,7 @@ export class CaseSwitch implements vscode.Disposable {
   async ask(source: vscode.Uri, named?: string): Promise<void> {
     await vscode.workspace.openTextDocument(source);
     const { definitions } = await offersIn(this.client, source);
-    if (definitions.length === 0) void vscode.window.showInformationMessage("Only a definition has cases.");
+    if (definitions.length === 0) showInfo("Only a definition has cases.");
     const chosen =
       definitions.find(({ definition }) => definition === named) ??
       (await pick(definitions, "Choose a definition", ({ definition }) => ({ label: plain(definition) })));

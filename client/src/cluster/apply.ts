@@ -12,9 +12,9 @@ import {
   type ClusterTarget,
   type ResourceName,
 } from "../../../server/src/protocol";
+import { showError, showProgress, showWarning } from "../notify";
 import { showApplicationCommand } from "./panel";
 import type { Address } from "./panel/page";
-import { showing } from "./progress";
 import {
   chooseDefinitions,
   choosePublishing,
@@ -47,7 +47,9 @@ export class ApplyCommand {
       const target = await this.choice.require();
       if (target === undefined) return;
       if (shown !== undefined && !isDeepStrictEqual(shown, target)) {
-        warn(`Nothing was applied: the target has just changed to ${destination(target.context, [target])}.`);
+        showWarning(
+          `Nothing was applied: the target has just changed to ${destination(target.context, [target])}.`,
+        );
         return;
       }
       await this.confirmAndApply(file, { textDocument: { uri }, target });
@@ -78,7 +80,7 @@ export class ApplyCommand {
     if (takeOver === undefined) return;
     if (edits.length > 0) {
       if (!(await this.edit(file, review.version, edits)))
-        return warn("Nothing was applied: the file has changed, or cannot be edited.");
+        return showWarning("Nothing was applied: the file has changed, or cannot be edited.");
       review = await this.review(params);
       if (review === undefined) return;
     }
@@ -98,14 +100,14 @@ export class ApplyCommand {
 
   /** Gives nothing after saying why there is nothing to apply. */
   private async review(params: ApplyParams): Promise<ApplyReview | undefined> {
-    const review = await showing(
+    const review = await showProgress(
       `Comparing with ${params.target.context}`,
       this.client.sendRequest(applyReviewRequest, params),
     );
     if (review.resources.length > 0) return review;
     const reason =
       review.failure?.message ?? review.errors[0] ?? "The file holds no Application or definition.";
-    void vscode.window.showErrorMessage(withoutLinks(`Nothing was applied. ${reason}`));
+    showError(`Nothing was applied. ${reason}`);
     return undefined;
   }
 
@@ -122,7 +124,7 @@ export class ApplyCommand {
   }
 
   private async applySettlingConflicts(params: ApplyParams): Promise<ApplyResult> {
-    const result = await showing(
+    const result = await showProgress(
       `Applying to ${params.target.context}`,
       this.client.sendRequest(applyRequest, params),
     );
@@ -174,16 +176,15 @@ function report({ context, server }: ClusterTarget, applied: readonly AppliedRes
     ...outcomes.map(({ message }) => message),
     ...warnings,
   ].join(" ");
-  if (outcomes.some(({ state }) => state === "failed"))
-    void vscode.window.showErrorMessage(withoutLinks(text));
-  else if (warnings.length > 0 || outcomes.some(({ state }) => state === "unknown")) warn(text);
+  if (outcomes.some(({ state }) => state === "failed")) showError(text);
+  else if (warnings.length > 0 || outcomes.some(({ state }) => state === "unknown")) showWarning(text);
   else {
     const application = applied.findLast(({ resource }) => resource.kind === "Application")?.resource;
-    void inform(text, application && { ...application, context, server });
+    void offerToShow(text, application && { ...application, context, server });
   }
 }
 
-async function inform(text: string, application: Address | undefined): Promise<void> {
+async function offerToShow(text: string, application: Address | undefined): Promise<void> {
   const buttons = application ? ["Show Application"] : [];
   if (await vscode.window.showInformationMessage(withoutLinks(text), ...buttons))
     await vscode.commands.executeCommand(showApplicationCommand, application);
@@ -195,9 +196,5 @@ function reportFailure({ kind, message, resource }: ApplyFailure, skipped: numbe
   const outcome =
     kind === "timeout" || kind === "unreachable" ? "may not have been applied" : "was not applied";
   const rest = skipped > 0 ? `, and ${skipped} more ${skipped > 1 ? "were" : "was"} skipped` : "";
-  void vscode.window.showErrorMessage(withoutLinks(`${subject} ${outcome}${rest}. ${message}`));
-}
-
-function warn(text: string): void {
-  void vscode.window.showWarningMessage(withoutLinks(text));
+  showError(`${subject} ${outcome}${rest}. ${message}`);
 }

@@ -4,8 +4,7 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { diffRequest, diffRevisionsRequest, type RevisionChoice } from "../../../server/src/protocol";
 import { registerFileCommand } from "../commands";
-import { withoutLinks } from "../text";
-import { showing } from "./progress";
+import { showError, showInfo, showProgress, showWarning } from "../notify";
 import type { TargetChoice } from "./target";
 import { withoutIcons } from "./text";
 
@@ -23,14 +22,15 @@ export function registerDiff(client: LanguageClient, choice: TargetChoice): vsco
     if (target === undefined) return;
     const params = { textDocument: { uri: client.code2ProtocolConverter.asUri(file) }, target };
     const title = `Comparing with ${target.context}`;
-    const picked = await pickBaseline(await showing(title, client.sendRequest(diffRevisionsRequest, params)));
+    const picked = await pickBaseline(
+      await showProgress(title, client.sendRequest(diffRevisionsRequest, params)),
+    );
     if (picked === undefined) return;
-    const result = await showing(
+    const result = await showProgress(
       title,
       client.sendRequest(diffRequest, { ...params, revision: picked.revision }),
     );
-    if ("failure" in result)
-      return void vscode.window.showErrorMessage(withoutLinks(`There is no diff. ${result.failure.message}`));
+    if ("failure" in result) return showError(`There is no diff. ${result.failure.message}`);
 
     const [name, baseline] = [path.posix.basename(file.path), picked.revision?.name ?? target.context];
     const [before, after] = (["before", "after"] as const).map((side) => {
@@ -43,9 +43,8 @@ export function registerDiff(client: LanguageClient, choice: TargetChoice): vsco
       ...result.immutable,
       ...(result.complete ? [] : ["Some objects are left out; the first lines say why."]),
     ];
-    if (warnings.length > 0) void vscode.window.showWarningMessage(withoutLinks(warnings.join(" ")));
-    else if (result.before === result.after)
-      void vscode.window.showInformationMessage(withoutLinks(`${name} does not differ from ${baseline}.`));
+    if (warnings.length > 0) showWarning(warnings.join(" "));
+    else if (result.before === result.after) showInfo(`${name} does not differ from ${baseline}.`);
   }
 
   return vscode.Disposable.from(

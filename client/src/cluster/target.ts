@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { type ClusterTarget, type Contexts, contextsRequest } from "../../../server/src/protocol";
-import { withoutLinks } from "../text";
+import { showWarning } from "../notify";
 import { withoutIcons } from "./text";
 
 const kubeconfigSetting = "kubevela.cluster.kubeconfig";
@@ -67,7 +67,7 @@ export class TargetChoice implements vscode.Disposable {
     await this.reload();
     if (this.contexts === undefined || this.contexts.targets.length === 0) {
       const reason = this.problem ?? "Working with a cluster needs a trusted workspace.";
-      void vscode.window.showWarningMessage(withoutLinks(reason));
+      showWarning(reason);
       return undefined;
     }
     const items = this.contexts.targets.map(({ context, namespace, server }) => ({

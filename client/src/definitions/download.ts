@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { fetchChartRequest } from "../../../server/src/protocol";
 import { suggestAgainCommand } from "../authoring/suggest-again";
+import { showInfo } from "../notify";
 import { withoutLinks } from "../text";
 
 export const downloadCommand = "kubevela.downloadBuiltIns";
@@ -21,9 +22,7 @@ export async function download(client: LanguageClient, then?: unknown): Promise<
       if (chosen) void vscode.commands.executeCommand("workbench.action.openSettings", repositorySetting);
     });
   } else {
-    void vscode.window.showInformationMessage(
-      `Downloaded ${result.definitions} definitions of KubeVela ${result.version}.`,
-    );
+    showInfo(`Downloaded ${result.definitions} definitions of KubeVela ${result.version}.`);
     if (then === suggestAgainCommand) await vscode.commands.executeCommand(suggestAgainCommand);
   }
 }

@@ -11,8 +11,8 @@ import {
 import type { ClusterSession } from "../cluster/session";
 import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
+import { showError, showWarning } from "../notify";
 import { withServerProgress } from "../server-progress";
-import { withoutLinks } from "../text";
 import { registerUsersLens } from "./code-lens";
 import { pickBaseline } from "./pick";
 import { ImpactView } from "./view";
@@ -35,7 +35,7 @@ export function activateImpact(
       : await pickBaseline(client, file, session.choice.target?.context);
     if (against === undefined) return;
     if (against.kind !== "file" && !vscode.workspace.isTrusted)
-      return void vscode.window.showWarningMessage("Git and the cluster need a trusted workspace.");
+      return showWarning("Git and the cluster need a trusted workspace.");
     const target = against.kind === "cluster" ? await session.choice.require() : session.target;
     if (against.kind === "cluster" && target === undefined) return;
 
@@ -46,7 +46,7 @@ export function activateImpact(
       `Impact of ${path.posix.basename(file.path)}`,
     );
     if (result === undefined) return;
-    if ("failure" in result) return void vscode.window.showErrorMessage(withoutLinks(result.failure));
+    if ("failure" in result) return showError(result.failure);
     last = { file, against };
     await view.show(result.definitions, view.edits !== edits);
   }

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { ApplicationChoices, PlacementChoice } from "../../../server/src/protocol";
+import { showInfo } from "../notify";
 import { type PreviewAddress, previewUri } from "./address";
 import { choicesIn, hasCursor, pick, plain } from "./choices";
 import { columnBeside, showDiff, showPreview } from "./layout";
@@ -53,7 +54,7 @@ async function pickApplication(
   const fitting = (await choicesIn(client, source)).filter(({ placements }) => placements.length >= least);
   if (fitting.length === 0) {
     const wanted = least > 1 ? "two placements to compare" : "a placement";
-    void vscode.window.showInformationMessage(`No Application in this file has ${wanted}.`);
+    showInfo(`No Application in this file has ${wanted}.`);
   }
   return (
     fitting.find(({ application, range }) =>

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { ComponentChoice, PreviewStage } from "../../../server/src/protocol";
+import { showInfo } from "../notify";
 import { parsePreviewUri, type PreviewAddress, previewUri } from "./address";
 import { choicesIn, hasCursor, pick, plain } from "./choices";
 import { columnBeside, showDiff } from "./layout";
@@ -30,8 +31,7 @@ export async function stepThroughTraits(
       }))
       .filter(({ variants }) => variants.length > 0),
   );
-  if (candidates.length === 0)
-    void vscode.window.showInformationMessage("No component in this file has a trait.");
+  if (candidates.length === 0) showInfo("No component in this file has a trait.");
   const component =
     candidates.find(({ application, name, range }) =>
       named ? application === key && name === named : hasCursor(source, range),

@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { acceptResultsRequest } from "../../../server/src/protocol";
-import { withoutLinks } from "../text";
+import { showInfo, showWarning } from "../notify";
 import type { Explorer } from "./explorer";
 import { stampIn } from "./messages";
 
@@ -20,8 +20,7 @@ export async function acceptResults(
 ): Promise<void> {
   if (explorer === undefined) return;
   const stamps = stampsOf(explorer, clicked as Clicked[]);
-  if (stamps.size === 0)
-    return void vscode.window.showInformationMessage("No result here differs from what its case expects.");
+  if (stamps.size === 0) return showInfo("No result here differs from what its case expects.");
   for (const file of new Set([...stamps.keys()].map(({ parent }) => parent))) {
     const own = new Map([...stamps].filter(([{ parent }]) => parent === file));
     if (file?.uri && (await acceptIn(client, file.uri, own))) await explorer.rerun([...own.keys()]);
@@ -63,6 +62,6 @@ function stampsOf({ tree, results }: Explorer, clicked: Clicked[]): Stamps {
 }
 
 function refuse(reason: string): false {
-  void vscode.window.showWarningMessage(withoutLinks(`The result was not accepted. ${reason}`));
+  showWarning(`The result was not accepted. ${reason}`);
   return false;
 }

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { previewCaseCommand, type TestFile, testFilesRequest } from "../../../server/src/protocol";
+import { showWarning } from "../notify";
 import { onPreviewsChanged } from "../server";
 import { acceptResults } from "./accept";
 import { Explorer } from "./explorer";
@@ -49,7 +50,7 @@ export function activateTesting(context: vscode.ExtensionContext, client: Langua
       const preview = testing.explorer?.tree.caseOf(item)?.preview;
       return preview
         ? vscode.commands.executeCommand(previewCaseCommand, preview)
-        : void vscode.window.showWarningMessage("The definition of this case is not found.");
+        : showWarning("The definition of this case is not found.");
     }),
     new vscode.Disposable(() => {
       clearTimeout(timer);

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { ApplicationSummary } from "../../../../server/src/protocol";
-import { withoutLinks } from "../../text";
+import { showWarning } from "../../notify";
 import type { ApplicationPage } from "../../webview/application-page";
 import { addressIn, WebviewHost } from "../../webview/host";
 import { pickApplication } from "../pick";
@@ -141,6 +141,6 @@ class ApplicationPanel {
     const reason = vscode.workspace.isTrusted
       ? `The kubeconfig no longer has a context ${context} for ${server}.`
       : "Working with a cluster needs a trusted workspace.";
-    void vscode.window.showWarningMessage(withoutLinks(reason));
+    showWarning(reason);
   }
 }
