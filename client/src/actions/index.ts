@@ -5,11 +5,11 @@ import type { ClusterDocument, LiveName, ResourceSummary } from "../../../server
 import { saveLiveCase } from "../cases/save";
 import type { ClusterSession } from "../cluster/session";
 import { type Subject, subjectOf, subjectOrPick } from "../cluster/subject";
-import { withoutIcons } from "../cluster/text";
 import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
 import { showInfo } from "../notify";
 import { sourceOf } from "../preview/address";
+import { withoutIcons } from "../text";
 import { LiveDocuments } from "./documents";
 import { LiveStatus, pickUseIn } from "./live-status";
 import { showLogs } from "./logs";

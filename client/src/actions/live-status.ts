@@ -9,10 +9,10 @@ import {
 } from "../../../server/src/protocol";
 import type { ClusterSession } from "../cluster/session";
 import type { Subject } from "../cluster/subject";
-import { withoutIcons } from "../cluster/text";
 import { showInfo } from "../notify";
 import { previewUri, sourceOf } from "../preview/address";
 import { showPreview } from "../preview/layout";
+import { withoutIcons } from "../text";
 import { newStreamId, outcomeOf, paramsOf, placeOf, unfollow } from "./session";
 
 const pickTitle = "Live Input of the Status Preview";

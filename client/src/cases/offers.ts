@@ -8,8 +8,8 @@ import {
   previewCaseCommand,
 } from "../../../server/src/protocol";
 import type { FileContentsTracker } from "../contents";
-import { plain } from "../preview/choices";
 import { onPreviewsChanged } from "../server";
+import { withoutIcons } from "../text";
 
 export const chooseCaseCommand = "kubevela.chooseCase";
 export const saveAsCaseCommand = "kubevela.saveAsCase";
@@ -55,7 +55,7 @@ export function registerCaseOffers(client: LanguageClient, contents: FileContent
     return entries
       .filter(({ range }) => range.start.line <= start.line && start.line <= range.end.line)
       .map(({ range, type }) => {
-        const action = new vscode.CodeAction(`Save as a case of ${plain(type)}…`, extractCase);
+        const action = new vscode.CodeAction(`Save as a case of ${withoutIcons(type)}…`, extractCase);
         action.command = {
           title: "",
           command: saveAsCaseCommand,
@@ -81,6 +81,7 @@ export function registerCaseOffers(client: LanguageClient, contents: FileContent
 }
 
 function titleOf({ cases: { length }, shown }: DefinitionCases): string {
-  const input = shown === undefined ? "the sample" : "name" in shown ? `"${plain(shown.name)}"` : "a draft";
+  const input =
+    shown === undefined ? "the sample" : "name" in shown ? `"${withoutIcons(shown.name)}"` : "a draft";
   return `Previewing ${input}${length > 0 ? ` · ${length} ${length === 1 ? "case" : "cases"}` : ""}`;
 }

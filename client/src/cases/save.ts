@@ -13,8 +13,8 @@ import {
 import type { FileContentsTracker } from "../contents";
 import { showError, showProgress, showWarning } from "../notify";
 import { parsePreviewUri, sourceOf } from "../preview/address";
-import { pick, plain } from "../preview/choices";
-import { withoutLinks } from "../text";
+import { pick } from "../preview/choices";
+import { withoutIcons, withoutLinks } from "../text";
 import { offersIn } from "./offers";
 import { writeCase } from "./write";
 
@@ -41,7 +41,7 @@ export async function saveAsCase(
   const chosen =
     definitions.find(({ definition }) => definition === options.definition) ??
     (await pick(definitions, "Save a case of which definition?", ({ definition }) => ({
-      label: plain(definition),
+      label: withoutIcons(definition),
     })));
   if (chosen === undefined) return;
   const input = { definition: chosen.definition, case: chosen.shown };
@@ -86,8 +86,8 @@ async function save(
 function askName({ definition, file, name, taken }: CaseProposal): Thenable<string | undefined> {
   const path = vscode.workspace.asRelativePath(vscode.Uri.parse(file));
   return vscode.window.showInputBox({
-    title: `Save as a Case of ${plain(definition)}`,
-    prompt: withoutLinks(`Its name in ${plain(path)}.`),
+    title: `Save as a Case of ${withoutIcons(definition)}`,
+    prompt: withoutLinks(`Its name in ${withoutIcons(path)}.`),
     value: name,
     ignoreFocusOut: true,
     validateInput(text) {

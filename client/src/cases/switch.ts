@@ -10,9 +10,10 @@ import {
 } from "../../../server/src/protocol";
 import { showInfo } from "../notify";
 import { previewUri } from "../preview/address";
-import { pick, plain } from "../preview/choices";
+import { pick } from "../preview/choices";
 import { chosenCases } from "../preview/chosen-cases";
 import { isVisible, showPreview } from "../preview/layout";
+import { withoutIcons } from "../text";
 import { offersIn, saveAsCaseCommand } from "./offers";
 
 const storageKey = "kubevela.chosenCases";
@@ -48,7 +49,9 @@ export class CaseSwitch implements vscode.Disposable {
     if (definitions.length === 0) showInfo("Only a definition has cases.");
     const chosen =
       definitions.find(({ definition }) => definition === named) ??
-      (await pick(definitions, "Choose a definition", ({ definition }) => ({ label: plain(definition) })));
+      (await pick(definitions, "Choose a definition", ({ definition }) => ({
+        label: withoutIcons(definition),
+      })));
     if (chosen === undefined) return;
     const placeHolder = `Preview ${chosen.definition} with which case?`;
     await (await vscode.window.showQuickPick(this.itemsFor(source, chosen), { placeHolder }))?.run();
@@ -67,8 +70,8 @@ export class CaseSwitch implements vscode.Disposable {
 
   private itemsFor(source: vscode.Uri, { definition, cases, shown }: DefinitionCases): Item[] {
     const item = (label: string, description: string, choice?: CaseChoice): Item => ({
-      label: `$(${isDeepStrictEqual(choice, shown) ? "check" : "blank"}) ${plain(label)}`,
-      description: plain(description),
+      label: `$(${isDeepStrictEqual(choice, shown) ? "check" : "blank"}) ${withoutIcons(label)}`,
+      description: withoutIcons(description),
       run: () => this.show(source, { definition, case: choice }),
     });
     const save: Item = {

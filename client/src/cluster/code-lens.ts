@@ -2,9 +2,10 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { applyPlanRequest, definitionCacheName, type FileContents } from "../../../server/src/protocol";
 import type { FileContentsTracker } from "../contents";
+import { withoutIcons } from "../text";
 import { diffCommand } from "./diff";
 import type { TargetChoice } from "./target";
-import { abridge, describe, destination, withoutIcons } from "./text";
+import { abridge, describe, destination } from "./text";
 
 const setting = "kubevela.cluster.codeLens";
 

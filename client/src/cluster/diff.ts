@@ -5,8 +5,8 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { diffRequest, diffRevisionsRequest, type RevisionChoice } from "../../../server/src/protocol";
 import { registerFileCommand } from "../commands";
 import { showError, showInfo, showProgress, showWarning } from "../notify";
+import { withoutIcons } from "../text";
 import type { TargetChoice } from "./target";
-import { withoutIcons } from "./text";
 
 export const diffCommand = "kubevela.diffWithCluster";
 

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
+import { withoutIcons } from "../text";
 import { looks } from "./looks";
 import type { ClusterSession } from "./session";
 import type { Subject } from "./subject";
-import { withoutIcons } from "./text";
 import { compareNames } from "./tree";
 
 /** The list fills as the cluster answers. */

@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import { liveScheme } from "../actions/address";
 import type { FileContentsTracker } from "../contents";
+import { withoutIcons } from "../text";
 import { holdsResources } from "./code-lens";
 import { diffScheme } from "./diff";
 import { viewType } from "./panel";
 import type { ClusterSession } from "./session";
-import { withoutIcons } from "./text";
 
 /** Names the context while the window is connected, and whenever the active editor has to do with a cluster. */
 export function showContextInStatusBar(

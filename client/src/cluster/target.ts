@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { type ClusterTarget, type Contexts, contextsRequest } from "../../../server/src/protocol";
 import { showWarning } from "../notify";
-import { withoutIcons } from "./text";
+import { withoutIcons } from "../text";
 
 const kubeconfigSetting = "kubevela.cluster.kubeconfig";
 const chosenKey = "cluster.context";

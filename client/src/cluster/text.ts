@@ -1,10 +1,5 @@
-/** Names and messages come from clusters and files. These keep VS Code from reading markup into them. */
+/** Short phrases about resources and contexts, for lenses and dialogs. */
 import type { ResourceName } from "../../../server/src/protocol";
-
-/** For the status bar, code lenses and quick picks, where `$(name)` would become an icon. */
-export function withoutIcons(text: string): string {
-  return text.replaceAll("$(", "\\$(");
-}
 
 /** `CONTEXT / NAMESPACE`, naming every namespace that the resources go to. */
 export function destination(context: string, resources: readonly { namespace: string }[]): string {

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { ImpactBaseline } from "../../../server/src/protocol";
-import { withoutIcons } from "../cluster/text";
+import { withoutIcons } from "../text";
 
 interface Choice extends vscode.QuickPickItem {
   choose(): ImpactBaseline | Promise<ImpactBaseline | undefined>;

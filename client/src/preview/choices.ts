@@ -29,8 +29,3 @@ export async function pick<T>(
   const items = options.map((option) => ({ ...describe(option), option }));
   return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.option;
 }
-
-/** Keeps a name from being drawn as an icon. */
-export function plain(text: string): string {
-  return text.replaceAll("$(", "\\$(");
-}

@@ -3,8 +3,9 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { ApplicationChoices, PlacementChoice } from "../../../server/src/protocol";
 import { showInfo } from "../notify";
+import { withoutIcons } from "../text";
 import { type PreviewAddress, previewUri } from "./address";
-import { choicesIn, hasCursor, pick, plain } from "./choices";
+import { choicesIn, hasCursor, pick } from "./choices";
 import { columnBeside, showDiff, showPreview } from "./layout";
 
 /** `key` names the Application. Without it, the one at the cursor is meant. */
@@ -59,7 +60,7 @@ async function pickApplication(
   return (
     fitting.find(({ application, range }) =>
       key === undefined ? hasCursor(source, range) : application === key,
-    ) ?? pick(fitting, "Choose an Application", ({ application }) => ({ label: plain(application) }))
+    ) ?? pick(fitting, "Choose an Application", ({ application }) => ({ label: withoutIcons(application) }))
   );
 }
 
@@ -68,8 +69,8 @@ function pickPlacement(
   question: string,
 ): Promise<PlacementChoice | undefined> {
   return pick(placements, question, ({ id, description, steps }) => ({
-    label: plain(id),
-    description: plain(steps.length > 0 ? `${description}, by ${steps.join(", ")}` : description),
+    label: withoutIcons(id),
+    description: withoutIcons(steps.length > 0 ? `${description}, by ${steps.join(", ")}` : description),
   }));
 }
 

@@ -3,8 +3,9 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { ComponentChoice, PreviewStage } from "../../../server/src/protocol";
 import { showInfo } from "../notify";
+import { withoutIcons } from "../text";
 import { parsePreviewUri, type PreviewAddress, previewUri } from "./address";
-import { choicesIn, hasCursor, pick, plain } from "./choices";
+import { choicesIn, hasCursor, pick } from "./choices";
 import { columnBeside, showDiff } from "./layout";
 
 /** The right side of a diff. */
@@ -37,16 +38,16 @@ export async function stepThroughTraits(
       named ? application === key && name === named : hasCursor(source, range),
     ) ??
     (await pick(candidates, "Choose a component", ({ name, application }) => ({
-      label: plain(name),
-      description: plain(application),
+      label: withoutIcons(name),
+      description: withoutIcons(application),
     })));
   if (component === undefined) return;
   const variant = await pick(
     component.variants,
     `Show ${component.name} in which placement?`,
     ({ placement = "", traits }) => ({
-      label: plain(placement),
-      description: plain(traits.join(", ")),
+      label: withoutIcons(placement),
+      description: withoutIcons(traits.join(", ")),
     }),
   );
   if (variant === undefined) return;

@@ -3,6 +3,7 @@ import path from "node:path";
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { TestCase, TestFile, TestTarget } from "../../../server/src/protocol";
+import { withoutIcons } from "../text";
 
 export class TestTree {
   private readonly cases = new WeakMap<vscode.TestItem, TestCase>();
@@ -72,8 +73,7 @@ export class TestTree {
     uri: vscode.Uri,
   ): vscode.TestItem {
     const item = collection.get(id) ?? this.controller.createTestItem(id, name, uri);
-    // In a label, `$(name)` would become an icon.
-    item.label = name.replaceAll("$(", "\\$(");
+    item.label = withoutIcons(name);
     return item;
   }
 }

@@ -3,8 +3,8 @@ import { marksFor, verbatim } from "../../../client/src/cluster/inline/marks";
 import { offerFor } from "../../../client/src/cluster/panel/page";
 import { jointFocus } from "../../../client/src/cluster/sighting";
 import { applicationRow, type Row } from "../../../client/src/cluster/rows";
-import { withoutLinks } from "../../../client/src/text";
-import { abridge, destination, matches, withoutIcons } from "../../../client/src/cluster/text";
+import { withoutIcons, withoutLinks } from "../../../client/src/text";
+import { abridge, destination, matches } from "../../../client/src/cluster/text";
 import type { ApplicationSummary } from "../../../server/src/protocol";
 
 suite("cluster text", () => {
