@@ -14,6 +14,7 @@ import {
 import type { ClusterSession } from "../cluster/session";
 import { showInfo } from "../notify";
 import { LivePreview } from "../preview/live-preview";
+import { registerReadOnlyFiles } from "../read-only-files";
 import { liveScheme, liveUri, parseLiveUri } from "./address";
 import { newStreamId, unfollow } from "./session";
 
@@ -33,7 +34,7 @@ export class LiveDocuments implements vscode.Disposable {
   private readonly entries = new Map<string, Entry>();
   /** The URIs that commands have opened since the last Disconnect. */
   private readonly admitted = new Set<string>();
-  private readonly changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -42,9 +43,11 @@ export class LiveDocuments implements vscode.Disposable {
   ) {
     this.subscriptions = vscode.Disposable.from(
       this.changed,
-      vscode.workspace.registerFileSystemProvider(liveScheme, this.fileSystem(), {
-        isCaseSensitive: true,
-        isReadonly: new vscode.MarkdownString("This shows what is in the cluster."),
+      registerReadOnlyFiles({
+        scheme: liveScheme,
+        whyReadOnly: "This shows what is in the cluster.",
+        onDidChange: this.changed.event,
+        read: (uri) => this.open(uri).text.read(),
       }),
       client.onNotification(documentChangedNotification, ({ id }) => {
         for (const entry of this.entries.values()) if (entry.id === id) reread(entry);
@@ -95,26 +98,6 @@ export class LiveDocuments implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  private fileSystem(): vscode.FileSystemProvider {
-    const refuse = (uri: vscode.Uri): never => {
-      throw vscode.FileSystemError.NoPermissions(uri);
-    };
-    return {
-      onDidChangeFile: this.changed.event,
-      watch: () => vscode.Disposable.from(),
-      stat: async (uri) => {
-        const { text, modified } = await this.open(uri).text.read();
-        return { type: vscode.FileType.File, ctime: 0, mtime: modified, size: Buffer.byteLength(text) };
-      },
-      readFile: async (uri) => Buffer.from((await this.open(uri).text.read()).text),
-      readDirectory: () => [],
-      createDirectory: refuse,
-      writeFile: refuse,
-      delete: refuse,
-      rename: refuse,
-    };
-  }
-
   private open(uri: vscode.Uri): Entry {
     const known = this.entries.get(uri.toString());
     if (known) return known;
@@ -125,7 +108,7 @@ export class LiveDocuments implements vscode.Disposable {
     const text = new LivePreview(
       () => this.request(entry),
       () => {
-        this.changed.fire([{ type: vscode.FileChangeType.Changed, uri }]);
+        this.changed.fire(uri);
         this.updateButtons();
       },
     );
