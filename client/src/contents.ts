@@ -42,8 +42,8 @@ export class FileContentsTracker implements vscode.Disposable {
   private updateWhenClause(): void {
     const editor = vscode.window.activeTextEditor;
     const contents = editor && this.get(editor.document.uri);
-    const isVelaFile = contents !== undefined && contents.definitions + contents.applications > 0;
-    void vscode.commands.executeCommand("setContext", "kubevela.isVelaFile", isVelaFile);
+
+    void vscode.commands.executeCommand("setContext", "kubevela.isVelaFile", holdsResources(contents));
     const hasWorkflow = Boolean(contents?.applications || contents?.workflows);
     void vscode.commands.executeCommand("setContext", "kubevela.hasWorkflow", hasWorkflow);
     void vscode.commands.executeCommand(
@@ -52,4 +52,9 @@ export class FileContentsTracker implements vscode.Disposable {
       Boolean(contents?.definitions),
     );
   }
+}
+
+/** Whether it has a definition or an Application. */
+export function holdsResources(contents: FileContents | undefined): boolean {
+  return contents !== undefined && contents.definitions + contents.applications > 0;
 }

@@ -48,3 +48,8 @@ export function sendSettingsOnChange(client: LanguageClient): vscode.Disposable 
 export function isOn(setting: string, document: vscode.TextDocument): boolean {
   return vscode.workspace.getConfiguration(undefined, document).get(setting, true);
 }
+
+/** For what a workspace must not choose. The setting's scope already keeps it out, and this makes sure. */
+export function userSetting(setting: string): string | undefined {
+  return vscode.workspace.getConfiguration().inspect<string>(setting)?.globalValue;
+}

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { type LanguageClient, State } from "vscode-languageclient/node";
 import { type GraphPage, workflowGraphRequest, type WorkflowGraphs } from "../../server/src/protocol";
 import { registerFileCommand } from "./commands";
-import { parsePreviewUri } from "./preview/address";
+import { sourceOf } from "./preview/address";
 import { onPreviewsChanged } from "./server";
 import { addressIn, WebviewHost } from "./webview/host";
 import type { GraphAction } from "./webview/messages";
@@ -21,7 +21,7 @@ export function activateWorkflowGraph(context: vscode.ExtensionContext, client: 
   }
 
   function show(file: vscode.Uri): Promise<void> {
-    const source = parsePreviewUri(file)?.source ?? file;
+    const source = sourceOf(file);
     const known = [...open].find((each) => each.source.toString() === source.toString())?.panel;
     const title = `Workflow: ${path.posix.basename(source.path)}`;
     const { Beside } = vscode.ViewColumn;

@@ -1,6 +1,8 @@
 /** A cluster document's URI. It is stored with its tab and can be a link, so it names no kubeconfig, and reveals nothing. */
 import * as vscode from "vscode";
 import type { ClusterDocument, DocumentParams } from "../../../server/src/protocol";
+import { kubeconfigSetting } from "../cluster/target";
+import { userSetting } from "../settings";
 
 export const liveScheme = "kubevela-live";
 
@@ -18,9 +20,7 @@ export function liveUri({ target: { context, server, namespace }, document }: Do
 export function parseLiveUri(uri: vscode.Uri): DocumentParams | undefined {
   if (uri.scheme !== liveScheme || !/\.(cue|yaml)$/.test(uri.path) || uri.query === "") return undefined;
   const { target, document } = JSON.parse(uri.query) as DocumentParams;
-  const kubeconfig = vscode.workspace
-    .getConfiguration()
-    .inspect<string>("kubevela.cluster.kubeconfig")?.globalValue;
+  const kubeconfig = userSetting(kubeconfigSetting);
   return {
     target: { context: target.context, server: target.server, namespace: target.namespace, kubeconfig },
     document,

@@ -12,6 +12,7 @@ import {
   readDocumentRequest,
 } from "../../../server/src/protocol";
 import type { ClusterSession } from "../cluster/session";
+import { needsTrust } from "../cluster/target";
 import { showInfo } from "../notify";
 import { LivePreview } from "../preview/live-preview";
 import { registerReadOnlyFiles } from "../read-only-files";
@@ -101,8 +102,7 @@ export class LiveDocuments implements vscode.Disposable {
   private open(uri: vscode.Uri): Entry {
     const known = this.entries.get(uri.toString());
     if (known) return known;
-    if (!vscode.workspace.isTrusted)
-      throw vscode.FileSystemError.NoPermissions("Working with a cluster needs a trusted workspace.");
+    if (!vscode.workspace.isTrusted) throw vscode.FileSystemError.NoPermissions(needsTrust);
     const params = parseLiveUri(uri);
     if (params === undefined) throw vscode.FileSystemError.FileNotFound(uri);
     const text = new LivePreview(

@@ -5,6 +5,7 @@ import type { ClusterDocument, LiveName, ResourceSummary } from "../../../server
 import { saveLiveCase } from "../cases/save";
 import type { ClusterSession } from "../cluster/session";
 import { type Subject, subjectOf, subjectOrPick } from "../cluster/subject";
+import { needsTrust } from "../cluster/target";
 import { registerFileCommand } from "../commands";
 import type { FileContentsTracker } from "../contents";
 import { showInfo } from "../notify";
@@ -76,7 +77,7 @@ export function activateActions(
 /** Another extension or a key binding can pass a subject, so trust is checked here too. */
 function onSubject(run: (subject: Subject) => Promise<void> | void): (argument: unknown) => Promise<void> {
   return async (argument) => {
-    if (!vscode.workspace.isTrusted) return showInfo("Working with a cluster needs a trusted workspace.");
+    if (!vscode.workspace.isTrusted) return showInfo(needsTrust);
     const subject = await subjectOrPick(argument);
     if (subject) await run(subject);
   };

@@ -9,6 +9,7 @@ import {
 } from "../../../server/src/protocol";
 import type { ClusterSession } from "../cluster/session";
 import type { Subject } from "../cluster/subject";
+import { withoutRevision } from "../cluster/wording";
 import { showInfo } from "../notify";
 import { previewUri, sourceOf } from "../preview/address";
 import { showPreview } from "../preview/layout";
@@ -121,9 +122,11 @@ export async function pickUseIn(subject: Subject, title: string): Promise<LiveUs
     },
   );
   const trait = subject.trait?.type ?? subject.resource?.trait;
-  const stem = (type: string): string => type.replace(/@.*/, "");
+
   const meant = uses.filter(({ kind, type }) =>
-    trait ? kind === "trait" && stem(type) === stem(trait) : subject.resource && kind === "component",
+    trait
+      ? kind === "trait" && withoutRevision(type) === withoutRevision(trait)
+      : subject.resource && kind === "component",
   );
   return pick(meant.length > 0 ? meant : uses, title);
 }

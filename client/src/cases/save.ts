@@ -11,6 +11,7 @@ import {
   type Refusable,
 } from "../../../server/src/protocol";
 import type { FileContentsTracker } from "../contents";
+import { editorOf } from "../editors";
 import { showError, showProgress, showWarning } from "../notify";
 import { parsePreviewUri, sourceOf } from "../preview/address";
 import { pick } from "../preview/choices";
@@ -95,12 +96,6 @@ function askName({ definition, file, name, taken }: CaseProposal): Thenable<stri
       return taken.includes(text.trim()) ? "The file has a case of this name." : undefined;
     },
   });
-}
-
-function editorOf(uri: vscode.Uri): vscode.TextEditor | undefined {
-  return [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find(
-    (each) => each?.document.uri.toString() === uri.toString(),
-  );
 }
 
 function refuse(reason: string): void {

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { applyPlanRequest, definitionCacheName, type FileContents } from "../../../server/src/protocol";
-import type { FileContentsTracker } from "../contents";
+import { applyPlanRequest, definitionCacheName } from "../../../server/src/protocol";
+import { type FileContentsTracker, holdsResources } from "../contents";
 import { withoutIcons } from "../text";
 import { diffCommand } from "./diff";
 import type { TargetChoice } from "./target";
@@ -11,10 +11,6 @@ const setting = "kubevela.cluster.codeLens";
 
 /** Internal. It takes the file, and the target that the lens named. */
 export const applyAsShownCommand = "_kubevela.applyAsShown";
-
-export function holdsResources(contents: FileContents | undefined): boolean {
-  return contents !== undefined && contents.definitions + contents.applications > 0;
-}
 
 /** At the top of a file, since a click applies all of it. Drawing them contacts no cluster. */
 export function registerApplyLens(

@@ -1,8 +1,7 @@
 import * as vscode from "vscode";
 import { liveScheme } from "../actions/address";
-import type { FileContentsTracker } from "../contents";
+import { type FileContentsTracker, holdsResources } from "../contents";
 import { withoutIcons } from "../text";
-import { holdsResources } from "./code-lens";
 import { diffScheme } from "./diff";
 import { viewType } from "./panel";
 import type { ClusterSession } from "./session";

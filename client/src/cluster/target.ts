@@ -4,10 +4,13 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { type ClusterTarget, type Contexts, contextsRequest } from "../../../server/src/protocol";
 import { showWarning } from "../notify";
+import { userSetting } from "../settings";
 import { withoutIcons } from "../text";
 
-const kubeconfigSetting = "kubevela.cluster.kubeconfig";
+export const kubeconfigSetting = "kubevela.cluster.kubeconfig";
 const chosenKey = "cluster.context";
+
+export const needsTrust = "Working with a cluster needs a trusted workspace.";
 
 export type Cluster = Pick<ClusterTarget, "context" | "server">;
 
@@ -66,7 +69,7 @@ export class TargetChoice implements vscode.Disposable {
   async choose(): Promise<ClusterTarget | undefined> {
     await this.reload();
     if (this.contexts === undefined || this.contexts.targets.length === 0) {
-      const reason = this.problem ?? "Working with a cluster needs a trusted workspace.";
+      const reason = this.problem ?? needsTrust;
       showWarning(reason);
       return undefined;
     }
@@ -112,8 +115,7 @@ export class TargetChoice implements vscode.Disposable {
   /** Every way to a cluster starts with a target, so this is the one gate for workspace trust. */
   private reload(): Promise<void> {
     if (!vscode.workspace.isTrusted) return Promise.resolve();
-    // The setting's scope already keeps workspaces out. Asking for the user's value makes sure.
-    const kubeconfig = vscode.workspace.getConfiguration().inspect<string>(kubeconfigSetting)?.globalValue;
+    const kubeconfig = userSetting(kubeconfigSetting);
     const loading: Promise<void> = this.client
       .sendRequest(contextsRequest, { kubeconfig })
       .catch((): Contexts => {

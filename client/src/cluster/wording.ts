@@ -157,3 +157,8 @@ function findings(
 function present(...lines: (string | undefined)[]): string[] {
   return lines.filter((line): line is string => Boolean(line));
 }
+
+/** `web@v2` gives `web`. */
+export function withoutRevision(type: string): string {
+  return type.replace(/@.*/, "");
+}

@@ -3,6 +3,7 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { fetchChartRequest } from "../../../server/src/protocol";
 import { suggestAgainCommand } from "../authoring/suggest-again";
 import { showInfo } from "../notify";
+import { userSetting } from "../settings";
 import { withoutLinks } from "../text";
 
 export const downloadCommand = "kubevela.downloadBuiltIns";
@@ -11,8 +12,7 @@ const repositorySetting = "kubevela.definitions.chartRepository";
 
 /** From a list of completions, `then` asks for that list again. */
 export async function download(client: LanguageClient, then?: unknown): Promise<void> {
-  // The setting's scope already keeps workspaces out. Asking for the user's value makes sure.
-  const repository = vscode.workspace.getConfiguration().inspect<string>(repositorySetting)?.globalValue;
+  const repository = userSetting(repositorySetting);
   const result = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title: "Downloading KubeVela's built-in definitions…" },
     () => client.sendRequest(fetchChartRequest, { repository }),

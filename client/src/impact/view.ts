@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { DefinitionImpact } from "../../../server/src/protocol";
-import type { FileContentsTracker } from "../contents";
+import { type FileContentsTracker, holdsResources } from "../contents";
 import { type Row, rowsOf } from "./rows";
 
 const scheme = "kubevela-impact";
@@ -37,8 +37,7 @@ export class ImpactView implements vscode.Disposable {
         provideTextDocumentContent: (uri) => this.texts.get(uri.toString()) ?? "# Run Show Impact again.\n",
       }),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        const { definitions = 0, applications = 0 } = contents.get(document.uri) ?? {};
-        const matters = document.uri.scheme === "file" && definitions + applications > 0;
+        const matters = document.uri.scheme === "file" && holdsResources(contents.get(document.uri));
         if (!matters || contentChanges.length === 0) return;
         this.edits++;
         if (this.rows.length > 0) this.view.message = staleMessage;

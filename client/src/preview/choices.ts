@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { type ApplicationChoices, previewChoicesRequest } from "../../../server/src/protocol";
+import { editorOf } from "../editors";
 
 type Range = ApplicationChoices["range"];
 
@@ -12,10 +13,7 @@ export async function choicesIn(client: LanguageClient, source: vscode.Uri): Pro
 
 /** By line, so that a cursor in the indentation counts. */
 export function hasCursor(source: vscode.Uri, { start, end }: Range): boolean {
-  const editor = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find(
-    (each) => each?.document.uri.toString() === source.toString(),
-  );
-  const line = editor?.selection.active.line ?? -1;
+  const line = editorOf(source)?.selection.active.line ?? -1;
   return line >= start.line && (line < end.line || (line === end.line && end.character > 0));
 }
 

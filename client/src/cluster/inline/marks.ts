@@ -76,9 +76,11 @@ export function marksFor(
         // A type may repeat.
         const nth = anchor.traits
           .slice(0, index)
-          .filter(({ name }) => stemOf(name) === stemOf(trait.name)).length;
+          .filter(({ name }) => words.withoutRevision(name) === words.withoutRevision(trait.name)).length;
         const instances = copies.flatMap(({ traits, place }) => {
-          const found = traits.filter(({ type }) => stemOf(type) === stemOf(trait.name))[nth];
+          const found = traits.filter(
+            ({ type }) => words.withoutRevision(type) === words.withoutRevision(trait.name),
+          )[nth];
           if (found === undefined) return [];
           const { title, lines } = words.traitAccount(found);
           return {
@@ -107,10 +109,6 @@ export function verbatim(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return `${fence}plaintext\n${text}\n${fence}`;
-}
-
-function stemOf(type: string): string {
-  return type.replace(/@.*/, "");
 }
 
 function shorten(text: string): string {

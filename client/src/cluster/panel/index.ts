@@ -8,7 +8,7 @@ import { addressIn, WebviewHost } from "../../webview/host";
 import { pickApplication } from "../pick";
 import type { ClusterSession } from "../session";
 import { type Subject, subjectOf } from "../subject";
-import { isOn } from "../target";
+import { isOn, needsTrust } from "../target";
 import { type Address, connectCommand, type Offer, offerFor } from "./page";
 
 export const viewType = "kubevela.application";
@@ -140,7 +140,7 @@ class ApplicationPanel {
     }
     const reason = vscode.workspace.isTrusted
       ? `The kubeconfig no longer has a context ${context} for ${server}.`
-      : "Working with a cluster needs a trusted workspace.";
+      : needsTrust;
     showWarning(reason);
   }
 }
