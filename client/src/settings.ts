@@ -1,4 +1,4 @@
-/** The settings as the server gets them. */
+/** The settings: as the server gets them, and as the client reads them. */
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, type LanguageClient, State } from "vscode-languageclient/node";
 import type { Settings } from "../../server/src/protocol";
@@ -45,7 +45,7 @@ export function sendSettingsOnChange(client: LanguageClient): vscode.Disposable 
   );
 }
 
-export function isOn(setting: string, document: vscode.TextDocument): boolean {
+export function isEnabled(setting: string, document: vscode.TextDocument): boolean {
   return vscode.workspace.getConfiguration(undefined, document).get(setting, true);
 }
 

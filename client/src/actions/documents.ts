@@ -17,7 +17,7 @@ import { showInfo } from "../notify";
 import { LivePreview } from "../preview/live-preview";
 import { registerReadOnlyFiles } from "../read-only-files";
 import { liveScheme, liveUri, parseLiveUri } from "./address";
-import { newStreamId, unfollow } from "./session";
+import { newStreamId, unfollow } from "./requests";
 
 interface Entry {
   readonly uri: vscode.Uri;

@@ -14,8 +14,8 @@ import { withoutIcons } from "../text";
 import { LiveDocuments } from "./documents";
 import { LiveStatus, pickUseIn } from "./live-status";
 import { showLogs } from "./logs";
+import { liveNameOf, paramsOf } from "./requests";
 import { chooseRollback, showRevisions } from "./revisions";
-import { liveNameOf, paramsOf } from "./session";
 import { Writes } from "./writes";
 
 export function activateActions(

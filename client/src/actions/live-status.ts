@@ -14,7 +14,7 @@ import { showInfo } from "../notify";
 import { previewUri, sourceOf } from "../preview/address";
 import { showPreview } from "../preview/layout";
 import { withoutIcons } from "../text";
-import { newStreamId, outcomeOf, paramsOf, placeOf, unfollow } from "./session";
+import { newStreamId, outcomeOf, paramsOf, placeOf, unfollow } from "./requests";
 
 const pickTitle = "Live Input of the Status Preview";
 

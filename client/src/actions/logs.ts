@@ -5,7 +5,7 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { followLogsRequest, type LogLine, readLogsRequest } from "../../../server/src/protocol";
 import type { ClusterSession } from "../cluster/session";
 import type { Subject } from "../cluster/subject";
-import { liveNameOf, newStreamId, paramsOf, placeOf, unfollow } from "./session";
+import { liveNameOf, newStreamId, paramsOf, placeOf, unfollow } from "./requests";
 
 /** A terminal cannot say that it is behind, so a flood is given to it no faster than it can draw. */
 const pauseMs = 100;

@@ -6,7 +6,7 @@ import type { Subject } from "../cluster/subject";
 import { showInfo } from "../notify";
 import { withoutIcons } from "../text";
 import type { LiveDocuments } from "./documents";
-import { outcomeOf, paramsOf } from "./session";
+import { outcomeOf, paramsOf } from "./requests";
 import type { Writes } from "./writes";
 
 export async function showRevisions(

@@ -14,7 +14,7 @@ import {
 import { confirmWrite } from "../cluster/questions";
 import type { Subject } from "../cluster/subject";
 import { showInfo, showWarning } from "../notify";
-import { outcomeOf, paramsOf } from "./session";
+import { outcomeOf, paramsOf } from "./requests";
 import { SingleClicks } from "./single-clicks";
 
 const verbs: Record<WorkflowAction, string> = {

@@ -3,7 +3,7 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { skippedBranchesRequest } from "../../../server/src/protocol";
 import type { FileContentsTracker } from "../contents";
 import { onPreviewsChanged } from "../server";
-import { isOn } from "../settings";
+import { isEnabled } from "../settings";
 
 const setting = "kubevela.preview.dimBranches";
 
@@ -17,7 +17,7 @@ export function dimSkippedBranches(client: LanguageClient, contents: FileContent
   const waiting = new Map<vscode.TextEditor, boolean>();
 
   async function rangesIn(document: vscode.TextDocument): Promise<vscode.Range[] | undefined> {
-    if (!isOn(setting, document) || !contents.get(document.uri)?.definitions) return [];
+    if (!isEnabled(setting, document) || !contents.get(document.uri)?.definitions) return [];
     const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
     const answer = await client.sendRequest(skippedBranchesRequest, { textDocument });
     if (answer?.version !== document.version) return undefined;

@@ -7,7 +7,7 @@ import {
   type Middleware,
 } from "vscode-languageclient/node";
 import type { FileContentsTracker } from "../contents";
-import { isOn } from "../settings";
+import { isEnabled } from "../settings";
 import { dimSkippedBranches } from "./dimming";
 
 const hintsSetting = "kubevela.preview.inlayHints";
@@ -16,8 +16,9 @@ const lensSetting = "kubevela.preview.statusLens";
 /** What is turned off is not asked for, and so costs no evaluation. */
 export const liveMiddleware: Middleware = {
   provideInlayHints: (document, range, token, next) =>
-    isOn(hintsSetting, document) ? next(document, range, token) : [],
-  provideCodeLenses: (document, token, next) => (isOn(lensSetting, document) ? next(document, token) : []),
+    isEnabled(hintsSetting, document) ? next(document, range, token) : [],
+  provideCodeLenses: (document, token, next) =>
+    isEnabled(lensSetting, document) ? next(document, token) : [],
 };
 
 export function activateLiveSource(

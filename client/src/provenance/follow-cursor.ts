@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { productsRequest } from "../../../server/src/protocol";
 import { previewScheme } from "../preview/address";
-import { isOn } from "../settings";
+import { isEnabled } from "../settings";
 import { shownPreview } from "./shown";
 
 const setting = "kubevela.preview.followCursor";
@@ -27,7 +27,7 @@ export function followCursor(client: LanguageClient): vscode.Disposable {
   async function productsIn(preview: vscode.TextDocument): Promise<vscode.Range[] | undefined> {
     const source = vscode.window.activeTextEditor;
     const shown = shownPreview(preview);
-    if (!shown || !source || !isSource(source.document) || !isOn(setting, source.document)) return [];
+    if (!shown || !source || !isSource(source.document) || !isEnabled(setting, source.document)) return [];
     const cursor = client.code2ProtocolConverter.asTextDocumentPositionParams(
       source.document,
       source.selection.active,

@@ -1,4 +1,4 @@
-/** What all the actions share. */
+/** What the actions send to the server, and how they wait for its answer. */
 import type { LanguageClient } from "vscode-languageclient/node";
 import {
   type ApplicationParams,
