@@ -1,8 +1,8 @@
 /** Waits until the version of an Application that was just applied is healthy, or has failed for good. */
 import type { ClusterConnection } from "../cluster/connection";
+import { readIfPresent } from "../cluster/read";
 import { isSameSpec } from "../vela/application/stored-spec";
 import { resourcePath } from "../cluster/resources";
-import { readIfPresent } from "../cluster/revisions";
 import type { Evaluator } from "../cue/engine/evaluator";
 import type { AppliedResource, ApplicationSummary } from "../protocol";
 import type { Resource } from "../vela/model";

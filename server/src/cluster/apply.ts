@@ -12,9 +12,9 @@ import { obstaclesTo, refuseIfRivalled } from "./obstacles";
 import { outdatedBy } from "./outdated";
 import { adoptedFields, managersToAdopt, rollbackManager } from "./ownership";
 import { swallowedEdit } from "./publish-version";
+import { readIfPresent } from "./read";
 import { rehearse, serverSideApply } from "./rehearsal";
 import { isApplication, nameOf, resourcePath } from "./resources";
-import { readIfPresent } from "./revisions";
 
 export interface ApplyOptions {
   /** The resources that may be taken over from other managers. */

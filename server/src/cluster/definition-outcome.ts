@@ -12,9 +12,9 @@ import type { Resource } from "../vela/model";
 import { declaredRevision, revisionAnnotation, snapshotIn } from "../vela/revision";
 import type { ClusterConnection } from "./connection";
 import { isSameSpec } from "../vela/application/stored-spec";
-import { collectionPath, segment } from "./paths";
+import { objectPath } from "./paths";
+import { readIfPresent } from "./read";
 import { velaApiVersion } from "./resources";
-import { readIfPresent } from "./revisions";
 
 /** Gives an object of the definition's namespace. */
 export type Read = (kind: string, name: string) => Promise<Resource | undefined>;
@@ -40,8 +40,10 @@ export async function awaitDefinition(
 ): Promise<DefinitionOutcome> {
   const read: Read = (kind, name) => {
     const apiVersion = kind === "ConfigMap" ? "v1" : velaApiVersion;
-    const collection = collectionPath(apiVersion, `${kind.toLowerCase()}s`, resource.namespace);
-    return readIfPresent(connection, `${collection}/${segment(name, "name")}`);
+    return readIfPresent(
+      connection,
+      objectPath(apiVersion, `${kind.toLowerCase()}s`, resource.namespace, name),
+    );
   };
   const deadline = Date.now() + patienceMs;
   try {

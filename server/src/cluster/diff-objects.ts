@@ -13,8 +13,8 @@ import { selectedCluster } from "../vela/render/dispatch";
 import type { ClusterConnection } from "./connection";
 import { contentOf } from "./content";
 import { isFailure } from "./failure";
+import { readIfPresent } from "./read";
 import { nameOf, resourcePath } from "./resources";
-import { readIfPresent } from "./revisions";
 import { identityOf, trackedOf } from "./trackers";
 
 /** So many objects are read at once. */

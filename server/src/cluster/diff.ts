@@ -23,9 +23,10 @@ import { contextOfHub } from "./hub-context";
 import { Lookups } from "./lookups";
 import { foreseen, isVelaKind } from "./ownership";
 import { swallowedEdit } from "./publish-version";
+import { readIfPresent } from "./read";
 import { rehearse } from "./rehearsal";
 import { isApplication, nameOf, resourcePath } from "./resources";
-import { listRevisions, readIfPresent, type Revision } from "./revisions";
+import { listRevisions, type Revision } from "./revisions";
 
 export async function compareWithLive(
   connection: ClusterConnection,

@@ -5,8 +5,8 @@ import { revisionKind, snapshotIn } from "../vela/revision";
 import type { LibraryItem } from "../workspace/library";
 import { writeYaml } from "../yaml/write";
 import type { ClusterConnection } from "./connection";
-import { listAll } from "./facts";
 import { collectionPath } from "./paths";
+import { listAll } from "./read";
 import { systemNamespace, velaApiVersion } from "./resources";
 
 export interface ClusterDefinitions {

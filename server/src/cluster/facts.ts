@@ -1,41 +1,12 @@
 /** What a cluster adds to the meaning of a definition: its custom kinds, its packages and its KubeVela. */
-import { isObject, type JsonObject, listAt, stringAt } from "../base/json";
+import { type JsonObject, stringAt } from "../base/json";
 import { parseVersion, type Version } from "../vela/version";
 import type { ClusterConnection } from "./connection";
-import { isFailure } from "./failure";
 import { collectionPath } from "./paths";
+import { listAll } from "./read";
 import { systemNamespace } from "./resources";
 
-/** One CRD can be a megabyte. */
-const pageSize = "50";
-
 const controllerSelector = { labelSelector: "controller.oam.dev/name=vela-core" };
-
-/** Nothing, if the user may not list the collection or the cluster does not have it. */
-export async function listAll(
-  connection: ClusterConnection,
-  path: string,
-  query: Record<string, string>,
-  signal?: AbortSignal,
-): Promise<JsonObject[] | undefined> {
-  const items: JsonObject[] = [];
-  try {
-    let next = "";
-    do {
-      const { body } = await connection.send({
-        path,
-        query: { ...query, limit: pageSize, continue: next },
-        signal,
-      });
-      items.push(...listAt(body, "items").filter(isObject));
-      next = stringAt(body, "metadata", "continue") ?? "";
-    } while (next !== "");
-  } catch (error) {
-    if (isFailure(error, "forbidden") || isFailure(error, "notFound")) return undefined;
-    throw error;
-  }
-  return items;
-}
 
 /** Here and below, what the user may not list, or the cluster does not have, counts as empty. */
 export async function readCrds(connection: ClusterConnection, signal?: AbortSignal): Promise<JsonObject[]> {

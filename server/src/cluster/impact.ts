@@ -10,11 +10,11 @@ import type { Application, Catalog, Definition, Resource, VelaFile } from "../ve
 import { readVelaFile } from "../vela/read";
 import { autoUpdateAnnotation, newestUnder, splitType } from "../vela/revision";
 import type { ClusterConnection } from "./connection";
-import { listAll } from "./facts";
 import { ClusterError } from "./failure";
 import { contextOfHub } from "./hub-context";
 import { Lookups } from "./lookups";
 import { collectionPath } from "./paths";
+import { listAll } from "./read";
 import { systemNamespace, velaApiVersion } from "./resources";
 
 export class ClusterSide {

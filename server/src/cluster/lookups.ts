@@ -13,8 +13,8 @@ import { isObjectName } from "../kubernetes/name-syntax";
 import type { ClusterConnection } from "./connection";
 import { isFailure } from "./failure";
 import { collectionPath } from "./paths";
+import { readIfPresent } from "./read";
 import { systemNamespace, velaApiVersion } from "./resources";
-import { readIfPresent } from "./revisions";
 
 export interface Found {
   readonly resource?: Resource;

@@ -9,9 +9,9 @@ import { hasRevisions } from "./definition-outcome";
 import { ClusterError, isFailure } from "./failure";
 import { applyFailureOf } from "./objections";
 import { isRival } from "./ownership";
+import { readIfPresent } from "./read";
 import { type Contest, contestOver } from "./rehearsal";
 import { nameOf, resourcePath } from "./resources";
-import { readIfPresent } from "./revisions";
 
 /** It only reads. Refusals of content are left to the apply, since an earlier resource may answer them. */
 export async function obstaclesTo(

@@ -7,6 +7,15 @@ export function collectionPath(apiVersion: string, plural: string, namespace?: s
   return `${groupPath(apiVersion)}${scope}/${segment(plural, "resource type")}`;
 }
 
+export function objectPath(
+  apiVersion: string,
+  plural: string,
+  namespace: string | undefined,
+  name: string,
+): string {
+  return `${collectionPath(apiVersion, plural, namespace)}/${segment(name, "name")}`;
+}
+
 /** What goes before a path to reach that cluster. */
 export function gatewayPath(cluster: string | undefined): string {
   if (!cluster || cluster === hubCluster) return "";

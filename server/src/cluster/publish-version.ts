@@ -9,9 +9,10 @@ import type { Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { isSameSpec } from "../vela/application/stored-spec";
 import { isFailure } from "./failure";
+import { readIfPresent } from "./read";
 import { rehearse } from "./rehearsal";
 import { isApplication, nameOf, resourcePath } from "./resources";
-import { listRevisions, readIfPresent } from "./revisions";
+import { listRevisions } from "./revisions";
 import { publishVersionPath } from "./summary";
 
 export async function swallowedEdit(

@@ -4,8 +4,8 @@ import type { ApplicationName } from "../protocol";
 import type { Resource } from "../vela/model";
 import { decompressed } from "./compression";
 import type { ClusterConnection } from "./connection";
-import { isFailure } from "./failure";
-import { collectionPath, segment } from "./paths";
+import { collectionPath, objectPath } from "./paths";
+import { readIfPresent } from "./read";
 import { velaApiVersion } from "./resources";
 import { publishVersionPath } from "./summary";
 
@@ -34,29 +34,13 @@ export async function listRevisions(
       path: collectionPath(velaApiVersion, "applicationrevisions", namespace),
       query: { labelSelector: `app.oam.dev/name=${name}` },
     }),
-    readIfPresent(
-      connection,
-      `${collectionPath(velaApiVersion, "applications", namespace)}/${segment(name, "name")}`,
-    ),
+    readIfPresent(connection, objectPath(velaApiVersion, "applications", namespace, name)),
   ]);
   const latest = stringAt(application, "status", "latestRevision", "name");
   return listAt(body, "items")
     .filter(isObject)
     .map((item) => revisionOf(decompressed(item), latest))
     .sort((a, b) => b.number - a.number);
-}
-
-export async function readIfPresent(
-  connection: ClusterConnection,
-  path: string,
-  cluster?: string,
-): Promise<Resource | undefined> {
-  try {
-    return (await connection.send({ path, cluster })).body;
-  } catch (error) {
-    if (isFailure(error, "notFound") || isFailure(error, "noNamespace")) return undefined;
-    throw error;
-  }
 }
 
 function revisionOf(resource: Resource, latest: string | undefined): Revision {

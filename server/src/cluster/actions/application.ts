@@ -6,11 +6,11 @@ import { hubCluster } from "../../vela/application/placements";
 import type { Resource } from "../../vela/model";
 import type { ClusterConnection } from "../connection";
 import { ClusterError, isFailure } from "../failure";
-import { collectionPath, segment } from "../paths";
+import { objectPath } from "../paths";
 import { velaApiVersion } from "../resources";
 
 export function applicationPath({ namespace, name }: ApplicationName): string {
-  return `${collectionPath(velaApiVersion, "applications", namespace)}/${segment(name, "name")}`;
+  return objectPath(velaApiVersion, "applications", namespace, name);
 }
 
 export function liveNameOf({ namespace, name }: ApplicationName): LiveName {

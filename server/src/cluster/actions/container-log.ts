@@ -5,7 +5,7 @@ import { messageOf } from "../../base/problem";
 import type { LiveName } from "../../protocol";
 import type { ClusterConnection } from "../connection";
 import { ClusterError, isFailure } from "../failure";
-import { collectionPath, segment } from "../paths";
+import { objectPath } from "../paths";
 import type { LogBuffer } from "./log-buffer";
 import { LogCursor } from "./log-cursor";
 
@@ -99,7 +99,7 @@ export class ContainerLog {
 
   private async read(options: Record<string, string>, signal: AbortSignal): Promise<void> {
     const { pod, name, source } = this.container;
-    const path = `${collectionPath("v1", "pods", pod.namespace)}/${segment(pod.name, "name")}/log`;
+    const path = `${objectPath("v1", "pods", pod.namespace, pod.name)}/log`;
     const query = { container: name, ...options, ...this.cursor.query };
     const chunks = await this.connection.streamText({ path, query, cluster: pod.cluster, signal }, idleMs);
     for await (const text of this.cursor.read(chunks)) {

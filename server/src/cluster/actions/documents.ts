@@ -14,9 +14,9 @@ import { decompressed } from "../compression";
 import type { ClusterConnection } from "../connection";
 import { readNamed, type Reader } from "../live/reader";
 import { contextOfHub } from "../hub-context";
-import { collectionPath, segment } from "../paths";
+import { objectPath } from "../paths";
+import { readIfPresent } from "../read";
 import { isApplication, resourcePath, velaApiVersion } from "../resources";
-import { readIfPresent } from "../revisions";
 import { liveNameOf, readApplication } from "./application";
 import { followApplication } from "./follower";
 import { findRevision } from "./history";
@@ -69,14 +69,9 @@ export class DocumentReader {
   private async latestRevision(application: Resource, cluster: string): Promise<Resource | undefined> {
     const name = stringAt(application, "status", "latestRevision", "name");
     if (name === undefined) return undefined;
-    const path = collectionPath(
-      velaApiVersion,
-      "applicationrevisions",
-      stringAt(application, "metadata", "namespace"),
-    );
-    const revision = await readIfPresent(this.connection, `${path}/${segment(name, "name")}`, cluster).catch(
-      () => undefined,
-    );
+    const namespace = stringAt(application, "metadata", "namespace");
+    const path = objectPath(velaApiVersion, "applicationrevisions", namespace, name);
+    const revision = await readIfPresent(this.connection, path, cluster).catch(() => undefined);
     return revision && decompressed(revision);
   }
 
@@ -126,10 +121,7 @@ export class DocumentReader {
     const backend = contextBackendOf(application);
     const store =
       backend &&
-      (await readIfPresent(
-        this.connection,
-        `${collectionPath("v1", "configmaps", backend.namespace)}/${segment(backend.name, "name")}`,
-      ));
+      (await readIfPresent(this.connection, objectPath("v1", "configmaps", backend.namespace, backend.name)));
     // The spec may have been edited since, and may only refer to its Workflow.
     const revision = await this.latestRevision(application, hubCluster);
     const spec = objectAt(revision, "spec", "application", "spec") ?? objectAt(application, "spec");

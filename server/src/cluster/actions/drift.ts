@@ -3,9 +3,10 @@ import { type Json, objectAt, stringAt, stringifyJson, valueAt } from "../../bas
 import { splitType } from "../../vela/revision";
 import type { ClusterConnection } from "../connection";
 import { isFailure } from "../failure";
-import { collectionPath, segment } from "../paths";
+import { objectPath } from "../paths";
+import { readIfPresent } from "../read";
 import { systemNamespace, velaApiVersion } from "../resources";
-import { readIfPresent, type Revision } from "../revisions";
+import type { Revision } from "../revisions";
 
 interface Recorded {
   readonly apiVersion: string;
@@ -84,10 +85,7 @@ async function compare(
 ): Promise<string | undefined> {
   try {
     for (const place of apiVersion === velaApiVersion ? [namespace, systemNamespace] : [namespace]) {
-      const today = await readIfPresent(
-        connection,
-        `${collectionPath(apiVersion, plural, place)}/${segment(name, "name")}`,
-      );
+      const today = await readIfPresent(connection, objectPath(apiVersion, plural, place, name));
       if (today) return behaviourOf(today) === behaviourOf(resource) ? undefined : "Changed since";
     }
     return "No longer in the cluster";

@@ -6,7 +6,7 @@ import type { Resource } from "../../vela/model";
 import { decompressed } from "../compression";
 import type { ClusterConnection } from "../connection";
 import { isFailure } from "../failure";
-import { collectionPath, segment } from "../paths";
+import { collectionPath, objectPath } from "../paths";
 import { velaApiVersion } from "../resources";
 import { roleOf, trackedBy, trackedOf } from "../trackers";
 import { preconditionsOf, retryingOnConflict } from "./application";
@@ -67,7 +67,7 @@ async function operate(
   { cluster, namespace, name }: LiveName,
   action: "suspend" | "resume",
 ): Promise<boolean> {
-  const path = `${collectionPath(kruiseApiVersion, "rollouts", namespace)}/${segment(name, "name")}`;
+  const path = objectPath(kruiseApiVersion, "rollouts", namespace, name);
   const found = (await connection.send({ path, cluster })).body;
   let rollout = found;
   async function patch(subresource: string, change: JsonObject): Promise<void> {
