@@ -14,7 +14,7 @@ import { isFailure } from "./failure";
 import { versionOf } from "./obstacles";
 import { nameOf, systemNamespace } from "./resources";
 import { listRevisions, type Revision } from "./revisions";
-import { publishVersionPath } from "./summary";
+import { publishVersionPath } from "./switches";
 
 /** Whether the Application's revision lacks some of `companions`, which were applied with it. */
 export async function outdatedBy(

@@ -15,7 +15,7 @@ import {
 import type { Resource } from "../vela/model";
 import { fieldManager } from "./connection";
 import { isBookkeeping, merged } from "./content";
-import { publishVersionPath } from "./summary";
+import { publishVersionPath } from "./switches";
 
 export const rollbackManager = `${fieldManager}-rollback`;
 

@@ -13,7 +13,7 @@ import { readIfPresent } from "./read";
 import { rehearse } from "./rehearsal";
 import { isApplication, nameOf, resourcePath } from "./resources";
 import { listRevisions } from "./revisions";
-import { publishVersionPath } from "./summary";
+import { publishVersionPath } from "./switches";
 
 export async function swallowedEdit(
   connection: ClusterConnection,

@@ -19,7 +19,7 @@ import { foreseen } from "./ownership";
 import { swallowedEdit } from "./publish-version";
 import { rehearse } from "./rehearsal";
 import { nameOf, resourcePath } from "./resources";
-import { publishVersionPath } from "./summary";
+import { publishVersionPath } from "./switches";
 
 export interface Review {
   /** The file's, without those about names that only the cluster knows. */

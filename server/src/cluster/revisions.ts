@@ -7,7 +7,7 @@ import type { ClusterConnection } from "./connection";
 import { collectionPath, objectPath } from "./paths";
 import { readIfPresent } from "./read";
 import { velaApiVersion } from "./resources";
-import { publishVersionPath } from "./summary";
+import { publishVersionPath } from "./switches";
 
 export interface Revision {
   readonly name: string;

@@ -8,8 +8,7 @@ import type { ApplicationSummary, ComponentSummary, Health, StepSummary, Workflo
 import type { Resource } from "../vela/model";
 import { summarizeComponents } from "./summary-components";
 import { flatten, summarizeSteps } from "./summary-steps";
-
-export const publishVersionPath = ["metadata", "annotations", "app.oam.dev/publishVersion"];
+import { freezeAnnotation, isFrozen, isPaused, pauseLabel, publishVersionPath } from "./switches";
 
 /** The conditions that, when false, keep a version from being deployed. */
 const stages = ["Parsed", "Revision", "Policy", "Render", "Workflow"];
@@ -96,16 +95,9 @@ function refusal(status: Json | undefined): Verdict | undefined {
 }
 
 function waiting(application: Resource, status: Json | undefined): Verdict {
-  if (stringAt(application, "metadata", "labels", "controller.core.oam.dev/pause") === "true") {
-    return { health: "suspended", message: "Paused by the label controller.core.oam.dev/pause" };
-  }
-  if (
-    stringAt(application, "metadata", "annotations", "app.oam.dev/controller-version-require") === "Disabled"
-  )
-    return {
-      health: "suspended",
-      message: "Frozen by the annotation app.oam.dev/controller-version-require",
-    };
+  if (isPaused(application)) return { health: "suspended", message: `Paused by the label ${pauseLabel}` };
+  if (isFrozen(application))
+    return { health: "suspended", message: `Frozen by the annotation ${freezeAnnotation}` };
   const phase = isPreparing(status) ? stringAt(status, "status") : undefined;
   return { health: "progressing", phase, message: `Waiting for the ${status ? "workflow" : "controller"}` };
 }

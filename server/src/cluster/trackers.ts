@@ -4,7 +4,7 @@ import { groupOf } from "../kubernetes/kinds";
 import type { LiveName } from "../protocol";
 import { hubCluster } from "../vela/application/placements";
 import type { Resource } from "../vela/model";
-import { publishVersionPath } from "./summary";
+import { publishVersionPath } from "./switches";
 
 export interface Tracked extends LiveName {
   readonly component?: string;

@@ -10,13 +10,19 @@ import { specDigest } from "../../vela/application/stored-spec";
 import type { Resource } from "../../vela/model";
 import { type ClusterConnection, fieldManager } from "../connection";
 import { ClusterError } from "../failure";
+import { rollbackManager } from "../ownership";
 import type { Revision } from "../revisions";
-import { publishVersionPath } from "../summary";
+import {
+  freezeAnnotation,
+  isFrozen,
+  isPaused,
+  pauseLabel,
+  publishVersionAnnotation,
+  publishVersionPath,
+} from "../switches";
 import { applicationPath, readApplication, refuseIfDeleting, retryingOnConflict } from "./application";
 import { describeDrift } from "./drift";
 import { findRevision } from "./history";
-
-const freezeKey = "app.oam.dev/controller-version-require";
 
 interface Rollback {
   readonly application: Resource;
@@ -45,8 +51,7 @@ export async function planRollback(
       ];
   if (isFrozen(application))
     effects.push("An interrupted vela command has left it frozen. This unfreezes it.");
-  if (stringAt(application, "metadata", "labels", "controller.core.oam.dev/pause") === "true")
-    effects.push("Nothing is deployed until the label controller.core.oam.dev/pause is removed.");
+  if (isPaused(application)) effects.push(`Nothing is deployed until the label ${pauseLabel} is removed.`);
   return { effects, digest };
 }
 
@@ -69,19 +74,19 @@ export function rollBack(
       throw new ClusterError("refused", `${identity.name} has changed since you confirmed. Roll back again.`);
 
     const annotations = { ...objectAt(application, "metadata", "annotations") };
-    if (isFrozen(application)) delete annotations[freezeKey];
+    if (isFrozen(application)) delete annotations[freezeAnnotation];
     // A version that was used before could meet its old tracker, which the controller refuses.
     const version =
       stringAt(application, ...publishVersionPath) &&
       !onlyDiscards &&
       `rollback-v${revision.number}-${Date.now().toString(36)}`;
-    if (version) annotations["app.oam.dev/publishVersion"] = version;
+    if (version) annotations[publishVersionAnnotation] = version;
     // It has the uid and the resourceVersion that were read.
     const body = { ...application, metadata: { ...objectAt(application, "metadata"), annotations }, spec };
     const { warnings } = await connection.send({
       path: applicationPath(identity),
       // Under a name of its own, so that applying a file can say that it undoes this.
-      query: { fieldManager: `${fieldManager}-rollback` },
+      query: { fieldManager: rollbackManager },
       write: { method: "PUT", body },
     });
     const stored = `${identity.name} has the spec of ${name} again${version ? `, published as ${version}` : ""}.`;
@@ -115,8 +120,4 @@ async function prepare(
   ];
   const digest = createHash("sha256").update(stringifyJson(facts)).digest("hex");
   return { application, revision, spec, onlyDiscards, digest };
-}
-
-function isFrozen(application: Resource): boolean {
-  return stringAt(application, "metadata", "annotations", freezeKey) === "Disabled";
 }
