@@ -5,7 +5,7 @@ import type { ProblemCode } from "../base/codes";
 import { applyEdits } from "../base/edit";
 import { type Json, parseJson, stringAt, stringifyJson, withValueAt } from "../base/json";
 import { hasErrors, messageOf, type Problem, problem, type Severity } from "../base/problem";
-import { touches } from "../base/span";
+import { startOf, touches } from "../base/span";
 import { applyAll } from "../cluster/apply";
 import type { ClusterConnection } from "../cluster/connection";
 import { hasRevisions } from "../cluster/definition-outcome";
@@ -97,7 +97,7 @@ class Run {
     const { core } = this.project;
     const { value = [], problems } = await manifests(core, this.file);
     const own = value.map((each) => this.inNamespace(each));
-    const start = this.file.source.locate({ start: 0, end: 0 });
+    const start = startOf(this.file.source.uri);
     if (own.length === 0) {
       const nothing = problem("error", "not-applied", start, "The file holds nothing to apply.");
       return [{ problems: hasErrors(problems) ? [...problems] : [nothing] }];

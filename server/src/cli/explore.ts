@@ -1,5 +1,6 @@
 /** `vela-ls explore`: searches definitions for properties that break them. */
 import { problem } from "../base/problem";
+import { startOf } from "../base/span";
 import { looseProblems } from "../features/diagnostics";
 import { explore, summaryOf } from "../features/explore";
 import { Output } from "./output";
@@ -30,7 +31,7 @@ export async function runExplore(
     const { source, definitions } = file;
     const loose = await looseProblems(core, file);
     if (loose.length === 0 && definitions.length === 0 && roots.includes(source.uri)) {
-      const start = source.locate({ start: 0, end: 0 });
+      const start = startOf(source.uri);
       loose.push(problem("error", "nothing-found", start, "This file has no KubeVela definition."));
     }
     if (loose.length > 0) output.report(source.uri, null, { problems: loose });

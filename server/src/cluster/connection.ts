@@ -7,10 +7,11 @@ import http, { type ClientRequest, type IncomingMessage } from "node:http";
 import https from "node:https";
 import { text } from "node:stream/consumers";
 import { isDeepStrictEqual } from "node:util";
-import { isObject, type JsonObject, parseJson, stringifyJson } from "../base/json";
+import { type JsonObject, stringifyJson } from "../base/json";
 import type { ClusterTarget } from "../protocol";
 import { Credentials, type Pass } from "./credentials";
 import { ClusterError, networkError, statusError, timedOut } from "./failure";
+import { objectIn } from "./json-text";
 import { type Environment, readAccess } from "./kubeconfig";
 import { tryKubectl } from "./login-plugin";
 import { gatewayPath } from "./paths";
@@ -192,15 +193,6 @@ export class ClusterConnection {
 
   private explain(error: unknown): ClusterError {
     return error instanceof ClusterError ? error : networkError(this.target, error);
-  }
-}
-
-function objectIn(json: string): JsonObject | undefined {
-  try {
-    const value = parseJson(json);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
   }
 }
 

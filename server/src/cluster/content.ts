@@ -1,6 +1,6 @@
 /** What an author has written of an object, apart from what servers and tools add. */
 import { isDeepStrictEqual } from "node:util";
-import { isObject, type Json, type JsonObject, objectAt, valueAt } from "../base/json";
+import { type Json, objectAt, valueAt } from "../base/json";
 import { asGoKeeps } from "../vela/application/stored-spec";
 import type { Resource } from "../vela/model";
 
@@ -45,13 +45,4 @@ export function isSame(a: Resource, b: Resource): boolean {
     ...["finalizers", "ownerReferences"].map((key) => valueAt(object, "metadata", key)),
   ];
   return isDeepStrictEqual(whole(a), whole(b));
-}
-
-/** As the API server applies a JSON merge patch. */
-export function merged(base: JsonObject | undefined, patch: JsonObject): JsonObject {
-  const entries = Object.entries({ ...base, ...patch }).flatMap(([key, value]): [string, Json][] => {
-    if (!Object.hasOwn(patch, key)) return [[key, value]];
-    return value === null ? [] : [[key, isObject(value) ? merged(objectAt(base, key), value) : value]];
-  });
-  return Object.fromEntries(entries);
 }

@@ -13,6 +13,7 @@ import { selectedCluster } from "../vela/render/dispatch";
 import type { ClusterConnection } from "./connection";
 import { contentOf } from "./content";
 import { isFailure } from "./failure";
+import { objectIn } from "./json-text";
 import { readIfPresent } from "./read";
 import { nameOf, resourcePath } from "./resources";
 import { identityOf, trackedOf } from "./trackers";
@@ -113,14 +114,9 @@ async function readLive(connection: ClusterConnection, name: LiveName): Promise<
 
 /** The controller's own note of what it applied. Secrets and ConfigMaps have none. */
 function lastApplied(live: Resource): Resource | undefined {
-  try {
-    const noted = parseJson(
-      stringAt(live, "metadata", "annotations", "app.oam.dev/last-applied-configuration") ?? "",
-    );
-    return isObject(noted) && noted.kind === live.kind ? comparable(noted) : undefined;
-  } catch {
-    return undefined;
-  }
+  const text = stringAt(live, "metadata", "annotations", "app.oam.dev/last-applied-configuration");
+  const noted = objectIn(text ?? "");
+  return noted && noted.kind === live.kind ? comparable(noted) : undefined;
 }
 
 /** The hub's clusters, if a placement selects by labels. */

@@ -6,7 +6,8 @@ import type { ChildProcess } from "node:child_process";
 import { homedir } from "node:os";
 // On Windows, Node's own cannot start a plugin that is a script, such as gcloud.cmd.
 import spawn from "cross-spawn";
-import { type Json, type JsonObject, listAt, parseJson, stringAt, stringsAt } from "../base/json";
+import { type JsonObject, listAt, stringAt, stringsAt } from "../base/json";
+import { objectIn } from "./json-text";
 import type { Environment } from "./kubeconfig";
 
 export interface Login {
@@ -145,12 +146,7 @@ function outputOf(
 }
 
 function loginIn(output: string): Login {
-  let credential: Json | undefined;
-  try {
-    credential = parseJson(output);
-  } catch {
-    // The parser's message would quote the output, and with it the token.
-  }
+  const credential = objectIn(output);
   const field = (name: string): string | undefined => stringAt(credential, "status", name) || undefined;
   const [token, cert, key] = [field("token"), field("clientCertificateData"), field("clientKeyData")];
   if (!token && !cert) throw new Error(`its login plugin printed no credential. ${tryKubectl}`);

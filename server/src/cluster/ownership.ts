@@ -7,6 +7,7 @@ import {
   type Json,
   type JsonObject,
   listAt,
+  mergedOver,
   objectAt,
   stringAt,
   valueAt,
@@ -14,7 +15,7 @@ import {
 } from "../base/json";
 import type { Resource } from "../vela/model";
 import { fieldManager } from "./connection";
-import { isBookkeeping, merged } from "./content";
+import { isBookkeeping } from "./content";
 import { publishVersionPath } from "./switches";
 
 export const rollbackManager = `${fieldManager}-rollback`;
@@ -88,7 +89,7 @@ export function replacingPatch(live: Resource, manifest: Resource): JsonObject {
 
 /** What the object would become, unless a webhook or a default has a say. */
 export function foreseen(live: Resource, manifest: Resource): Resource {
-  return merged(live, replacingPatch(live, manifest));
+  return mergedOver(live, replacingPatch(live, manifest));
 }
 
 /** These have no lists that merge, so `foreseen` holds for them. */

@@ -4,6 +4,7 @@ import path from "node:path";
 import { URI } from "vscode-uri";
 import { MappedText } from "../base/mapped-text";
 import { messageOf, problem } from "../base/problem";
+import { startOf } from "../base/span";
 import { type Locator, readConfiguration, withOverruled } from "../features/configuration";
 import { type Configuration, configurationName } from "../workspace/configuration";
 import { isWithin } from "../workspace/files";
@@ -102,12 +103,7 @@ async function load(file: string, locate: Locator): Promise<Configuration> {
     return readConfiguration(MappedText.ofFile(uri, await disk.read(uri)), locate);
   } catch (error) {
     const empty = readConfiguration(MappedText.ofFile(uri, ""), locate);
-    const failure = problem(
-      "error",
-      "unreadable-file",
-      { uri, span: { start: 0, end: 0 } },
-      messageOf(error),
-    );
+    const failure = problem("error", "unreadable-file", startOf(uri), messageOf(error));
     return { ...empty, file: { ...empty.file, problems: [failure] } };
   }
 }

@@ -27,7 +27,7 @@ import { isHeldOpen, renameWhenFree as rename } from "./held-open";
 /** The texts of a folder, by their path in it. */
 type Texts = ReadonlyMap<string, string>;
 
-export const contentsName = "contents.json";
+const contentsName = "contents.json";
 
 /** Names come from outside. Only those that fit this become paths. */
 const entryPath = new RegExp(

@@ -1,5 +1,5 @@
 import { MappedText } from "../base/mapped-text";
-import { lineAt } from "../base/span";
+import { lineAt, startOf } from "../base/span";
 import { guarded } from "../cue/engine/evaluator";
 import { importRequest, type ImportResult } from "../protocol/import";
 import type { Handlers } from "./shell";
@@ -12,7 +12,7 @@ export const importHandlers: Handlers = ({ connection, revisions }) => {
 
     const source = MappedText.ofFile("untitled:manifests", text);
     const { value, problems } = await revisions.onNewest((core) =>
-      guarded(source.locate({ start: 0, end: 0 }), () => importManifests(core, [source], name)),
+      guarded(startOf(source.uri), () => importManifests(core, [source], name)),
     );
     return {
       definition: value && { name: value.name, text: value.text },

@@ -6,6 +6,7 @@ import type { Resource } from "../../vela/model";
 import { inventoryOf, type Member } from "../live/inventory";
 import { type Listing, readNamed, type Reader } from "../live/reader";
 import { podsOf } from "../live/resources";
+import { withManagedWorkloads } from "../live/status-context";
 import { runOf } from "../summary";
 import type { Container } from "./container-log";
 import { followApplication } from "./follower";
@@ -60,7 +61,7 @@ function membersIn({ component, resource }: LogScope, application: Resource, rea
       ? membersOf(component, all)
       : all;
   if (resource && chosen.length === 0) return alone(resource);
-  return chosen.flatMap((member) => (member.managed ? [member, member.managed] : [member]));
+  return withManagedWorkloads(chosen);
 }
 
 /** An object may lie outside its component's namespace. It is another place's only if the workload is there too. */

@@ -1,9 +1,10 @@
 /** Which objects are an Application's: those of its newest version, and those that earlier ones left. */
-import { type Json, listAt, parseJson, stringAt, valueAt } from "../../base/json";
+import { type Json, listAt, stringAt, valueAt } from "../../base/json";
 import type { ClusterFailure } from "../../protocol";
 import { hubCluster } from "../../vela/application/placements";
 import type { Resource } from "../../vela/model";
 import { revisionLabel } from "../../vela/render/metadata";
+import { objectIn } from "../json-text";
 import { velaApiVersion } from "../resources";
 import { isSettled } from "../summary-components";
 import { identityOf, roleOf, type Tracked, trackedBy, trackedOf } from "../trackers";
@@ -136,7 +137,7 @@ function withOwners(members: readonly Member[], application: Resource): Member[]
 function withManaged(member: Member, reader: Reader): Member {
   const annotation = (key: string): string | undefined =>
     stringAt(member.object, "metadata", "annotations", `trait.oam.dev/${key}`);
-  const gvk = parsed(annotation("workload-gvk"));
+  const gvk = objectIn(annotation("workload-gvk") ?? "");
   const [apiVersion, kind] = [stringAt(gvk, "apiVersion"), stringAt(gvk, "kind")];
   const name = annotation("workload-name") || member.component;
   if (!apiVersion || !kind || !name) return member;
@@ -149,14 +150,6 @@ function withManaged(member: Member, reader: Reader): Member {
       isWorkload: true,
     },
   };
-}
-
-function parsed(text: string | undefined): Json | undefined {
-  try {
-    return text ? parseJson(text) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** For a user who may not read trackers: what has an older revision's label, among the kinds that are watched anyway. */

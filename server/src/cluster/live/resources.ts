@@ -91,7 +91,7 @@ export function podsOf({ cluster, namespace, object }: Member, reader: Reader): 
   return ownedBy([object, ...between], "v1", "Pod").sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
 }
 
-export function withDescendants(resources: readonly ResourceSummary[]): ResourceSummary[] {
+function withDescendants(resources: readonly ResourceSummary[]): ResourceSummary[] {
   return resources.flatMap((each) => [each, ...withDescendants(each.children)]);
 }
 
