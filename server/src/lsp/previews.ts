@@ -22,6 +22,7 @@ import type { Application, VelaFile } from "../vela/model";
 import { rangeOf } from "../workspace/positions";
 import { chosenCasesOf } from "./chosen-cases";
 import { liveInputsOf } from "./live-inputs";
+import { previewPartOf } from "./preview-part";
 import type { Handlers } from "./shell";
 
 async function choicesIn(core: Core, file: VelaFile, application: Application): Promise<ApplicationChoices> {
@@ -67,12 +68,7 @@ export const previewHandlers: Handlers = (shell) => {
       throw new ResponseError(ErrorCodes.InvalidParams, "view must be output, schema or status.");
     if (stage && !(Number.isInteger(stage.traits) && stage.traits >= 0))
       throw new ResponseError(ErrorCodes.InvalidParams, "stage.traits must be a whole number, 0 or more.");
-    // Some clients send null for what they leave out.
-    const part = {
-      application: application ?? undefined,
-      placement: placement ?? undefined,
-      stage: stage ?? undefined,
-    };
+    const part = previewPartOf({ application, placement, stage });
     return show(textDocument.uri, view, part, input);
   });
 

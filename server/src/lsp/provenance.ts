@@ -12,6 +12,7 @@ import { type ShownObject, shownObjects } from "../features/provenance/shown";
 import { type Origins, originsRequest, productsRequest, type ShownPreview } from "../protocol";
 import { lineOf, rangeOf } from "../workspace/positions";
 import { chosenCasesOf } from "./chosen-cases";
+import { previewPartOf } from "./preview-part";
 import type { Handlers } from "./shell";
 
 const outOfDate: Origins = {
@@ -34,12 +35,7 @@ export const provenanceHandlers: Handlers = ({ connection, workspace, revisions 
     { preview: { textDocument, view, application, placement, stage, ...input }, text }: ShownPreview,
     answer: (core: Core, shown: ShownObject[] | undefined) => Promise<Answer | null>,
   ): Promise<Answer | null> {
-    // Some clients send null for what they leave out.
-    const part = {
-      application: application ?? undefined,
-      placement: placement ?? undefined,
-      stage: stage ?? undefined,
-    };
+    const part = previewPartOf({ application, placement, stage });
     return revisions.onNewest(async (core) => {
       const file = workspace.file(textDocument.uri);
       if (file === undefined || (view ?? "output") !== "output") return null;

@@ -22,7 +22,6 @@ import {
 import type { VelaFile } from "../../vela/model";
 import { rangeOf } from "../../workspace/positions";
 import type { ClusterShell } from ".";
-import { registerDiff } from "./diff";
 import { Refusals } from "./refusals";
 
 /** A controller needs a fraction of a second for a definition. */
@@ -40,7 +39,6 @@ export function registerApply(shell: ClusterShell): void {
   const { connection, documents, revisions, workspace, diagnostics, facts } = shell;
   const refusals = new Refusals();
   diagnostics.addSource((file) => refusals.of(file));
-  registerDiff(shell);
 
   async function read(core: Core, { textDocument: { uri } }: ApplyPlanParams): Promise<Reading> {
     const [file, version] = [workspace.file(uri), documents.get(uri)?.version];
@@ -70,7 +68,7 @@ export function registerApply(shell: ClusterShell): void {
   }
 
   /** What to send, each with the text that it comes from, or why to send nothing. */
-  async function consignment(
+  async function whatToSend(
     core: Core,
     params: ApplyParams,
   ): Promise<{ sent: Manifest[]; files: VelaFile[] } | string> {
@@ -108,7 +106,7 @@ export function registerApply(shell: ClusterShell): void {
   );
 
   connection.onRequest(applyRequest, async (params): Promise<ApplyResult> => {
-    const found = await revisions.onNewest((core) => consignment(core, params)).catch(failureOf);
+    const found = await revisions.onNewest((core) => whatToSend(core, params)).catch(failureOf);
     if (typeof found === "string") return { applied: [], failure: { kind: "refused", message: found } };
     if ("kind" in found) return { applied: [], failure: found };
     const { sent, files } = found;

@@ -8,6 +8,7 @@ import { type ClusterTarget, contextsRequest } from "../../protocol";
 import type { Handlers, Shell } from "../shell";
 import { registerActions } from "./actions";
 import { registerApply } from "./apply";
+import { registerDiff } from "./diff";
 import { registerHealth } from "./health";
 import { registerImpact } from "./impact";
 
@@ -33,6 +34,7 @@ export const clusterHandlers: Handlers = (shell) => {
 
   shell.connection.onRequest(contextsRequest, ({ kubeconfig }) => listContexts(kubeconfig, process.env));
   registerApply(clusterShell);
+  registerDiff(clusterShell);
   registerHealth(clusterShell);
   registerActions(clusterShell);
   registerImpact(clusterShell);
