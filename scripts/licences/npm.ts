@@ -17,23 +17,9 @@ const withoutText = ["imurmurhash", "tr46"];
 
 /** The folders of the packages that have code in an output. Paths in the metafiles count from `root`. */
 export function bundledPackages(root: string, metafiles: readonly Metafile[]): string[] {
-  const bundled = new Set<string>();
-  const importers = new Set<string>();
-  for (const { inputs, outputs } of metafiles) {
-    for (const [file, { bytesInOutput }] of Object.values(outputs).flatMap((each) =>
-      Object.entries(each.inputs),
-    )) {
-      const folder = packageOf(file);
-      if (folder !== undefined && bytesInOutput > 0) bundled.add(folder);
-    }
-    for (const [file, { imports }] of Object.entries(inputs)) {
-      const folder = packageOf(file);
-      if (folder && imports.some((each) => (packageOf(each.path) ?? folder) !== folder))
-        importers.add(folder);
-    }
-  }
+  const importers = new Set(metafiles.flatMap(packagesImportingOthers));
   // A package that imports none of its dependencies was published with them inlined, where esbuild cannot see.
-  const folders = [...bundled].flatMap((folder) =>
+  const folders = [...new Set(metafiles.flatMap(packagesWithOutput))].flatMap((folder) =>
     importers.has(folder) ? path.join(root, folder) : [...withDependencies(path.join(root, folder))],
   );
   return [...new Set(folders)];
@@ -46,6 +32,20 @@ export function packageWork(folder: string): Work {
   const holder = typeof author === "object" ? author.name : (author ?? `the authors of ${name}`);
   const terms = readFileSync(path.join(__dirname, "mit.txt"), "utf8").trim();
   return { name: title, text: `MIT License\n\nCopyright (c) ${holder}\n\n${terms}` };
+}
+
+function packagesWithOutput({ outputs }: Metafile): string[] {
+  return Object.values(outputs)
+    .flatMap(({ inputs }) => Object.entries(inputs))
+    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
+    .flatMap(([file]) => packageOf(file) ?? []);
+}
+
+function packagesImportingOthers({ inputs }: Metafile): string[] {
+  return Object.entries(inputs).flatMap(([file, { imports }]) => {
+    const folder = packageOf(file);
+    return folder && imports.some((each) => (packageOf(each.path) ?? folder) !== folder) ? folder : [];
+  });
 }
 
 function packageOf(file: string): string | undefined {

@@ -24,6 +24,7 @@ import { describeSighting } from "./health-text";
 import { Output } from "./output";
 import { printable } from "./printable";
 import { openProject, type Project, type ProjectOptions } from "./project";
+import { timeoutOf } from "./timeout";
 import { UsageError } from "./usage-error";
 import { type Ending, waitFor } from "./wait";
 
@@ -52,7 +53,7 @@ const advice: Partial<Record<ApplyFailure["kind"], string>> = {
 
 /** Gives the exit code. */
 export async function runApply(path: string, options: ApplyOptions, engineFolder: string): Promise<number> {
-  const timeoutMs = durationOf(options.timeout ?? "5m");
+  const timeoutMs = timeoutOf(options.timeout);
   if (options.timeout !== undefined && !options.wait) throw new UsageError("--timeout needs --wait.");
   if (options.namespace !== undefined && !isObjectName(options.namespace))
     throw new UsageError(`${JSON.stringify(options.namespace)} is no valid namespace.`);
@@ -163,7 +164,7 @@ class Run {
     const takeOver = this.options.takeOver
       ? resources.map((each) => nameOf(each, connection.target.namespace))
       : [];
-    const patienceMs = this.options.wait ? Math.min(durationOf(this.options.timeout ?? "5m"), 30_000) : 5000;
+    const patienceMs = this.options.wait ? Math.min(timeoutOf(this.options.timeout), 30_000) : 5000;
     return applyAll(connection, resources, { takeOver, patienceMs });
   }
 
@@ -264,13 +265,4 @@ function resultOf({ resource, change, uid, generation, definition }: AppliedReso
 function describe({ resource: { kind, name, namespace }, change, definition }: AppliedResource): string {
   const revision = definition?.state === "ready" ? `, at revision ${definition.revision}` : "";
   return `${printable(`${kind} ${name} ${change} in ${namespace}${revision}.`)}\n`;
-}
-
-function durationOf(text: string): number {
-  const units: Record<string, number> = { h: 3_600_000, m: 60_000, s: 1000, "": 1000 };
-  const parts = /^(\d+(\.\d+)?[hms])+$|^\d+$/.test(text) ? [...text.matchAll(/([\d.]+)([hms]?)/g)] : [];
-  const total = parts.reduce((sum, [, amount, unit = ""]) => sum + Number(amount) * (units[unit] ?? 0), 0);
-  if (total <= 0) throw new UsageError("--timeout takes a duration such as 90s or 5m.");
-  // A timer cannot wait longer.
-  return Math.min(total, 2 ** 31 - 1);
 }

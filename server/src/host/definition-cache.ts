@@ -22,7 +22,7 @@ import {
   type LibraryItem,
 } from "../workspace/library";
 import { uriOf } from "./disk";
-import { isHeldOpen, renameWhenFree as rename } from "./held-open";
+import { isHeldOpen, renameWhenFree } from "./held-open";
 
 /** The texts of a folder, by their path in it. */
 type Texts = ReadonlyMap<string, string>;
@@ -171,13 +171,13 @@ async function replace(folder: string, texts: Texts): Promise<void> {
       await mkdir(path.dirname(path.join(fresh, name)), { recursive: true, mode: 0o700 });
       await writeFile(path.join(fresh, name), text, { mode: 0o400 });
     }
-    await rename(folder, old).catch((error: NodeJS.ErrnoException) => {
+    await renameWhenFree(folder, old).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== "ENOENT") throw error;
     });
-    await rename(fresh, folder).catch(async (error: NodeJS.ErrnoException) => {
+    await renameWhenFree(fresh, folder).catch(async (error: NodeJS.ErrnoException) => {
       // Another process has just put its own copy there. Windows words that as it does a folder in use.
       if (error.code === "ENOTEMPTY" || (isHeldOpen(error) && existsSync(folder))) return;
-      if (existsSync(old)) await rename(old, folder);
+      if (existsSync(old)) await renameWhenFree(old, folder);
       throw error;
     });
   } finally {
