@@ -42,7 +42,6 @@ export class FileContentsTracker implements vscode.Disposable {
   private updateWhenClause(): void {
     const editor = vscode.window.activeTextEditor;
     const contents = editor && this.get(editor.document.uri);
-
     void vscode.commands.executeCommand("setContext", "kubevela.isVelaFile", holdsResources(contents));
     const hasWorkflow = Boolean(contents?.applications || contents?.workflows);
     void vscode.commands.executeCommand("setContext", "kubevela.hasWorkflow", hasWorkflow);

@@ -8,7 +8,7 @@ import { type Json, type JsonObject, objectAt, stringAt, stringifyJson, valueAt 
 import type { ActionReport, ApplicationIdentity, RollbackPlan } from "../../protocol";
 import { specDigest } from "../../vela/application/stored-spec";
 import type { Resource } from "../../vela/model";
-import { type ClusterConnection, fieldManager } from "../connection";
+import type { ClusterConnection } from "../connection";
 import { ClusterError } from "../failure";
 import { rollbackManager } from "../ownership";
 import type { Revision } from "../revisions";
