@@ -4,7 +4,7 @@ import { type Json, listAt, stringifyJson } from "../base/json";
 import { MappedText } from "../base/mapped-text";
 import { hasErrors } from "../base/problem";
 import { touches } from "../base/span";
-import { lineEnd, linesOf, lineStart } from "./lines";
+import { columnOf, lineEnd, linesOf, lineStart } from "./lines";
 import { entryAt } from "./navigate";
 import type { YamlEntry, YamlList, YamlMap } from "./node";
 import { readYaml } from "./read";
@@ -124,10 +124,6 @@ function inFlow(text: string, collection: YamlList | YamlMap, addition: string):
   return [last, bracket].flatMap((offset) =>
     [`,${gap}`, text[last - 1] === "," ? gap : ""].map((lead) => [insertion(offset, lead + addition)]),
   );
-}
-
-function columnOf(text: string, offset: number): number {
-  return text.slice(lineStart(text, offset), offset).replace(/^\ufeff/, "").length;
 }
 
 function insertion(offset: number, text: string): Edit {

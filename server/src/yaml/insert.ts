@@ -1,8 +1,12 @@
-import { type Edit, lineBreakOf } from "../base/edit";
+import type { Edit } from "../base/edit";
 import { type Json, stringifyJson } from "../base/json";
 import { touches } from "../base/span";
+import { lineEnd, marginAt } from "./lines";
 import type { YamlMap } from "./node";
 import { writeYaml } from "./write";
+
+/** What follows a key whose value is null, with the comment on its line. */
+const withoutValue = /^[ \t]*:(?:[ \t]+(?:null|Null|NULL|~))?(?:([ \t]+#[^\r\n]*)|[ \t]*)/;
 
 /** Adds an entry to a map in the map's own style, or gives the value to a key that has none. `text` is the file's. */
 export function insertEntry(text: string, map: YamlMap, key: string, value: Json): Edit | undefined {
@@ -21,16 +25,18 @@ export function insertEntry(text: string, map: YamlMap, key: string, value: Json
   }
   const first = own[0]?.keyLocation.span.start;
   if (first === undefined) return undefined;
-  const margin = lineBreakOf(text) + " ".repeat(first - text.lastIndexOf("\n", first) - 1);
-  const entry = writeYaml({ [key]: value })
+  const margin = marginAt(text, first);
+  const [head = "", ...body] = writeYaml({ [key]: value })
     .trimEnd()
-    .replaceAll("\n", margin);
+    .split("\n");
   if (existing) {
     const { span } = existing.keyLocation;
-    const rest = /^[ \t]*:[ \t]*(null|~)?/.exec(text.slice(span.end))?.[0] ?? "";
-    return { span: { start: span.start, end: span.end + rest.length }, text: entry };
+    const [rest = "", comment = ""] = withoutValue.exec(text.slice(span.end)) ?? [];
+    return {
+      span: { start: span.start, end: span.end + rest.length },
+      text: [head + comment, ...body].join(margin),
+    };
   }
-  const last = start + text.slice(start, end).trimEnd().length;
-  const lineEnd = last + (/^[^\r\n]*/.exec(text.slice(last))?.[0].length ?? 0);
-  return { span: { start: lineEnd, end: lineEnd }, text: margin + entry };
+  const below = lineEnd(text, start + text.slice(start, end).trimEnd().length);
+  return { span: { start: below, end: below }, text: ["", head, ...body].join(margin) };
 }

@@ -1,3 +1,4 @@
+import { lineBreakOf } from "../base/edit";
 import type { Span } from "../base/span";
 
 /** A line without its break. */
@@ -32,4 +33,14 @@ export function lineEnd(text: string, offset: number): number {
   const lineBreak = /\r?\n|$/g;
   lineBreak.lastIndex = offset;
   return lineBreak.exec(text)?.index ?? text.length;
+}
+
+/** A byte-order mark takes no column. */
+export function columnOf(text: string, offset: number): number {
+  return text.slice(lineStart(text, offset), offset).replace(/^\ufeff/, "").length;
+}
+
+/** A line break, and the spaces that lead to the column of `offset`. */
+export function marginAt(text: string, offset: number): string {
+  return lineBreakOf(text) + " ".repeat(columnOf(text, offset));
 }

@@ -1,6 +1,6 @@
 import { lineBreakOf } from "../../base/edit";
 import { isObject, type Json } from "../../base/json";
-import { lineStart } from "../lines";
+import { marginAt } from "../lines";
 import { writeYaml } from "../write";
 
 /** On one line, with no more quotes than it needs between brackets. */
@@ -19,9 +19,4 @@ export function blockAt(text: string, offset: number, value: Json): string {
   return writeYaml(value)
     .replace(/\n$/, "")
     .replace(/\n(?=(.?))/g, (_, next) => (next ? marginAt(text, offset) : lineBreakOf(text)));
-}
-
-/** A line break, and the spaces that lead to the column of `offset`. */
-export function marginAt(text: string, offset: number): string {
-  return lineBreakOf(text) + " ".repeat(offset - lineStart(text, offset));
 }

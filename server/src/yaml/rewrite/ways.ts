@@ -2,9 +2,9 @@
 import { isCollection, isMap, isScalar } from "yaml";
 import type { Edit } from "../../base/edit";
 import { isObject, type Json, type JsonPath, objectAt } from "../../base/json";
-import { lineEnd, lineStart } from "../lines";
+import { lineEnd, lineStart, marginAt } from "../lines";
 import { requoted } from "../write";
-import { blockAt, flowOf, marginAt } from "./forms";
+import { blockAt, flowOf } from "./forms";
 import { type Collection, endOf, type Member, memberAt, membersOf, type Sheet, syntaxAt } from "./sheet";
 
 export type Change =
