@@ -22,6 +22,7 @@ import {
 } from "./component";
 import { explain, type StageFinding } from "./findings";
 import type { Owner } from "./metadata";
+import type { Stage } from "./pipeline";
 import { sampleContext, sampleOwner } from "./sample-context";
 import { type StandIn, standInsFor } from "./stand-in";
 import { runStep } from "./step";
@@ -80,7 +81,7 @@ export function attemptAlone(
 ): Promise<Attempt> | Attempt {
   const { definition, template } = stored;
   if (isTerraform(stored))
-    return renderWorkload(evaluator, stored, given ?? sampleVariables(stored.resource), setting);
+    return renderObjects(evaluator, stored, given ?? sampleVariables(stored.resource), setting);
   if (template === undefined) return nothing(given, "It has no CUE template, so there is nothing to render.");
   if (definition.kind === "component" && definition.name === referenceType) {
     return nothing(given, "KubeVela hands this component objects that it copies from a cluster.");
@@ -121,7 +122,7 @@ async function renderOwner(
   const properties =
     given ??
     (await sampleFor(evaluator, await upgraded(evaluator, template), "template", contextIn(setting, stored)));
-  const attempt = await renderWorkload(evaluator, stored, properties, setting);
+  const attempt = await renderObjects(evaluator, stored, properties, setting);
   if (kind !== "policy" || !attempt.findings.some(({ code }) => code === "missing-output")) return attempt;
   if (internalPolicies.has(name))
     return nothing(properties, "KubeVela reads this policy's properties itself, and renders nothing.");
@@ -130,12 +131,13 @@ async function renderOwner(
   return { ...nothing(properties, "It has no output, so an Application that uses it fails."), findings };
 }
 
-async function render(
+/** Renders the definition as the last stage, after the setting's workload if there is one. */
+async function renderObjects(
   evaluator: Evaluator,
   stored: Stored,
   properties: JsonObject,
   setting: Setting,
-): Promise<RenderedComponent & { input: ComponentInput }> {
+): Promise<Attempt> {
   const { owner = sampleOwner, workload, returns } = setting;
   const own: Use = { stored, type: stored.definition.name, properties, returns };
   const input: ComponentInput = {
@@ -144,27 +146,19 @@ async function render(
     uses: workload ? [...workload.uses, own] : [own],
     isStandIn: workload?.isStandIn ?? false,
   };
-  return { ...(await renderComponent(evaluator, input)), input };
+  const { objects, stages, findings, unknowns, refused } = await renderComponent(evaluator, input);
+  if (objects === undefined) return { findings, refused };
+  const [last, before] = stages.toReversed();
+  const result = { properties, objects, evaluation: last?.evaluation, input, stages, notes: unknowns };
+  return { result: before && last ? { ...result, patched: pairsOf(before, last) } : result, findings };
 }
 
-async function renderWorkload(
-  evaluator: Evaluator,
-  stored: Stored,
-  properties: JsonObject,
-  setting: Setting,
-): Promise<Attempt> {
-  const { objects, input, stages, findings, unknowns, refused } = await render(
-    evaluator,
-    stored,
-    properties,
-    setting,
-  );
-  const evaluation = stages[0]?.evaluation;
-  return {
-    result: objects && { properties, objects, evaluation, input, stages, notes: unknowns },
-    findings,
-    refused,
-  };
+function pairsOf(before: Stage, after: Stage): RenderedAlone["patched"] {
+  return before.objects.map(({ key, json }, index) => ({
+    key,
+    before: parseJson(json),
+    after: parseJson(after.objects[index]?.json ?? json),
+  }));
 }
 
 async function renderTrait(
@@ -174,7 +168,7 @@ async function renderTrait(
   given: JsonObject | undefined,
   setting: Setting,
 ): Promise<Attempt> {
-  if (setting.workload) return renderPatch(evaluator, stored, given ?? {}, setting);
+  if (setting.workload) return renderObjects(evaluator, stored, given ?? {}, setting);
   const code = await upgraded(evaluator, template);
   const tryOn = async ({ use, workload }: StandIn): Promise<Attempt> => {
     const context = {
@@ -184,7 +178,7 @@ async function renderTrait(
       parameter: use.properties ?? {},
     };
     const properties = given ?? (await sampleFor(evaluator, code, "template", context));
-    return renderPatch(evaluator, stored, properties, {
+    return renderObjects(evaluator, stored, properties, {
       ...setting,
       workload: { uses: [use], isStandIn: true },
     });
@@ -199,32 +193,6 @@ async function renderTrait(
     if (next.result) return next;
   }
   return attempt;
-}
-
-async function renderPatch(
-  evaluator: Evaluator,
-  stored: Stored,
-  properties: JsonObject,
-  setting: Setting,
-): Promise<Attempt> {
-  const { objects, input, stages, findings, unknowns, refused } = await render(
-    evaluator,
-    stored,
-    properties,
-    setting,
-  );
-  const [before, after] = stages.slice(input.uses.length - 2);
-  const patched = (before?.objects ?? []).map(({ key, json }, index) => ({
-    key,
-    before: parseJson(json),
-    after: parseJson(after?.objects[index]?.json ?? json),
-  }));
-  const evaluation = after?.evaluation;
-  return {
-    result: objects && { properties, objects, patched, evaluation, input, stages, notes: unknowns },
-    findings,
-    refused,
-  };
 }
 
 /** A workflow step, or a policy that transforms the Application. */
