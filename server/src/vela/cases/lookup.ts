@@ -14,7 +14,7 @@ import { type Case, invalidCase, type Suite } from "./model";
 const sourceOrder = ["workspace", "path", "cluster", "chart"];
 
 /** All in the user's own files, in order of file name. */
-export function suitesIn(environment: Environment): Suite[] {
+function suitesIn(environment: Environment): Suite[] {
   return ownFiles(environment, ({ suites }) => suites !== undefined).flatMap(({ suites = [] }) => suites);
 }
 

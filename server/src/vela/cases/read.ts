@@ -106,7 +106,7 @@ function suiteProblems(node: YamlMap, { templated }: YamlDocument): Problem[] {
     : [];
 }
 
-export function readCase(node: YamlMap): Case {
+function readCase(node: YamlMap): Case {
   const { name } = node.value;
   // A name such as 404 is a number to YAML.
   const isNumber = typeof name === "number";

@@ -46,7 +46,7 @@ export function entriesOf({ form, node }: Workload): Entry[] {
   return [node, ...itemsAt(node, "traits")].map(entryOf);
 }
 
-export function placeOf(stored: Stored): Place {
+function placeOf(stored: Stored): Place {
   const { kind } = stored.definition;
   if (kind === "policy" && isApplicationScoped(stored)) return "application-policy";
   return kind === "workload" ? "component" : kind;
@@ -98,7 +98,7 @@ export async function settingOf(
 }
 
 /** People write a call's data with the wrapper that the template has, or without. */
-export function unwrapped(value: Json, wrapper: string): Json {
+function unwrapped(value: Json, wrapper: string): Json {
   return isObject(value) && Object.keys(value).join() === wrapper ? (value[wrapper] ?? null) : value;
 }
 

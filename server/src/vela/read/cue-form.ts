@@ -75,7 +75,7 @@ function kindOf(metadata: Field): DefinitionKind | undefined {
   return definitionKinds.find((kind) => kind === type);
 }
 
-export function textIn(metadata: Field, ...path: readonly string[]): string | undefined {
+function textIn(metadata: Field, ...path: readonly string[]): string | undefined {
   const value = fieldAt([metadata], ...path)?.value;
   return value?.kind === "string" ? value.value : undefined;
 }

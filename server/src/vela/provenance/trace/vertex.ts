@@ -10,7 +10,7 @@ export function hiddenKey(name: string): string {
   return `\0${name}`;
 }
 
-export function isRegular(key: Key): boolean {
+function isRegular(key: Key): boolean {
   return typeof key === "number" || !key.startsWith("\0");
 }
 
