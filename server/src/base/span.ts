@@ -15,6 +15,11 @@ export function touches(span: Span, offset: number): boolean {
   return span.start <= offset && offset <= span.end;
 }
 
+/** True for equal spans too. */
+export function encloses(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
 export function startOf(uri: string): Location {
   return { uri, span: { start: 0, end: 0 } };
 }

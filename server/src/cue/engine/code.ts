@@ -40,18 +40,18 @@ export class Code {
   }
 
   isAt(byteOffset: number, text: string): boolean {
-    return this.text.startsWith(text, this.offsetOf(byteOffset));
+    return this.text.startsWith(text, offsetOfByte(this.text, byteOffset));
   }
 
   /** The nodes that hold a position, outermost first. */
   nodesAt(byteOffset: number): Node[] {
-    const offset = this.offsetOf(byteOffset);
+    const offset = offsetOfByte(this.text, byteOffset);
     return pathTo(this.syntax, offset + 1).filter((node) => node.start <= offset);
   }
 
   /** The engine gives only where a fault starts, so this underlines the word or small node that starts there. */
   locate(byteOffset: number): Location {
-    const start = this.offsetOf(byteOffset);
+    const start = offsetOfByte(this.text, byteOffset);
     const line = /^[^\r\n]*/.exec(this.text.slice(start))?.[0] ?? "";
     const node = this.nodesAt(byteOffset).findLast((each) => each.start === start && each.end > start);
     const fits = node !== undefined && node.end <= start + line.length;
@@ -60,10 +60,10 @@ export class Code {
       end: fits ? node.end : start + (/^[\w$#]+|^./.exec(line)?.[0].length ?? 0),
     });
   }
+}
 
-  private offsetOf(byteOffset: number): number {
-    return Buffer.from(this.text).subarray(0, byteOffset).toString().length;
-  }
+export function offsetOfByte(text: string, byteOffset: number): number {
+  return Buffer.from(text).subarray(0, byteOffset).toString().length;
 }
 
 export function byteOffsetOf(text: string, offset: number): number {

@@ -1,4 +1,5 @@
 /** What may be written at a place in the code, by all who have a say: Kubernetes, KubeVela and the code itself. */
+import { encloses } from "../../base/span";
 import { unify } from "../../cue/shapes/combine";
 import { elementOf } from "../../cue/shapes/members";
 import { type Shape, unknown } from "../../cue/shapes/shape";
@@ -53,7 +54,6 @@ function isMetadata({ role, syntax }: Unit, field: Field): boolean {
 
 /** The fields and references that the node is unified with: `a` and `#B` of `#B & {a: 1, node}`. */
 function conjunctsOf({ shapes: { scopes } }: Unit, node: Node): Node[] {
-  const surrounds = (outer: Node): boolean => outer.start <= node.start && node.end <= outer.end;
   const collect = (part: Node): Node[] => {
     if (part.kind === "field" || part.kind === "identifier" || part.kind === "selector")
       return part === node ? [] : [part];
@@ -61,14 +61,14 @@ function conjunctsOf({ shapes: { scopes } }: Unit, node: Node): Node[] {
     if (part.kind === "embedding" && isReferenceToData(part.value)) return [];
     const isChoice = part.kind === "comprehension" || (part.kind === "binary" && part.operator !== "&");
     return partsOf(part)
-      .filter((each) => !isChoice || surrounds(each))
+      .filter((each) => !isChoice || encloses(each, node))
       .flatMap(collect);
   };
   const { value, holder } = slotOf(node, scopes);
   const isUnconditional = (field: Field): boolean => {
     let outer = scopes.parentOf(field);
     while (outer && outer.kind !== "comprehension") outer = scopes.parentOf(outer);
-    return outer === undefined || surrounds(outer);
+    return outer === undefined || encloses(outer, node);
   };
   const values =
     holder?.kind === "field"

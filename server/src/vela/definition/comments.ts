@@ -1,7 +1,8 @@
 /** Carries the comments that belong to no piece of code from one form of a definition to the other. */
 import type { JsonPath } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
-import type { Span } from "../../base/span";
+import { encloses, type Span } from "../../base/span";
+import { startsWith } from "../../cue/engine/faults";
 import type { Decl } from "../../cue/syntax/ast";
 import { commentsMissing } from "../../cue/syntax/missing-comments";
 import { parseCue } from "../../cue/syntax/parser";
@@ -33,7 +34,7 @@ export function withCueComments(yaml: string, stored: Stored, form: CueForm): st
   const { syntax, source } = form;
   const blocks = statusBlocks.filter((block) => statusField(form, block)?.value.kind === "struct");
   const code = [...templateFields(syntax), ...blocks.flatMap((block) => statusField(form, block) ?? [])];
-  const isInCode = (comment: Span): boolean => code.some(({ value }) => contains(value, comment));
+  const isInCode = (comment: Span): boolean => code.some(({ value }) => encloses(value, comment));
   const kept = [stored.template, ...blocks.map((block) => stored.status[block])].flatMap(
     (each) => each?.syntax.comments ?? [],
   );
@@ -107,9 +108,7 @@ function withRemarks(
 
 function nearest(anchors: readonly Anchor[], path: JsonPath): Anchor | undefined {
   for (let length = path.length; length > 0; length--) {
-    const under = anchors.filter((anchor) =>
-      path.slice(0, length).every((step, at) => anchor.path[at] === step),
-    );
+    const under = anchors.filter((anchor) => startsWith(anchor.path, path.slice(0, length)));
     const found = under.find((anchor) => anchor.path.length === length) ?? under[0];
     if (found) return found;
   }
@@ -158,8 +157,4 @@ function resourcePath([first, ...rest]: readonly string[]): JsonPath {
     default:
       return ["metadata", "name"];
   }
-}
-
-function contains(outer: Span, inner: Span): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
 }

@@ -5,6 +5,7 @@
  * The pass of this name in github.com/kubevela/pkg is a later one that takes every `context.*` for a list,
  * and so breaks `context.appName + context.name`.
  */
+import { applyEdits } from "../../base/edit";
 import type { Binary, Expr, Field, SourceFile } from "../../cue/syntax/ast";
 import { walk } from "../../cue/syntax/tree";
 
@@ -42,9 +43,9 @@ export function listOperations(file: SourceFile, text: string): ListOperation[] 
 
 export function withListCalls(file: SourceFile, text: string): string {
   const operations = listOperations(file, text);
-  const rewritten = operations.reduceRight(
-    (all, { node, call }) => all.slice(0, node.start) + call + all.slice(node.end),
+  const rewritten = applyEdits(
     text,
+    operations.map(({ node, call }) => ({ span: node, text: call })),
   );
   const isImported = file.decls.some(
     (decl) => decl.kind === "import" && decl.specs.some(({ path }) => path.value === "list"),

@@ -1,5 +1,5 @@
 /** Adds up which way each `if` and `for` of a definition went, over many evaluations. */
-import type { Location } from "../../base/span";
+import { encloses, type Location } from "../../base/span";
 import { type Definition, type StatusBlock, statusBlocks } from "../model";
 import { asWritten } from ".";
 import { instrument } from "./instrument";
@@ -52,9 +52,7 @@ function outcomesByStart(run: readonly Branch[]): Map<number, Branch["outcome"]>
   const skipped = run.filter(({ outcome }) => outcome === "skipped").map(({ body }) => body.span);
   return new Map(
     run
-      .filter(
-        ({ location: { span } }) => !skipped.some(({ start, end }) => start <= span.start && span.end <= end),
-      )
+      .filter(({ location }) => !skipped.some((body) => encloses(body, location.span)))
       .map(({ location, outcome }) => [location.span.start, outcome]),
   );
 }

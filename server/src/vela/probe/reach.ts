@@ -1,6 +1,6 @@
 /** Finds the branches that many evaluations take between them. Only those not yet taken are watched, which is far quicker. */
 import type { JsonObject } from "../../base/json";
-import type { Location } from "../../base/span";
+import { encloses, type Location } from "../../base/span";
 import type { Code } from "../../cue/engine/code";
 import type { Cue, HiddenField, Value } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
@@ -45,8 +45,7 @@ export class Reach {
   /** An error leaves nothing to watch, but shows that the bodies around it were entered. */
   noteErrorAt({ span }: Location): void {
     for (const { location, body } of this.all)
-      if (body.span.start <= span.start && span.end <= body.span.end)
-        this.outcomes.set(location.span.start, "taken");
+      if (encloses(body.span, span)) this.outcomes.set(location.span.start, "taken");
   }
 
   async watchTemplate(evaluation: Evaluation): Promise<void> {

@@ -1,5 +1,5 @@
 /** What the probes in a piece of code have recorded. */
-import type { Location } from "../../base/span";
+import { encloses, type Location } from "../../base/span";
 import type { Code } from "../../cue/engine/code";
 import type { Element, HiddenField } from "../../cue/engine/engine";
 import type { Node } from "../../cue/syntax/ast";
@@ -83,8 +83,7 @@ function readingsOf(
 function withInnerSkipped(branches: readonly Branch[]): Branch[] {
   const skipped = branches.filter(({ outcome }) => outcome === "skipped").map(({ body }) => body.span);
   return branches.map((branch) => {
-    const { start, end } = branch.location.span;
-    const isInside = skipped.some((body) => body.start <= start && end <= body.end);
+    const isInside = skipped.some((body) => encloses(body, branch.location.span));
     return isInside ? { ...branch, outcome: "skipped" } : branch;
   });
 }

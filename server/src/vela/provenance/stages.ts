@@ -1,8 +1,9 @@
 /** Explains the objects of a component after each of its traits. */
 import { type JsonPath, parseJson } from "../../base/json";
-import type { Location, Span } from "../../base/span";
+import { encloses, type Location, type Span } from "../../base/span";
 import type { Code } from "../../cue/engine/code";
 import type { Evaluator } from "../../cue/engine/evaluator";
+import { startsWith } from "../../cue/engine/faults";
 import { upgraded } from "../definition/older-syntax";
 import type { Use } from "../render/component";
 import type { Stage } from "../render/pipeline";
@@ -82,10 +83,7 @@ class TrailReader {
     const { stage } = this;
     const line = { kind, stage, location: trail.place && this.locate(trail.place) };
     const isElsewhere = (root: Root): boolean =>
-      root.kind !== "literal" ||
-      !trail.place ||
-      root.span.start < trail.place.start ||
-      root.span.end > trail.place.end;
+      root.kind !== "literal" || !trail.place || !encloses(trail.place, root.span);
     const made = trail.roots.filter(isElsewhere).flatMap((root) => this.sourcesOf(root));
     const conditions = trail.deciders
       .flatMap((root) => this.sourcesOf(root))
@@ -143,7 +141,5 @@ class TrailReader {
 /** Whether one property is the other, or a part of it. */
 function isInside(part: Source, whole: Source): boolean {
   const { kind, stage, path = [] } = whole;
-  return (
-    part.kind === kind && part.stage === stage && path.every((step, index) => part.path?.[index] === step)
-  );
+  return part.kind === kind && part.stage === stage && startsWith(part.path ?? [], path);
 }

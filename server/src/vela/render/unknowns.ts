@@ -1,5 +1,6 @@
 /** Tells a value that only a cluster can know from one that a mistake left incomplete. */
 import { type Json, type JsonPath, parseJson, withValueAt } from "../../base/json";
+import { offsetOfByte } from "../../cue/engine/code";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import { readPath, startsWith } from "../../cue/engine/faults";
 import type { Expr } from "../../cue/syntax/ast";
@@ -114,7 +115,7 @@ function isUnderDeferred({ input: { text, deferred } }: Template, { positions }:
   const syntax = parseCue(text);
   const clauses = positions
     .filter(({ file }) => file === templateFile)
-    .flatMap(({ offset }) => pathTo(syntax, Buffer.from(text).subarray(0, offset).toString().length))
+    .flatMap(({ offset }) => pathTo(syntax, offsetOfByte(text, offset)))
     .flatMap((node) => (node.kind === "comprehension" ? node.clauses : []));
   const names = clauses.flatMap(({ start, end }) => text.slice(start, end).match(/[\w-]+/g) ?? []);
   return deferred.some((path) => names.includes(String(path.at(-1))));

@@ -1,3 +1,4 @@
+import { offsetOfByte } from "../../cue/engine/code";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import type { Library } from "../../cue/engine/evaluator";
 import { parseCue } from "../../cue/syntax/parser";
@@ -63,7 +64,7 @@ function mend(source: Source, { message, positions: [position] }: CueError): boo
 
 function blankDeclaration(source: Source, byteOffset: number): boolean {
   const { text } = source;
-  const offset = Buffer.from(text).toString("utf8", 0, byteOffset).length;
+  const offset = offsetOfByte(text, byteOffset);
   const culprit = pathTo(parseCue(text), offset).findLast(({ kind }) =>
     ["importSpec", "let", "field"].includes(kind),
   );
