@@ -1,5 +1,6 @@
 /** Checks data against the Go types that KubeVela decodes it into. */
 import { formatPath, isObject, type Json, type JsonPath, stringifyJson } from "../base/json";
+import { clipped } from "../base/text";
 
 export type Structure =
   | "string"
@@ -60,5 +61,5 @@ export function describeValue(value: Json): string {
   if (value === null) return "null";
   const text = stringifyJson(value);
   const type = typeof value === "bigint" ? "number" : typeof value;
-  return `the ${type} ${text.length > 60 ? `${text.slice(0, 60)}…` : text}`;
+  return `the ${type} ${clipped(text, 60)}`;
 }

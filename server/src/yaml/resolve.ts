@@ -1,3 +1,4 @@
+import { isBase64 } from "../base/text";
 import type { YamlScalar } from "./node";
 
 type ScalarValue = YamlScalar["value"];
@@ -74,10 +75,8 @@ function misfit(text: string, tag: string): string {
 }
 
 function decodeBinary(text: string): Typed | string {
-  const digits = text.replace(/[\r\n]/g, "");
-  const isValid = digits.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(digits);
-  if (!isValid) return "A !!binary value must be base64.";
-  return { type: "str", value: Buffer.from(digits, "base64").toString() };
+  if (!isBase64(text)) return "A !!binary value must be base64.";
+  return { type: "str", value: Buffer.from(text, "base64").toString() };
 }
 
 function typePlain(text: string): Typed {

@@ -1,5 +1,6 @@
 /** CUE's errors in plain words: what was expected, and what was found. */
 import { formatPath, type JsonPath } from "../../base/json";
+import { clipped } from "../../base/text";
 import type { CueError } from "./engine";
 
 /** Two things that do not unify. For a bound, the value comes first. */
@@ -71,7 +72,7 @@ function typeOfLiteral(side: string): string {
 function short(side: string): string {
   if (side.startsWith("{")) return "a struct";
   if (side.startsWith("[")) return "a list";
-  return side.length > 80 ? `${side.slice(0, 80)}…` : side;
+  return clipped(side, 80);
 }
 
 function plain(message: string): string {
@@ -89,7 +90,7 @@ function plain(message: string): string {
     .replace(/^field not allowed$/, "the closed struct that this is unified with has no such field")
     .replace(/^incompatible list lengths \((\d+) and (\d+)\)$/, "a list of $1 elements cannot be one of $2")
     .replace(/\s+/g, " ");
-  return text.length > 240 ? `${text.slice(0, 240)}…` : text;
+  return clipped(text, 240);
 }
 
 export function anyOf(items: ReadonlySet<string>): string {

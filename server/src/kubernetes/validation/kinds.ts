@@ -1,4 +1,5 @@
 /** What the API server demands of the common kinds beyond their schemas. */
+import { isBase64 } from "../../base/text";
 import { isAnnotationKey } from "../name-syntax";
 import {
   dnsLabel,
@@ -118,10 +119,8 @@ function* checkKeys(object: Place, ...maps: string[]): Generator<Refusal> {
 function* checkSecret(secret: Place): Generator<Refusal> {
   yield* checkKeys(secret, "data", "stringData");
   for (const [, { text = "", path }] of secret.entries("data")) {
-    const digits = text.replace(/[\r\n]/g, "");
     // The value is left out, since it may be a password.
-    if (digits.length % 4 !== 0 || !/^[A-Za-z\d+/]*={0,2}$/.test(digits))
-      yield invalid(path, "must be base64; plain text belongs in stringData");
+    if (!isBase64(text)) yield invalid(path, "must be base64; plain text belongs in stringData");
   }
 }
 

@@ -1,5 +1,4 @@
 /** An object against the schema of its kind. */
-import { RE2JS } from "re2js";
 import {
   isObject,
   type Json,
@@ -13,6 +12,7 @@ import {
   valueAt,
 } from "../../base/json";
 import { nearestTo } from "../../base/spelling";
+import { clipped, matchesGoPattern } from "../../base/text";
 import { absent, invalid, type Refusal } from "./refusal";
 
 const typeNames: Readonly<Record<string, string>> = {
@@ -110,7 +110,12 @@ export class StructureCheck {
       (exclusiveMaximum ? value >= maximum : value > maximum)
     )
       yield invalid(path, `must be ${exclusiveMaximum ? "below" : "at most"} ${maximum}, not ${value}`);
-    if (typeof value === "string" && typeof pattern === "string" && !matches(pattern, value))
+    // The API server would not have taken a CRD whose pattern is not valid.
+    if (
+      typeof value === "string" &&
+      typeof pattern === "string" &&
+      matchesGoPattern(pattern, value) === false
+    )
       yield invalid(path, `must match ${pattern}, which ${shown(value)} does not`);
   }
 }
@@ -122,17 +127,7 @@ function isOfType(value: Json, type: string): boolean {
   return type === "integer" ? Number.isInteger(value) : typeof value === type;
 }
 
-function matches(pattern: string, text: string): boolean {
-  try {
-    return RE2JS.compile(pattern).matcher(text).find();
-  } catch {
-    // The API server would not have taken such a CRD.
-    return true;
-  }
-}
-
 export function shown(value: Json): string {
   if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "a map";
-  const text = stringifyJson(value);
-  return text.length > 70 ? `${text.slice(0, 70)}…` : text;
+  return clipped(stringifyJson(value), 70);
 }

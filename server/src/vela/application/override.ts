@@ -1,6 +1,6 @@
 /** The `override` policy. */
-import { RE2JS } from "re2js";
 import { isObject, type Json, type JsonObject, stringAt, valueAt } from "../../base/json";
+import { matchesGoPattern } from "../../base/text";
 import type { YamlNode } from "../../yaml/node";
 import type { DefinitionKind } from "../model";
 import { itemsAt } from "../read/yaml-form";
@@ -55,12 +55,8 @@ export function patchComponents(
 
 /** A name is an unanchored regular expression, in Go's dialect, in which `*` stands for any run. */
 export function matches(pattern: string, name: string): boolean {
-  try {
-    return RE2JS.compile(pattern.replaceAll("*", ".*")).matcher(name).find();
-  } catch {
-    // KubeVela, too, lets a name that is no valid expression match nothing.
-    return false;
-  }
+  // KubeVela, too, lets a name that is no valid expression match nothing.
+  return matchesGoPattern(pattern.replaceAll("*", ".*"), name) ?? false;
 }
 
 /** The components and traits whose types a policy names. KubeVela must find them all, used or not. */

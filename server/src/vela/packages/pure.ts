@@ -7,6 +7,7 @@ import {
   stringifyJson,
   valueAt,
 } from "../../base/json";
+import { isBase64 } from "../../base/text";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import type { Style } from "./declaration";
 
@@ -29,11 +30,8 @@ export const encodeBase64: PureFunction = async (cue, call) => {
 };
 
 export const decodeBase64: PureFunction = async (cue, call) => {
-  // Go skips line breaks and refuses any other stray character, where Node skips them all.
-  const text = (stringAt(await decode(cue, call), "$params") ?? "").replace(/[\r\n]/g, "");
-  if (text.length % 4 !== 0 || !/^[A-Za-z0-9+/]*={0,2}$/.test(text)) {
-    throw new ProviderError("its input is not padded base64");
-  }
+  const text = stringAt(await decode(cue, call), "$params") ?? "";
+  if (!isBase64(text)) throw new ProviderError("its input is not padded base64");
   return returning(call, "params", Buffer.from(text, "base64").toString());
 };
 

@@ -1,5 +1,6 @@
 /** Names both sides of a patch that conflicts with what is there. */
 import { formatPath, isObject, type Json, type JsonPath, stringifyJson } from "../../base/json";
+import { clipped } from "../../base/text";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { faultsOf } from "../../cue/engine/faults";
 import type { ComponentInput } from "../render/component";
@@ -89,5 +90,5 @@ const longestValue = 80;
 function show(value: Json): string {
   if (Array.isArray(value)) return `a list of ${value.length}`;
   const text = isObject(value) ? "an object" : stringifyJson(value);
-  return text.length > longestValue ? `${text.slice(0, longestValue)}…` : text;
+  return clipped(text, longestValue);
 }

@@ -1,5 +1,5 @@
-import { RE2JS } from "re2js";
 import { isObject, type Json, parseJson } from "../../base/json";
+import { matchesGoPattern } from "../../base/text";
 import type { CueError } from "../../cue/engine/engine";
 import { anyOf } from "../../cue/engine/wording";
 import { goJson } from "../context";
@@ -42,7 +42,7 @@ function satisfies(literal: string, bound: string): boolean {
     const [value, limit] = [parseJson(literal), parseJson(operand)];
     if (!operator.endsWith("~")) return operate(operator, value, limit) === true;
     if (typeof value !== "string" || typeof limit !== "string") return false;
-    return RE2JS.compile(limit).matcher(value).find() === (operator === "=~");
+    return matchesGoPattern(limit, value) === (operator === "=~");
   } catch {
     // A type's name or a call is no JSON.
     return false;
