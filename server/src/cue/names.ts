@@ -1,6 +1,6 @@
 /** The names that are written in a piece of CUE, each with the part that it plays. */
 import { importedName } from "./scopes";
-import type { Identifier, Node, SourceFile, StringLiteral } from "./syntax/ast";
+import type { Identifier, ImportSpec, Label, Node, SourceFile, StringLiteral } from "./syntax/ast";
 import { walk } from "./syntax/tree";
 
 /** A `reference` is a bare name; a `member` follows a dot or stands in brackets. The others declare. */
@@ -68,4 +68,13 @@ export function isPlainName(text: string): boolean {
 /** Whether a regular field of this name needs no quotes. With `_` or `#` in front, it would be another field. */
 export function isPlainLabel(name: string): boolean {
   return /^[\p{L}$][\p{L}\p{Nd}_$]*$/u.test(name);
+}
+
+/** `_a` and `#A` are not data. In quotes they are. */
+export function isHiddenLabel(label: Label): boolean {
+  return label.kind === "identifier" && /^[_#]/.test(label.name);
+}
+
+export function importsIn({ decls }: SourceFile): ImportSpec[] {
+  return decls.flatMap((decl) => (decl.kind === "import" ? decl.specs : []));
 }

@@ -9,7 +9,7 @@ import {
   stringsAt,
   valueAt,
 } from "../../base/json";
-import { type Declaration, type Kind, type Shape, unknown, type Variant } from "./shape";
+import { type Declaration, type Kind, lazily, type Shape, unknown, type Variant } from "./shape";
 
 const kinds = new Map<string | undefined, Kind>([
   ["boolean", "bool"],
@@ -104,9 +104,4 @@ function declaration(name: string, schema: Json, required: boolean, place?: ApiP
     conditions: [],
     api: place && { owner: place.name, listKey },
   };
-}
-
-function lazily(compute: () => Shape): () => Shape {
-  let shape: Shape | undefined;
-  return () => (shape ??= compute());
 }

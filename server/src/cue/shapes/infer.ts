@@ -1,5 +1,6 @@
 import type { MappedText } from "../../base/mapped-text";
 import type { Span } from "../../base/span";
+import { isHiddenLabel } from "../names";
 import { type Binding, Scopes } from "../scopes";
 import type * as ast from "../syntax/ast";
 import { parseCue } from "../syntax/parser";
@@ -199,7 +200,7 @@ export class Shapes {
       optional: field.marker === "?" || labelName(label) === undefined,
       doc: field.doc.map((comment) => comment.text.trim()),
       conditions: [],
-      hidden: label.kind === "identifier" && /^[_#]/.test(label.name),
+      hidden: isHiddenLabel(label),
       matchesAll: label.kind === "list" && /^\[(\w+ ?= ?)?(string|_)\]$/.test(this.source(label)),
       syntax: field,
       source: this.outside.source,

@@ -94,3 +94,9 @@ export function isRequired({ declarations, shape }: Member): boolean {
 export function isConditional({ declarations }: Member): boolean {
   return declarations.every((each) => each.conditions.length > 0 || each.matchesAll);
 }
+
+/** Computes a shape when it is first asked for, and only then. */
+export function lazily(compute: () => Shape): () => Shape {
+  let shape: Shape | undefined;
+  return () => (shape ??= compute());
+}

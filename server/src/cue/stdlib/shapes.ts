@@ -1,6 +1,6 @@
 import { elementOf } from "../shapes/members";
 import { shapeOfText } from "../shapes/infer";
-import { type Declaration, type Shape, unknown } from "../shapes/shape";
+import { type Declaration, lazily, type Shape, unknown } from "../shapes/shape";
 import { isValidator, type StandardFunction, type StandardMember, standardPackages } from "./index";
 
 const known = new Map<string, Shape>();
@@ -20,12 +20,11 @@ export function standardPackageShape(path: string): Shape | undefined {
 }
 
 function declaration(path: string, member: StandardMember): Declaration {
-  let shape: Shape | undefined;
-  const value = (): Shape =>
-    (shape ??=
-      member.kind === "constant"
-        ? shapeOfText(member.value)
-        : [{ kind: "any", result: (args) => resultOf(path, member, args) }]);
+  const value = lazily(() =>
+    member.kind === "constant"
+      ? shapeOfText(member.value)
+      : [{ kind: "any", result: (args) => resultOf(path, member, args) }],
+  );
   return { value, optional: false, doc: member.doc.split("\n"), conditions: [] };
 }
 
@@ -39,6 +38,5 @@ function resultOf(path: string, called: StandardFunction, args: readonly Shape[]
 }
 
 function listOf(element: () => Shape): Shape {
-  let shape: Shape | undefined;
-  return [{ kind: "list", elements: [() => (shape ??= element())] }];
+  return [{ kind: "list", elements: [lazily(element)] }];
 }

@@ -1,7 +1,14 @@
 /** The shape of `context` in one piece of CUE. */
 import { unify } from "../../cue/shapes/combine";
 import { shapeOfText } from "../../cue/shapes/infer";
-import { type Declaration, type Member, type Shape, unknown, type Variant } from "../../cue/shapes/shape";
+import {
+  type Declaration,
+  lazily,
+  type Member,
+  type Shape,
+  unknown,
+  type Variant,
+} from "../../cue/shapes/shape";
 import type { Version } from "../version";
 import { type ContextField, contextFieldsAt, type Place } from "./context-fields";
 
@@ -12,8 +19,7 @@ const generalShapes = new Map<ContextField, Shape>();
 
 export function contextAt(place: Place, version: Version, refinements: Refinements): Member {
   const fields = contextFieldsAt(place, version).map((field): [string, Declaration[]] => {
-    let shape: Shape | undefined;
-    const value = (): Shape => (shape ??= refinements[field.name]?.() ?? generalShape(field));
+    const value = lazily(() => refinements[field.name]?.() ?? generalShape(field));
     return [field.name, [{ value, optional: field.optional ?? false, doc: [field.doc], conditions: [] }]];
   });
   const shape: Shape = [{ kind: "struct", fields: new Map(fields), open: place === "addon" }];

@@ -1,4 +1,5 @@
 /** What a piece of CUE may import, and what it then sees. */
+import { importsIn } from "../../cue/names";
 import { cueReleaseOf } from "../version";
 import { isNewerThan } from "../../cue/stdlib/history";
 import type { MappedText } from "../../base/mapped-text";
@@ -85,7 +86,7 @@ function stringIn(struct: Shape, name: string): string | undefined {
 }
 
 export function importsOf({ syntax }: Unit): ImportSpec[] {
-  return syntax.decls.flatMap((decl) => (decl.kind === "import" ? decl.specs : []));
+  return importsIn(syntax);
 }
 
 /** A file's imports serve its template alone, so neither metadata nor a status block in braces has any. */

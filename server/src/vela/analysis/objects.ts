@@ -83,15 +83,17 @@ function writtenIn({ shapes }: Unit, { value, holder }: Slot): Shape {
   const expression = value.kind === "comprehension" ? value.body : value;
   const isStruct = expression.kind === "struct" || expression.kind === "binary" || expression.kind === "call";
   const own = isStruct ? shapes.of(expression) : unknown;
-  const namesKind = spelledAt(own, "apiVersion").length > 0 && spelledAt(own, "kind").length > 0;
-  return holder?.kind === "field" && !namesKind ? shapes.declaredBy(holder).shape : own;
+  return holder?.kind === "field" && !namesKind(own) ? shapes.declaredBy(holder).shape : own;
+}
+
+function namesKind(struct: Shape): boolean {
+  return spelledAt(struct, "apiVersion").length > 0 && spelledAt(struct, "kind").length > 0;
 }
 
 function workloadOf({ definition, environment: { kinds } }: Unit, written: Shape): Shape | undefined {
   const spelled = spelledObject(written, kinds);
   if (spelled || !definition) return spelled;
-  const namesKind = spelledAt(written, "apiVersion").length > 0 && spelledAt(written, "kind").length > 0;
-  const declared = namesKind ? undefined : declaredWorkload(definition, kinds);
+  const declared = namesKind(written) ? undefined : declaredWorkload(definition, kinds);
   // A kind that the template computes need not be the declared one.
   return declared && memberOf(written, "kind") ? loosened(declared) : declared;
 }

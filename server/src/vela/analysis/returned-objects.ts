@@ -1,7 +1,7 @@
 /** A call that reads or applies an object gives back one of the same kind. */
 import { unify } from "../../cue/shapes/combine";
 import { memberOf } from "../../cue/shapes/members";
-import { type Shape, unknown } from "../../cue/shapes/shape";
+import { lazily, type Shape, unknown } from "../../cue/shapes/shape";
 import { actionOf } from "./imports";
 import { spelledObject } from "./object-kinds";
 import type { Unit } from "./unit";
@@ -49,8 +49,7 @@ function refinedAt(shape: Shape, path: readonly string[], object: () => Shape | 
   return shape.map((variant) => {
     const [first, ...others] = variant.fields?.get(name) ?? [];
     if (!first) return variant;
-    let refined: Shape | undefined;
-    const value = (): Shape => (refined ??= refinedAt(first.value(), rest, object));
+    const value = lazily(() => refinedAt(first.value(), rest, object));
     return { ...variant, fields: new Map(variant.fields).set(name, [{ ...first, value }, ...others]) };
   });
 }

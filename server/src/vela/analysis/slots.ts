@@ -1,4 +1,5 @@
 /** Where in the data a piece of syntax ends up, as far as the syntax around it tells. */
+import { isHiddenLabel } from "../../cue/names";
 import { mergedParts, type Scopes } from "../../cue/scopes";
 import type { Expr, Field, ListLiteral, Node } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
@@ -41,9 +42,8 @@ export function partsOf(node: Node): readonly Node[] {
   }
 }
 
-/** `_a` and `#A` are not data. */
 export function isHidden({ label }: Field): boolean {
-  return label.kind === "identifier" && /^[_#]/.test(label.name);
+  return isHiddenLabel(label);
 }
 
 function isListSum(node: Expr): boolean {

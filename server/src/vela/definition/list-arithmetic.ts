@@ -6,6 +6,7 @@
  * and so breaks `context.appName + context.name`.
  */
 import { applyEdits } from "../../base/edit";
+import { importsIn } from "../../cue/names";
 import type { Binary, Expr, Field, SourceFile } from "../../cue/syntax/ast";
 import { walk } from "../../cue/syntax/tree";
 
@@ -47,9 +48,7 @@ export function withListCalls(file: SourceFile, text: string): string {
     text,
     operations.map(({ node, call }) => ({ span: node, text: call })),
   );
-  const isImported = file.decls.some(
-    (decl) => decl.kind === "import" && decl.specs.some(({ path }) => path.value === "list"),
-  );
+  const isImported = importsIn(file).some(({ path }) => path.value === "list");
   return operations.length === 0 || isImported ? rewritten : `import "list"\n${rewritten}`;
 }
 

@@ -1,6 +1,7 @@
 /** A definition's metadata as it is written, in one model for both forms. Nothing is evaluated. */
 import type { Json } from "../../base/json";
 import type { Location } from "../../base/span";
+import { isHiddenLabel } from "../../cue/names";
 import type { Expr, Field } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
 import type { YamlNode } from "../../yaml/node";
@@ -112,7 +113,7 @@ function ofExpression(expression: Expr, form: CueForm): Setting[] {
 function ofField(field: Field, form: CueForm): Setting[] {
   const { label, marker, value } = field;
   const key = labelName(label);
-  const isData = marker !== "?" && !(label.kind === "identifier" && /^[_#]/.test(label.name));
+  const isData = marker !== "?" && !isHiddenLabel(label);
   if (key === undefined || !isData) return [];
   return [
     {

@@ -2,6 +2,7 @@
 import type { JsonPath } from "../../base/json";
 import { dataMembersOf, declaredShape, elementOf } from "../../cue/shapes/members";
 import type { Condition, Declaration, Shape, Variant } from "../../cue/shapes/shape";
+import { labelName } from "../../cue/syntax/tree";
 import { anyKey } from "../sample/hints";
 
 export interface Slot {
@@ -96,12 +97,8 @@ export function isFixed({ forms, declarations }: Slot): boolean {
     ({ syntax }) =>
       syntax?.value.kind === "interpolation" ||
       (syntax?.value.kind === "binary" && "+-*/".includes(syntax.value.operator)) ||
-      (syntax?.value.kind === "selector" && !/^#/.test(labelOf(syntax.value.member))),
+      (syntax?.value.kind === "selector" && !labelName(syntax.value.member)?.startsWith("#")),
   );
   const isConstant = forms.length === 1 && forms[0]?.variant.literal !== undefined;
   return isComputed || (isConstant && !declarations.some(({ syntax }) => syntax?.marker));
-}
-
-function labelOf(member: { name: string } | { value: string }): string {
-  return "name" in member ? member.name : member.value;
 }

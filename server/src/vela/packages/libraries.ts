@@ -1,5 +1,6 @@
 /** What a template's evaluation needs beyond today's `vela/*`. */
 import type { Library } from "../../cue/engine/evaluator";
+import { importsIn } from "../../cue/names";
 import { parseCue } from "../../cue/syntax/parser";
 import type { Environment } from "../environment";
 import { isAtLeast, type Version } from "../version";
@@ -17,8 +18,7 @@ export function librariesFor({ externalPackages, version }: Environment, text: s
 
 function formerLibraries(version: Version, text: string): Library[] {
   const former = new Map(Object.entries(formerPackages(version)));
-  const specs = parseCue(text).decls.flatMap((decl) => (decl.kind === "import" ? decl.specs : []));
-  return specs.flatMap(({ path: { value: path } }) => {
+  return importsIn(parseCue(text)).flatMap(({ path: { value: path } }) => {
     const apiVersion = generatedApiVersion(path);
     const files = apiVersion === undefined ? former.get(path) : [openKinds(apiVersion, text)];
     return files ? [{ path, files }] : [];

@@ -1,6 +1,7 @@
 /** Operators, interpolations and calls, for the tracer. */
 import { type Json, stringifyJson } from "../../../base/json";
 import type { Code } from "../../../cue/engine/code";
+import { importsIn } from "../../../cue/names";
 import { importedName } from "../../../cue/scopes";
 import type * as ast from "../../../cue/syntax/ast";
 import { interpolate, operate } from "./operations";
@@ -25,8 +26,7 @@ export class Computer {
     private readonly code: Code,
     private readonly answers: Answers,
   ) {
-    const specs = code.syntax.decls.flatMap((decl) => (decl.kind === "import" ? decl.specs : []));
-    this.imports = new Map(specs.map((spec) => [importedName(spec), spec.path.value]));
+    this.imports = new Map(importsIn(code.syntax).map((spec) => [importedName(spec), spec.path.value]));
   }
 
   compute(into: Vertex, node: ast.Expr, evaluate: Evaluate, manner: Manner): void {

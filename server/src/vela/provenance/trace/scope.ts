@@ -1,3 +1,4 @@
+import { isHiddenLabel } from "../../../cue/names";
 import { mergedParts } from "../../../cue/scopes";
 import type { Decl, Field, Label, Node } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
@@ -22,7 +23,8 @@ export class Scope {
 
 /** A pattern or a computed label has none. */
 export function keyOf(label: Label): string | undefined {
-  return label.kind === "identifier" && /^[_#]/.test(label.name) ? hiddenKey(label.name) : labelName(label);
+  const name = labelName(label);
+  return name !== undefined && isHiddenLabel(label) ? hiddenKey(name) : name;
 }
 
 /** The field that `name` refers to. A quoted label declares no name. */
