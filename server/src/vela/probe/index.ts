@@ -2,19 +2,18 @@
  * Watches an evaluation from inside: which branches it takes, and what its expressions come to.
  * The probed text is evaluated beside the real one, and is believed only if both give the same result.
  */
-import { isDeepStrictEqual } from "node:util";
-import { type Json, type JsonObject, parseJson } from "../../base/json";
+import type { JsonObject } from "../../base/json";
 import type { MappedText } from "../../base/mapped-text";
 import { Code } from "../../cue/engine/code";
-import type { Cue, HiddenField, Value } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { withListCalls } from "../definition/list-arithmetic";
 import { upgraded } from "../definition/older-syntax";
 import type { Stored } from "../definition/stored";
-import { type StatusBlock, statusBlocks } from "../model";
-import { evaluateTemplate, type Evaluation, Stop } from "../render/template";
-import { evaluateStatus, type StatusInput } from "../status/evaluate";
-import { instrument, probePrefix } from "./instrument";
+import { statusBlocks } from "../model";
+import type { Evaluation } from "../render/template";
+import type { StatusInput } from "../status/evaluate";
+import { instrument } from "./instrument";
+import { readStatusIfSame, readTemplateIfSame } from "./jobs";
 import { type Observations, observationsOf } from "./readings";
 
 /** Picks the expressions to watch. Without one, only branches are watched. */
@@ -29,7 +28,7 @@ export async function probeTemplate(
   if (definition.template === undefined) return undefined;
   const code = asWritten(definition.template);
   const { text, probes } = instrument(code.text, code.syntax, choice);
-  const fields = await evaluator.run(runTemplate, { evaluation, text });
+  const fields = await evaluator.run(readTemplateIfSame, { evaluation, text });
   return fields && observationsOf(code, probes, fields);
 }
 
@@ -52,7 +51,7 @@ export async function probeStatus(
   }
   if (probed.length === 0) return [];
   const texts = Object.fromEntries(probed.map(({ block, text }) => [block, text]));
-  const found = await evaluator.run(runStatus, { input: { ...given, blocks }, texts });
+  const found = await evaluator.run(readStatusIfSame, { input: { ...given, blocks }, texts });
   return probed.flatMap(({ block, code, probes }) =>
     found[block] ? [observationsOf(code, probes, found[block])] : [],
   );
@@ -62,41 +61,4 @@ export async function probeStatus(
 export function asWritten(source: MappedText): Code {
   const code = Code.of(source);
   return code.syntax.errors.length > 0 ? code : code.rewritten(withListCalls(code.syntax, code.text));
-}
-
-async function runTemplate(
-  cue: Cue,
-  { evaluation: { input, context, role }, text }: { evaluation: Evaluation; text: string },
-): Promise<readonly HiddenField[] | undefined> {
-  // Probes can change the order of fields. Where that matters, it shows in a list or a string.
-  const resultOf = async (value: Value): Promise<Json> =>
-    parseJson((await cue("marshalPartly", { value })).json);
-  try {
-    const real = await evaluateTemplate(cue, input, context, role);
-    const { value } = await evaluateTemplate(cue, { ...input, text }, context, role);
-    return isDeepStrictEqual(await resultOf(real.value), await resultOf(value))
-      ? await probesIn(cue, value)
-      : undefined;
-  } catch (error) {
-    if (error instanceof Stop) return undefined;
-    throw error;
-  }
-}
-
-async function runStatus(
-  cue: Cue,
-  { input, texts }: { input: StatusInput; texts: StatusInput["blocks"] },
-): Promise<Partial<Record<StatusBlock, readonly HiddenField[]>>> {
-  const values = new Map<StatusBlock, Value>();
-  const real = await evaluateStatus(cue, input);
-  const blocks = { ...input.blocks, ...texts };
-  const probed = await evaluateStatus(cue, { ...input, blocks }, (block, value) => values.set(block, value));
-  if (!isDeepStrictEqual(real.status, probed.status)) return {};
-  const found: Partial<Record<StatusBlock, readonly HiddenField[]>> = {};
-  for (const [block, value] of values) found[block] = await probesIn(cue, value);
-  return found;
-}
-
-async function probesIn(cue: Cue, value: Value): Promise<readonly HiddenField[]> {
-  return (await cue("hiddenLists", { value, prefix: probePrefix })).fields;
 }

@@ -2,14 +2,14 @@
 import type { JsonObject } from "../../base/json";
 import { encloses, type Location } from "../../base/span";
 import type { Code } from "../../cue/engine/code";
-import type { Cue, HiddenField, Value } from "../../cue/engine/engine";
+import type { HiddenField } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
-import { type Definition, type StatusBlock, statusBlocks } from "../model";
-import { evaluateTemplate, type Evaluation, Stop } from "../render/template";
-import { evaluateStatus, type StatusInput } from "../status/evaluate";
+import { type Definition, statusBlocks } from "../model";
+import type { Evaluation } from "../render/template";
 import { asWritten } from ".";
 import { coverageOf, type Decision } from "./coverage";
-import { instrument, type Instrumented, probePrefix } from "./instrument";
+import { instrument, type Instrumented } from "./instrument";
+import { readStatus, readTemplate } from "./jobs";
 import { type Branch, observationsOf } from "./readings";
 
 export class Reach {
@@ -65,8 +65,8 @@ export class Reach {
     });
     if (probed.length === 0) return;
     const blocks = Object.fromEntries(probed.map(({ block, text }) => [block, text]));
-    const found = await this.evaluator.run(readStatus, { blocks, context, properties });
-    for (const each of probed) this.note(each, found[each.block] ?? []);
+    const { records } = await this.evaluator.run(readStatus, { blocks, context, properties });
+    for (const each of probed) this.note(each, records[each.block] ?? []);
   }
 
   private probed(block: Decision["block"]): (Instrumented & { code: Code }) | undefined {
@@ -82,26 +82,4 @@ export class Reach {
     for (const { location, outcome } of observationsOf(code, probes, fields).branches)
       if (outcome !== "unknown" && !this.isTaken(location)) this.outcomes.set(location.span.start, outcome);
   }
-}
-
-async function readTemplate(cue: Cue, { input, context, role }: Evaluation): Promise<readonly HiddenField[]> {
-  try {
-    const { value } = await evaluateTemplate(cue, input, context, role);
-    return (await cue("hiddenLists", { value, prefix: probePrefix })).fields;
-  } catch (error) {
-    if (error instanceof Stop) return [];
-    throw error;
-  }
-}
-
-async function readStatus(
-  cue: Cue,
-  input: StatusInput,
-): Promise<Partial<Record<StatusBlock, readonly HiddenField[]>>> {
-  const values = new Map<StatusBlock, Value>();
-  await evaluateStatus(cue, input, (block, value) => values.set(block, value));
-  const found: Partial<Record<StatusBlock, readonly HiddenField[]>> = {};
-  for (const [block, value] of values)
-    found[block] = (await cue("hiddenLists", { value, prefix: probePrefix })).fields;
-  return found;
 }
