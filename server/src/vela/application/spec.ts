@@ -1,20 +1,11 @@
 /** An Application's spec as KubeVela decodes it, with the YAML that each part came from. */
-import {
-  isObject,
-  type Json,
-  type JsonObject,
-  type JsonPath,
-  listAt,
-  objectAt,
-  stringAt,
-  valueAt,
-} from "../../base/json";
+import { isObject, type JsonObject, type JsonPath, objectAt, stringAt, valueAt } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import { locateKey, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { internalPolicies, internalSteps } from "../built-in";
-import { type ApplicationFacts, goJson, joinFields } from "../context";
+import type { ApplicationFacts } from "../context";
 import type { Application, DefinitionKind, Referable } from "../model";
 import { itemsAt } from "../read/yaml-form";
 import { mismatches, type Structure } from "../structure";
@@ -119,41 +110,4 @@ export function locateProperty({ nodes }: Entry, path: JsonPath): Location {
   const setter = nodes.findLast((node) => nodeAt(node, "properties", ...path) !== undefined);
   const node = setter ?? nodes[0];
   return locateValue(node, nodeAt(node, "properties") ? ["properties", ...path] : ["type"]);
-}
-
-/** `context.components`: fields in the order of KubeVela's Go type, and empty ones left out. */
-export function componentsJson(components: readonly Component[]): string {
-  const ordered = (fields: Readonly<Record<string, string | undefined>>): string =>
-    joinFields(Object.entries(fields).filter((field): field is [string, string] => field[1] !== undefined));
-  const list = (items: readonly string[]): string | undefined =>
-    items.length > 0 ? `[${items.join(",")}]` : undefined;
-  const input = (item: Json): string =>
-    ordered({
-      parameterKey: optional(stringAt(item, "parameterKey")),
-      from: goJson(stringAt(item, "from") ?? ""),
-    });
-  const output = (item: Json): string =>
-    ordered({
-      valueFrom: goJson(stringAt(item, "valueFrom") ?? ""),
-      name: goJson(stringAt(item, "name") ?? ""),
-    });
-  const optional = (value: Json | undefined): string | undefined => (value ? goJson(value) : undefined);
-  const written = components.map(({ name, type, properties, traits, rest }) =>
-    ordered({
-      name: goJson(name),
-      type: goJson(type),
-      externalRevision: optional(rest.externalRevision),
-      properties: properties && goJson(properties),
-      dependsOn: list(listAt(rest, "dependsOn").map(goJson)),
-      inputs: list(listAt(rest, "inputs").map(input)),
-      outputs: list(listAt(rest, "outputs").map(output)),
-      traits: list(
-        traits.map((trait) =>
-          ordered({ type: goJson(trait.type), properties: trait.properties && goJson(trait.properties) }),
-        ),
-      ),
-      scopes: Object.keys(objectAt(rest, "scopes") ?? {}).length > 0 ? goJson(rest.scopes ?? {}) : undefined,
-    }),
-  );
-  return list(written) ?? "[]";
 }

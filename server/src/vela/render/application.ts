@@ -2,9 +2,9 @@
 import { type Json, stringAt, withValueAt } from "../../base/json";
 import { distinct, type Outcome } from "../../base/problem";
 import type { Evaluator } from "../../cue/engine/evaluator";
+import { componentsJson } from "../application/components-json";
 import { type Deployment, type Plan, planDeployments } from "../application/deployments";
 import { withOneOffer } from "../application/resolve";
-import { componentsJson } from "../application/spec";
 import { contextOf } from "../context";
 import type { Application, Catalog } from "../model";
 import { type Group, Renderer, type TraitStop, whyUnreadable } from "./renderer";
