@@ -1,5 +1,6 @@
 /** What an object looks like on a cluster at each stage of its life, for trying status code without one. */
 import { isObject, type Json, type JsonObject, listAt, objectAt, stringAt, valueAt } from "../base/json";
+import { groupOf } from "./kinds";
 
 export const states = ["created", "progressing", "ready", "failing"] as const;
 export type State = (typeof states)[number];
@@ -40,7 +41,7 @@ export function hasKnownStates(object: JsonObject): boolean {
 }
 
 function lifeOf(object: JsonObject): Life | undefined {
-  const group = /^(.*)\//.exec(stringAt(object, "apiVersion") ?? "")?.[1] ?? "";
+  const group = groupOf(stringAt(object, "apiVersion") ?? "");
   const isBuiltIn = !group.includes(".") || group.endsWith(".k8s.io");
   return isBuiltIn ? lives.get(stringAt(object, "kind") ?? "") : undefined;
 }

@@ -106,6 +106,10 @@ export interface Replica {
   readonly replicaKey: string;
 }
 
+export function unreplicated(components: readonly Component[]): Replica[] {
+  return components.map((component) => ({ component, replicaKey: "" }));
+}
+
 /** The components that no policy selects, then one copy of the others for each key. */
 export function replicated(components: readonly Component[], policies: readonly Entry[]): Outcome<Replica[]> {
   const selections = policies
@@ -125,7 +129,7 @@ export function replicated(components: readonly Component[], policies: readonly 
       stringsAt(policy.properties, "keys").map((replicaKey) => ({ component, replicaKey })),
     ),
   );
-  return { value: [...single.map((component) => ({ component, replicaKey: "" })), ...copies], problems };
+  return { value: [...unreplicated(single), ...copies], problems };
 }
 
 function nothingToReplicate(policy: Entry, components: readonly Component[]): Problem {

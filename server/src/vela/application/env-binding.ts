@@ -8,7 +8,7 @@ import type { YamlNode } from "../../yaml/node";
 import { itemsAt } from "../read/yaml-form";
 import { closed, type Structure } from "../structure";
 import { untypedProblems } from "./deploy-step";
-import { patchComponents } from "./override";
+import { patchComponents, patchFields } from "./override";
 import { type Component, decodingProblems, type Entry, invalidApplication, locateProperty } from "./spec";
 import type { Step } from "./workflow";
 
@@ -21,16 +21,8 @@ export interface BoundEnvironment {
 
 const selectors = ["clusterSelector", "namespaceSelector"];
 const strings: Structure = { list: "string" };
-const properties: Structure = { map: "any" };
 const selector = closed({ name: "string", labels: { map: "string" } });
-const patch = closed({
-  name: "string",
-  type: "string",
-  properties,
-  traits: { list: closed({ type: "string", properties, disable: "boolean" }) },
-  externalRevision: "string",
-  dependsOn: strings,
-});
+const patch = closed({ ...patchFields, dependsOn: strings });
 const environmentStructure: Structure = {
   fields: {
     name: "string",

@@ -9,16 +9,17 @@ import { type Component, type Entry, entryOf } from "./spec";
 
 const properties: Structure = { map: "any" };
 
+/** What a change to a component may have, here and in `env-binding`. */
+export const patchFields: Readonly<Record<string, Structure>> = {
+  name: "string",
+  type: "string",
+  properties,
+  traits: { list: closed({ type: "string", properties, disable: "boolean" }) },
+  externalRevision: "string",
+};
+
 export const overrideStructure = closed({
-  components: {
-    list: closed({
-      name: "string",
-      type: "string",
-      properties,
-      traits: { list: closed({ type: "string", properties, disable: "boolean" }) },
-      externalRevision: "string",
-    }),
-  },
+  components: { list: closed(patchFields) },
   selector: { list: "string" },
 });
 

@@ -22,6 +22,7 @@ import {
   policyProblems,
   type Replica,
   replicated,
+  unreplicated,
   untypedProblems,
 } from "./deploy-step";
 import { bindEnvironment } from "./env-binding";
@@ -157,13 +158,13 @@ class Planner {
         return this.applyComponent(step);
       case "apply-application":
       case "apply-application-in-parallel":
-        return this.send(step, anywhere, single(this.components));
+        return this.send(step, anywhere, unreplicated(this.components));
       case "apply-remaining": {
         const exceptions = stringsAt(step.properties, "exceptions");
         return this.send(
           step,
           anywhere,
-          single(this.components.filter(({ name }) => !exceptions.includes(name))),
+          unreplicated(this.components.filter(({ name }) => !exceptions.includes(name))),
         );
       }
       default: {
@@ -230,7 +231,7 @@ class Planner {
     this.send(
       step,
       [{ cluster: value.cluster || hubCluster, namespace: value.namespace }],
-      single(value.components),
+      unreplicated(value.components),
     );
   }
 
@@ -239,7 +240,7 @@ class Planner {
       stringAt(step.properties, key),
     );
     const component = this.components.find((each) => each.name === name);
-    if (component) this.send(step, [{ cluster, namespace }], single([component]));
+    if (component) this.send(step, [{ cluster, namespace }], unreplicated([component]));
     else if (!(this.application.form.templated && isHelmExpression(name ?? ""))) {
       const message = name
         ? `There is no component named ${name}.`
@@ -269,10 +270,6 @@ class Planner {
     this.problems.push(...problems);
     return hasErrors(problems);
   }
-}
-
-function single(components: readonly Component[]): Replica[] {
-  return components.map((component) => ({ component, replicaKey: "" }));
 }
 
 function parallelismProblems(step: Step): Problem[] {

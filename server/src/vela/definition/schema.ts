@@ -7,6 +7,7 @@ import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator, Library } from "../../cue/engine/evaluator";
 import { textAt } from "../read/yaml-form";
 import { type ParameterSchema, parameterSchema, type SchemaFault } from "../schema";
+import { templateName } from "../schema/faults";
 import type { RemoteModule, TerraformModules } from "../terraform/modules";
 import { terraformSchema, unfetchedTerraformSchema } from "../terraform/schema";
 import { isTerraform, type Stored } from "./stored";
@@ -42,7 +43,7 @@ function schemaProblem(
   code: Code,
   described: boolean,
 ): Problem {
-  const inTemplate = position?.file === "template" && code.contains(position.offset);
+  const inTemplate = position?.file === templateName && code.contains(position.offset);
   const location = inTemplate ? code.locate(position.offset) : definition.location;
   if (stored) return problem("hint", "schema-incomplete", location, message);
   return problem(

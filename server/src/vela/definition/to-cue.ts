@@ -6,6 +6,7 @@ import type { Cue, Failable } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { writeText } from "../../cue/syntax/write";
 import { isHelmExpression } from "../../yaml/helm";
+import { systemNamespace } from "../built-in";
 import { statusBlocks } from "../model";
 import { mismatches } from "../structure";
 import { aliasKey, attributeStructures, customPrefix, descriptionKey, storedKey } from "./attributes";
@@ -113,8 +114,8 @@ function losses({ definition, resource }: Stored): Problem[] {
         messages.push(`From the CUE form, ${key} in ${map} is stored as ${storedKey(key)}.`);
     }
   }
-  const namespace = stringAt(resource, "metadata", "namespace") ?? "vela-system";
-  if (namespace !== "vela-system" && !isHelmExpression(namespace)) {
+  const namespace = stringAt(resource, "metadata", "namespace") ?? systemNamespace;
+  if (namespace !== systemNamespace && !isHelmExpression(namespace)) {
     messages.push(`The CUE form has no namespace; apply it to ${namespace} yourself.`);
   }
   for (const { message } of mismatches(resource.spec, attributeStructures[definition.kind], ["attributes"])) {

@@ -10,7 +10,7 @@ import {
 import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import type { Variant } from "../../cue/shapes/shape";
-import { hintsFor, keyFor } from "../sample/hints";
+import { anyKey, hintsFor, keyFor } from "../sample/hints";
 import { scalarsFor } from "../sample/scalars";
 import type { Plan } from "./plan";
 import { nameOf, type Slot } from "./slots";
@@ -76,7 +76,7 @@ export class Values {
       if (variant.kind === "struct") return hints.find(isObject) ?? { key: "value" };
       const name = slot.path.findLast((step) => typeof step === "string") ?? "";
       const count =
-        repeats || slot.path.every((step) => step !== 0 && step !== "*") ? 0 : (counts.get(name) ?? 0);
+        repeats || slot.path.every((step) => step !== 0 && step !== anyKey) ? 0 : (counts.get(name) ?? 0);
       counts.set(name, count + 1);
       return this.scalar(slot, variant, hints, count);
     };
