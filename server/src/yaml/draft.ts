@@ -18,12 +18,12 @@ export function assemble({ source, masked }: Draft, parts: readonly Part[]): Dra
   return { source: source.assemble(parts), masked: joinParts(masked, parts) };
 }
 
-export interface Edit extends Span {
+interface Replacement extends Span {
   readonly insert?: string;
 }
 
 /** Replaces spans, which come in any order. One that lies inside another has no effect. */
-export function edit(draft: Draft, edits: readonly Edit[]): Draft {
+export function edit(draft: Draft, edits: readonly Replacement[]): Draft {
   const parts: Part[] = [];
   let start = 0;
   for (const each of edits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {

@@ -1,7 +1,7 @@
 /** The Kubernetes objects that a piece of CUE writes, and those that it sees in `context`. */
 import { union } from "../../cue/shapes/combine";
 import { contentOf, dataMembersOf, elementOf, memberOf } from "../../cue/shapes/members";
-import { type Declaration, isUnknown, type Shape, unknown } from "../../cue/shapes/shape";
+import { type Declaration, isUnknown, type Shape, unknown, type Variant } from "../../cue/shapes/shape";
 import type { Field, Node } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
 import type { Kinds } from "../../kubernetes/kinds";
@@ -74,7 +74,7 @@ function inheritedFrom(unit: Unit, holder: NonNullable<Slot["holder"]>): Shape |
   return isHidden(holder) ? undefined : expectedOfField(outer, labelName(holder.label));
 }
 
-function takesAnything({ fields, patterns = [] }: Shape[number]): boolean {
+function takesAnything({ fields, patterns = [] }: Variant): boolean {
   return !fields?.size && patterns.some((pattern) => isUnknown(pattern.value()));
 }
 

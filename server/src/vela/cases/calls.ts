@@ -27,30 +27,31 @@ export interface Calls {
 
 export function callsMade(calls: readonly Call[]): Calls {
   const made: Call[] = [];
-  let isOpen = false;
-  let isLastOpen = false;
+  let anyIsUnanswered = false;
+  let lastIsUnanswered = false;
   for (const call of calls) {
     made.push(call);
-    const hole = isOpen ? undefined : holeIn(call.arguments);
+    // A call without an answer may explain any later hole.
+    const hole = anyIsUnanswered ? undefined : holeIn(call.arguments);
     if (hole) {
       const fault = `The call ${callName(call)} has no value for ${formatPath(hole) || "its input"}.`;
       return { made, stoppedAt: call, faults: [fault] };
     }
     // What follows a call without an answer is a guess, so it does not end the list.
-    if (!isLastOpen && halts(call)) return { made, stoppedAt: call, faults: [] };
-    if (call.action?.effect === "read" || call.action?.effect === "write") isLastOpen = !call.ran;
-    isOpen ||= isLastOpen || (is(call, "DoVar") && !call.ran);
+    if (!lastIsUnanswered && halts(call)) return { made, stoppedAt: call, faults: [] };
+    if (call.action?.effect === "read" || call.action?.effect === "write") lastIsUnanswered = !call.ran;
+    anyIsUnanswered ||= lastIsUnanswered || (isAction(call, "DoVar") && !call.ran);
   }
   return { made, faults: [] };
 }
 
-function is({ action }: Call, name: string): boolean {
+function isAction({ action }: Call, name: string): boolean {
   return action?.name.endsWith(`.#${name}`) ?? false;
 }
 
 function halts(call: Call): boolean {
-  if (is(call, "ConditionalWait")) return valueAt(call.arguments, "continue") === false;
-  return is(call, "Fail") || is(call, "Break");
+  if (isAction(call, "ConditionalWait")) return valueAt(call.arguments, "continue") === false;
+  return isAction(call, "Fail") || isAction(call, "Break");
 }
 
 function holeIn(value: Json, path: JsonPath = []): JsonPath | undefined {
@@ -62,14 +63,14 @@ function holeIn(value: Json, path: JsonPath = []): JsonPath | undefined {
 /** The last that a call has put in the step's status. */
 export function stepMessage({ made }: Calls): string {
   const messages = made
-    .filter((call) => call.action?.effect === "flow" && (halts(call) || !is(call, "ConditionalWait")))
+    .filter((call) => call.action?.effect === "flow" && (halts(call) || !isAction(call, "ConditionalWait")))
     .flatMap((call) => stringAt(call.arguments, "message") ?? []);
   return messages.at(-1) ?? "";
 }
 
 /** The message with which the step fails itself. */
 export function stepFailure({ made }: Calls): string | undefined {
-  const call = made.find((each) => is(each, "Fail"));
+  const call = made.find((each) => isAction(each, "Fail"));
   return call && (stringAt(call.arguments, "message") ?? "");
 }
 

@@ -1,5 +1,5 @@
 /** A `*.cases.yaml` file. docs/cases.md describes the format, which is a public contract. */
-import type { Problem } from "../../base/problem";
+import { type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import type { YamlMap } from "../../yaml/node";
 
@@ -36,5 +36,5 @@ export interface Case {
 }
 
 export function invalidCase(location: Location, message: string): Problem {
-  return { location, severity: "error", code: "invalid-case", message };
+  return problem("error", "invalid-case", location, message);
 }

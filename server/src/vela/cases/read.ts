@@ -2,6 +2,7 @@
 import { type Json, listAt, objectAt, stringAt, stringifyJson, valueAt } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
 import { hasErrors, type Outcome, type Problem } from "../../base/problem";
+import type { Location } from "../../base/span";
 import { entryAt, locateKey, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlDocument, YamlMap, YamlNode } from "../../yaml/node";
 import { readYaml } from "../../yaml/read";
@@ -68,7 +69,7 @@ function readSuite(node: YamlMap, document: YamlDocument, earlier: readonly Suit
   return { ...suite, cases, problems: [...syntax, ...(version ? [version] : []), ...own] };
 }
 
-function asMap(node: YamlNode | undefined, location: YamlNode["location"]): YamlMap {
+function asMap(node: YamlNode | undefined, location: Location): YamlMap {
   return node?.kind === "map" ? node : { kind: "map", location, value: {}, entries: [] };
 }
 

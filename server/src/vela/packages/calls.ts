@@ -13,7 +13,7 @@ export interface Call {
   readonly action?: Action;
   readonly provider: string;
   readonly position?: CuePosition;
-  /** Or was given its result. */
+  /** It was run, or a case gave its result. */
   readonly ran: boolean;
   readonly arguments: Json;
 }

@@ -24,13 +24,13 @@ export interface ActionDeclaration {
   readonly effect: Effect;
   /** As CUE: the declarations of its inputs, or the type of a single one. */
   readonly inputs?: string;
-  /** Likewise. */
+  /** As CUE: the declarations of its outputs, or the type of a single one. */
   readonly outputs?: string;
   /** `$returns` exists before the call has run, so `call.$returns != _|_` always holds. */
   readonly alwaysReturns?: boolean;
   /** It accepts fields that it does not declare. */
   readonly open?: boolean;
-  /** Where it departs from its package's. */
+  /** Set if it differs from its package's. */
   readonly style?: Style;
   /** KubeVela declares it, but has no function behind it. */
   readonly unimplemented?: boolean;

@@ -1,6 +1,6 @@
 import type { PackageDeclaration } from "./declaration";
 
-/** The one package that templates and workflow steps share. */
+/** The one package that is the same in templates and in workflow steps. */
 export const helm: PackageDeclaration = {
   name: "helm",
   style: "params",

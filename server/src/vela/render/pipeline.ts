@@ -13,7 +13,7 @@ import {
   type Template,
   type TemplateInput,
 } from "./template";
-import { awaitsCluster, checkArguments, excuse, isPremature, withPlaceholders } from "./unknowns";
+import { awaitsCluster, checkArguments, isPremature, stopUnlessAwaited, withPlaceholders } from "./unknowns";
 
 export interface PipelineInput {
   readonly name: string;
@@ -116,7 +116,7 @@ class Pipeline {
       const { errors } = await this.cue("validate", { value: template.value, concrete: true });
       const undecided = errors.filter((error) => error.path.length === 0);
       if (undecided.length === 0) throw new Stop({ type: "no-output" });
-      await excuse(this.cue, template, undecided);
+      await stopUnlessAwaited(this.cue, template, undecided);
     }
     const objects = [...(output ? [{ value: output }] : []), ...(await this.outputsOf(template))];
     await this.add(template, objects);
@@ -125,7 +125,7 @@ class Pipeline {
       // So with any trait, even a required parameter that nothing reads must have a value.
       const { json, errors } = await this.cue("marshal", { value: template.value });
       if (json === undefined)
-        await excuse(this.cue, template, await this.incompleteIn(template.value, errors));
+        await stopUnlessAwaited(this.cue, template, await this.incompleteIn(template.value, errors));
       this.componentJson = json;
     }
     return template;
@@ -187,7 +187,7 @@ class Pipeline {
     const outputs = await lookup(this.cue, template.value, ["outputs"]);
     if (outputs === undefined) return [];
     const { fields, errors } = await this.cue("fields", { value: outputs, lenient: true });
-    if (errors.length > 0) await excuse(this.cue, template, errors);
+    if (errors.length > 0) await stopUnlessAwaited(this.cue, template, errors);
     return fields.map(({ name, value }) => ({ key: name, value }));
   }
 
@@ -228,7 +228,7 @@ class Pipeline {
     if (holes.length === 0 || errors.some((error) => error.message.includes("conflicting values"))) {
       throw new Stop({ type: "patch", key, errors, evaluation: evaluationOf(template) });
     }
-    await excuse(this.cue, template, holes);
+    await stopUnlessAwaited(this.cue, template, holes);
     return { ...draft, unknown: [...draft.unknown, []] };
   }
 
@@ -241,7 +241,11 @@ class Pipeline {
     const { json, errors } = await this.cue("marshal", { value });
     if (json !== undefined) return { value, json, unknown: [] };
 
-    await excuse(this.cue, template, await this.incompleteIn(origin, await this.incompleteIn(value, errors)));
+    await stopUnlessAwaited(
+      this.cue,
+      template,
+      await this.incompleteIn(origin, await this.incompleteIn(value, errors)),
+    );
     const partial = await withPlaceholders(this.cue, value);
     const text = stringifyJson(partial.json);
     const standIn = await this.cue("compile", { name: "partial", text });

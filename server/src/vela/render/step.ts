@@ -4,7 +4,7 @@ import type { Cue } from "../../cue/engine/engine";
 import type { Context } from "../context";
 import type { Call } from "../packages/calls";
 import { evaluateTemplate, type Failure, lookup, Stop, type TemplateInput } from "./template";
-import { excuseStep, withPlaceholders } from "./unknowns";
+import { stopOnStepMistakes, withPlaceholders } from "./unknowns";
 
 export interface StepResult {
   readonly calls: readonly Call[];
@@ -19,7 +19,7 @@ export async function runStep(
   try {
     const template = await evaluateTemplate(cue, input.template, input.context, "other");
     const { errors } = await cue("validate", { value: template.value, concrete: true });
-    await excuseStep(cue, template, errors);
+    await stopOnStepMistakes(cue, template, errors);
     const output = await lookup(cue, template.value, ["output"]);
     return {
       calls: template.calls,

@@ -14,7 +14,11 @@ import { type Failure, lookup, Stop, type Template, templateFile, type TemplateI
 export const placeholder = unknownArgument;
 
 /** Throws `Stop` unless what the template waits on can explain each of these incomplete values. */
-export async function excuse(cue: Cue, template: Template, errors: readonly CueError[]): Promise<void> {
+export async function stopUnlessAwaited(
+  cue: Cue,
+  template: Template,
+  errors: readonly CueError[],
+): Promise<void> {
   const { awaited, missing } = await sortHoles(cue, template);
   if (!(await awaitsCluster(cue, template))) throw new Stop({ type: "incomplete", errors, missing });
   const isOwnHole = (error: CueError): boolean =>
@@ -27,7 +31,11 @@ export async function excuse(cue: Cue, template: Template, errors: readonly CueE
 }
 
 /** For a step, which may leave any field incomplete: throws `Stop` only on what no result can ever supply. */
-export async function excuseStep(cue: Cue, template: Template, errors: readonly CueError[]): Promise<void> {
+export async function stopOnStepMistakes(
+  cue: Cue,
+  template: Template,
+  errors: readonly CueError[],
+): Promise<void> {
   stopOn(errors, (await sortHoles(cue, template)).missing, (error) => readsAbsentMember(template, error));
 }
 

@@ -2,6 +2,7 @@
 import { type Alias, isAlias, isCollection, isMap, isSeq, type Node, type ParsedNode, visit } from "yaml";
 import type { Edit } from "../../base/edit";
 import { type Json, valueAt } from "../../base/json";
+import type { Span } from "../../base/span";
 import type { YamlNode } from "../node";
 import { flowOf } from "./forms";
 import { memberAt, type Sheet, syntaxAt } from "./sheet";
@@ -58,6 +59,6 @@ function valueOf(within: YamlNode, node: ParsedNode): Json | undefined {
   return children.map((child) => valueOf(child, node)).find((value) => value !== undefined);
 }
 
-function spanOf({ range }: Node): Edit["span"] {
+function spanOf({ range }: Node): Span {
   return { start: range?.[0] ?? 0, end: range?.[1] ?? 0 };
 }

@@ -8,6 +8,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
+import type { JsonPath } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
 import { hasErrors } from "../../base/problem";
 import type { Span } from "../../base/span";
@@ -71,10 +72,7 @@ export function memberAt(
 }
 
 /** The node that is written at a path, without following aliases. */
-export function syntaxAt(
-  { text, syntax }: Sheet,
-  path: readonly (string | number)[],
-): ParsedNode | undefined {
+export function syntaxAt({ text, syntax }: Sheet, path: JsonPath): ParsedNode | undefined {
   return path.reduce<ParsedNode | undefined>(
     (node, step) => memberAt(text, node, step)?.node,
     syntax.contents ?? undefined,
