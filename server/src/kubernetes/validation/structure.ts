@@ -1,4 +1,5 @@
 /** An object against the schema of its kind. */
+import { matchesGoPattern } from "../../base/go-pattern";
 import {
   isObject,
   type Json,
@@ -12,7 +13,7 @@ import {
   valueAt,
 } from "../../base/json";
 import { nearestTo } from "../../base/spelling";
-import { clipped, matchesGoPattern } from "../../base/text";
+import { clipped } from "../../base/text";
 import { absent, invalid, type Refusal } from "./refusal";
 
 const typeNames: Readonly<Record<string, string>> = {

@@ -1,6 +1,6 @@
 /** The `override` policy. */
+import { matchesGoPattern } from "../../base/go-pattern";
 import { isObject, type Json, type JsonObject, stringAt, valueAt } from "../../base/json";
-import { matchesGoPattern } from "../../base/text";
 import type { YamlNode } from "../../yaml/node";
 import type { DefinitionKind } from "../model";
 import { itemsAt } from "../read/yaml-form";

@@ -1,5 +1,5 @@
+import { matchesGoPattern } from "../../base/go-pattern";
 import { isObject, type Json, parseJson } from "../../base/json";
-import { matchesGoPattern } from "../../base/text";
 import type { CueError } from "../../cue/engine/engine";
 import { anyOf } from "../../cue/engine/wording";
 import { goJson } from "../context";
