@@ -1,7 +1,7 @@
 /** The Kubernetes objects that a piece of CUE writes, and those that it sees in `context`. */
 import { union } from "../../cue/shapes/combine";
 import { contentOf, dataMembersOf, elementOf, memberOf } from "../../cue/shapes/members";
-import { type Declaration, isUnknown, type Shape, unknown } from "../../cue/shapes/shape";
+import { type Declaration, isUnknown, type Shape, unknown, type Variant } from "../../cue/shapes/shape";
 import type { Field, Node } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
 import type { Kinds } from "../../kubernetes/kinds";
@@ -74,7 +74,7 @@ function inheritedFrom(unit: Unit, holder: NonNullable<Slot["holder"]>): Shape |
   return isHidden(holder) ? undefined : expectedOfField(outer, labelName(holder.label));
 }
 
-function takesAnything({ fields, patterns = [] }: Shape[number]): boolean {
+function takesAnything({ fields, patterns = [] }: Variant): boolean {
   return !fields?.size && patterns.some((pattern) => isUnknown(pattern.value()));
 }
 
@@ -83,15 +83,17 @@ function writtenIn({ shapes }: Unit, { value, holder }: Slot): Shape {
   const expression = value.kind === "comprehension" ? value.body : value;
   const isStruct = expression.kind === "struct" || expression.kind === "binary" || expression.kind === "call";
   const own = isStruct ? shapes.of(expression) : unknown;
-  const namesKind = spelledAt(own, "apiVersion").length > 0 && spelledAt(own, "kind").length > 0;
-  return holder?.kind === "field" && !namesKind ? shapes.declaredBy(holder).shape : own;
+  return holder?.kind === "field" && !namesKind(own) ? shapes.declaredBy(holder).shape : own;
+}
+
+function namesKind(struct: Shape): boolean {
+  return spelledAt(struct, "apiVersion").length > 0 && spelledAt(struct, "kind").length > 0;
 }
 
 function workloadOf({ definition, environment: { kinds } }: Unit, written: Shape): Shape | undefined {
   const spelled = spelledObject(written, kinds);
   if (spelled || !definition) return spelled;
-  const namesKind = spelledAt(written, "apiVersion").length > 0 && spelledAt(written, "kind").length > 0;
-  const declared = namesKind ? undefined : declaredWorkload(definition, kinds);
+  const declared = namesKind(written) ? undefined : declaredWorkload(definition, kinds);
   // A kind that the template computes need not be the declared one.
   return declared && memberOf(written, "kind") ? loosened(declared) : declared;
 }

@@ -1,5 +1,5 @@
 /** The `override` policy. */
-import { RE2JS } from "re2js";
+import { matchesGoPattern } from "../../base/go-pattern";
 import { isObject, type Json, type JsonObject, stringAt, valueAt } from "../../base/json";
 import type { YamlNode } from "../../yaml/node";
 import type { DefinitionKind } from "../model";
@@ -9,16 +9,17 @@ import { type Component, type Entry, entryOf } from "./spec";
 
 const properties: Structure = { map: "any" };
 
+/** What a change to a component may have, here and in `env-binding`. */
+export const patchFields: Readonly<Record<string, Structure>> = {
+  name: "string",
+  type: "string",
+  properties,
+  traits: { list: closed({ type: "string", properties, disable: "boolean" }) },
+  externalRevision: "string",
+};
+
 export const overrideStructure = closed({
-  components: {
-    list: closed({
-      name: "string",
-      type: "string",
-      properties,
-      traits: { list: closed({ type: "string", properties, disable: "boolean" }) },
-      externalRevision: "string",
-    }),
-  },
+  components: { list: closed(patchFields) },
   selector: { list: "string" },
 });
 
@@ -55,12 +56,8 @@ export function patchComponents(
 
 /** A name is an unanchored regular expression, in Go's dialect, in which `*` stands for any run. */
 export function matches(pattern: string, name: string): boolean {
-  try {
-    return RE2JS.compile(pattern.replaceAll("*", ".*")).matcher(name).find();
-  } catch {
-    // KubeVela, too, lets a name that is no valid expression match nothing.
-    return false;
-  }
+  // KubeVela, too, lets a name that is no valid expression match nothing.
+  return matchesGoPattern(pattern.replaceAll("*", ".*"), name) ?? false;
 }
 
 /** The components and traits whose types a policy names. KubeVela must find them all, used or not. */

@@ -1,5 +1,6 @@
 /** Tells a value that only a cluster can know from one that a mistake left incomplete. */
 import { type Json, type JsonPath, parseJson, withValueAt } from "../../base/json";
+import { offsetOfByte } from "../../cue/engine/code";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import { readPath, startsWith } from "../../cue/engine/faults";
 import type { Expr } from "../../cue/syntax/ast";
@@ -13,7 +14,11 @@ import { type Failure, lookup, Stop, type Template, templateFile, type TemplateI
 export const placeholder = unknownArgument;
 
 /** Throws `Stop` unless what the template waits on can explain each of these incomplete values. */
-export async function excuse(cue: Cue, template: Template, errors: readonly CueError[]): Promise<void> {
+export async function stopUnlessAwaited(
+  cue: Cue,
+  template: Template,
+  errors: readonly CueError[],
+): Promise<void> {
   const { awaited, missing } = await sortHoles(cue, template);
   if (!(await awaitsCluster(cue, template))) throw new Stop({ type: "incomplete", errors, missing });
   const isOwnHole = (error: CueError): boolean =>
@@ -26,7 +31,11 @@ export async function excuse(cue: Cue, template: Template, errors: readonly CueE
 }
 
 /** For a step, which may leave any field incomplete: throws `Stop` only on what no result can ever supply. */
-export async function excuseStep(cue: Cue, template: Template, errors: readonly CueError[]): Promise<void> {
+export async function stopOnStepMistakes(
+  cue: Cue,
+  template: Template,
+  errors: readonly CueError[],
+): Promise<void> {
   stopOn(errors, (await sortHoles(cue, template)).missing, (error) => readsAbsentMember(template, error));
 }
 
@@ -114,7 +123,7 @@ function isUnderDeferred({ input: { text, deferred } }: Template, { positions }:
   const syntax = parseCue(text);
   const clauses = positions
     .filter(({ file }) => file === templateFile)
-    .flatMap(({ offset }) => pathTo(syntax, Buffer.from(text).subarray(0, offset).toString().length))
+    .flatMap(({ offset }) => pathTo(syntax, offsetOfByte(text, offset)))
     .flatMap((node) => (node.kind === "comprehension" ? node.clauses : []));
   const names = clauses.flatMap(({ start, end }) => text.slice(start, end).match(/[\w-]+/g) ?? []);
   return deferred.some((path) => names.includes(String(path.at(-1))));
