@@ -5,6 +5,7 @@ import type { Unit } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
 import { rangeOf } from "../workspace/positions";
+import { isFirstOnLine } from "./margins";
 import { codeIn, isInString } from "./navigation/units";
 
 /** Lines count from 0. The first stays in view. */
@@ -79,7 +80,7 @@ function foldedPart(node: Node, unit: Unit): Span | undefined {
 function commentRuns({ syntax, code: { text } }: Unit): Span[] {
   const runs: { start: number; end: number }[] = [];
   for (const { start, end } of syntax.comments) {
-    if (text.slice(text.lastIndexOf("\n", start) + 1, start).trim() !== "") continue;
+    if (!isFirstOnLine(text, start)) continue;
     const last = runs.at(-1);
     if (last && /^\r?\n[ \t]*$/.test(text.slice(last.end, start))) last.end = end;
     else runs.push({ start, end });

@@ -3,6 +3,7 @@ import type { Edit } from "../base/edit";
 import type { ImportDecl, SourceFile } from "../cue/syntax/ast";
 import { canImport, importsOf } from "../vela/analysis/imports";
 import type { Unit } from "../vela/analysis/unit";
+import { lineBefore } from "./margins";
 
 /** There is no edit if the unit has that import, or can have none. Whether the package exists is not asked. */
 export function importEdit(unit: Unit, path: string): Edit | undefined {
@@ -43,7 +44,7 @@ function intoGroup({ start, specs }: ImportDecl, text: string, path: string): In
   const opening = text.indexOf("(", start) + 1;
   if (!first) return [opening, text[opening] === ")" ? quoted : `\n\t${quoted}`];
   const previous = specs.findLast((spec) => spec.path.value < path);
-  const indent = text.slice(text.lastIndexOf("\n", first.start) + 1, first.start);
+  const indent = lineBefore(text, first.start);
   if (indent.trim() !== "") return previous ? [previous.end, `, ${quoted}`] : [first.start, `${quoted}, `];
   return [endWithComment(text, previous?.end ?? opening), `\n${indent}${quoted}`];
 }

@@ -5,6 +5,8 @@ import { type Problem, problem, type Severity } from "../base/problem";
 import { type Span, touches } from "../base/span";
 import { nearestTo } from "../base/spelling";
 import type { Options } from "../vela/environment";
+import { lineStart } from "../yaml/lines";
+import { isFirstOnLine, lineBefore } from "./margins";
 
 export type Level = Severity | "off";
 
@@ -48,7 +50,7 @@ export function readDirectives(source: MappedText): { directives: Directive[]; p
   for (const match of text.matchAll(/(?<=^|\s)(?:\/\/|#)[ \t]*vela-ls(-file)?:(.*)/g)) {
     const comment = { start: match.index, end: match.index + match[0].length };
     // After an odd number of quotes it is part of a string.
-    const before = text.slice(text.lastIndexOf("\n", comment.start) + 1, comment.start);
+    const before = lineBefore(text, comment.start);
     if (before.replace(/\\./g, "").split('"').length % 2 === 0) continue;
     const reach = match[1] ? { start: 0, end: Infinity } : lineMeant(text, comment);
     // What follows two dashes is the author's reason.
@@ -63,8 +65,7 @@ export function readDirectives(source: MappedText): { directives: Directive[]; p
 }
 
 function lineMeant(text: string, comment: Span): Span {
-  const start = text.lastIndexOf("\n", comment.start) + 1;
-  if (text.slice(start, comment.start).trim() !== "") return { start, end: comment.end };
+  if (!isFirstOnLine(text, comment.start)) return { start: lineStart(text, comment.start), end: comment.end };
   // In YAML a comment starts with `# `; `#Probe` is code.
   const next = /^[ \t]*(?!\/\/|#\s|$)\S.*/gm;
   next.lastIndex = comment.end;

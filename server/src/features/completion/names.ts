@@ -13,6 +13,7 @@ import type { Explanation } from "../explain/explanation";
 import { explainField, explainVariable, isPlainField } from "../explain/fields";
 import { explainPackage } from "../explain/packages";
 import { explainPredeclared } from "../explain/standard";
+import { lineBefore } from "../margins";
 import { offerKinds } from "./kinds";
 import { fieldsInSameBraces, offerLabels } from "./labels";
 import type { Offer } from "./offer";
@@ -135,5 +136,5 @@ function isDeclaredBy(word: Node, parent: Node): boolean {
 
 /** What follows a broken declaration on its line is read as a new one, though it is not meant as one. */
 function startsDeclaration({ code: { text } }: Unit, { start }: Span): boolean {
-  return /(^|[{,])\s*$/.test(text.slice(text.lastIndexOf("\n", start) + 1, start));
+  return /(^|[{,])\s*$/.test(lineBefore(text, start));
 }

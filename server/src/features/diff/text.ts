@@ -4,6 +4,7 @@ import { formatPath, type Json, type JsonPath, stringAt, stringsAt, valueAt } fr
 import { MappedText } from "../../base/mapped-text";
 import type { ClusterDiff } from "../../protocol";
 import type { Resource } from "../../vela/model";
+import { lineStart } from "../../yaml/lines";
 import { locateKey } from "../../yaml/navigate";
 import { readYaml } from "../../yaml/read";
 import { writeYaml } from "../../yaml/write";
@@ -56,7 +57,7 @@ function marked(object: Json, paths: readonly JsonPath[]): string {
   const root = paths.length > 0 ? readYaml(MappedText.ofFile("", text))[0]?.root : undefined;
   if (root === undefined) return text;
   const edits = paths.map((path) => {
-    const start = text.lastIndexOf("\n", locateKey(root, path).span.start) + 1;
+    const start = lineStart(text, locateKey(root, path).span.start);
     const margin = /^ */.exec(text.slice(start))?.[0] ?? "";
     return {
       span: { start, end: start },

@@ -5,7 +5,7 @@ import { fieldsNamed } from "../../cue/syntax/tree";
 import { usesOf } from "../../vela/analysis/references";
 import type { Unit } from "../../vela/analysis/unit";
 import { templateFields } from "../../vela/read/cue-form";
-import { marginAt } from "./literal";
+import { marginAt } from "../margins";
 
 /** `field` may have several lines. There are no edits if `parameter` would refuse another field. */
 export function declaring(unit: Unit, field: string): Edit[] | undefined {
@@ -26,7 +26,7 @@ export function atTopLevel(unit: Unit, text: string): Edit[] | undefined {
   const template = definition?.form.language === "cue" && templateFields(definition.form.syntax).at(-1);
   if (last === undefined || (template && !isBraced(template.value))) return undefined;
   const end = endWithComment(unit, last.end);
-  const margin = marginAt(unit, last.start);
+  const margin = marginAt(unit.code.text, last.start);
   return [{ span: { start: end, end }, text: `\n${indented(text, margin)}` }];
 }
 
@@ -53,10 +53,10 @@ function ownStructOf(unit: Unit, value: Node): StructLiteral | undefined {
 
 function appended(unit: Unit, struct: StructLiteral, field: string): Edit[] {
   const { text } = unit.code;
-  const outer = marginAt(unit, struct.start);
+  const outer = marginAt(text, struct.start);
   const [first] = struct.decls;
   const startsOnOwnLine = first && text.slice(struct.start, first.start).includes("\n");
-  const margin = startsOnOwnLine ? marginAt(unit, first.start) : outer + stepOf(unit);
+  const margin = startsOnOwnLine ? marginAt(text, first.start) : outer + stepOf(unit);
   const opening = struct.start + 1;
   const closing = struct.end - 1;
   const end = opening + text.slice(opening, closing).trimEnd().length;
@@ -79,7 +79,7 @@ function appended(unit: Unit, struct: StructLiteral, field: string): Edit[] {
 
 /** Puts braces around the value. A closed struct that is embedded allows the fields beside it. */
 function embedded(unit: Unit, { start, value, doc }: Field, field: string): Edit[] {
-  const outer = marginAt(unit, start);
+  const outer = marginAt(unit.code.text, start);
   const margin = outer + stepOf(unit);
   // Above `parameter: a: 1`, a comment describes `a`, and so moves with it.
   const moved = value.kind === "struct" ? doc : [];

@@ -4,6 +4,7 @@ import type { Expr, Node } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
 import { isHidden } from "../../vela/analysis/slots";
 import type { Unit } from "../../vela/analysis/unit";
+import { marginAt } from "../margins";
 
 /** The type that a user's value must have, if the node is a literal. */
 export function typeOf(node: Node): string | undefined {
@@ -51,13 +52,8 @@ export function withDefaults(unit: Unit, literal: Expr): string {
     text: `*${unit.textOf(leaf)} | ${typeOf(leaf)}`,
   }));
   const [first, ...rest] = applyEdits(unit.textOf(literal), edits).split(/\r?\n/);
-  const margin = marginAt(unit, literal.start);
+  const margin = marginAt(unit.code.text, literal.start);
   // All lines lose the same or nothing, which leaves a text of several lines as it was.
   const cut = rest.every((line) => line === "" || line.startsWith(margin)) ? margin.length : 0;
   return [first, ...rest.map((line) => line.slice(cut))].join("\n");
-}
-
-/** The indentation of the line that has this offset. */
-export function marginAt({ code: { text } }: Unit, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset))?.[0] ?? "";
 }

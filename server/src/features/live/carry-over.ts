@@ -1,4 +1,5 @@
 import type { Span } from "../../base/span";
+import { lineStart } from "../../yaml/lines";
 import type { Annotations } from "./annotations";
 
 /**
@@ -11,7 +12,7 @@ export function carriedOver({ hints, skipped }: Annotations, before: string, aft
   while (head < shortest && before[head] === after[head]) head++;
   let tail = 0;
   while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const changeStart = before.slice(0, head).lastIndexOf("\n") + 1;
+  const changeStart = lineStart(before, head);
   const changeEnd = `${before}\n`.indexOf("\n", before.length - tail);
 
   const moved = (offset: number): number | undefined =>

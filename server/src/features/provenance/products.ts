@@ -7,6 +7,7 @@ import type { Entry } from "../../vela/application/spec";
 import type { VelaFile } from "../../vela/model";
 import { explainObject, originsIn } from "../../vela/provenance";
 import type { Explained } from "../../vela/provenance/explained";
+import { lineStart } from "../../yaml/lines";
 import { entryAt, nodeAt, pathAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import type { Core } from "../core";
@@ -23,7 +24,7 @@ export async function productsAt(
   offset: number,
 ): Promise<Span[]> {
   const { text } = file.source;
-  const start = offset > 0 ? text.lastIndexOf("\n", offset - 1) + 1 : 0;
+  const start = lineStart(text, offset);
   const content = /^[^\r\n]*/.exec(text.slice(start))?.[0].trimEnd() ?? "";
   if (/^\s*($|\/\/|# |#$)/.test(content)) return [];
   const line = { start: start + content.search(/[^\s-]|$/), end: start + content.length };

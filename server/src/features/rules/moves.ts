@@ -2,10 +2,11 @@
 import type { Edit } from "../../base/edit";
 import type { Span } from "../../base/span";
 import type { StructLiteral } from "../../cue/syntax/ast";
+import { lineBefore, marginAt } from "../margins";
 
 /** Takes the comma along, and the whole line if nothing else stands on it. */
 export function removal(text: string, { start, end }: Span): Edit {
-  const before = text.slice(start === 0 ? 0 : text.lastIndexOf("\n", start - 1) + 1, start);
+  const before = lineBefore(text, start);
   const after = /^[ \t]*,?[ \t]*(?:(?:\/\/.*)?\r?\n)?/.exec(text.slice(end))?.[0] ?? "";
   const isAlone = before.trim() === "" && after.endsWith("\n");
   const comma = /^[ \t]*,[ \t]*/.exec(after)?.[0] ?? "";
@@ -18,8 +19,7 @@ export function removal(text: string, { start, end }: Span): Edit {
 /** To the start of a struct, one level deeper. There are none if it has no braces. */
 export function moveInto(text: string, declaration: Span, { inside }: StructLiteral): Edit[] | undefined {
   if (inside === undefined) return undefined;
-  const opening = text.slice(text.lastIndexOf("\n", inside.start - 1) + 1, inside.start);
-  const margin = /^[ \t]*/.exec(opening)?.[0] ?? "";
+  const margin = marginAt(text, inside.start);
   const moved = text
     .slice(declaration.start, declaration.end)
     .replaceAll("\r", "")

@@ -6,6 +6,7 @@ import { labelName } from "../../../cue/syntax/tree";
 import { pathOf } from "../../../vela/analysis/objects";
 import { isHidden } from "../../../vela/analysis/slots";
 import type { Unit } from "../../../vela/analysis/unit";
+import { isFirstOnLine } from "../../margins";
 import { cueExample } from "../example";
 import { type CodeFix, replacing, type Rule } from "../rule";
 import { dependenciesOf } from "./origins";
@@ -107,8 +108,7 @@ function misplacement(unit: Unit, tag: Tag): Fault | undefined {
   const { name, target, comment } = tag;
   if (!names.includes(name) || !comment.text.trim().startsWith("+")) return undefined;
   if (target === undefined) {
-    const { text } = unit.code;
-    const isTrailing = text.slice(text.lastIndexOf("\n", comment.start) + 1, comment.start).trim() !== "";
+    const isTrailing = !isFirstOnLine(unit.code.text, comment.start);
     return {
       reason: isTrailing
         ? "it must be on a line of its own, above its field."

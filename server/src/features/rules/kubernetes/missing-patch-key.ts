@@ -1,6 +1,7 @@
 import type { Expr, Field } from "../../../cue/syntax/ast";
 import { ancestorsOf } from "../../../vela/analysis/guards";
 import type { Unit } from "../../../vela/analysis/unit";
+import { lineBefore } from "../../margins";
 import { cueExample } from "../example";
 import type { CodeFix, Rule } from "../rule";
 import { contentIn, dependenciesOf } from "./origins";
@@ -96,7 +97,7 @@ function tagging(unit: Unit, field: Field, tag: string): CodeFix[] {
   const outside = ancestorsOf(unit, field);
   const end = outside.findIndex((node) => node.kind !== "field" && (node.kind !== "struct" || node.inside));
   const { start } = outside[end - 1] ?? field;
-  const indent = unit.code.text.slice(unit.code.text.lastIndexOf("\n", start) + 1, start);
+  const indent = lineBefore(unit.code.text, start);
   if (indent.trim() !== "") return [];
   return [{ title: `Add ${tag}`, edits: [{ span: { start, end: start }, text: `${tag}\n${indent}` }] }];
 }

@@ -11,6 +11,7 @@ import {
 } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { referenceType } from "../../../vela/built-in";
+import { marginAt } from "../../margins";
 import { cueExample } from "../example";
 import type { CodeFix, Rule } from "../rule";
 import { shortCircuitOf } from "./no-short-circuit";
@@ -70,8 +71,7 @@ function guardFix(unit: Unit, node: Reference, text: string): CodeFix[] {
   if (field?.kind !== "field" || field.value !== node || !hasBraces(holder)) return [];
   // Under an `if`, its siblings could no longer name the field.
   if (isReferredTo(unit, field)) return [];
-  const indent =
-    /^[ \t]*/.exec(unit.code.text.slice(unit.code.text.lastIndexOf("\n", field.start - 1) + 1))?.[0] ?? "";
+  const indent = marginAt(unit.code.text, field.start);
   const step = indent.includes(" ") ? "  " : "\t";
   const guarded = `if ${text} != _|_ {\n${indent}${step}${unit.textOf(field)}\n${indent}}`;
   return field.doc.length > 0
