@@ -1,5 +1,6 @@
 import { distinct, type Problem, type Severity } from "../base/problem";
 import type { Location } from "../base/span";
+import { startTogether } from "./spans";
 
 const order: readonly Severity[] = ["hint", "info", "warning", "error"];
 
@@ -24,7 +25,8 @@ export function mergeProblems(fromRules: readonly Problem[], fromEngine: readonl
   // A lesser remark at the very place of an error only repeats it.
   const errors = all.filter(({ severity }) => severity === "error");
   return all.filter(
-    (each) => each.severity === "error" || !errors.some((error) => startTogether(error, each)),
+    (each) =>
+      each.severity === "error" || !errors.some((error) => startTogether(error.location, each.location)),
   );
 }
 
@@ -50,8 +52,4 @@ function overlap(a: Location, b: Location): boolean {
     a.uri === b.uri &&
     (a.span.start === b.span.start || (a.span.start < b.span.end && b.span.start < a.span.end))
   );
-}
-
-function startTogether({ location: a }: Problem, { location: b }: Problem): boolean {
-  return a.uri === b.uri && a.span.start === b.span.start;
 }

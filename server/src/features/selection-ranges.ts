@@ -8,6 +8,7 @@ import { entryAt, nodeAt, pathAt } from "../yaml/navigate";
 import type { YamlNode } from "../yaml/node";
 import { codeIn } from "./navigation/units";
 import { itemsOf } from "./core";
+import { encloses } from "./spans";
 
 /** What a growing selection covers in turn: each span holds the offset and the span before it. */
 export function selectionRanges(file: VelaFile, offset: number, environment: Environment): Span[] {
@@ -18,8 +19,7 @@ export function selectionRanges(file: VelaFile, offset: number, environment: Env
   const spans: Span[] = [];
   for (const { start, end } of candidates.sort((a, b) => a.end - a.start - (b.end - b.start))) {
     const inner = spans.at(-1) ?? { start: offset, end: offset };
-    if (start <= inner.start && inner.end <= end && end - start > inner.end - inner.start)
-      spans.push({ start, end });
+    if (encloses({ start, end }, inner) && end - start > inner.end - inner.start) spans.push({ start, end });
   }
   return spans;
 }

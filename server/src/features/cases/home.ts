@@ -10,6 +10,7 @@ import type { Environment } from "../../vela/environment";
 import type { Definition } from "../../vela/model";
 import { isWithin } from "../../workspace/files";
 import { writeYaml } from "../../yaml/write";
+import { startTogether } from "../spans";
 import { suiteOf } from "./add";
 
 export interface Home {
@@ -92,5 +93,5 @@ function suiteIn(file: string, { name }: Definition, kind: string | undefined): 
 
 function isTested({ location }: Definition, suite: Suite | undefined, environment: Environment): boolean {
   const found = suite && definitionOf(suite, environment).value?.location;
-  return found?.uri === location.uri && found.span.start === location.span.start;
+  return found !== undefined && startTogether(found, location);
 }

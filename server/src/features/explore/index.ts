@@ -8,6 +8,7 @@ import type { Reach } from "../../vela/probe/reach";
 import { writeFlow } from "../../yaml/write";
 import type { Core } from "../core";
 import { levelsIn } from "../severities";
+import { encloses } from "../spans";
 import { Bench } from "./bench";
 import { type Failure, type Progress, Search } from "./search";
 
@@ -130,10 +131,7 @@ function neverRendered({ location }: Definition, { first }: Search): Problem {
 function unreached(reach: Reach): Problem[] {
   const { missed } = reach;
   return missed
-    .filter(
-      ({ location: { span } }) =>
-        !missed.some(({ body }) => body.span.start <= span.start && span.end <= body.span.end),
-    )
+    .filter(({ location: { span } }) => !missed.some(({ body }) => encloses(body.span, span)))
     .map(({ location, clauses, block }) => {
       const tried =
         block === "template" ? "No generated input" : "No generated input, in any state of its objects,";

@@ -13,6 +13,7 @@ import type { Environment } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
 import { freeName } from "../import/identifiers";
 import type { Refusal } from "../rename";
+import { encloses } from "../spans";
 import { atTopLevel, declaring } from "./declare";
 import { typeOf, withDefaults } from "./literal";
 import { namingOf } from "./naming";
@@ -140,8 +141,7 @@ function readsAllParameters(unit: Unit): boolean {
 /** A name is taken if it is declared or read as a parameter, or if a field of that name would hide something. */
 function takenIn(unit: Unit): (name: string) => boolean {
   const declarations = [...declarationsOfParameter(unit)];
-  const isInside = (node: Span): boolean =>
-    declarations.some(({ start, end }) => start <= node.start && node.end <= end);
+  const isInside = (node: Span): boolean => declarations.some((each) => encloses(each, node));
   const read = [...unit.siblings.values()].flatMap((each) =>
     referencesIn(each)
       .map((node) => trailOf(each, node))

@@ -6,6 +6,7 @@ import { unitsOfDefinition } from "../../vela/analysis/unit";
 import type { Definition } from "../../vela/model";
 import type { Subject } from "../rules/application/subject";
 import { unusedParameter } from "../rules/references/unused-parameter";
+import { startTogether } from "../spans";
 
 /** `problems` are the Application's diagnostics, which know the properties that nothing declares. */
 export function ignoredProperties(
@@ -25,9 +26,7 @@ export function ignoredProperties(
     if (entry === undefined || path.length === 0 || !owner?.definitions.includes(definition)) return [];
     const { keyLocation, key } = entry;
     const struct = path.length === 1 ? owner.shape : (parent?.expected ?? []);
-    const isUndeclared = undeclared.some(
-      ({ location }) => location.uri === keyLocation.uri && location.span.start === keyLocation.span.start,
-    );
+    const isUndeclared = undeclared.some(({ location }) => startTogether(location, keyLocation));
     const isUnread = memberOf(struct, key)?.declarations.some(({ syntax }) => unread.has(syntax?.label));
     if (!isUndeclared && !isUnread) return [];
     const why = isUndeclared ? "no longer takes it" : "no longer reads it";

@@ -14,6 +14,7 @@ import { diagnoseApplication } from "../application";
 import type { Core } from "../core";
 import { withEncodedData } from "../diff/live-object";
 import { subjectOf } from "../rules/application/subject";
+import { startTogether } from "../spans";
 import { ignoredProperties } from "./ignored";
 import type { User } from "./users";
 
@@ -76,7 +77,7 @@ export async function renderUser(core: Core, user: User, stored: Stored): Promis
   for (const [index, { kind, entry }] of user.uses.entries()) {
     if (kind !== "workflow-step" && !(kind === "policy" && isApplicationScoped(stored))) continue;
     const { value, problems: found } = await checkStep(evaluator, environment, application, kind, entry);
-    problems.push(...found.filter((each) => !problems.some((other) => isAt(other, each))));
+    problems.push(...found.filter((each) => !problems.some((other) => isRepeat(other, each))));
     isReached = true;
     if (value === undefined || value.failures.length > 0) continue;
     const calls = value.calls.map((call) => ({ [call.action?.name ?? call.provider]: call.arguments }));
@@ -108,12 +109,8 @@ function isLack({ code }: Problem): boolean {
   return code === "unknown-type" || code === "missing-built-ins";
 }
 
-function isAt(a: Problem, b: Problem): boolean {
-  return (
-    a.severity === b.severity &&
-    a.location.uri === b.location.uri &&
-    a.location.span.start === b.location.span.start
-  );
+function isRepeat(a: Problem, b: Problem): boolean {
+  return a.severity === b.severity && startTogether(a.location, b.location);
 }
 
 /** The same environment, with another catalog. */

@@ -1,4 +1,5 @@
 /** The Applications that use a definition. */
+import { startOf } from "../../base/span";
 import { locateType } from "../../vela/application/spec";
 import type { Context } from "../../vela/context";
 import { type Environment, ownFiles } from "../../vela/environment";
@@ -54,7 +55,7 @@ export function catalogWith(catalog: Catalog, versions: Versions, side: keyof Ve
 export function withLookUp(catalog: Catalog, lookUp: Catalog["lookUp"]): Catalog {
   return {
     lookUp,
-    find: (kind, type, uri) => lookUp(kind, type, { uri, span: { start: 0, end: 0 } }).definition,
+    find: (kind, type, uri) => lookUp(kind, type, startOf(uri)).definition,
     list: (kind, from) => catalog.list(kind, from),
     findReferable: (kind, name, from) => catalog.findReferable(kind, name, from),
   };

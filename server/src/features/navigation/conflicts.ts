@@ -6,6 +6,7 @@ import type { Node, SourceFile } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { peersOf } from "../../vela/analysis/addon-package";
 import type { Unit } from "../../vela/analysis/unit";
+import { encloses } from "../spans";
 import { reservedNames, hasSymbol } from "./fixed-names";
 import { bindingOf, type Occurrence, occurrencesIn } from "./occurrences";
 import { structOf, structsIn, wholeOf } from "./structs";
@@ -62,10 +63,6 @@ function scopeOf({ unit, role, parent }: Occurrence): Node {
   const outer = unit.shapes.scopes.parentOf(parent) ?? parent;
   // The alias in `[X=string]: …` holds for the whole field.
   return outer.kind === "list" ? (unit.shapes.scopes.parentOf(outer) ?? outer) : outer;
-}
-
-function encloses(outer: Node, inner: Node): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
 }
 
 /** Whether a use that finds nothing today looks where the symbol is. */

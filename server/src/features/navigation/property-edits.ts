@@ -1,11 +1,12 @@
 /** Carries the new name of a parameter to the Applications, Policies and Workflows that set it. */
 import { objectAt } from "../../base/json";
-import { lineAt, type Location } from "../../base/span";
+import { lineAt } from "../../base/span";
 import { joinKey, splitKey } from "../../vela/application/parameter-key";
-import type { Environment } from "../../vela/environment";
+import { type Environment, ownFiles } from "../../vela/environment";
 import { requoted } from "../../yaml/write";
 import { type Mention, mentionsNamed } from "../parameters/mentions";
 import type { FileEdit, Refusal } from "../rename";
+import { startTogether } from "../spans";
 import { keyOf, labelsOf } from "./occurrences";
 import type { CodeSymbol } from "./symbol";
 import { mentionsOf } from "./users";
@@ -16,7 +17,7 @@ export function propertyEdits(
   environment: Environment,
 ): { edits: FileEdit[] } | Refusal {
   const { name, origins } = symbol;
-  const files = environment.files().filter(({ source }) => !environment.isBorrowed(source.uri));
+  const files = ownFiles(environment, () => true);
   const mentions = mentionsOf(symbol, files, environment);
   const isForeign = ({ member }: Mention): boolean =>
     labelsOf(member.declarations, name).some((label) => !origins.has(keyOf(label)));
@@ -27,7 +28,7 @@ export function propertyEdits(
     const { uri, span } = spot.location;
     const text = environment.file(uri)?.source.text ?? "";
     const place = `${decodeURIComponent(uri.replace(/.*\//, ""))}:${lineAt(text, span.start) + 1}`;
-    if (foreign.some((other) => isSame(other.location, location)))
+    if (foreign.some((other) => startTogether(other.location, location)))
       return {
         refusal: `In ${place}, ${name} also sets a parameter of another definition, which would lose it.`,
       };
@@ -42,7 +43,7 @@ export function propertyEdits(
     } else if (typeof spot.node.value === "string") {
       // A recursive parameter can stand twice in one path.
       const indices = mentions
-        .filter((other) => isSame(other.spot.location, spot.location))
+        .filter((other) => startTogether(other.spot.location, spot.location))
         .map(({ index }) => index);
       const path = splitKey(spot.node.value).map(({ step }, index) =>
         indices.includes(index) ? newName : step,
@@ -54,8 +55,4 @@ export function propertyEdits(
     }
   }
   return { edits };
-}
-
-function isSame(a: Location, b: Location): boolean {
-  return a.uri === b.uri && a.span.start === b.span.start;
 }

@@ -2,6 +2,7 @@ import type { Fix, Problem, RelatedLocation, Severity } from "../../../base/prob
 import type { Location } from "../../../base/span";
 import { nearestTo } from "../../../base/spelling";
 import { requoted } from "../../../yaml/write";
+import { encloses } from "../../spans";
 import type { Explanation } from "../rule";
 import type { Subject } from "./subject";
 
@@ -53,5 +54,5 @@ export function textAt({ source }: Subject, { span }: Location): string {
 }
 
 export function contains(outer: Location, inner: Location): boolean {
-  return outer.uri === inner.uri && outer.span.start <= inner.span.start && inner.span.end <= outer.span.end;
+  return outer.uri === inner.uri && encloses(outer.span, inner.span);
 }

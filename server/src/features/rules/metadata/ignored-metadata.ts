@@ -18,6 +18,7 @@ import {
 import type { CueForm, Definition } from "../../../vela/model";
 import { templateFields } from "../../../vela/read/cue-form";
 import { isAtLeast, type Version } from "../../../vela/version";
+import { encloses } from "../../spans";
 import { moveInto } from "../moves";
 import type { Finding, Rule } from "../rule";
 
@@ -87,9 +88,7 @@ function discarded(decl: Decl, unit: Unit): Finding[] {
   if (decl.kind !== "let" && decl.kind !== "field") return [];
   const templates = templateFields(unit.syntax);
   const uses = usesOf(unit, decl);
-  const inTemplate = uses.filter((use) =>
-    templates.some(({ start, end }) => start <= use.start && use.end <= end),
-  );
+  const inTemplate = uses.filter((use) => templates.some((template) => encloses(template, use)));
   const isHelper = decl.kind === "field" && isHidden(decl);
   if (decl.kind === "field" && !(isHelper && inTemplate.length > 0)) return [];
 
@@ -117,10 +116,7 @@ function* keysBesideType(unit: Unit, definition: Definition, form: CueForm): Ite
     const attribute = nearestTo(key, attributeNames(definition.kind));
     // Status code in braces is then evaluated as metadata, and fails.
     const related = identifiersIn(unit)
-      .filter(
-        ({ name, start, end }) =>
-          ["context", "parameter"].includes(name) && field.start <= start && end <= field.end,
-      )
+      .filter((each) => ["context", "parameter"].includes(each.name) && encloses(field, each))
       .map((span) => ({ span, message: "Unknown in metadata" }));
     const found = (advice: string, fix?: Fix): Finding => ({
       span: field.label,

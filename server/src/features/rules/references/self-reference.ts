@@ -2,6 +2,7 @@ import type { Field, Identifier } from "../../../cue/syntax/ast";
 import { absorbsFailure, ancestorsOf } from "../../../vela/analysis/guards";
 import { referencesIn, usesOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
+import { encloses } from "../../spans";
 import { cueExample } from "../example";
 import { type CodeFix, replacing, type Rule } from "../rule";
 
@@ -76,7 +77,7 @@ function mayBeUnified(unit: Unit, field: Field): boolean {
 
 /** Certain only if nothing else means the inner field. */
 function quoteFix(unit: Unit, field: Field, name: string): CodeFix[] {
-  const usedElsewhere = usesOf(unit, field).some((use) => use.start < field.start || use.end > field.end);
+  const usedElsewhere = usesOf(unit, field).some((use) => !encloses(field, use));
   return usedElsewhere || name.startsWith("_")
     ? []
     : [replacing(field.label, JSON.stringify(name), "Quote the label")];
