@@ -1,4 +1,5 @@
 import { type JsonPath, listAt } from "../../base/json";
+import { startsWith } from "../../cue/engine/faults";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
 import type { Shape } from "../../cue/shapes/shape";
 import type { Environment } from "../../vela/environment";
@@ -79,10 +80,7 @@ function completePaths(spot: Spot, slot: Slot): Completion[] | undefined {
   const parent = splitKey(slot.typed.replace(/[^.]*$/, "")).map(({ step }) => step);
   const root = rootOf(roots, parent);
   const traits = roots.filter(
-    ({ prefix }) =>
-      prefix[0] === "traits" &&
-      parent.length < prefix.length &&
-      rootOf([{ prefix: parent, shape: [] }], prefix),
+    ({ prefix }) => prefix[0] === "traits" && parent.length < prefix.length && startsWith(prefix, parent),
   );
   const below = (shape: Shape, start: JsonPath, depth: number): Completion[] => {
     const isList = shape.every(({ kind }) => kind === "list");

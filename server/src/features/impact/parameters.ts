@@ -13,6 +13,7 @@ import {
 } from "../../cue/shapes/shape";
 import type { ParameterChangeKind } from "../../protocol";
 import { identityOf } from "../../vela/analysis/parameter-fields";
+import { withStep } from "../paths";
 import { accepts, rangeText } from "./ranges";
 
 export interface ParameterChange {
@@ -71,8 +72,7 @@ function* inside(before: Shape, after: Shape, place: Place): Generator<Parameter
     const [declaration] = (now ?? old)?.declarations ?? [];
     const identity = declaration && identityOf(declaration);
     if (identity && place.trail.includes(identity)) continue;
-    const step = formatPath([name]);
-    const path = place.path === "" || step.startsWith("[") ? place.path + step : `${place.path}.${step}`;
+    const path = withStep(place.path, formatPath([name]));
     const location = now && declaration?.syntax && declaration.source?.locate(declaration.syntax.label);
     const own = { path, location, trail: [...place.trail, identity] };
     if (now) yield* ofMember(old, now, own);

@@ -76,11 +76,6 @@ function* placesIn(value: Json, path: JsonPath): Generator<Place> {
   for (const [step, child] of children) yield* placesIn(child, [...path, step]);
 }
 
-/** `spec.ports.*.port`, for patterns to match. */
-export function dotted(path: JsonPath): string {
-  return path.map((step) => (typeof step === "number" ? "*" : step)).join(".");
-}
-
 export function isCustomKind(object: JsonObject): boolean {
   const group = groupOf(stringAt(object, "apiVersion") ?? "");
   return group.includes(".") && !group.endsWith(".k8s.io");

@@ -1,7 +1,8 @@
 /** Lets the component's name take the place of the workload's, wherever that is certain to be meant. */
 import { type JsonObject, type JsonPath, objectAt, stringAt } from "../../base/json";
 import { writeString } from "../../cue/syntax/write";
-import { dotted, type Manifest } from "./manifest";
+import { patternOf } from "../paths";
+import type { Manifest } from "./manifest";
 import { referredAt } from "./references";
 
 /** Other objects name these in ways that cannot be followed, or Kubernetes prescribes their names. */
@@ -25,11 +26,11 @@ export function useContextName(all: readonly Manifest[], workload: Manifest): vo
   const podLabels = all.flatMap(({ pods }) => pods.map(({ labels }) => labels));
   const objectLabels = all.map(({ object }) => objectAt(object, "metadata", "labels") ?? {});
   const hasContainer = all.some(({ places }) =>
-    places.some(({ path, value }) => value === base && dotted(path).endsWith(".containers.*.name")),
+    places.some(({ path, value }) => value === base && patternOf(path).endsWith(".containers.*.name")),
   );
 
   const isName = (manifest: Manifest, path: JsonPath, value: string): boolean => {
-    const written = dotted(path);
+    const written = patternOf(path);
     if (written === "metadata.name") return renamed.includes(manifest);
     if (containerName.test(written)) return hasContainer && value === base;
     if (path.at(-2) === "labels" && path.at(-3) === "metadata") return isIdentity(value, all);

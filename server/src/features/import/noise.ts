@@ -10,7 +10,8 @@ import {
   stringAt,
   valueAt,
 } from "../../base/json";
-import { dotted, isCustomKind } from "./manifest";
+import { patternOf } from "../paths";
+import { isCustomKind } from "./manifest";
 
 const addedByKubeVela =
   /^metadata\.labels\.(app\.oam\.dev\/(name|component|appRevision|namespace|resourceType)|workload\.oam\.dev\/type|trait\.oam\.dev\/(type|resource))$/;
@@ -37,13 +38,13 @@ export function withoutNoise(object: JsonObject): { object: JsonObject; dropped:
     if (!isObject(value)) return value;
     const entries = Object.entries(value).flatMap(([key, child]): [string, Json][] => {
       const inner = [...path, key];
-      if (isNoise(object, dotted(inner), child)) {
-        dropped.push(addedByKubeVela.test(dotted(inner)) ? "KubeVela's own labels" : formatPath(inner));
+      if (isNoise(object, patternOf(inner), child)) {
+        dropped.push(addedByKubeVela.test(patternOf(inner)) ? "KubeVela's own labels" : formatPath(inner));
         return [];
       }
       const cleaned = clean(child, inner);
       // KubeVela gives every object these two maps.
-      const isSpare = /^metadata\.(labels|annotations)$/.test(dotted(inner)) && isEmptyMap(cleaned);
+      const isSpare = /^metadata\.(labels|annotations)$/.test(patternOf(inner)) && isEmptyMap(cleaned);
       return isSpare ? [] : [[key, cleaned]];
     });
     return Object.fromEntries(entries);

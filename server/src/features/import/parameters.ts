@@ -1,7 +1,9 @@
 /** Makes parameters of images, replicas and ports, and has all that repeats a port follow it. */
 import { type Json, type JsonPath, listAt, objectAt, stringAt, valueAt } from "../../base/json";
+import { startsWith } from "../../cue/engine/faults";
+import { patternOf } from "../paths";
 import { camelCase, freeName } from "./identifiers";
-import { dotted, type Manifest, type Pod } from "./manifest";
+import type { Manifest, Pod } from "./manifest";
 import { around } from "./names";
 import { referredAt } from "./references";
 
@@ -69,8 +71,8 @@ class Finder {
       }
     }
     for (const { path } of manifest.places) {
-      const isInPod = pod.path.every((step, index) => path[index] === step);
-      if (isInPod && /\.(httpGet|tcpSocket|grpc)\.port$/.test(dotted(path))) follow(manifest, path, ports);
+      const isInPod = startsWith(path, pod.path);
+      if (isInPod && /\.(httpGet|tcpSocket|grpc)\.port$/.test(patternOf(path))) follow(manifest, path, ports);
     }
   }
 
@@ -111,7 +113,7 @@ class Finder {
   inNetworkPolicy(policy: Manifest): void {
     const ports = this.portsSelectedBy(policy, ["spec", "podSelector", "matchLabels"]);
     for (const { path } of policy.places)
-      if (dotted(path) === "spec.ingress.*.ports.*.port") follow(policy, path, ports);
+      if (patternOf(path) === "spec.ingress.*.ports.*.port") follow(policy, path, ports);
   }
 
   /** Where the labels at `path` select several workloads, no one port is the one to follow. */

@@ -1,6 +1,7 @@
 /** Where one object names another. */
 import { type JsonPath, stringAt } from "../../base/json";
-import { dotted, type Manifest } from "./manifest";
+import { patternOf } from "../paths";
+import type { Manifest } from "./manifest";
 
 /** The ends of the paths at which a name is that of a kind. */
 const kindsByPath: readonly (readonly [RegExp, string])[] = [
@@ -21,7 +22,7 @@ const kindsByPath: readonly (readonly [RegExp, string])[] = [
 /** The one of `all` that the string at `path` certainly names. */
 export function referredAt(from: Manifest, path: JsonPath, all: readonly Manifest[]): Manifest | undefined {
   const beside = (key: string): string | undefined => stringAt(from.object, ...path.slice(0, -1), key);
-  const written = dotted(path);
+  const written = patternOf(path);
   const kind =
     (path.at(-1) === "name" ? beside("kind") : undefined) ??
     kindsByPath.find(([pattern]) => pattern.test(written))?.[1];

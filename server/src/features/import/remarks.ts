@@ -2,7 +2,8 @@
 import { objectAt } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import { spoilingKey } from "../../vela/render/metadata";
-import { dotted, isCustomKind, type Manifest } from "./manifest";
+import { patternOf } from "../paths";
+import { isCustomKind, type Manifest } from "./manifest";
 
 /** For manifests whose names and parameters have been replaced. */
 export function remarksOn(all: readonly Manifest[]): Problem[] {
@@ -52,7 +53,7 @@ function fixedNames(manifest: Manifest): Problem[] {
     const message = `The ${title} keeps its name, so two components of this type would share it.`;
     return [problem("info", "fixed-name", manifest.locate("metadata", "name"), message)];
   }
-  const selector = places.filter(({ path }) => dotted(path).startsWith("spec.selector."));
+  const selector = places.filter(({ path }) => patternOf(path).startsWith("spec.selector."));
   if (pods.length === 0 || selector.length === 0 || selector.some(({ path }) => manifest.expressionAt(path)))
     return [];
   const message = `The selector of the ${title} does not have its name, so two components of this type would select each other's pods.`;
@@ -76,7 +77,7 @@ function mentions(manifest: Manifest, all: readonly Manifest[]): Problem[] {
   const isCustom = isCustomKind(manifest.object);
   return manifest.places.flatMap(({ path, value }) => {
     if (typeof value !== "string" || manifest.expressionAt(path)) return [];
-    const written = dotted(path);
+    const written = patternOf(path);
     const isFreeText = /^(data|stringData)\.|\.(env\.\*\.value|(args|command)\.\*)$/.test(written);
     const isForeign = isCustom ? written.startsWith("spec.") : written === "subjects.*.name";
     if (!isFreeText && !isForeign) return [];

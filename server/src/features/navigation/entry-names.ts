@@ -8,7 +8,8 @@ import type { Environment } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
 import { requoted } from "../../yaml/write";
 import { namedAt, namesAt } from "../parameters/names";
-import { documentsOf, patternOf, type Spot, spotsAt, spotsIn } from "../parameters/spot";
+import { documentsOf, type Spot, spotsAt, spotsIn } from "../parameters/spot";
+import { patternOf } from "../paths";
 import { inOrder } from "./locations";
 
 export interface EntryName {

@@ -13,7 +13,8 @@ import { casesVersion } from "../../vela/cases/model";
 import { suiteSchema } from "../../vela/cases/schema";
 import type { Environment } from "../../vela/environment";
 import { expectedInCase } from "../cases/expected";
-import { type Document, patternOf } from "./spot";
+import { patternOf } from "../paths";
+import type { Document } from "./spot";
 import { propertiesOf, typesOf } from "./types";
 
 /** The values that are written on the way choose among alternatives. */

@@ -8,7 +8,8 @@ import type { Application, Referable } from "../../vela/model";
 import { itemsAt } from "../../vela/read/yaml-form";
 import { locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
-import { type Document, patternOf, type Spot } from "./spot";
+import { patternOf } from "../paths";
+import type { Document, Spot } from "./spot";
 
 export interface Named {
   readonly name: string;

@@ -1,15 +1,17 @@
 /** The properties that the `parameterKey` of an input can name. */
 import type { JsonPath } from "../../base/json";
 import type { Location } from "../../base/span";
+import { startsWith } from "../../cue/engine/faults";
 import { memberOf, shapeAt } from "../../cue/shapes/members";
 import { type Member, type Shape } from "../../cue/shapes/shape";
 import { splitKey } from "../../vela/application/parameter-key";
 import type { PropertySite } from "../../vela/application/sites";
 import { entryOf } from "../../vela/application/spec";
 import { itemsAt } from "../../vela/read/yaml-form";
+import { patternOf } from "../paths";
 import { expectedBy } from "./expected";
 import { applicationsOf } from "./names";
-import { Document, patternOf, type Spot } from "./spot";
+import { Document, type Spot } from "./spot";
 
 /** Properties that an input can fill, and the start of the paths that lead into them. */
 export interface Root {
@@ -45,7 +47,7 @@ function componentRoots({ sites, environment }: Document, component: PropertySit
 }
 
 export function rootOf(roots: readonly Root[], path: JsonPath): Root | undefined {
-  return roots.find(({ prefix }) => prefix.every((step, index) => path[index] === step));
+  return roots.find(({ prefix }) => startsWith(path, prefix));
 }
 
 export function shapeBelow({ prefix, shape }: Root, path: JsonPath): Shape {

@@ -99,11 +99,6 @@ export function spotsAt(file: VelaFile, offset: number, environment: Environment
     .filter(({ location }) => touches(location.span, offset));
 }
 
-/** A path with `*` for each index, to compare with a pattern: `inputs.*.from`. */
-export function patternOf(path: JsonPath): string {
-  return path.map((step) => (typeof step === "number" ? "*" : step)).join(".");
-}
-
 /** The site whose `type` has its value at the spot. */
 export function siteTypedAt({ document, path, isKey }: Spot): PropertySite | undefined {
   return !isKey && path.at(-1) === "type" ? document.siteAt(path.slice(0, -1)) : undefined;

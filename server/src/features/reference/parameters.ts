@@ -14,6 +14,7 @@ import {
 } from "../../cue/shapes/shape";
 import { escapeMarkdown, paragraphs, table, wholeCode } from "../markdown";
 import { isIgnored, usageOf } from "../parameters/documentation";
+import { withStep } from "../paths";
 
 const titles = ["Name", "Type", "Required", "Default", "Constraints", "Description"];
 
@@ -37,7 +38,7 @@ class Tables {
     return [
       ...this.structs(shape, path),
       ...this.below(elementOf(shape), `${path}[]`, nesting + 1),
-      ...this.below(valuesOfMap(shape), joined(path, "*"), nesting + 1),
+      ...this.below(valuesOfMap(shape), withStep(path, "*"), nesting + 1),
     ];
   }
 
@@ -61,7 +62,7 @@ class Tables {
       ...heading,
       ...(tables.length === 1 ? tables : ["Give one of these forms.", ...alternatives]),
       ...visibleMembers(shape).flatMap(({ name, shape }) =>
-        this.below(shape, joined(path, formatPath([name]))),
+        this.below(shape, withStep(path, formatPath([name]))),
       ),
     ];
   }
@@ -76,10 +77,6 @@ class Tables {
     );
     return ids.join();
   }
-}
-
-function joined(path: string, step: string): string {
-  return path === "" || step.startsWith("[") ? path + step : `${path}.${step}`;
 }
 
 function visibleMembers(shape: Shape): Member[] {
