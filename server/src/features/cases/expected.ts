@@ -13,6 +13,7 @@ import type { Definition } from "../../vela/model";
 import { nodeAt } from "../../yaml/navigate";
 import type { YamlMap } from "../../yaml/node";
 import { typeOf } from "../parameters/types";
+import { listsField } from "../shapes";
 
 /** `path` starts at the case. There is no answer where the format's schema says all that is known. */
 export function expectedInCase(
@@ -69,11 +70,10 @@ function contextOf({ place = "component", context }: Unit): Shape {
 
 /** An older `op` call has its inputs and results side by side, without `part`. */
 function callsOf({ shapes, syntax }: Unit, part: "$params" | "$returns"): Member[] {
-  const has = (shape: Shape, name: string): boolean => shape.some(({ fields }) => fields?.has(name));
   return dataMembersOf(shapes.of(syntax)).flatMap((member) => {
     const { shape } = member;
-    if (has(shape, part)) return { ...member, shape: memberOf(shape, part)?.shape ?? unknown };
-    return has(shape, "#do") && !has(shape, "$params") ? member : [];
+    if (listsField(shape, part)) return { ...member, shape: memberOf(shape, part)?.shape ?? unknown };
+    return listsField(shape, "#do") && !listsField(shape, "$params") ? member : [];
   });
 }
 

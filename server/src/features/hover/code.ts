@@ -16,6 +16,7 @@ import { explainPackage, explainPackageMember } from "../explain/packages";
 import { explainPredeclared } from "../explain/standard";
 import { documentStrategy, documentTag, readsTags } from "../explain/tags";
 import type { Hover } from "../hover";
+import { listsField } from "../shapes";
 
 export function hoverInCode(cursor: Cursor): Hover | undefined {
   const { unit, offset } = cursor;
@@ -59,7 +60,7 @@ function onLabel(unit: Unit, field: Field): Explanation | undefined {
   if (isParameter(unit, declared) || isHidden(field)) return onField(unit, declared);
   const name = labelName(field.label) ?? "";
   const struct = expectedShape(unit, field);
-  const expected = struct.some(({ fields }) => fields?.has(name)) ? memberOf(struct, name) : undefined;
+  const expected = listsField(struct, name) ? memberOf(struct, name) : undefined;
   return expected && !isTheirs(unit, expected) ? explainLabel(unit, field, expected) : undefined;
 }
 

@@ -1,7 +1,6 @@
 /** How the parameters of two versions differ, at any depth. It reads shapes, and evaluates nothing. */
 import { formatPath } from "../../base/json";
 import type { Location } from "../../base/span";
-import { union } from "../../cue/shapes/combine";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
 import {
   defaultOf,
@@ -14,6 +13,7 @@ import {
 import type { ParameterChangeKind } from "../../protocol";
 import { identityOf } from "../../vela/analysis/parameter-fields";
 import { withStep } from "../paths";
+import { mapValuesOf } from "../shapes";
 import { accepts, rangeText } from "./ranges";
 
 export interface ParameterChange {
@@ -78,7 +78,7 @@ function* inside(before: Shape, after: Shape, place: Place): Generator<Parameter
     if (now) yield* ofMember(old, now, own);
     else if (old) yield { kind: "removed", path, detail: `was ${rangeText(old.shape)}` };
   }
-  const [old, now] = [valuesOf(before), valuesOf(after)];
+  const [old, now] = [mapValuesOf(before), mapValuesOf(after)];
   if (old && now) yield* ofValue(old, now, below("[string]"));
 }
 
@@ -129,11 +129,6 @@ function declared(shape: Shape, kind: Kind): Shape {
 function itemsOf(shape: Shape): Shape | undefined {
   const lists = declared(shape, "list");
   return lists.length > 0 ? elementOf(lists) : undefined;
-}
-
-function valuesOf(shape: Shape): Shape | undefined {
-  const patterns = shape.flatMap((variant) => variant.patterns ?? []);
-  return patterns.length > 0 ? union(patterns.map((pattern) => pattern.value())) : undefined;
 }
 
 /** An optional field's default never takes effect. */

@@ -19,12 +19,11 @@ import { fieldAt, metadataFields } from "../../vela/read/cue-form";
 import { bullets, escapeMarkdown, inlineCode, link, listing, paragraphs, prose } from "../markdown";
 import { parameterOf } from "../../vela/analysis/unit";
 import type { Environment } from "../../vela/environment";
+import { conditionTexts } from "../shapes";
 
 /** In Markdown, as is all that is called documentation here. */
 export function documentMember(member: Member, note = isRequired(member) ? "required" : "optional"): string {
-  const conditions = isConditional(member)
-    ? member.declarations.flatMap((each) => each.conditions.map(({ text }) => text).join(" && ") || [])
-    : [];
+  const conditions = isConditional(member) ? conditionTexts(member).filter(Boolean) : [];
   return paragraphs(
     heading(member.name, member.shape, note),
     descriptionIn(member),

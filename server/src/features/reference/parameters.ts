@@ -1,6 +1,5 @@
 /** A table for the parameters, and one for each struct within them. */
 import { formatPath } from "../../base/json";
-import { union } from "../../cue/shapes/combine";
 import { constraintTexts, typeText } from "../../cue/shapes/describe";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
 import {
@@ -15,6 +14,7 @@ import {
 import { escapeMarkdown, paragraphs, table, wholeCode } from "../markdown";
 import { isIgnored, usageOf } from "../parameters/documentation";
 import { withStep } from "../paths";
+import { conditionTexts, mapValuesOf } from "../shapes";
 
 const titles = ["Name", "Type", "Required", "Default", "Constraints", "Description"];
 
@@ -38,7 +38,7 @@ class Tables {
     return [
       ...this.structs(shape, path),
       ...this.below(elementOf(shape), `${path}[]`, nesting + 1),
-      ...this.below(valuesOfMap(shape), withStep(path, "*"), nesting + 1),
+      ...this.below(mapValuesOf(shape) ?? [], withStep(path, "*"), nesting + 1),
     ];
   }
 
@@ -83,10 +83,6 @@ function visibleMembers(shape: Shape): Member[] {
   return dataMembersOf(shape).filter((member) => !isIgnored(member));
 }
 
-function valuesOfMap(shape: Shape): Shape {
-  return union(shape.flatMap(({ patterns = [] }) => patterns.map((pattern) => pattern.value())));
-}
-
 function rowOf(member: Member): string[] {
   const { name, shape } = member;
   const fallback = defaultOf(shape);
@@ -129,6 +125,5 @@ function limitsOf(shape: Shape, prefix: string): string {
 
 function conditionOf(member: Member): string {
   if (!isConditional(member)) return "";
-  const texts = member.declarations.map(({ conditions }) => conditions.map(({ text }) => text).join(" && "));
-  return `applies if ${[...new Set(texts)].filter(Boolean).map(wholeCode).join(" or ")}`;
+  return `applies if ${conditionTexts(member).filter(Boolean).map(wholeCode).join(" or ")}`;
 }

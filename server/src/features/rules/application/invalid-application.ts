@@ -6,6 +6,7 @@ import { isObjectName } from "../../../kubernetes/name-syntax";
 import { documentSchemas } from "../../../vela/application/document-schema";
 import { autoUpdateAnnotation } from "../../../vela/revision";
 import { locateKey, locateValue } from "../../../yaml/navigate";
+import { listsField } from "../../shapes";
 import { applicationExample } from "../example";
 import { type ApplicationRule, type Remark, rewriting } from "./rule";
 import type { Subject } from "./subject";
@@ -30,9 +31,7 @@ export const invalidApplication: ApplicationRule = {
 function* absentFields(subject: Subject): Generator<Remark> {
   for (const { node, owner, expected, path } of subject.values) {
     if (owner || node.kind !== "map") continue;
-    const strangers = Object.keys(node.value).filter(
-      (key) => !expected.some(({ fields }) => fields?.has(key)),
-    );
+    const strangers = Object.keys(node.value).filter((key) => !listsField(expected, key));
     for (const { name } of dataMembersOf(expected).filter(isRequired)) {
       // Resolving a type says when there is none, and a misspelt key is reported as such.
       if ((node.value[name] ?? null) !== null || name === "type" || nearestTo(name, strangers)) continue;

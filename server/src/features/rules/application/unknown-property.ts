@@ -17,6 +17,7 @@ import { joinKey, splitKey, targetOfKey } from "../../../vela/application/parame
 import { splitType } from "../../../vela/revision";
 import { nodeAt } from "../../../yaml/navigate";
 import type { YamlEntry, YamlMap, YamlNode } from "../../../yaml/node";
+import { conditionTexts, listsField, takesAnyField } from "../../shapes";
 import { withNote } from "./examples";
 import { replacing } from "./expression";
 import { type InputKey, inputKeysOf } from "./input-keys";
@@ -76,7 +77,8 @@ function judge(
   const { fact, advice, meant, ...rest } = verdict;
   const isIndented =
     path.length === 0 &&
-    parent?.expected.some(({ fields }) => fields?.has(key)) &&
+    parent !== undefined &&
+    listsField(parent.expected, key) &&
     valueAt(parent.node.value, key) === undefined;
   return {
     ...rest,
@@ -94,11 +96,7 @@ function judgeInput(subject: Subject, { key, owner, path, isDeployed }: InputKey
   const [first] = path;
   const { stage, path: inner } = targetOfKey(path);
   const isPrefixed = isDeployed && inner.length > 0 && inner.length < path.length;
-  if (
-    isPrefixed &&
-    !isUnknown(owner.shape) &&
-    !owner.shape.some(({ fields }) => fields?.has(String(first)))
-  ) {
+  if (isPrefixed && !isUnknown(owner.shape) && !listsField(owner.shape, String(first))) {
     const whole = { start: 0, end: key.text.length };
     const advice = stage > 0 ? "Only apply-component can fill a trait." : `Write ${joinKey(inner)}.`;
     return {
@@ -111,7 +109,7 @@ function judgeInput(subject: Subject, { key, owner, path, isDeployed }: InputKey
   let expected = owner.shape;
   for (const [index, { step, span }] of (path.length > 0 ? steps : []).entries()) {
     const above = path.slice(0, index);
-    const isStranger = typeof step === "string" && !expected.some(({ fields }) => fields?.has(step));
+    const isStranger = typeof step === "string" && !listsField(expected, step);
     const verdict = isStranger ? verdictOn(subject, { owner, expected, path: above }, step, {}) : undefined;
     if (verdict) {
       const { fact, advice, meant, ...rest } = verdict;
@@ -154,10 +152,7 @@ function verdictOn(
   )
     return undefined;
 
-  const isOpen =
-    fate.isOpen ||
-    (owner.isInternal && owner.site.kind === "policy") ||
-    expected.some(({ kind, open, patterns }) => kind === "any" || open || patterns?.length);
+  const isOpen = fate.isOpen || (owner.isInternal && owner.site.kind === "policy") || takesAnyField(expected);
   const free = members
     .filter(({ name }) => !isOpen || !Object.hasOwn(siblings, name))
     .map(({ name }) => name);
@@ -197,9 +192,7 @@ function unmetConditions(
   const hasIt = (struct: Variant): boolean | undefined =>
     narrow([struct], { ...(withDefaults && defaultsOf(struct)), ...value })[0]?.fields?.has(member.name);
   if (!isConditional(member) || structs.some(hasIt)) return [];
-  return [
-    ...new Set(member.declarations.map(({ conditions }) => conditions.map(({ text }) => text).join(" && "))),
-  ];
+  return conditionTexts(member);
 }
 
 function defaultsOf(struct: Variant): JsonObject {
@@ -215,7 +208,7 @@ function defaultsOf(struct: Variant): JsonObject {
 
 /** A slip in the indentation leaves a key beside its parent. */
 function elsewhere(key: string, members: readonly Member[]): string | undefined {
-  const [parent, ...others] = members.filter(({ shape }) => shape.some(({ fields }) => fields?.has(key)));
+  const [parent, ...others] = members.filter(({ shape }) => listsField(shape, key));
   return parent && others.length === 0 ? ` Does it belong under ${parent.name}?` : undefined;
 }
 

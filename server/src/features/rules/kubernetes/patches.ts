@@ -5,6 +5,7 @@ import type { Expr, Field, ListLiteral } from "../../../cue/syntax/ast";
 import { labelName, walk } from "../../../cue/syntax/tree";
 import { expectedAt, pathOf } from "../../../vela/analysis/objects";
 import type { Unit } from "../../../vela/analysis/unit";
+import { listsField } from "../../shapes";
 import { contentIn, elementsIn, guardsOf } from "./origins";
 import { type Tag, tagOn } from "./tags";
 
@@ -76,7 +77,7 @@ export function setsKey(
   [name = ""]: readonly string[],
 ): boolean | undefined {
   const elements = fields.flatMap(({ value }) => elementOf(shapes.of(value)));
-  if (elements.some(({ fields }) => fields?.has(name))) return true;
+  if (listsField(elements, name)) return true;
   const mayHaveIt = elements.some(
     ({ kind, open, patterns, fields }) => kind === "any" || open || patterns?.length || fields?.size === 0,
   );

@@ -8,6 +8,7 @@ import { pathOf } from "../../../vela/analysis/objects";
 import { isReferredTo, referencesIn } from "../../../vela/analysis/references";
 import { slotOf } from "../../../vela/analysis/slots";
 import type { Unit } from "../../../vela/analysis/unit";
+import { listsField } from "../../shapes";
 import { cueExample } from "../example";
 import { type CodeFix, type Finding, replacing, type Rule } from "../rule";
 import { contentIn, guardsOf } from "./origins";
@@ -134,7 +135,7 @@ function placeBelow(struct: Shape, name: string): string | undefined {
           : { path: `${path}.${member.name}`, shape: member.shape },
       ),
     );
-    const homes = level.filter(({ shape }) => shape.some(({ fields }) => fields?.has(name)));
+    const homes = level.filter(({ shape }) => listsField(shape, name));
     if (homes.length > 0)
       return homes.length <= 3 ? homes.map(({ path }) => path.slice(1)).join(" and in ") : undefined;
   }

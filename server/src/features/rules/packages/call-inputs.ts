@@ -14,6 +14,7 @@ import type { Field } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
 import type { Unit } from "../../../vela/analysis/unit";
 import { labelsOf } from "../../../vela/packages/declaration";
+import { listsField } from "../../shapes";
 import { type Finding, replacing } from "../rule";
 import { type ActionCall, builtInAction, type Given, givenFor, named } from "./action-call";
 
@@ -64,9 +65,7 @@ function besideParams({ declared, given, name: action }: ActionCall, title: stri
           fixes: [replacing(field.label, "$params")],
         },
       ];
-    const input = params.shape.some(({ fields }) => fields?.has(key))
-      ? memberOf(params.shape, key)
-      : undefined;
+    const input = listsField(params.shape, key) ? memberOf(params.shape, key) : undefined;
     // An open action may hold a helper of the same name, and one handler does look for waitHealthy here.
     const isPassedOn =
       named(inside, key).length > 0 ||

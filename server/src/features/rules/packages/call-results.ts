@@ -5,6 +5,7 @@ import { literalsOf, type Shape } from "../../../cue/shapes/shape";
 import type { Node, Selector } from "../../../cue/syntax/ast";
 import { pickedName, referencesIn } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
+import { listsField } from "../../shapes";
 import { type Finding, replacing } from "../rule";
 import { isClosed } from "./call-inputs";
 import { isProbed } from "./uses";
@@ -45,7 +46,7 @@ function readOfCall(node: Selector, name: string, unit: Unit): Finding | undefin
   }
   const returns = memberOf(call, "$returns");
   if (returns === undefined) return undefined;
-  const isResult = returns.shape.some(({ fields }) => fields?.has(name));
+  const isResult = listsField(returns.shape, name);
   const meant = isResult ? `$returns.${name}` : nearestTo(name, ["$returns"]);
   if (meant === undefined) return undefined;
   return {
