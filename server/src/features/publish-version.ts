@@ -4,7 +4,9 @@ import { nodeAt } from "../yaml/navigate";
 import type { YamlNode } from "../yaml/node";
 import { writeYaml } from "../yaml/write";
 
-/** It becomes a label's value, and a part of an object's name. */
+export const publishVersionAnnotation = "app.oam.dev/publishVersion";
+
+/** A version becomes a label's value, and a part of an object's name. */
 const longestStem = 48;
 
 /** Counts on from `current`: `v1.9` gives `v1.10`, and `Alpha` gives `alpha-2`. */
@@ -25,7 +27,7 @@ export function freshVersion(current: string, used: readonly string[]): string {
 
 /** `text` is that of the Application's file. There is no edit for a value that an alias or a block brings. */
 export function publishEdit(text: string, application: YamlNode, version: string): Edit | undefined {
-  const node = nodeAt(application, "metadata", "annotations", "app.oam.dev/publishVersion");
+  const node = nodeAt(application, "metadata", "annotations", publishVersionAnnotation);
   if (node?.kind !== "scalar") return undefined;
   const { span } = node.location;
   const [, quote, inner] = /^(["']?)(.*)\1$/.exec(text.slice(span.start, span.end)) ?? [];

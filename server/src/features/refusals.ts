@@ -10,6 +10,7 @@ import { autoUpdateAnnotation } from "../vela/revision";
 import { entryAt, locateKey, locateValue, nodeAt } from "../yaml/navigate";
 import type { YamlNode } from "../yaml/node";
 import type { Manifest } from "./manifests";
+import { isGoDuration } from "./syntaxes";
 
 /** `spoils` is the text whose editing answers the objection. */
 type Place = Pick<Problem, "location" | "spoils">;
@@ -106,8 +107,7 @@ function inApplication(node: YamlNode, field: string, message: string): Place | 
     return step && at(step, ["name"]);
   }
   if (message.startsWith("invalid timeout")) {
-    const duration = /^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|[uµμm]?s|m|h))+)$/;
-    const step = steps.find(({ value }) => !duration.test(stringAt(value, "timeout") || "0"));
+    const step = steps.find(({ value }) => !isGoDuration(stringAt(value, "timeout") || "0"));
     return step && at(step, ["timeout"]);
   }
   const step = having("type", said(/failed to get workflow step definition (\S+):/), steps);

@@ -9,6 +9,7 @@ import { locateKey } from "../../yaml/navigate";
 import type { YamlMap } from "../../yaml/node";
 import type { Core } from "../core";
 import { formatCode } from "../format";
+import { isDnsLabel } from "../syntaxes";
 import { Manifest } from "./manifest";
 import { around, useContextName } from "./names";
 import { makerOf, withoutNoise } from "./noise";
@@ -31,7 +32,7 @@ const reservedNames = ["template", referenceType];
 /** Why a definition cannot have this name. */
 export function definitionNameFault(name: string): string | undefined {
   if (reservedNames.includes(name)) return `The name ${name} is reserved.`;
-  return /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/.test(name)
+  return isDnsLabel(name)
     ? undefined
     : "A name has at most 63 lower-case letters and digits, with hyphens between them.";
 }

@@ -10,6 +10,7 @@ import { requoted } from "../../yaml/write";
 import { namedAt, namesAt } from "../parameters/names";
 import { documentsOf, type Spot, spotsAt, spotsIn } from "../parameters/spot";
 import { patternOf } from "../paths";
+import { isDnsLabel } from "../syntaxes";
 import { inOrder } from "./locations";
 
 export interface EntryName {
@@ -105,7 +106,7 @@ export function entryNameEdits(
 }
 
 function whyUnfit({ noun, declaration, uses, around }: EntryName, name: string): string | undefined {
-  if (noun === "component" && !/^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/.test(name))
+  if (noun === "component" && !isDnsLabel(name))
     return "Use at most 63 lower-case letters and digits, with hyphens between them.";
   if (!/^\w[\w-]*$/.test(name)) return "Use letters, digits, hyphens and underscores.";
   const isTaken =

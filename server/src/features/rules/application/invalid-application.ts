@@ -6,6 +6,7 @@ import { isObjectName } from "../../../kubernetes/name-syntax";
 import { documentSchemas } from "../../../vela/application/document-schema";
 import { autoUpdateAnnotation } from "../../../vela/revision";
 import { locateKey, locateValue } from "../../../yaml/navigate";
+import { publishVersionAnnotation } from "../../publish-version";
 import { listsField } from "../../shapes";
 import { applicationExample } from "../example";
 import { type ApplicationRule, type Remark, rewriting } from "./rule";
@@ -77,7 +78,7 @@ function* metadataFaults({ node, isPartial }: Subject): Generator<Remark> {
 
   if (
     valueAt(metadata, "annotations", autoUpdateAnnotation) === "true" &&
-    valueAt(metadata, "annotations", "app.oam.dev/publishVersion")
+    valueAt(metadata, "annotations", publishVersionAnnotation)
   ) {
     const message = "KubeVela refuses autoUpdate together with publishVersion.";
     yield { location: locateKey(node, ["metadata", "annotations", autoUpdateAnnotation]), message };

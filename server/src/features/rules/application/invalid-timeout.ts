@@ -1,12 +1,11 @@
 import type { Fix } from "../../../base/problem";
 import { nodeAt } from "../../../yaml/navigate";
 import type { YamlNode } from "../../../yaml/node";
+import { isGoDuration } from "../../syntaxes";
 import { withSteps } from "./examples";
 import { type ApplicationRule, contains, rewriting } from "./rule";
 import type { Subject } from "./subject";
 import { writtenSteps } from "./subject";
-
-const goDuration = /^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|μs|ms|s|m|h))+)$/;
 
 /** What people write for a unit, with Go's name for it and how many of those it is. */
 const units: readonly (readonly [RegExp, string, number])[] = [
@@ -34,7 +33,7 @@ export const invalidTimeout: ApplicationRule = {
       for (const [field, node] of Object.entries(durations)) {
         const value = node?.value;
         const isWrong =
-          typeof value === "number" || (typeof value === "string" && value !== "" && !goDuration.test(value));
+          typeof value === "number" || (typeof value === "string" && value !== "" && !isGoDuration(value));
         if (node === undefined || !isWrong) continue;
         yield {
           location: node.location,
@@ -54,5 +53,5 @@ function mending(subject: Subject, { location }: YamlNode, text: string): Fix[] 
       const [, unit, factor = 1] = units.find(([spelling]) => spelling.test(word || "s")) ?? [];
       return unit ? `${Number(amount) * factor}${unit}` : written;
     });
-  return goDuration.test(mended) ? rewriting(subject, location, mended) : [];
+  return isGoDuration(mended) ? rewriting(subject, location, mended) : [];
 }
