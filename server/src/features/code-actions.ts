@@ -3,7 +3,7 @@ import type { Edit } from "../base/edit";
 import { distinct, type Fix, type Problem } from "../base/problem";
 import { type Span, touches } from "../base/span";
 import { pathTo } from "../cue/syntax/tree";
-import { cursorAt } from "../vela/analysis/unit";
+import { type Cursor, cursorAt } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
 import { nodeAt, pathAt } from "../yaml/navigate";
@@ -52,24 +52,21 @@ export function silencing(
   environment: Environment,
 ): Fix | undefined {
   const cursor = cursorAt(file, offset, environment);
-  if (cursor === undefined) return silencingInYaml(file, code, offset);
-  const { unit } = cursor;
+  const edit = cursor ? silencingInCode(file, cursor, code) : silencingInYaml(file, code, offset);
+  return edit && { title: `Turn off ${code} on this line`, edits: [edit] };
+}
+
+/** Only where the line of code ends with the file's line, and outside any string. */
+function silencingInCode(file: VelaFile, { unit, offset }: Cursor, code: string): Edit | undefined {
   const { text } = unit.code;
-  const end = cursor.offset + (/^[^\r\n]*/.exec(text.slice(cursor.offset))?.[0].length ?? 0);
+  const end = offset + restOfLine(text, offset).length;
   const isInString = pathTo(unit.syntax, end).some(
     (node) => (node.kind === "string" || node.kind === "interpolation") && end < node.end,
   );
   const endsLine = /^(\r?\n|$)/.test(
     file.source.text.slice(unit.code.locate({ start: end - 1, end }).span.end),
   );
-  const existing = /\/\/\s*vela-ls:.*?(?=\s--|$)/.exec(text.slice(cursor.offset, end));
-  const at = existing ? cursor.offset + existing.index + existing[0].length : end;
-  const addition = existing ? `, ${code}=off` : ` // vela-ls: ${code}=off`;
-  const edit =
-    endsLine && !isInString
-      ? unit.code.editInFile({ span: { start: at, end: at }, text: addition })
-      : undefined;
-  return edit && { title: `Turn off ${code} on this line`, edits: [edit] };
+  return endsLine && !isInString ? unit.code.editInFile(directiveEdit(text, offset, "//", code)) : undefined;
 }
 
 /** Only where a comment changes nothing: not in JSON, and not inside a text of several lines. */
@@ -77,20 +74,26 @@ function silencingInYaml(
   { source: { text }, applications, referables }: VelaFile,
   code: string,
   offset: number,
-): Fix | undefined {
+): Edit | undefined {
   const nodes = [...applications.map(({ form }) => form.node), ...referables.map(({ node }) => node)];
   const root = nodes.find(({ location }) => touches(location.span, offset));
-  const rest = /^[^\r\n]*/.exec(text.slice(offset))?.[0] ?? "";
-  const end = offset + rest.length;
+  const end = offset + restOfLine(text, offset).length;
   if (root === undefined || text[root.location.span.start] === "{") return undefined;
   const last = nodeAt(root, ...pathAt(root, end));
   if (last?.kind === "scalar" && text.slice(last.location.span.start, last.location.span.end).includes("\n"))
     return undefined;
-  const existing = /#\s*vela-ls:.*?(?=\s--|$)/.exec(rest);
-  const at = existing ? offset + existing.index + existing[0].length : end;
-  const addition = existing ? `, ${code}=off` : ` # vela-ls: ${code}=off`;
-  return {
-    title: `Turn off ${code} on this line`,
-    edits: [{ span: { start: at, end: at }, text: addition }],
-  };
+  return directiveEdit(text, offset, "#", code);
+}
+
+/** Extends the line's `vela-ls:` comment, before its reason, or else starts one. */
+function directiveEdit(text: string, offset: number, opener: "//" | "#", code: string): Edit {
+  const rest = restOfLine(text, offset);
+  const existing = new RegExp(String.raw`${opener}\s*vela-ls:.*?(?=\s--|$)`).exec(rest);
+  const at = offset + (existing ? existing.index + existing[0].length : rest.length);
+  const addition = existing ? `, ${code}=off` : ` ${opener} vela-ls: ${code}=off`;
+  return { span: { start: at, end: at }, text: addition };
+}
+
+function restOfLine(text: string, offset: number): string {
+  return /^[^\r\n]*/.exec(text.slice(offset))?.[0] ?? "";
 }
