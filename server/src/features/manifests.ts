@@ -1,6 +1,6 @@
 /** What applying a file sends to the cluster. */
 import { createHash } from "node:crypto";
-import { objectAt, stringAt, stringifyJson } from "../base/json";
+import { mergedOver, stringAt, stringifyJson } from "../base/json";
 import { MappedText } from "../base/mapped-text";
 import { distinct, hasErrors, type Outcome, problem } from "../base/problem";
 import type { Location } from "../base/span";
@@ -88,7 +88,7 @@ function manifestsOf(
     isHelmExpression(namespace) &&
     !readYaml(MappedText.ofFile(location.uri, rest)).some((each) => each.templated)
   ) {
-    return { value: [manifestOf(root, withoutNamespace(root.value))], problems };
+    return { value: [manifestOf(root, mergedOver(root.value, { metadata: { namespace: null } }))], problems };
   }
   return {
     problems: [
@@ -100,11 +100,4 @@ function manifestsOf(
       ),
     ],
   };
-}
-
-function withoutNamespace(resource: Resource): Resource {
-  const metadata = Object.entries(objectAt(resource, "metadata") ?? {}).filter(
-    ([key]) => key !== "namespace",
-  );
-  return { ...resource, metadata: Object.fromEntries(metadata) };
 }

@@ -1,6 +1,6 @@
 /** The objects of an Application, or of a definition alone, as data and as commented YAML. */
 import { isDeepStrictEqual } from "node:util";
-import { type Json, type JsonObject, stringAt } from "../base/json";
+import { type JsonObject, stringAt } from "../base/json";
 import type { Outcome } from "../base/problem";
 import { withStored } from "../vela/definition/stored";
 import type { Application, Definition } from "../vela/model";
@@ -123,6 +123,5 @@ function contentOf({ name }: Definition, rendered: RenderedAlone): Answer {
 }
 
 function callData({ path, action, provider, arguments: args }: Call): JsonObject {
-  const effect: Json = action?.effect ?? null;
-  return { name: path, call: action?.name ?? provider, effect, arguments: args };
+  return { name: path, call: action?.name ?? provider, effect: action?.effect ?? null, arguments: args };
 }

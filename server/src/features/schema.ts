@@ -1,7 +1,7 @@
 /** The schema of a definition, or of each definition that an Application uses. */
 import type { ProblemCode } from "../base/codes";
 import { isObject, type Json, type JsonObject } from "../base/json";
-import { messageOf, type Outcome, type Problem, problem } from "../base/problem";
+import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../base/problem";
 import { findDefinition, withOneOffer } from "../vela/application/resolve";
 import { entriesOf } from "../vela/application/spec";
 import { remoteModuleOf, schemaOf } from "../vela/definition/schema";
@@ -28,8 +28,7 @@ export async function schema(core: Core, item: Item): Promise<Outcome<Answer>> {
 
 /** Its data maps `kind/name` to the schema. */
 async function usedSchemas(core: Core, application: Application): Promise<Outcome<Answer>> {
-  if (application.form.problems.some(({ severity }) => severity === "error"))
-    return { problems: application.form.problems };
+  if (hasErrors(application.form.problems)) return { problems: application.form.problems };
   const found = entriesOf(application).map(({ kind, entry }) =>
     findDefinition(core.environment, kind, entry),
   );

@@ -10,6 +10,7 @@ import { renderApplication } from "../vela/render/application";
 import { factsOf } from "../vela/application/spec";
 import {
   type StateReport,
+  type StateStatus,
   statusInStates,
   statusWarning,
   type Subject,
@@ -122,12 +123,16 @@ function reportsStatus(stored: Stored): boolean {
 }
 
 /** Without what is empty. */
-export function resultData({ status: { healthy, message, details }, faults }: StatusResult): JsonObject {
+export function resultData({ status, faults }: StatusResult): JsonObject {
+  return withoutEmpty({ ...status, errors: faults.map((fault) => fault.message) });
+}
+
+function withoutEmpty({ healthy, message, details, errors }: Omit<StateStatus, "state">): JsonObject {
   return {
     healthy,
     message,
     ...(Object.keys(details).length > 0 && { details: { ...details } }),
-    ...(faults.length > 0 && { errors: faults.map((fault) => fault.message) }),
+    ...(errors.length > 0 && { errors: [...errors] }),
   };
 }
 
@@ -136,14 +141,6 @@ function statesData({ states }: StateReport): JsonObject[] {
 }
 
 function statesText({ states, notes }: StateReport): string {
-  const entries = states.map(({ state, healthy, message, details, errors }): [string, JsonObject] => [
-    stateName(state),
-    {
-      healthy,
-      message,
-      ...(Object.keys(details).length > 0 && { details }),
-      ...(errors.length > 0 && { errors: [...errors] }),
-    },
-  ]);
+  const entries = states.map((each) => [stateName(each.state), withoutEmpty(each)] as const);
   return comment(...notes) + writeYaml(Object.fromEntries(entries));
 }

@@ -144,7 +144,7 @@ function judge(testCase: Case, expected: JsonObject, evaluation: CaseEvaluation)
           ...stepProblems(testCase, expected, evaluation),
           ...statusProblems(testCase, expected, evaluation),
         ];
-  const related = [...evaluation.errors.flatMap((each) => each.related ?? [])];
+  const related = evaluation.errors.flatMap((each) => each.related ?? []);
   const problems = [
     ...unexpected,
     ...mismatches.map(({ path, location, message }) => ({

@@ -12,7 +12,7 @@ import { encloses } from "../spans";
 import { Bench } from "./bench";
 import { type Failure, type Progress, Search } from "./search";
 
-export const defaultSeed = 1;
+const defaultSeed = 1;
 
 export interface Exploration {
   readonly branches: number;

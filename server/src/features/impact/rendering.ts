@@ -118,7 +118,10 @@ export function withCatalog(environment: Environment, catalog: Catalog): Environ
   const { options, version, kinds, externalPackages } = environment;
   return {
     ...catalog,
-    ...{ options, version, kinds, externalPackages },
+    options,
+    version,
+    kinds,
+    externalPackages,
     revisionOf: (uri) => environment.revisionOf(uri),
     addonOf: (uri) => environment.addonOf(uri),
     canonical: (uri) => environment.canonical(uri),

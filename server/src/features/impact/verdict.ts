@@ -1,6 +1,6 @@
 /** What an edit does to one Application, judged from its renderings with both versions. */
 import { isDeepStrictEqual } from "node:util";
-import { formatPath, objectAt, stringAt, stringsAt } from "../../base/json";
+import { formatPath, type Json, objectAt, stringAt, stringsAt } from "../../base/json";
 import { distinct, hasErrors, type Problem, problem } from "../../base/problem";
 import { immutableChanges } from "../../kubernetes/immutable";
 import { restartsPods } from "../../kubernetes/rollout";
@@ -134,7 +134,7 @@ function changeOf({ place, before, after }: Pair): ObjectChange {
 }
 
 /** A value may be known as a secret only from what is `related`, such as a Secret that stays as it is. */
-function diffText(pairs: readonly Pair[], related: Parameters<typeof hideSecrets>[1]): Effect["diff"] {
+function diffText(pairs: readonly Pair[], related: Json): Effect["diff"] {
   const { value } = hideSecrets(
     pairs.map(({ before, after }) => [before ?? null, after ?? null]),
     related,

@@ -12,11 +12,12 @@ import type { CodeSymbol } from "./symbol";
 
 /** The definitions that a `type` names, or the one whose own name is at the offset. */
 export function definitionsAt(file: VelaFile, offset: number, environment: Environment): Definition[] {
-  const named = spotsAt(file, offset, environment)
+  const spots = spotsAt(file, offset, environment);
+  const named = spots
     .flatMap((spot) => siteTypedAt(spot) ?? [])
     .flatMap((site) => typesOf(site, environment))
     .flatMap(({ definition }) => definition ?? []);
-  const tested = spotsAt(file, offset, environment).flatMap((spot) => definitionTestedAt(spot) ?? []);
+  const tested = spots.flatMap((spot) => definitionTestedAt(spot) ?? []);
   return [...named, ...tested, ...file.definitions.filter(({ location }) => touches(location.span, offset))];
 }
 

@@ -12,8 +12,9 @@ import { isProbed } from "./uses";
 
 export function* resultFaults(unit: Unit): Iterable<Finding> {
   for (const node of referencesIn(unit)) {
-    const name = node.kind === "selector" ? pickedName(node) : undefined;
-    if (node.kind !== "selector" || name === undefined) continue;
+    if (node.kind !== "selector") continue;
+    const name = pickedName(node);
+    if (name === undefined) continue;
     const fault = readOfCall(node, name, unit) ?? readOfReturns(node, name, unit);
     // To CUE a missing result is only not there yet. A test for it is false, and a branch fails only if it is taken.
     if (fault)

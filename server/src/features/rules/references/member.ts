@@ -23,8 +23,9 @@ export interface AbsentMember {
 /** The places that pick, from something inside `root`, a field that it certainly does not declare. */
 export function* absentMembers(unit: Unit, root: "parameter" | "context"): Generator<AbsentMember> {
   for (const node of referencesIn(unit)) {
-    const name = node.kind === "identifier" ? undefined : pickedName(node);
-    if (node.kind === "identifier" || name === undefined) continue;
+    if (node.kind === "identifier") continue;
+    const name = pickedName(node);
+    if (name === undefined) continue;
     const trail = trailOf(unit, node);
     if (trail === undefined || trail.steps.length === 0 || (trail.root ?? "parameter") !== root) continue;
     const shape = holderOf(unit, node, trail);
