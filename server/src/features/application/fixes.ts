@@ -3,7 +3,7 @@ import { stringifyJson } from "../../base/json";
 import type { Fix, Problem } from "../../base/problem";
 import { nearestTo } from "../../base/spelling";
 import { literalsOf } from "../../cue/shapes/shape";
-import { rewriting, textAt } from "../rules/application/rule";
+import { rewriting, sourceAt } from "../rules/application/rule";
 import type { Subject } from "../rules/application/subject";
 import type { Written } from "../rules/application/written";
 import { misreading, quoting } from "../rules/application/yaml-surprise";
@@ -33,7 +33,7 @@ function retyping(subject: Subject, { node: { value, location }, expected }: Wri
   const takes = (...kinds: string[]): boolean =>
     expected.some(({ kind, literal }) => kinds.includes(kind) && literal === undefined);
   const choices = literalsOf(expected).filter((each) => typeof each === "string");
-  const text = textAt(subject, location);
+  const text = sourceAt(subject, location);
   if (typeof value !== "string") {
     const isBare = value !== null && /^[\w.+-]+$/.test(text);
     return isBare && (takes("string") || choices.includes(text)) ? [quoting(location, text)] : [];

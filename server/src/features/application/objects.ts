@@ -56,19 +56,19 @@ export async function objectProblems(
     );
     if (isWhole) problems.push(...strays.values(), ...repeatedOutputs(group));
     for (const object of group.objects) {
-      const tracer = new Tracer(core, application, policies, group, object);
+      const blame = new ObjectBlame(core, application, policies, group, object);
       for (const refusal of validate(object.resource, core.environment.kinds)) {
-        const found = await tracer.refused(refusal, strays);
+        const found = await blame.refused(refusal, strays);
         if (found && !refusals.has(found.cause)) refusals.set(found.cause, found.problem);
       }
       const label = isWhole && unmatchedLabel(object, group, [...groups, ...remains]);
-      if (label) problems.push(await tracer.unmatched(label));
+      if (label) problems.push(await blame.unmatched(label));
     }
   }
   return [...problems, ...refusals.values()];
 }
 
-class Tracer {
+class ObjectBlame {
   constructor(
     private readonly core: Core,
     private readonly application: Application,

@@ -16,16 +16,16 @@ import type { Core } from "../core";
 import { hideSecrets } from "../hide-secrets";
 import type { LiveInput } from "../live-status";
 import { tryInputs } from "./propose";
-import { present, type Source } from "./sources";
+import { type Source, withoutEmpty } from "./sources";
 
 type Excerpt = (object: JsonObject) => JsonObject;
 
 const statusOnly: Excerpt = (object) =>
-  present({
-    metadata: present({ generation: valueAt(object, "metadata", "generation") }),
+  withoutEmpty({
+    metadata: withoutEmpty({ generation: valueAt(object, "metadata", "generation") }),
     status: object.status,
   });
-const withSpec: Excerpt = (object) => present({ ...statusOnly(object), spec: object.spec });
+const withSpec: Excerpt = (object) => withoutEmpty({ ...statusOnly(object), spec: object.spec });
 const whole: Excerpt = (object) =>
   mergedOver(object, {
     metadata: { managedFields: null },
@@ -41,9 +41,9 @@ export async function liveSource(
   // Its cache, which comes to hold the secrets, ends with the request.
   const core = { ...shared, evaluator: shared.evaluator.apart() };
   const { name, appName, appRevision } = context;
-  const given = present({
+  const given = withoutEmpty({
     properties,
-    context: present({ name, appName, appRevision, namespace }),
+    context: withoutEmpty({ name, appName, appRevision, namespace }),
     workload,
   });
   const { value: bare, refusal } = await tryInputs(core, definition, given);
@@ -52,7 +52,7 @@ export async function liveSource(
     return { refusal: refusal ?? `${definition.name}, as it is here, fails with the cluster's properties.` };
 
   const inputsWith = (excerpt: Excerpt): JsonObject =>
-    present({ ...given, live: liveOf(context, bare, excerpt) });
+    withoutEmpty({ ...given, live: liveOf(context, bare, excerpt) });
   const statusWith = async (excerpt: Excerpt): Promise<unknown> =>
     (await tryInputs(core, definition, inputsWith(excerpt))).value?.status;
   // The least of the objects that gives the status blocks the same result.
@@ -72,7 +72,11 @@ export async function liveSource(
   return {
     value: {
       definition,
-      inputs: present({ properties: valueAt(hidden, "properties"), context: names, ...objectAt(hidden) }),
+      inputs: withoutEmpty({
+        properties: valueAt(hidden, "properties"),
+        context: names,
+        ...objectAt(hidden),
+      }),
       name: `${stringAt(name)} in ${stringAt(appName)}, live`,
       notes: hasSecrets
         ? ['What looked secret was replaced by "(hidden …)". Read the case before you commit it.']
@@ -88,8 +92,8 @@ function liveOf(context: JsonObject, { statusContext }: CaseEvaluation, excerpt:
     return object && excerpt(object);
   };
   const keys = Object.keys(objectAt(context, "outputs") ?? {});
-  const outputs = present(Object.fromEntries(keys.map((key) => [key, at("outputs", key)])));
-  return present({ output: at("output"), outputs });
+  const outputs = withoutEmpty(Object.fromEntries(keys.map((key) => [key, at("outputs", key)])));
+  return withoutEmpty({ output: at("output"), outputs });
 }
 
 /** The texts of `given` that are a part of a value in a Secret, as a password is of a connection string. */

@@ -80,7 +80,7 @@ export function applicationSource({ environment }: Core, file: VelaFile, offset:
   const component = componentsOf(application).find(({ traits }) => traits.some(isEntry));
   const { name } = component ?? entry;
   const { namespace, labels, annotations } = factsOf(application);
-  const context = present({
+  const context = withoutEmpty({
     name: kind === "workflow-step" ? undefined : name,
     appName: application.name,
     namespace,
@@ -89,19 +89,19 @@ export function applicationSource({ environment }: Core, file: VelaFile, offset:
   });
   const earlier = component?.traits.slice(0, component.traits.findIndex(isEntry)) ?? [];
   const workload = component && workloadOf(component, earlier);
-  const inputs = present({ properties: entry.properties, context, workload });
+  const inputs = withoutEmpty({ properties: entry.properties, context, workload });
   return { value: { definition, inputs, name: `${name || entry.type} in ${application.name}` } };
 }
 
 type Typed = Pick<Entry, "type" | "properties">;
 
 export function workloadOf(component: Typed, earlierTraits: readonly Typed[]): JsonObject {
-  const written = ({ type, properties }: Typed): JsonObject => present({ type, properties });
-  return present({ ...written(component), traits: earlierTraits.map(written) });
+  const written = ({ type, properties }: Typed): JsonObject => withoutEmpty({ type, properties });
+  return withoutEmpty({ ...written(component), traits: earlierTraits.map(written) });
 }
 
 /** Without the fields that are absent or empty. */
-export function present(fields: Readonly<Record<string, Json | undefined>>): JsonObject {
+export function withoutEmpty(fields: Readonly<Record<string, Json | undefined>>): JsonObject {
   const isEmpty = (value: Json): boolean =>
     value === null || value === "" || (typeof value === "object" && Object.keys(value).length === 0);
   return Object.fromEntries(

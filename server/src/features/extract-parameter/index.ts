@@ -11,7 +11,7 @@ import { outermost, referencesIn, trailOf } from "../../vela/analysis/references
 import { cursorAt, type Unit } from "../../vela/analysis/unit";
 import type { Environment } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
-import { freeName } from "../import/identifiers";
+import { freeName } from "../identifiers";
 import type { Refusal } from "../rename";
 import { encloses } from "../spans";
 import { atTopLevel, declaring } from "./declare";

@@ -7,7 +7,7 @@ import { ancestorsOf } from "../../vela/analysis/guards";
 import { pickedName } from "../../vela/analysis/references";
 import { slotOf } from "../../vela/analysis/slots";
 import type { Unit } from "../../vela/analysis/unit";
-import { camelCase } from "../import/identifiers";
+import { camelCase } from "../identifiers";
 
 export interface Naming {
   /** The best first. */

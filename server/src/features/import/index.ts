@@ -11,7 +11,7 @@ import type { Core } from "../core";
 import { formatCode } from "../format";
 import { isDnsLabel } from "../syntaxes";
 import { Manifest } from "./manifest";
-import { around, useContextName } from "./names";
+import { affixesOf, useContextName } from "./names";
 import { makerOf, withoutNoise } from "./noise";
 import { useParameters } from "./parameters";
 import { readObjects } from "./read";
@@ -97,7 +97,7 @@ function workloadAmong(manifests: readonly Manifest[]): Manifest | undefined {
   const rankOf = ({ kind, name, pods }: Manifest): number[] => [
     Number(pods.length === 0 && !workloadKinds.some((each) => each.kind === kind)),
     Number(["Namespace", "CustomResourceDefinition", "Job", "CronJob", "Pod"].includes(kind)),
-    -manifests.filter((each) => around(each.name, name)).length,
+    -manifests.filter((each) => affixesOf(each.name, name)).length,
   ];
   const ranked = manifests.map((manifest) => ({ manifest, rank: rankOf(manifest) }));
   return ranked.sort(byRank(({ rank }) => rank))[0]?.manifest;

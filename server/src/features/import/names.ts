@@ -14,7 +14,7 @@ const selectorLabel =
   /\.(selector|labelSelector|podSelector)\.(matchLabels\.|matchExpressions\.\*\.values\.\*$)|^spec\.selector\./;
 
 /** What stands before and after `base` in a name such as `web-config`. */
-export function around(name: string, base: string): [before: string, after: string] | undefined {
+export function affixesOf(name: string, base: string): [before: string, after: string] | undefined {
   if (base === "") return undefined;
   if (name === base || name.startsWith(`${base}-`)) return ["", name.slice(base.length)];
   return name.endsWith(`-${base}`) ? [name.slice(0, -base.length), ""] : undefined;
@@ -45,7 +45,7 @@ export function useContextName(all: readonly Manifest[], workload: Manifest): vo
   for (const manifest of all) {
     for (const { path, value } of manifest.places) {
       if (typeof value !== "string") continue;
-      const parts = around(value, base);
+      const parts = affixesOf(value, base);
       if (parts && isName(manifest, path, value)) manifest.replace(path, withContextName(parts));
     }
   }

@@ -1,10 +1,10 @@
 /** Makes parameters of images, replicas and ports, and has all that repeats a port follow it. */
 import { type Json, type JsonPath, listAt, objectAt, stringAt, valueAt } from "../../base/json";
 import { startsWith } from "../../cue/engine/faults";
+import { camelCase, freeName } from "../identifiers";
 import { patternOf } from "../paths";
-import { camelCase, freeName } from "./identifiers";
 import type { Manifest, Pod } from "./manifest";
-import { around } from "./names";
+import { affixesOf } from "./names";
 import { referredAt } from "./references";
 
 export interface Parameter {
@@ -151,7 +151,7 @@ class Finder {
 
   /** `db` for `web-db`. */
   private shortName(name: string): string {
-    return (around(name, this.all[0]?.name ?? "")?.join("") ?? name).replace(/^-|-$/g, "");
+    return (affixesOf(name, this.all[0]?.name ?? "")?.join("") ?? name).replace(/^-|-$/g, "");
   }
 }
 

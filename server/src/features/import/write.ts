@@ -2,9 +2,9 @@
 import { isObject, type Json, type JsonPath, stringifyJson } from "../../base/json";
 import { writeLabel, writeString, writeText } from "../../cue/syntax/write";
 import { workloadKinds } from "../../kubernetes/workloads";
-import { camelCase, freeName } from "./identifiers";
+import { camelCase, freeName } from "../identifiers";
 import type { Manifest } from "./manifest";
-import { around } from "./names";
+import { affixesOf } from "./names";
 import type { Parameter } from "./parameters";
 
 const namesInUse = ["context", "parameter"];
@@ -58,7 +58,7 @@ function keyed(manifests: readonly Manifest[], base: string): Map<string, Manife
   for (const manifest of manifests) {
     const { kind, name } = manifest;
     const isOnly = manifest.pods.length === 0 && manifests.filter((each) => each.kind === kind).length === 1;
-    const short = isOnly ? "" : (around(name, base)?.join("") ?? name);
+    const short = isOnly ? "" : (affixesOf(name, base)?.join("") ?? name);
     const words = short.toLowerCase().endsWith(kind.toLowerCase()) ? [short] : [short, kind];
     const key = freeName([camelCase(words)], (each) => byKey.has(each) || namesInUse.includes(each));
     byKey.set(key, manifest);

@@ -73,7 +73,7 @@ export function absenceRemark(code: MappedText, { node, name, known }: Absence, 
   return {
     location,
     message: `${fact} Did you mean ${meant}?`,
-    fixes: replacing(code, span, node.kind === "identifier" ? meant : picking(meant), meant),
+    fixes: replacingIn(code, span, node.kind === "identifier" ? meant : picking(meant), meant),
   };
 }
 
@@ -81,7 +81,7 @@ export function picking(name: string): string {
   return isPlainLabel(name) ? `.${name}` : `[${JSON.stringify(name)}]`;
 }
 
-export function replacing(code: MappedText, span: Span, text: string, shown = text): Fix[] {
+export function replacingIn(code: MappedText, span: Span, text: string, shown = text): Fix[] {
   const edit = code.editInFile({ span, text });
   return edit ? [{ title: `Change to ${shown}`, edits: [edit] }] : [];
 }

@@ -6,7 +6,7 @@ import { isEnum, literalsOf } from "../../../cue/shapes/shape";
 import type { Expr } from "../../../cue/syntax/ast";
 import { walk } from "../../../cue/syntax/tree";
 import { isReference } from "../../../vela/analysis/references";
-import { replacing } from "./expression";
+import { replacingIn } from "./expression";
 import type { Remark } from "./rule";
 
 export function idleComparisons(code: MappedText, shapes: Shapes): Remark[] {
@@ -27,7 +27,7 @@ function judge(code: MappedText, shapes: Shapes, read: Expr, literal: Expr): Rem
     location: code.locate(literal),
     severity: "warning",
     message: `${name} is never ${written}: ${reason}.${meant ? ` Did you mean ${meant}?` : ""}`,
-    fixes: meant ? replacing(code, literal, meant) : [],
+    fixes: meant ? replacingIn(code, literal, meant) : [],
   });
 
   if (literal.kind === "bool" || literal.kind === "int")

@@ -14,7 +14,7 @@ import {
   absenceRemark,
   absencesIn,
   picking,
-  replacing,
+  replacingIn,
   shapesOf,
   syntaxRemark,
 } from "./expression";
@@ -64,7 +64,7 @@ function faultOf(subject: Subject, step: Step, code: MappedText): Remark | undef
     return {
       location: code.locate(whole),
       message: `The if ${JSON.stringify(text)} is no condition. Did you mean always?`,
-      fixes: replacing(code, whole, "always"),
+      fixes: replacingIn(code, whole, "always"),
     };
 
   const steps = writtenSteps(subject).flatMap(namesOfStep);
@@ -135,7 +135,7 @@ function hyphenFault(code: MappedText, names: readonly string[]): Remark | undef
     return {
       location: code.locate({ ...span, start: index + 1 }),
       message,
-      fixes: replacing(code, span, picking(name)),
+      fixes: replacingIn(code, span, picking(name)),
     };
   }
   return undefined;

@@ -49,7 +49,7 @@ export function suggesting(
   return { ...remark, message, fixes: rewriting(subject, remark.location, meant) };
 }
 
-export function textAt({ source }: Subject, { span }: Location): string {
+export function sourceAt({ source }: Subject, { span }: Location): string {
   return source.text.slice(span.start, span.end);
 }
 

@@ -19,7 +19,7 @@ import { nodeAt } from "../../../yaml/navigate";
 import type { YamlEntry, YamlMap, YamlNode } from "../../../yaml/node";
 import { conditionTexts, listsField, takesAnyField } from "../../shapes";
 import { withNote } from "./examples";
-import { replacing } from "./expression";
+import { replacingIn } from "./expression";
 import { type InputKey, inputKeysOf } from "./input-keys";
 import { type ApplicationRule, contains, type Remark, rewriting } from "./rule";
 import type { Subject } from "./subject";
@@ -102,7 +102,7 @@ function judgeInput(subject: Subject, { key, owner, path, isDeployed }: InputKey
     return {
       location: key.locate(whole),
       message: `A deploy step puts properties. before a parameterKey, so this sets properties.${key.text}. ${advice}`,
-      fixes: stage > 0 ? [] : replacing(key, whole, joinKey(inner)),
+      fixes: stage > 0 ? [] : replacingIn(key, whole, joinKey(inner)),
     };
   }
 
@@ -117,7 +117,7 @@ function judgeInput(subject: Subject, { key, owner, path, isDeployed }: InputKey
         ...rest,
         location: key.locate(span),
         message: fact + advice,
-        fixes: meant ? replacing(key, span, meant) : [],
+        fixes: meant ? replacingIn(key, span, meant) : [],
         causes: (other) =>
           other.code === "missing-property" &&
           followsFrom(other, { owner, node: owner.site.node }, path, meant),

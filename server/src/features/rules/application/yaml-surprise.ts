@@ -3,7 +3,7 @@ import type { Fix } from "../../../base/problem";
 import type { Location } from "../../../base/span";
 import type { Shape } from "../../../cue/shapes/shape";
 import { withNote } from "./examples";
-import { type ApplicationRule, type Remark, textAt } from "./rule";
+import { type ApplicationRule, type Remark, sourceAt } from "./rule";
 import type { Subject } from "./subject";
 import type { Written } from "./written";
 
@@ -20,7 +20,7 @@ export const yamlSurprise: ApplicationRule = {
   *check(subject) {
     for (const written of subject.values) {
       const { entry } = written;
-      const text = entry && textAt(subject, entry.keyLocation);
+      const text = entry && sourceAt(subject, entry.keyLocation);
       if (entry && text && /^[\w.+-]+$/.test(text) && text !== entry.key) {
         const message = `YAML reads the key ${text} as "${entry.key}".`;
         yield { location: entry.keyLocation, message, fixes: [quoting(entry.keyLocation, text)] };
@@ -38,7 +38,7 @@ export function quoting({ span }: Location, text: string): Fix {
 /** How a bare boolean or number is read, if that is not as it is written. */
 export function misreading(subject: Subject, { node }: Written): string | undefined {
   const { value, location } = node;
-  const text = textAt(subject, location);
+  const text = sourceAt(subject, location);
   if (typeof value === "object" || typeof value === "string" || !/^[\w.+-]+$/.test(text)) return undefined;
   const read = stringifyJson(value);
   if (text.toLowerCase() === read) return undefined;
@@ -53,7 +53,7 @@ function surpriseIn(subject: Subject, written: Written): Remark | undefined {
   // A value of the wrong type is an error already.
   if (fact === undefined || !takes(expected, kinds)) return undefined;
   const { location } = node;
-  const text = textAt(subject, location);
+  const text = sourceAt(subject, location);
   const takesText = takes(expected, ["string"]);
   // Where nothing is known, `1.0`, `.5` or `0xff` is as likely meant as a number.
   const isPlainlyNumber =

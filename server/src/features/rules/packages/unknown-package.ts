@@ -18,7 +18,7 @@ import { generatedApiVersion } from "../../../vela/packages/former-packages";
 import { cueReleaseOf, isAtLeast, type Version } from "../../../vela/version";
 import { importEdit } from "../../imports";
 import { type Finding, replacing, type Rule } from "../rule";
-import { pathOf } from "./uses";
+import { importPathOf } from "./uses";
 
 export const unknownPackage: Rule = {
   code: "unknown-package",
@@ -60,7 +60,7 @@ type Fault = Omit<Finding, "span">;
 const toolPackage = /^tool(?:\/(?:cli|exec|file|http|os))?$/;
 
 export function importFault(spec: ImportSpec, unit: Unit): Fault | undefined {
-  const path = pathOf(spec);
+  const path = importPathOf(spec);
   const { version } = unit.environment;
   if (path === "" || toolPackage.test(path)) return undefined;
   if (importablePaths(unit).includes(path))
@@ -154,8 +154,8 @@ function* missingImports(unit: Unit): Iterable<Finding> {
       unbound.set(node.target.name, { reference: node.target, member });
   }
   const misspelt = importsOf(unit)
-    .filter((spec) => !importablePaths(unit).includes(pathOf(spec)))
-    .map((spec) => meantPackage(pathOf(spec), unit));
+    .filter((spec) => !importablePaths(unit).includes(importPathOf(spec)))
+    .map((spec) => meantPackage(importPathOf(spec), unit));
   for (const [name, { reference, member }] of unbound) {
     const named = importablePaths(unit).filter((path) => packageName(path) === name);
     const fitting = named.filter((path) => memberOf(packageShape(unit, path) ?? [], member));
@@ -174,7 +174,7 @@ function* missingImports(unit: Unit): Iterable<Finding> {
 
 function missingImport(reference: Identifier, paths: readonly string[], unit: Unit): Finding {
   const quoted = paths.map((path) => JSON.stringify(path)).join(" or ");
-  const alias = importsOf(unit).find((spec) => paths.includes(pathOf(spec)))?.alias?.name;
+  const alias = importsOf(unit).find((spec) => paths.includes(importPathOf(spec)))?.alias?.name;
   if (alias)
     return {
       span: reference,

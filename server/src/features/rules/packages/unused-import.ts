@@ -7,7 +7,7 @@ import { rewrittenOperations } from "../metadata/rewrites";
 import { removal } from "../moves";
 import type { Rule } from "../rule";
 import { importFault } from "./unknown-package";
-import { pathOf } from "./uses";
+import { importPathOf } from "./uses";
 
 export const unusedImport: Rule = {
   code: "unused-import",
@@ -34,7 +34,7 @@ template: patch: metadata: labels: team: "shop"
     const wholeFile = unit.role === "template" ? unit.siblings.get("metadata") : undefined;
     for (const spec of importsOf(unit).filter((each) => !used.has(each) && !isLeftToOthers(each, unit))) {
       const isUsedOutside =
-        wholeFile && [...usedImports(wholeFile)].some((each) => pathOf(each) === pathOf(spec));
+        wholeFile && [...usedImports(wholeFile)].some((each) => importPathOf(each) === importPathOf(spec));
       const reason = isUsedOutside
         ? "is not used in the template, which alone can see the file's imports"
         : "is imported but not used, which KubeVela refuses from 1.11 on";
@@ -61,6 +61,6 @@ function usedImports(unit: Unit): Set<ImportSpec> {
 
 /** A misspelt path is unused as a matter of course, and KubeVela's rewrite of list arithmetic uses `list`. */
 function isLeftToOthers(spec: ImportSpec, unit: Unit): boolean {
-  if (pathOf(spec) === "list" && !spec.alias) return rewrittenOperations(unit).length > 0;
+  if (importPathOf(spec) === "list" && !spec.alias) return rewrittenOperations(unit).length > 0;
   return spec.alias?.name === "_" || (importFault(spec, unit)?.fixes?.length ?? 0) > 0;
 }

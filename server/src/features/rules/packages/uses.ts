@@ -17,12 +17,12 @@ export function memberUses(unit: Unit): MemberUse[] {
     if (node.kind !== "selector" || node.target.kind !== "identifier") return [];
     const binding = unit.shapes.scopes.resolve(node.target);
     const name = pickedName(node);
-    return binding?.kind === "import" && name ? [{ node, path: pathOf(binding.spec), name }] : [];
+    return binding?.kind === "import" && name ? [{ node, path: importPathOf(binding.spec), name }] : [];
   });
 }
 
 /** Without the package name that may follow a colon. */
-export function pathOf({ path }: ImportSpec): string {
+export function importPathOf({ path }: ImportSpec): string {
   return path.value.replace(/:\w+$/, "");
 }
 

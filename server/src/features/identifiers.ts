@@ -1,5 +1,5 @@
 /** Names for what is added to a template. */
-import { isPlainName } from "../../cue/names";
+import { isPlainName } from "../cue/names";
 
 /** `["web-db", "image"]` gives `webDbImage`, and `["LOG_LEVEL"]` gives `logLevel`. */
 export function camelCase(parts: readonly string[]): string {
