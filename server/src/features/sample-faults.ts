@@ -4,7 +4,7 @@ import type { Node } from "../cue/syntax/ast";
 import { children, pathTo } from "../cue/syntax/tree";
 import { isReference, trailOf } from "../vela/analysis/references";
 import type { Unit } from "../vela/analysis/unit";
-import { takesAnyField } from "./shapes";
+import { takesUnlistedFields } from "./shapes";
 
 /** What CUE says where another value of the same type could have done. */
 const aboutValue =
@@ -25,13 +25,15 @@ function isAboutInput(unit: Unit, path: readonly Node[], message: string): boole
   const labels = path.flatMap((node) => (node.kind === "field" ? [node.label] : []));
   if (message.includes("conflicting values") && readsInput(unit, labels.filter(isComputed))) return true;
   // The sample cannot know what an open `parameter` should hold.
-  if (message.includes("unresolved disjunction")) return takesAnyField(unit.parameter?.shape ?? []);
+  if (message.includes("unresolved disjunction")) return takesUnlistedFields(unit.parameter?.shape ?? []);
 
   const picks = path.filter((node) => node.kind === "selector" || node.kind === "index");
   if (/ does not exist\b|want list or struct/.test(message)) {
     const pick = picks.at(-1);
     const suspects = message.includes(" does not exist") ? picks.filter((each) => each === pick) : picks;
-    return suspects.some(({ target }) => takesAnyField(unit.shapes.of(target)) && readsInput(unit, [target]));
+    return suspects.some(
+      ({ target }) => takesUnlistedFields(unit.shapes.of(target)) && readsInput(unit, [target]),
+    );
   }
   const statement = path.findLast(
     ({ kind }) => kind === "field" || kind === "let" || kind === "comprehension",

@@ -8,7 +8,7 @@ export function listsField(shape: Shape, name: string): boolean {
 }
 
 /** Whether some alternative may have fields that it does not list. */
-export function takesAnyField(shape: Shape): boolean {
+export function takesUnlistedFields(shape: Shape): boolean {
   return shape.some(({ kind, open, patterns }) => kind === "any" || open || patterns?.length);
 }
 

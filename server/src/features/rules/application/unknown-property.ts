@@ -17,7 +17,7 @@ import { joinKey, splitKey, targetOfKey } from "../../../vela/application/parame
 import { splitType } from "../../../vela/revision";
 import { nodeAt } from "../../../yaml/navigate";
 import type { YamlEntry, YamlMap, YamlNode } from "../../../yaml/node";
-import { conditionTexts, listsField, takesAnyField } from "../../shapes";
+import { conditionTexts, listsField, takesUnlistedFields } from "../../shapes";
 import { withNote } from "./examples";
 import { replacingIn } from "./expression";
 import { type InputKey, inputKeysOf } from "./input-keys";
@@ -152,7 +152,8 @@ function verdictOn(
   )
     return undefined;
 
-  const isOpen = fate.isOpen || (owner.isInternal && owner.site.kind === "policy") || takesAnyField(expected);
+  const isOpen =
+    fate.isOpen || (owner.isInternal && owner.site.kind === "policy") || takesUnlistedFields(expected);
   const free = members
     .filter(({ name }) => !isOpen || !Object.hasOwn(siblings, name))
     .map(({ name }) => name);
