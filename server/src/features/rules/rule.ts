@@ -2,6 +2,8 @@ import type { Edit } from "../../base/edit";
 import type { ProblemCode } from "../../base/codes";
 import { type Fix, type Problem, problem, type Severity } from "../../base/problem";
 import type { Span } from "../../base/span";
+import { isPlainLabel } from "../../cue/names";
+import type { Node } from "../../cue/syntax/ast";
 import type { Unit } from "../../vela/analysis/unit";
 import type { Environment } from "../../vela/environment";
 import type { Definition } from "../../vela/model";
@@ -72,4 +74,9 @@ export function problemOf(
 
 export function replacing(span: Span, text: string, title = `Change to ${text}`): CodeFix {
   return { title, edits: [{ span, text }] };
+}
+
+/** Gives a label, or the member of a selector, another name. It gains quotes if it needs them, and keeps any. */
+export function relabelling(label: Node, name: string): CodeFix {
+  return replacing(label, label.kind !== "string" && isPlainLabel(name) ? name : JSON.stringify(name));
 }

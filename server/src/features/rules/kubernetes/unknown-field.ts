@@ -10,7 +10,7 @@ import { slotOf } from "../../../vela/analysis/slots";
 import type { Unit } from "../../../vela/analysis/unit";
 import { listsField } from "../../shapes";
 import { cueExample } from "../example";
-import { type CodeFix, type Finding, replacing, type Rule } from "../rule";
+import { type CodeFix, type Finding, relabelling, type Rule } from "../rule";
 import { contentIn, guardsOf } from "./origins";
 import { writesOf } from "./writes";
 
@@ -116,7 +116,7 @@ function strangerIn(struct: Shape, label: Label, mayBeMeant: boolean): Stranger 
 }
 
 function renaming(label: Label, name: string | undefined): CodeFix[] {
-  return name === undefined ? [] : [replacing(label, label.kind === "string" ? `"${name}"` : name)];
+  return name === undefined ? [] : [relabelling(label, name)];
 }
 
 function ownersOf(struct: Shape): string[] {

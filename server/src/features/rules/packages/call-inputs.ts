@@ -15,7 +15,7 @@ import { labelName } from "../../../cue/syntax/tree";
 import type { Unit } from "../../../vela/analysis/unit";
 import { labelsOf } from "../../../vela/packages/declaration";
 import { listsField } from "../../shapes";
-import { type Finding, replacing } from "../rule";
+import { type Finding, relabelling, replacing } from "../rule";
 import { type ActionCall, builtInAction, type Given, givenFor, named } from "./action-call";
 
 export function inputFaults(call: ActionCall, unit: Unit): Finding[] {
@@ -124,7 +124,7 @@ function* wrongFields(
         span: label,
         message: `${title} has no input ${[...path, key].join(".")}. ${advice}`,
         severity: call.isClosed ? "error" : "warning",
-        fixes: meant ? [replacing(label, meant)] : [],
+        fixes: meant ? [relabelling(label, meant)] : [],
       };
     }
   }

@@ -6,7 +6,7 @@ import type { Node, Selector } from "../../../cue/syntax/ast";
 import { pickedName, referencesIn } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { listsField } from "../../shapes";
-import { type Finding, replacing } from "../rule";
+import { type Finding, relabelling, replacing } from "../rule";
 import { isClosed } from "./call-inputs";
 import { isProbed } from "./uses";
 
@@ -73,6 +73,6 @@ function readOfReturns({ target, member }: Selector, name: string, unit: Unit): 
   return {
     span: member,
     message: `${unit.textOf(target)} has no ${name}. ${advice}`,
-    fixes: meant ? [replacing(member, meant)] : [],
+    fixes: meant ? [relabelling(member, meant)] : [],
   };
 }
