@@ -122,12 +122,12 @@ function reportsStatus(stored: Stored): boolean {
   return hasStatusBlocks(stored) || isTerraform(stored);
 }
 
-/** Without what is empty. */
 export function resultData({ status, faults }: StatusResult): JsonObject {
-  return withoutEmpty({ ...status, errors: faults.map((fault) => fault.message) });
+  return shownFields({ ...status, errors: faults.map((fault) => fault.message) });
 }
 
-function withoutEmpty({ healthy, message, details, errors }: Omit<StateStatus, "state">): JsonObject {
+/** Without what is empty. */
+function shownFields({ healthy, message, details, errors }: Omit<StateStatus, "state">): JsonObject {
   return {
     healthy,
     message,
@@ -141,6 +141,6 @@ function statesData({ states }: StateReport): JsonObject[] {
 }
 
 function statesText({ states, notes }: StateReport): string {
-  const entries = states.map((each) => [stateName(each.state), withoutEmpty(each)] as const);
+  const entries = states.map((each) => [stateName(each.state), shownFields(each)] as const);
   return comment(...notes) + writeYaml(Object.fromEntries(entries));
 }
