@@ -1,7 +1,6 @@
 /** How the parameters of two versions differ, at any depth. It reads shapes, and evaluates nothing. */
 import { formatPath } from "../../base/json";
 import type { Location } from "../../base/span";
-import { union } from "../../cue/shapes/combine";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
 import {
   defaultOf,
@@ -13,6 +12,8 @@ import {
 } from "../../cue/shapes/shape";
 import type { ParameterChangeKind } from "../../protocol";
 import { identityOf } from "../../vela/analysis/parameter-fields";
+import { withStep } from "../paths";
+import { mapValuesOf } from "../shapes";
 import { accepts, rangeText } from "./ranges";
 
 export interface ParameterChange {
@@ -71,14 +72,13 @@ function* inside(before: Shape, after: Shape, place: Place): Generator<Parameter
     const [declaration] = (now ?? old)?.declarations ?? [];
     const identity = declaration && identityOf(declaration);
     if (identity && place.trail.includes(identity)) continue;
-    const step = formatPath([name]);
-    const path = place.path === "" || step.startsWith("[") ? place.path + step : `${place.path}.${step}`;
+    const path = withStep(place.path, formatPath([name]));
     const location = now && declaration?.syntax && declaration.source?.locate(declaration.syntax.label);
     const own = { path, location, trail: [...place.trail, identity] };
     if (now) yield* ofMember(old, now, own);
     else if (old) yield { kind: "removed", path, detail: `was ${rangeText(old.shape)}` };
   }
-  const [old, now] = [valuesOf(before), valuesOf(after)];
+  const [old, now] = [mapValuesOf(before), mapValuesOf(after)];
   if (old && now) yield* ofValue(old, now, below("[string]"));
 }
 
@@ -129,11 +129,6 @@ function declared(shape: Shape, kind: Kind): Shape {
 function itemsOf(shape: Shape): Shape | undefined {
   const lists = declared(shape, "list");
   return lists.length > 0 ? elementOf(lists) : undefined;
-}
-
-function valuesOf(shape: Shape): Shape | undefined {
-  const patterns = shape.flatMap((variant) => variant.patterns ?? []);
-  return patterns.length > 0 ? union(patterns.map((pattern) => pattern.value())) : undefined;
 }
 
 /** An optional field's default never takes effect. */

@@ -9,8 +9,9 @@ import { locateKey } from "../../yaml/navigate";
 import type { YamlMap } from "../../yaml/node";
 import type { Core } from "../core";
 import { formatCode } from "../format";
+import { isDnsLabel } from "../syntaxes";
 import { Manifest } from "./manifest";
-import { around, useContextName } from "./names";
+import { affixesOf, useContextName } from "./names";
 import { makerOf, withoutNoise } from "./noise";
 import { useParameters } from "./parameters";
 import { readObjects } from "./read";
@@ -31,7 +32,7 @@ const reservedNames = ["template", referenceType];
 /** Why a definition cannot have this name. */
 export function definitionNameFault(name: string): string | undefined {
   if (reservedNames.includes(name)) return `The name ${name} is reserved.`;
-  return /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/.test(name)
+  return isDnsLabel(name)
     ? undefined
     : "A name has at most 63 lower-case letters and digits, with hyphens between them.";
 }
@@ -96,7 +97,7 @@ function workloadAmong(manifests: readonly Manifest[]): Manifest | undefined {
   const rankOf = ({ kind, name, pods }: Manifest): number[] => [
     Number(pods.length === 0 && !workloadKinds.some((each) => each.kind === kind)),
     Number(["Namespace", "CustomResourceDefinition", "Job", "CronJob", "Pod"].includes(kind)),
-    -manifests.filter((each) => around(each.name, name)).length,
+    -manifests.filter((each) => affixesOf(each.name, name)).length,
   ];
   const ranked = manifests.map((manifest) => ({ manifest, rank: rankOf(manifest) }));
   return ranked.sort(byRank(({ rank }) => rank))[0]?.manifest;

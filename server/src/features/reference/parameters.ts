@@ -1,6 +1,5 @@
 /** A table for the parameters, and one for each struct within them. */
 import { formatPath } from "../../base/json";
-import { union } from "../../cue/shapes/combine";
 import { constraintTexts, typeText } from "../../cue/shapes/describe";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
 import {
@@ -14,6 +13,8 @@ import {
 } from "../../cue/shapes/shape";
 import { escapeMarkdown, paragraphs, table, wholeCode } from "../markdown";
 import { isIgnored, usageOf } from "../parameters/documentation";
+import { withStep } from "../paths";
+import { conditionTexts, mapValuesOf } from "../shapes";
 
 const titles = ["Name", "Type", "Required", "Default", "Constraints", "Description"];
 
@@ -37,7 +38,7 @@ class Tables {
     return [
       ...this.structs(shape, path),
       ...this.below(elementOf(shape), `${path}[]`, nesting + 1),
-      ...this.below(valuesOfMap(shape), joined(path, "*"), nesting + 1),
+      ...this.below(mapValuesOf(shape) ?? [], withStep(path, "*"), nesting + 1),
     ];
   }
 
@@ -61,7 +62,7 @@ class Tables {
       ...heading,
       ...(tables.length === 1 ? tables : ["Give one of these forms.", ...alternatives]),
       ...visibleMembers(shape).flatMap(({ name, shape }) =>
-        this.below(shape, joined(path, formatPath([name]))),
+        this.below(shape, withStep(path, formatPath([name]))),
       ),
     ];
   }
@@ -78,16 +79,8 @@ class Tables {
   }
 }
 
-function joined(path: string, step: string): string {
-  return path === "" || step.startsWith("[") ? path + step : `${path}.${step}`;
-}
-
 function visibleMembers(shape: Shape): Member[] {
   return dataMembersOf(shape).filter((member) => !isIgnored(member));
-}
-
-function valuesOfMap(shape: Shape): Shape {
-  return union(shape.flatMap(({ patterns = [] }) => patterns.map((pattern) => pattern.value())));
 }
 
 function rowOf(member: Member): string[] {
@@ -132,6 +125,5 @@ function limitsOf(shape: Shape, prefix: string): string {
 
 function conditionOf(member: Member): string {
   if (!isConditional(member)) return "";
-  const texts = member.declarations.map(({ conditions }) => conditions.map(({ text }) => text).join(" && "));
-  return `applies if ${[...new Set(texts)].filter(Boolean).map(wholeCode).join(" or ")}`;
+  return `applies if ${conditionTexts(member).filter(Boolean).map(wholeCode).join(" or ")}`;
 }

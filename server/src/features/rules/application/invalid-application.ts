@@ -6,6 +6,8 @@ import { isObjectName } from "../../../kubernetes/name-syntax";
 import { documentSchemas } from "../../../vela/application/document-schema";
 import { autoUpdateAnnotation } from "../../../vela/revision";
 import { locateKey, locateValue } from "../../../yaml/navigate";
+import { publishVersionAnnotation } from "../../publish-version";
+import { listsField } from "../../shapes";
 import { applicationExample } from "../example";
 import { type ApplicationRule, type Remark, rewriting } from "./rule";
 import type { Subject } from "./subject";
@@ -30,9 +32,7 @@ export const invalidApplication: ApplicationRule = {
 function* absentFields(subject: Subject): Generator<Remark> {
   for (const { node, owner, expected, path } of subject.values) {
     if (owner || node.kind !== "map") continue;
-    const strangers = Object.keys(node.value).filter(
-      (key) => !expected.some(({ fields }) => fields?.has(key)),
-    );
+    const strangers = Object.keys(node.value).filter((key) => !listsField(expected, key));
     for (const { name } of dataMembersOf(expected).filter(isRequired)) {
       // Resolving a type says when there is none, and a misspelt key is reported as such.
       if ((node.value[name] ?? null) !== null || name === "type" || nearestTo(name, strangers)) continue;
@@ -78,7 +78,7 @@ function* metadataFaults({ node, isPartial }: Subject): Generator<Remark> {
 
   if (
     valueAt(metadata, "annotations", autoUpdateAnnotation) === "true" &&
-    valueAt(metadata, "annotations", "app.oam.dev/publishVersion")
+    valueAt(metadata, "annotations", publishVersionAnnotation)
   ) {
     const message = "KubeVela refuses autoUpdate together with publishVersion.";
     yield { location: locateKey(node, ["metadata", "annotations", autoUpdateAnnotation]), message };

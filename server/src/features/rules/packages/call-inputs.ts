@@ -14,7 +14,8 @@ import type { Field } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
 import type { Unit } from "../../../vela/analysis/unit";
 import { labelsOf } from "../../../vela/packages/declaration";
-import { type Finding, replacing } from "../rule";
+import { listsField } from "../../shapes";
+import { type Finding, relabelling, replacing } from "../rule";
 import { type ActionCall, builtInAction, type Given, givenFor, named } from "./action-call";
 
 export function inputFaults(call: ActionCall, unit: Unit): Finding[] {
@@ -64,9 +65,7 @@ function besideParams({ declared, given, name: action }: ActionCall, title: stri
           fixes: [replacing(field.label, "$params")],
         },
       ];
-    const input = params.shape.some(({ fields }) => fields?.has(key))
-      ? memberOf(params.shape, key)
-      : undefined;
+    const input = listsField(params.shape, key) ? memberOf(params.shape, key) : undefined;
     // An open action may hold a helper of the same name, and one handler does look for waitHealthy here.
     const isPassedOn =
       named(inside, key).length > 0 ||
@@ -125,7 +124,7 @@ function* wrongFields(
         span: label,
         message: `${title} has no input ${[...path, key].join(".")}. ${advice}`,
         severity: call.isClosed ? "error" : "warning",
-        fixes: meant ? [replacing(label, meant)] : [],
+        fixes: meant ? [relabelling(label, meant)] : [],
       };
     }
   }

@@ -5,14 +5,16 @@ import { literalsOf, type Shape } from "../../../cue/shapes/shape";
 import type { Node, Selector } from "../../../cue/syntax/ast";
 import { pickedName, referencesIn } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
-import { type Finding, replacing } from "../rule";
+import { listsField } from "../../shapes";
+import { type Finding, relabelling, replacing } from "../rule";
 import { isClosed } from "./call-inputs";
 import { isProbed } from "./uses";
 
 export function* resultFaults(unit: Unit): Iterable<Finding> {
   for (const node of referencesIn(unit)) {
-    const name = node.kind === "selector" ? pickedName(node) : undefined;
-    if (node.kind !== "selector" || name === undefined) continue;
+    if (node.kind !== "selector") continue;
+    const name = pickedName(node);
+    if (name === undefined) continue;
     const fault = readOfCall(node, name, unit) ?? readOfReturns(node, name, unit);
     // To CUE a missing result is only not there yet. A test for it is false, and a branch fails only if it is taken.
     if (fault)
@@ -45,7 +47,7 @@ function readOfCall(node: Selector, name: string, unit: Unit): Finding | undefin
   }
   const returns = memberOf(call, "$returns");
   if (returns === undefined) return undefined;
-  const isResult = returns.shape.some(({ fields }) => fields?.has(name));
+  const isResult = listsField(returns.shape, name);
   const meant = isResult ? `$returns.${name}` : nearestTo(name, ["$returns"]);
   if (meant === undefined) return undefined;
   return {
@@ -71,6 +73,6 @@ function readOfReturns({ target, member }: Selector, name: string, unit: Unit): 
   return {
     span: member,
     message: `${unit.textOf(target)} has no ${name}. ${advice}`,
-    fixes: meant ? [replacing(member, meant)] : [],
+    fixes: meant ? [relabelling(member, meant)] : [],
   };
 }
