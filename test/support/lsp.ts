@@ -5,6 +5,8 @@ import {
   createProtocolConnection,
   type Diagnostic,
   type InitializeResult,
+  type LogMessageParams,
+  MessageType,
   type PublishDiagnosticsParams,
 } from "vscode-languageserver-protocol/node";
 import { program } from "./cli";
@@ -28,6 +30,11 @@ export async function startServer(
     published.set(params.uri, params);
     listeners.forEach((listener) => listener());
   });
+  /** The server logs there each exception that nothing caught. */
+  const loggedErrors: string[] = [];
+  connection.onNotification("window/logMessage", ({ type, message }: LogMessageParams) => {
+    if (type === MessageType.Error) loggedErrors.push(message);
+  });
   connection.listen();
   const { capabilities } = await connection.sendRequest<InitializeResult>("initialize", {
     processId: process.pid,
@@ -40,6 +47,8 @@ export async function startServer(
   return {
     connection,
     capabilities,
+    loggedErrors,
+    pid: child.pid!,
 
     /** Opens the document, or replaces its text if it is open. */
     async open(uri: string, text: string) {
@@ -54,6 +63,12 @@ export async function startServer(
             textDocument: { uri, version },
             contentChanges: [{ text }],
           }));
+    },
+
+    async close(uri: string) {
+      versions.delete(uri);
+      published.delete(uri);
+      await connection.sendNotification("textDocument/didClose", { textDocument: { uri } });
     },
 
     /** Waits for diagnostics of the newest text that are `wanted`. */

@@ -12,15 +12,18 @@ import {
 import type { MappedText } from "../base/mapped-text";
 import { type Problem, problem } from "../base/problem";
 import type { Location, Span } from "../base/span";
-import { maxAliasCharacters, maxAliasValues, maxDepth, TooComplex, tooDeep } from "./limits";
+import { type Aliased, maxAliasCharacters, maxAliasValues, maxDepth, TooComplex, tooDeep } from "./limits";
 import type { YamlEntry, YamlList, YamlMap, YamlNode, YamlScalar } from "./node";
 import { resolveKey, resolveValue } from "./resolve";
 import { joinParts, type Part, scalarParts, scalarSpelling } from "./scalar-text";
 
 /** Turns a document's syntax tree into nodes, by the rules of go-yaml v2. Throws `TooComplex`. */
-export function buildNodes(source: MappedText, root: ParsedNode): { root: YamlNode; problems: Problem[] } {
-  const builder = new Builder(source);
-  return { root: builder.node(root), problems: builder.problems };
+export function buildNodes(source: MappedText, syntax: ParsedNode, aliased: Aliased): { root: YamlNode; problems: Problem[] } {
+  const builder = new Builder(source, { ...aliased });
+  const root = builder.node(syntax);
+  // A document that is abandoned takes nothing from those after it.
+  Object.assign(aliased, builder.aliased);
+  return { root, problems: builder.problems };
 }
 
 /** The size of a node with its aliases written out. */
@@ -35,10 +38,9 @@ class Builder {
   /** An anchor has no node while its own value is being read. */
   private readonly anchors = new Map<string, { syntax: ParsedNode; node?: YamlNode }>();
   private readonly sizes = new Map<YamlNode, Size>();
-  private readonly aliased = { values: 0, characters: 0 };
   private depth = 0;
 
-  constructor(private readonly source: MappedText) {}
+  constructor(private readonly source: MappedText, readonly aliased: Aliased) {}
 
   node(syntax: ParsedNode): YamlNode {
     if (isAlias(syntax)) return this.alias(syntax);
@@ -73,7 +75,7 @@ class Builder {
     this.aliased.characters += size.characters;
     if (this.aliased.values > maxAliasValues || this.aliased.characters > maxAliasCharacters) {
       const limits = `${maxAliasValues} values or ${maxAliasCharacters} characters`;
-      throw new TooComplex(`The aliases in this document expand to more than ${limits}.`, syntax.range[0]);
+      throw new TooComplex(`The aliases in this file expand to more than ${limits}.`, syntax.range[0]);
     }
     return anchor.node;
   }

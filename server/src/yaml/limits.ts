@@ -1,11 +1,23 @@
 /** How deep maps and lists may nest, through aliases too. Whatever walks a value may then recurse freely. */
 export const maxDepth = 200;
 
-/** How many values the aliases of one document may add to it. */
+/** Of one file. The disk gives no longer one, but an editor may. */
+export const maxCharacters = 8 * 1024 * 1024;
+
+/** How many scalars, marks, indents and line breaks one file may have. */
+export const maxTokens = 500_000;
+
+/** How many values the aliases of one file may add to it. */
 export const maxAliasValues = 200_000;
 
 /** How many characters of text they may add. */
 export const maxAliasCharacters = 20_000_000;
+
+/** What the aliases of a file's documents have added so far. */
+export interface Aliased {
+  values: number;
+  characters: number;
+}
 
 /** Thrown to abandon a document that passes a limit. */
 export class TooComplex extends Error {

@@ -5,15 +5,22 @@ import type { Span } from "../base/span";
 import { buildNodes } from "./build";
 import { assemble, type Draft } from "./draft";
 import { maskHelm } from "./helm";
-import { TooComplex } from "./limits";
+import { type Aliased, maxCharacters, maxTokens, TooComplex } from "./limits";
 import type { YamlDocument } from "./node";
 import { parseWithRepairs } from "./repair";
 import { describeErrors, refusedTabs, unprintable, unprintableCharacter } from "./syntax-errors";
+import { hasMoreTokens } from "./tokens";
 
 export { isHelmExpression } from "./helm";
 
 /** Reads a stream of documents as kubectl does. It never throws, and gives what it can of a broken one. */
 export function readYaml(source: MappedText): YamlDocument[] {
+  const excess = excessOf(source.text);
+  if (excess) {
+    const problems = [problem("error", "too-complex", source.locate({ start: 0, end: 0 }), excess)];
+    return [{ location: source.locate({ start: 0, end: source.text.length }), problems, templated: false }];
+  }
+  const aliased = { values: 0, characters: 0 };
   const text = withPlainLineBreaks(source);
   const { draft, expressions } = maskHelm({ source: text, masked: text.text.replace(unprintable, "_") });
   const spans = documentSpans(draft.masked);
@@ -21,8 +28,13 @@ export function readYaml(source: MappedText): YamlDocument[] {
     const from = index === 0 ? 0 : draft.source.toFile(span.start);
     const to = index === spans.length - 1 ? Infinity : draft.source.toFile(span.end);
     const templated = expressions.some((offset) => from <= offset && offset < to);
-    return { ...readDocument(assemble(draft, [span])), location: draft.source.locate(span), templated };
+    return { ...readDocument(assemble(draft, [span]), aliased), location: draft.source.locate(span), templated };
   });
+}
+
+function excessOf(text: string): string | undefined {
+  if (text.length > maxCharacters) return `The file is larger than ${maxCharacters / 2 ** 20} MB.`;
+  return hasMoreTokens(text, maxTokens) ? `This YAML has more than ${maxTokens} tokens.` : undefined;
 }
 
 /** Drops a byte-order mark, and makes a line feed of each lone carriage return, which also ends a line. */
@@ -49,13 +61,13 @@ function documentSpans(text: string): Span[] {
   return [...spans, { start, end: text.length }];
 }
 
-function readDocument(draft: Draft): Pick<YamlDocument, "root" | "problems"> {
+function readDocument(draft: Draft, aliased: Aliased): Pick<YamlDocument, "root" | "problems"> {
   try {
     const repaired = parseWithRepairs(draft);
     const { source, masked } = repaired.draft;
     const { contents, errors } = repaired.document;
     const isEmpty = !contents || (isScalar(contents) && contents.range[0] === contents.range[1]);
-    const built = isEmpty ? undefined : buildNodes(source, contents);
+    const built = isEmpty ? undefined : buildNodes(source, contents, aliased);
 
     const character = unprintableCharacter(source);
     if (character) return { root: built?.root, problems: [character] };

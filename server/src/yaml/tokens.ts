@@ -21,3 +21,11 @@ export function* tokensOf(text: string): Generator<Token> {
     start = end;
   }
 }
+
+export function hasMoreTokens(text: string, limit: number): boolean {
+  // A token has a character, but for the empty one that may follow it.
+  if (2 * text.length < limit) return false;
+  const tokens = tokensOf(text);
+  for (let count = 0; count <= limit; count++) if (tokens.next().done) return false;
+  return true;
+}

@@ -1,11 +1,19 @@
+import type { MappedText } from "../../base/mapped-text";
 import { type Problem, problem } from "../../base/problem";
+import type { SourceFile } from "../syntax/ast";
 import type { Code } from "./code";
 import type { Cue, CueError, Failable } from "./engine";
 import type { Evaluator } from "./evaluator";
 
 /** What CUE's own parser refuses. Ours is tolerant, and no judge. */
 export async function syntaxErrors(evaluator: Evaluator, code: Code): Promise<Problem[]> {
-  return syntaxProblems((await evaluator.run(parse, code.text)).errors, code);
+  const excess = code.syntax.excess && excessProblem(code.source, code.syntax);
+  return excess ? [excess] : syntaxProblems((await evaluator.run(parse, code.text)).errors, code);
+}
+
+/** Text past a limit is kept from the engine, which would take seconds to give up on it. */
+export function excessProblem(source: MappedText, { excess }: SourceFile): Problem | undefined {
+  return excess && problem("error", "too-complex", source.locate(excess), excess.message);
 }
 
 function parse(cue: Cue, text: string): Promise<Failable> {

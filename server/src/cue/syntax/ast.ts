@@ -6,6 +6,8 @@ export interface SourceFile extends Span {
   readonly decls: readonly Decl[];
   readonly comments: readonly Comment[];
   readonly errors: readonly ParseError[];
+  /** The limit that the text is past. It is then the only error, and the tree is partial. */
+  readonly excess?: ParseError;
 }
 
 export interface ParseError extends Span {

@@ -1,5 +1,6 @@
 import type * as ast from "./ast";
 import { type Block, Cursor } from "./cursor";
+import { maxLinks, maxNesting } from "./limits";
 import { scan } from "./scanner";
 import { quoteAt, stringValue } from "./strings";
 import type { Token, TokenKind } from "./token";
@@ -8,14 +9,12 @@ import type { Token, TokenKind } from "./token";
 export function parseCue(text: string): ast.SourceFile {
   const scanned = scan(text);
   const cursor = new Cursor(scanned);
-  const decls = new Parser(text, cursor).declarations();
-  const errors = firstOfEachLine(text, [...scanned.errors, ...cursor.errors]);
-  return { kind: "file", start: 0, end: text.length, decls, comments: scanned.comments, errors };
+  const parser = new Parser(text, cursor);
+  const decls = parser.declarations();
+  const excess = parser.excess ?? scanned.excess;
+  const errors = excess ? [excess] : firstOfEachLine(text, [...scanned.errors, ...cursor.errors]);
+  return { kind: "file", start: 0, end: text.length, decls, comments: scanned.comments, errors, excess };
 }
-
-// Together these bound the height of the tree, so that any code may walk it by recursion.
-const maxNesting = 128;
-const maxLinks = 1000;
 
 const comparisons = ["==", "!=", "<", "<=", ">", ">=", "=~", "!~"];
 const precedences = new Map(
@@ -29,6 +28,7 @@ type Clause = ast.Comprehension["clauses"][number];
 type Element = ast.ListLiteral["elements"][number];
 
 class Parser {
+  excess?: ast.ParseError;
   private nesting = 0;
   /** The most operators, selectors, indexes and calls stacked on each other in the current expression. */
   private links = 0;
@@ -440,7 +440,8 @@ class Parser {
     const { cursor } = this;
     if (this.nesting >= maxNesting) {
       const { end } = cursor;
-      cursor.error(cursor.token, "This is nested too deeply.");
+      const message = `This is nested too deeply: more than ${maxNesting} levels.`;
+      this.excess ??= { start: cursor.token.start, end: cursor.token.end, message };
       cursor.skipItem();
       return { kind: "missing", start: end, end: cursor.end };
     }

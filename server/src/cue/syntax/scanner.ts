@@ -1,4 +1,5 @@
 import type { Comment, ParseError } from "./ast";
+import { maxCharacters, maxTokens } from "./limits";
 import { escapeAt, type Quote, quoteAt } from "./strings";
 import { isCloser, isOpener, punctuation, type Token, type TokenKind } from "./token";
 
@@ -10,10 +11,14 @@ export interface Scanned {
   readonly end: Token;
   readonly comments: readonly Comment[];
   readonly errors: readonly ParseError[];
+  /** The limit at which scanning stopped. */
+  readonly excess?: ParseError;
 }
 
 export function scan(text: string): Scanned {
-  return new Scanner(text).scan();
+  if (text.length <= maxCharacters) return new Scanner(text).scan();
+  const message = `This CUE is longer than ${maxCharacters} characters.`;
+  return { ...new Scanner("").scan(), excess: { start: 0, end: 0, message } };
 }
 
 /** The tokens of a text, without its comments. */
@@ -66,16 +71,23 @@ class Scanner {
   scan(): Scanned {
     const { text } = this;
     this.startLine(text.startsWith("\uFEFF") ? 1 : 0);
-    while (this.offset < text.length) {
+    while (this.offset < text.length && !this.isFull) {
       const char = text.charAt(this.offset);
       if (char === " " || char === "\t" || char === "\r") this.offset++;
       else if (char === "\n") this.lineBreak();
       else if (char === "/" && text[this.offset + 1] === "/") this.comment();
       else this.token(char);
     }
-    while (this.strings.length > 0) this.abandonInterpolation();
+    const message = `This CUE has more than ${maxTokens} tokens.`;
+    const excess = this.isFull ? { start: 0, end: 0, message } : undefined;
+    while (!excess && this.strings.length > 0) this.abandonInterpolation();
     const end = this.make("end", text.length, text.length);
-    return { tokens: this.tokens, end, comments: this.comments, errors: this.errors };
+    return { tokens: this.tokens, end, comments: this.comments, errors: this.errors, excess };
+  }
+
+  /** A character that starts no token counts as one. */
+  private get isFull(): boolean {
+    return this.tokens.length + this.comments.length + this.errors.length > maxTokens;
   }
 
   private lineBreak(): void {

@@ -25,7 +25,9 @@ const known = new WeakMap<Unit, Problem[]>();
 
 /** They go on in broken code, away from the lines that are broken. */
 export function ruleProblems(unit: Unit): Problem[] {
-  const isBroken = [unit, ...unit.siblings.values()].some(({ syntax }) => syntax.errors.length > 0);
+  const trees = [unit, ...unit.siblings.values()].map(({ syntax }) => syntax);
+  if (trees.some(({ excess }) => excess)) return [];
+  const isBroken = trees.some(({ errors }) => errors.length > 0);
   const trusted =
     unit.role === "plain" ? [] : rules.filter(({ needsWholeText }) => !isBroken || !needsWholeText);
   const problems = known.get(unit) ?? trusted.flatMap((rule) => applyRule(rule, unit));

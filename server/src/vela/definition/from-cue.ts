@@ -6,7 +6,7 @@ import { byteOffsetOf, Code } from "../../cue/engine/code";
 import type { Cue, Failable, Operations, Part } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { faultProblem, faultsOf } from "../../cue/engine/faults";
-import { syntaxErrors, syntaxProblems } from "../../cue/engine/syntax-errors";
+import { excessProblem, syntaxErrors, syntaxProblems } from "../../cue/engine/syntax-errors";
 import type { Field } from "../../cue/syntax/ast";
 import {
   type CueForm,
@@ -29,6 +29,8 @@ export async function storeCueForm(
   definition: Definition,
   form: CueForm,
 ): Promise<Outcome<Stored>> {
+  const excess = excessProblem(form.source, form.syntax);
+  if (excess) return { problems: [excess] };
   const blocks = statusBlocks.flatMap((block) => {
     const field = statusField(form, block);
     return field ? [{ block, field }] : [];
