@@ -7,7 +7,7 @@ import type { Evaluator } from "./evaluator";
 
 /** What CUE's own parser refuses. Ours is tolerant, and no judge. */
 export async function syntaxErrors(evaluator: Evaluator, code: Code): Promise<Problem[]> {
-  const excess = code.syntax.excess && excessProblem(code.source, code.syntax);
+  const excess = excessProblem(code.source, code.syntax);
   return excess ? [excess] : syntaxProblems((await evaluator.run(parse, code.text)).errors, code);
 }
 

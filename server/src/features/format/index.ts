@@ -6,7 +6,7 @@ import type { Span } from "../../base/span";
 import { Code } from "../../cue/engine/code";
 import type { Cue, Failable } from "../../cue/engine/engine";
 import { guarded } from "../../cue/engine/evaluator";
-import { syntaxProblems } from "../../cue/engine/syntax-errors";
+import { excessProblem, syntaxProblems } from "../../cue/engine/syntax-errors";
 import { commentsMissing } from "../../cue/syntax/missing-comments";
 import { parseCue } from "../../cue/syntax/parser";
 import { type Definition, statusBlocks, type VelaFile } from "../../vela/model";
@@ -27,7 +27,7 @@ export async function formatFile(core: Core, file: VelaFile): Promise<Outcome<st
  */
 export async function formatEmbedded(core: Core, file: VelaFile): Promise<Outcome<string>> {
   const { source, language } = file;
-  const problems = [...file.problems.filter(({ code }) => code === "syntax-error")];
+  const problems = [...file.problems.filter(({ code }) => code === "syntax-error" || code === "too-complex")];
   if (language === "cue") problems.push(...(await formatCode(core, source)).problems);
   if (problems.length > 0) return { problems };
 
@@ -81,6 +81,9 @@ function indented(code: string, margin: string): string {
 export function formatCode({ evaluator }: Core, source: MappedText): Promise<Outcome<string>> {
   const whole = source.locate({ start: 0, end: 0 });
   return guarded(whole, async () => {
+    const syntax = parseCue(source.text);
+    const excess = excessProblem(source, syntax);
+    if (excess) return { problems: [excess] };
     const { text, errors, isValid } = await evaluator.run(format, source.text);
     if (text === undefined) return { problems: syntaxProblems(errors, Code.of(source)) };
     const refusal = (span: Span, reason: string): Problem =>
@@ -91,7 +94,7 @@ export function formatCode({ evaluator }: Core, source: MappedText): Promise<Out
         `This is left as it is, because cue fmt would ${reason}.`,
       );
     if (!isValid) return { problems: [refusal({ start: 0, end: 0 }, "break its syntax")] };
-    const [lost] = commentsMissing(parseCue(source.text).comments, parseCue(text).comments);
+    const [lost] = commentsMissing(syntax.comments, parseCue(text).comments);
     return lost
       ? { problems: [refusal(lost, "lose this comment")] }
       : { value: text.replaceAll("\r\n", "\n"), problems: [] };

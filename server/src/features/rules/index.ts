@@ -3,6 +3,7 @@ import type { Span } from "../../base/span";
 import { type Unit, unitsOf } from "../../vela/analysis/unit";
 import type { Environment } from "../../vela/environment";
 import type { Definition, VelaFile } from "../../vela/model";
+import { firstFindings } from "./first-findings";
 import { kubernetesRules } from "./kubernetes";
 import { layoutRules } from "./layout";
 import { metadataRules } from "./metadata";
@@ -38,7 +39,7 @@ export function ruleProblems(unit: Unit): Problem[] {
 /** A rule that fails costs only its own findings. */
 function applyRule(rule: Rule, unit: Unit): Problem[] {
   try {
-    const findings = [...rule.check(unit)].filter(({ span }) => !isOnBrokenLine(unit, span));
+    const findings = firstFindings(rule.check(unit)).filter(({ span }) => !isOnBrokenLine(unit, span));
     return findings.map((finding) => problemOf(rule, unit, finding));
   } catch (error) {
     return [unexpected(unit.locate({ start: 0, end: 0 }), error)];

@@ -1,5 +1,6 @@
 import { type Problem, unexpected } from "../../../base/problem";
 import { locateKey } from "../../../yaml/navigate";
+import { firstFindings } from "../first-findings";
 import { broadOverride } from "./broad-override";
 import { conflictingTrait } from "./conflicting-trait";
 import { dependencyCycle } from "./dependency-cycle";
@@ -40,7 +41,7 @@ export function applyApplicationRules(
 ): Cause[] {
   return checks.flatMap((rule): Cause[] => {
     try {
-      return [...rule.check(subject)].map((remark) => ({
+      return firstFindings(rule.check(subject)).map((remark) => ({
         ...remark,
         code: rule.code,
         severity: remark.severity ?? rule.severity,

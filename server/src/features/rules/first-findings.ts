@@ -1,0 +1,15 @@
+/** Of one rule in one piece of code or one Application. Merging findings compares each with all the others. */
+export const maxFindings = 500;
+
+/** Stops the rule once it has found enough, and has the last finding say so. */
+export function firstFindings<Finding extends { readonly message: string }>(
+  findings: Iterable<Finding>,
+): Finding[] {
+  const first: Finding[] = [];
+  for (const finding of findings) {
+    if (first.length + 1 < maxFindings) first.push(finding);
+    else
+      return [...first, { ...finding, message: `${finding.message} This rule stops after ${maxFindings} findings.` }];
+  }
+  return first;
+}
