@@ -10,7 +10,6 @@ export const methods: Record<string, string[]> = {
   definitionProvider: ["textDocument/definition"],
   documentFormattingProvider: ["textDocument/formatting"],
   documentHighlightProvider: ["textDocument/documentHighlight"],
-  documentRangeFormattingProvider: ["textDocument/rangeFormatting"],
   documentSymbolProvider: ["textDocument/documentSymbol"],
   foldingRangeProvider: ["textDocument/foldingRange"],
   hoverProvider: ["textDocument/hover"],

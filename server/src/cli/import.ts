@@ -1,9 +1,9 @@
 /** `vela-ls import`: prints the component definition for some manifests. */
-import { buffer } from "node:stream/consumers";
 import type { MappedText } from "../base/mapped-text";
+import { messageOf } from "../base/problem";
 import { guarded } from "../cue/engine/evaluator";
 import { definitionNameFault, importManifests } from "../features/import";
-import { uriOf } from "../host/disk";
+import { readStream, uriOf } from "../host/disk";
 import { Output } from "./output";
 import { openProject } from "./project";
 import { UsageError } from "./usage-error";
@@ -51,7 +51,9 @@ export async function runImport(
 }
 
 async function readStandardInput(): Promise<string> {
-  const bytes = await buffer(process.stdin);
+  const bytes = await readStream(process.stdin).catch((error: unknown) => {
+ throw new UsageError(`The standard input: ${messageOf(error)}`);
+});
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {

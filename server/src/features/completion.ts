@@ -59,10 +59,11 @@ export function completeUnasked(file: VelaFile, offset: number, environment: Env
 
 /** A half-typed line can change the meaning of those around it, so a mended copy of the file is read. */
 function completeInYaml(
-  { source, suites }: VelaFile,
+  { source, suites, problems }: VelaFile,
   offset: number,
   environment: Environment,
 ): Completion[] {
+  if (problems.some(({ code }) => code === "too-complex")) return [];
   if (!suites && !/core\.oam\.dev|kind"?: *["']?(Application|Policy|Workflow)\b/.test(source.text)) return [];
   return slotsAt(source.text, offset).flatMap((slot) => {
     const mended = readVelaFile(source.uri, slot.mended, "yaml");

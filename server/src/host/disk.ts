@@ -1,10 +1,10 @@
+import { createReadStream } from "node:fs";
 import { lstat, readdir, readFile, stat } from "node:fs/promises";
 import path from "node:path";
 import { URI } from "vscode-uri";
+import { maxFileSize, tooLarge } from "../base/file-size";
 import { messageOf } from "../base/problem";
 import { type Files, isWithin } from "../workspace/files";
-
-const maxFileBytes = 8 * 1024 * 1024;
 
 export const disk: Files = {
   async list(root, named, onError) {
@@ -20,9 +20,9 @@ export const disk: Files = {
   async read(uri) {
     const file = URI.parse(uri).fsPath;
     try {
-      if ((await stat(file)).size > maxFileBytes)
-        throw new Error(`The file is larger than ${maxFileBytes / 2 ** 20} MB.`);
-      return decode(await readFile(file));
+      const info = await stat(file);
+      if (info.size > maxFileSize) throw new Error(tooLarge);
+      return decode(await (info.isFile() ? readFile(file) : readStream(createReadStream(file))));
     } catch (error) {
       throw plainError(error);
     }
@@ -32,6 +32,18 @@ export const disk: Files = {
     return uri.startsWith("file:") ? URI.parse(uri).toString() : uri;
   },
 };
+
+/** A pipe does not tell its size, and may never end. */
+export async function readStream(stream: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > maxFileSize) throw new Error(tooLarge);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
 
 export function uriOf(file: string): string {
   return URI.file(path.resolve(file)).toString();

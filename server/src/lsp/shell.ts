@@ -7,6 +7,7 @@ import type {
   TextDocuments,
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import { maxFileSize } from "../base/file-size";
 import type { Span } from "../base/span";
 import type { VelaFile } from "../vela/model";
 import type { Workspace } from "../workspace/workspace";
@@ -46,7 +47,7 @@ export async function openFile(
   if (known && (known.definitions.length === 0 || known.applications.length > 0)) await workspace.ready;
   const document = documents.get(uri);
   const file = workspace.file(uri);
-  if (document === undefined || file === undefined) return undefined;
+  if (document === undefined || file === undefined || document.getText().length > maxFileSize) return undefined;
   return {
     document,
     file,

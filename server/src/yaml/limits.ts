@@ -1,9 +1,6 @@
 /** How deep maps and lists may nest, through aliases too. Whatever walks a value may then recurse freely. */
 export const maxDepth = 200;
 
-/** Of one file. The disk gives no longer one, but an editor may. */
-export const maxCharacters = 8 * 1024 * 1024;
-
 /** How many scalars, marks, indents and line breaks one file may have. */
 export const maxTokens = 500_000;
 

@@ -1,11 +1,12 @@
 import { isScalar } from "yaml";
+import { maxFileSize, tooLarge } from "../base/file-size";
 import type { MappedText } from "../base/mapped-text";
 import { problem } from "../base/problem";
 import type { Span } from "../base/span";
 import { buildNodes } from "./build";
 import { assemble, type Draft } from "./draft";
 import { maskHelm } from "./helm";
-import { type Aliased, maxCharacters, maxTokens, TooComplex } from "./limits";
+import { type Aliased, maxTokens, TooComplex } from "./limits";
 import type { YamlDocument } from "./node";
 import { parseWithRepairs } from "./repair";
 import { describeErrors, refusedTabs, unprintable, unprintableCharacter } from "./syntax-errors";
@@ -33,7 +34,7 @@ export function readYaml(source: MappedText): YamlDocument[] {
 }
 
 function excessOf(text: string): string | undefined {
-  if (text.length > maxCharacters) return `The file is larger than ${maxCharacters / 2 ** 20} MB.`;
+  if (text.length > maxFileSize) return tooLarge;
   return hasMoreTokens(text, maxTokens) ? `This YAML has more than ${maxTokens} tokens.` : undefined;
 }
 

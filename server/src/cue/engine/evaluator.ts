@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { stringifyJson } from "../../base/json";
-import { type Outcome, problem, unexpected } from "../../base/problem";
+import { type Outcome, type Problem, problem, unexpected } from "../../base/problem";
 import type { Location } from "../../base/span";
 import { Abandoned, type Cue, type Engine, EngineFailure } from "./engine";
 
@@ -96,4 +96,9 @@ export async function guarded<T>(location: Location, work: () => Promise<Outcome
       return { problems: [problem("error", "evaluation-stopped", location, error.message)] };
     return { problems: [unexpected(location, error)] };
   }
+}
+
+/** Whoever goes on to evaluate the same code with other input would most likely wait out the deadline again. */
+export function wasStopped(problems: readonly Problem[]): boolean {
+  return problems.some(({ code }) => code === "evaluation-stopped");
 }

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ProblemCode } from "../../base/codes";
 import { distinct, hasErrors, type Problem } from "../../base/problem";
+import { wasStopped } from "../../cue/engine/evaluator";
 import { checkSteps } from "../../vela/application/check-steps";
 import { findDefinition, withOneOffer } from "../../vela/application/resolve";
 import { entryOf, structureProblems } from "../../vela/application/spec";
@@ -39,7 +40,7 @@ export async function diagnoseApplication(
 
   // Without policies or steps, the controller deploys just what a dry run shows.
   const isPlaced =
-    dryRun.value !== undefined && (subject.policies.length > 0 || subject.workflow?.origin !== "generated");
+    dryRun.value !== undefined && !wasStopped(dryRun.problems) && (subject.policies.length > 0 || subject.workflow?.origin !== "generated");
   const placed = isPlaced ? await renderPlacements(evaluator, environment, application) : undefined;
   const deployed = placed?.value?.placements.flatMap(({ groups }) => groups) ?? [];
   const others = (dryRun.value?.groups ?? []).filter(
@@ -53,15 +54,14 @@ export async function diagnoseApplication(
   const unrendered = subject.components.filter(({ name }) => !groups.some((group) => group.name === name));
   const steps = await checkSteps(evaluator, environment, application);
   const placements = placed?.value?.placements.map(({ groups }) => groups) ?? [others];
+  const evaluated = [...dryRun.problems, ...(placed?.problems ?? []), ...steps.problems];
   return settle(
     subject,
     [
-      ...dryRun.problems,
-      ...(placed?.problems ?? []),
-      ...steps.problems,
+      ...evaluated,
       ...steps.applied.flatMap((each) => stepObjectProblems(each, environment.kinds)),
       ...(dryRun.value ? [] : typeProblems(subject)),
-      ...(await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
+      ...(wasStopped(evaluated) ? [] : await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
       ...(await objectProblems(core, application, subject.policies, groups, dryRun.value?.remains ?? [])),
       ...placements.flatMap(twinProblems),
     ],

@@ -4,7 +4,7 @@
  */
 import { isObject, type Json, type JsonObject, type JsonPath, valueAt } from "../../base/json";
 import type { Problem } from "../../base/problem";
-import { guarded } from "../../cue/engine/evaluator";
+import { guarded, wasStopped } from "../../cue/engine/evaluator";
 import { dataMembersOf, memberOf, shapeAt } from "../../cue/shapes/members";
 import type { Shape } from "../../cue/shapes/shape";
 import { blame } from "../../vela/application/blame";
@@ -33,6 +33,7 @@ export async function propertyProblems(
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const site of subject.sites) {
+    if (wasStopped(problems)) break;
     if (isRendered(site) && !seemsIncomplete(subject, site)) continue;
     for (const type of new Set(site.targets.map((target) => target.type))) {
       const entry = { ...entryOf(site.node), type };

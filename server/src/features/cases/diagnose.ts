@@ -1,6 +1,6 @@
 /** What is wrong in a case file, short of a failed expectation, which only running the cases reports. */
 import { distinct, hasErrors, type Outcome, type Problem } from "../../base/problem";
-import { guarded } from "../../cue/engine/evaluator";
+import { guarded, wasStopped } from "../../cue/engine/evaluator";
 import { withOneOffer } from "../../vela/application/resolve";
 import { evaluateCase } from "../../vela/cases/evaluate";
 import type { Case, Suite } from "../../vela/cases/model";
@@ -18,7 +18,7 @@ export async function diagnoseSuite(core: Core, suite: Suite): Promise<Problem[]
   const stored = prepared.value;
   for (const testCase of suite.cases) {
     const found =
-      stored && !hasErrors(testCase.problems)
+      stored && !hasErrors(testCase.problems) && !wasStopped(problems)
         ? await guarded(testCase.location, () => diagnoseCase(core, suite, stored, testCase))
         : testCase;
     problems.push(...found.problems);

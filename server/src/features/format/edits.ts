@@ -3,6 +3,7 @@ import { diffArrays } from "diff";
 
 /** Small edits that turn `before` into `after`. A formatter changes little but what lies between words. */
 export function editsBetween(before: string, after: string): Edit[] {
+  if (before === after) return [];
   const [old, now] = [wordsOf(before), wordsOf(after)];
   const changes = diffArrays(old, now, { comparator: (a, b) => a[0] === b[0], maxEditLength: 2000 }) ?? [];
   const edits: Edit[] = [];

@@ -1,7 +1,7 @@
 /** The properties of what adds no objects, and so escapes a dry run: workflow steps and KubeVela's own policies. */
 import { isObject, type JsonObject, type JsonPath, valueAt } from "../../base/json";
 import type { Outcome, Problem } from "../../base/problem";
-import { type Evaluator, guarded } from "../../cue/engine/evaluator";
+import { type Evaluator, guarded, wasStopped } from "../../cue/engine/evaluator";
 import { internalPolicies } from "../built-in";
 import { baseContext, contextOf } from "../context";
 import type { Application, Catalog } from "../model";
@@ -30,8 +30,11 @@ export async function checkSteps(
   const policies = policiesOf(application).filter(({ type }) => internalPolicies.has(type));
   const problems: Problem[] = [];
   const applied: AppliedObject[] = [];
+  const runaways = new Set<string>();
   for (const { entry } of steps) {
+    if (runaways.has(entry.type)) continue;
     const found = await checkStep(evaluator, catalog, application, "workflow-step", entry);
+    if (wasStopped(found.problems)) runaways.add(entry.type);
     problems.push(...found.problems);
     const { calls = [], deferred = [] } = found.value ?? {};
     applied.push(...calls.flatMap(appliedBy).map((resource) => ({ step: entry, resource, deferred })));

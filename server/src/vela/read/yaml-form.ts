@@ -18,7 +18,7 @@ import {
 } from "../model";
 import { declaredRevision, revisionAnnotation, revisionKind, snapshotIn } from "../revision";
 
-const group = "core.oam.dev/";
+export const group = "core.oam.dev/";
 
 interface Findings {
   definitions: Definition[];

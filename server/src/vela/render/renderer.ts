@@ -1,7 +1,7 @@
 /** Renders the components and policies of one Application, and puts what goes wrong on its lines. */
 import { formatPath } from "../../base/json";
 import { hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
-import { type Evaluator, guarded } from "../../cue/engine/evaluator";
+import { type Evaluator, guarded, wasStopped } from "../../cue/engine/evaluator";
 import { blame } from "../application/blame";
 import { type Input, inputsOf, withoutHelm } from "../application/deferred";
 import { typedPatches } from "../application/override";
@@ -186,7 +186,7 @@ export class Renderer {
       const rendered = { ...group, uses, entries: entries.slice(0, uses.length), input, stages };
       return { value: objects && { ...rendered, objects, unknowns: all, isUnfinished }, problems };
     });
-    if (outcome.problems.some(({ code }) => code === "evaluation-stopped")) this.runaways.push(uses);
+    if (wasStopped(outcome.problems)) this.runaways.push(uses);
     const rendered = this.take(outcome);
     return rendered ? [rendered] : [];
   }

@@ -26,16 +26,17 @@ export const misplacedBlock: Rule = {
   *check(unit) {
     if (unit.role !== "template") return;
     const expected = blockNames(unit);
+    const absent = expected.filter((block) => movable.includes(block) && blocksNamed(unit.syntax, block).length === 0);
     for (const field of ownFields(unit.syntax)) {
       const name = labelName(field.label) ?? "";
       if (expected.includes(name)) yield* nested(field, name, expected);
       // A field that others refer to is a helper, whatever its name.
-      else if (usesOf(unit, field).length === 0) yield* ignored(unit, field, name, expected);
+      else if (usesOf(unit, field).length === 0) yield* ignored(unit, field, name, absent);
     }
   },
 };
 
-function* ignored(unit: Unit, field: Field, name: string, expected: readonly string[]): Generator<Finding> {
+function* ignored(unit: Unit, field: Field, name: string, absent: readonly string[]): Generator<Finding> {
   const span = field.label;
   const isStatus = (label: string): boolean =>
     statusBlocks.some((block) => block === label && block !== "details");
@@ -59,10 +60,7 @@ function* ignored(unit: Unit, field: Field, name: string, expected: readonly str
     const reason = unit.place === "trait" ? ` in ${unit.environment.version}` : " here; only a trait patches";
     yield { span, message: `KubeVela ignores ${name}${reason}.` };
   } else if (!/^[_#]/.test(name)) {
-    const meant = nearestTo(
-      name,
-      expected.filter((block) => movable.includes(block) && blocksNamed(unit.syntax, block).length === 0),
-    );
+    const meant = nearestTo(name, absent);
     if (meant)
       yield {
         span,
