@@ -21,6 +21,9 @@ export interface Problem {
   readonly example?: JsonObject;
 }
 
+/** Of one rule, evaluation or YAML document. Merging findings compares each with all the others. */
+export const maxFindings = 500;
+
 export interface Fix {
   readonly title: string;
   /** In the file of the problem. */

@@ -2,10 +2,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
-import { messageOf } from "../base/problem";
 import { looseProblems } from "../features/diagnostics";
 import { referenceIndex, referencePage } from "../features/reference";
+import { whyUnwritten, writeWhole } from "../host/write";
 import type { Definition } from "../vela/model";
 import { Output } from "./output";
 import { openProject, type ProjectOptions } from "./project";
@@ -71,8 +70,8 @@ async function writePages(folder: string, pages: readonly Omit<Page, "definition
     }
     await mkdir(folder, { recursive: true });
     for (const { file, text } of pages)
-      await writeFileAtomic(path.join(folder, file), `${notice}\n\n${text}`);
+      await writeWhole(path.join(folder, file), `${notice}\n\n${text}`);
   } catch (error) {
-    throw new UsageError(`Cannot write the pages: ${messageOf(error)}`);
+    throw new UsageError(`Cannot write the pages: ${whyUnwritten(error)}`);
   }
 }

@@ -173,8 +173,9 @@ program
 
 // A reader such as `head` may leave before we have finished.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
+  if (error.code === "EPIPE") process.exit();
+  console.error(`vela-ls: Cannot write the output: ${error.message}`);
+  process.exit(2);
 });
 
 program.parseAsync().catch((error: unknown) => {

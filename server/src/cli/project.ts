@@ -1,5 +1,5 @@
 /** Reads the files that a command is given, and the definitions at hand for them. */
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import type { Core } from "../features/core";
 import { parseLevel } from "../features/severities";
 import { findConfigurations } from "../host/configurations";
@@ -32,7 +32,7 @@ export async function openProject(
   engineFolder: string,
 ): Promise<Project> {
   const { defs = [] } = options;
-  const missing = [...paths, ...defs].find((path) => !existsSync(path));
+  const missing = [...paths, ...defs].find(isMissing);
   if (missing !== undefined) throw new UsageError(`There is no file or folder ${missing}.`);
 
   const { core, workspace } = createCore(engineFolder);
@@ -52,6 +52,16 @@ export async function openProject(
     return workspace.setRoots(all);
   };
   return { core, workspace, roots, widen };
+}
+
+/** What is there but cannot be reached, such as a loop of links, gets its own diagnostic. */
+function isMissing(path: string): boolean {
+  try {
+    statSync(path);
+    return false;
+  } catch (error) {
+    return !["ELOOP", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? "");
+  }
 }
 
 function optionsOf({ kubevelaVersion, rule = [] }: ProjectOptions): Environment["options"] {

@@ -1,6 +1,6 @@
 import { access, constants, open, readFile, realpath, rm, stat } from "node:fs/promises";
 import { URI } from "vscode-uri";
-import writeFileAtomic from "write-file-atomic";
+import { whyUnwritten, writeWhole } from "./write";
 
 interface Encoding {
   readonly mark: string;
@@ -15,9 +15,18 @@ const encodings: readonly Encoding[] = [
   { mark: "\ufeff", encode: (text) => Buffer.from(text, "utf16le").swap16() },
 ];
 
+const changed = "It has changed since it was read.";
+
 /** Replaces a file's text, if it is still `before`. The file keeps its mode, owner, links and encoding. */
 export async function rewriteFile(uri: string, before: string, after: string): Promise<void> {
-  const named = URI.parse(uri).fsPath;
+  try {
+    await rewrite(URI.parse(uri).fsPath, before, after);
+  } catch (error) {
+    throw new Error(whyUnwritten(error), { cause: error });
+  }
+}
+
+async function rewrite(named: string, before: string, after: string): Promise<void> {
   const info = await stat(named);
   if (!info.isFile()) throw new Error("It is not a regular file.");
   const file = await realpath(named);
@@ -30,17 +39,25 @@ export async function rewriteFile(uri: string, before: string, after: string): P
   // Another name of the same file has come first.
   if (holds(after)) return;
   const encoding = holds(before);
-  if (encoding === undefined) throw new Error("It has changed since it was read.");
+  if (encoding === undefined) throw new Error(changed);
 
   const content = encoding.encode(encoding.mark + after);
-  if (info.nlink === 1) await writeFileAtomic(file, content);
-  else await overwrite(file, bytes, content, info.mode);
+  // Writing takes a while, so it is looked at again at the last moment.
+  const beforeSwap = async (): Promise<void> => {
+    if (!bytes.equals(await readFile(file))) throw new Error(changed);
+  };
+  if (info.nlink === 1) return writeWhole(file, content, { beforeSwap });
+
+  // A rename would part a file from its hard links.
+  const copy = `${file}.${process.pid}.orig`;
+  await writeWhole(copy, bytes, { mode: info.mode, beforeSwap });
+  await overwrite(file, content).catch((error: unknown) => {
+    throw new Error(`${whyUnwritten(error)} The old text is in ${copy}.`);
+  });
+  await rm(copy);
 }
 
-/** A rename would part a file from its hard links. Should writing in place fail, a copy is left beside it. */
-async function overwrite(file: string, old: Buffer, content: Buffer, mode: number): Promise<void> {
-  const copy = `${file}.${process.pid}.orig`;
-  await writeFileAtomic(copy, old, { mode });
+async function overwrite(file: string, content: Buffer): Promise<void> {
   const handle = await open(file, "r+");
   try {
     await handle.writeFile(content);
@@ -49,5 +66,4 @@ async function overwrite(file: string, old: Buffer, content: Buffer, mode: numbe
   } finally {
     await handle.close();
   }
-  await rm(copy);
 }

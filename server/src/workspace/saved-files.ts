@@ -49,6 +49,21 @@ export class SavedFiles {
     return [...before, ...files].flatMap(([uri, file]) => (before.get(uri) === files.get(uri) ? [] : file));
   }
 
+  /**
+   * The unsaved files over the saved, by root and then by name. Between equals the order decides, so it must
+   * not depend on what was edited when.
+   */
+  beneath(opened: ReadonlyMap<string, VelaFile>): Map<string, VelaFile> {
+    const roots = allOf(this.roots);
+    const placed = [...new Map([...this.files, ...opened])].map(([uri, file]) => {
+      const index = roots.findIndex((root) => isWithin(root, uri));
+      // A folder comes before the longer names that start with its own, as in a listing.
+      return { uri, file, rank: index < 0 ? roots.length : index, name: uri.replaceAll("/", "\0") };
+    });
+    placed.sort((a, b) => a.rank - b.rank || (a.name < b.name ? -1 : 1));
+    return new Map(placed.map(({ uri, file }) => [uri, file]));
+  }
+
   filesWithin(root: string): VelaFile[] {
     return this.within(root, this.files);
   }

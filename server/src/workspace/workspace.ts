@@ -112,7 +112,8 @@ export class Workspace implements Environment {
     const lackedChart = this.derived.libraries?.has("chart") && !this.library("chart");
     if (!this.opened.has(key) || (lackedChart && this.cache.chart(this.chartWish))) this.rereadCache();
     this.opened.set(key, file);
-    this.all.set(key, file);
+    if (before) this.all.set(key, file);
+    else this.derived.files = undefined;
     if (before && staysWithin(before, file)) {
       this.derived.catalog?.replace(key, file);
       this.dependencies.touchAskersOf(uri);
@@ -269,7 +270,7 @@ export class Workspace implements Environment {
   }
 
   private get all(): Map<string, VelaFile> {
-    return (this.derived.files ??= new Map([...this.saved.files, ...this.opened]));
+    return (this.derived.files ??= this.saved.beneath(this.opened));
   }
 
   private get catalog(): CatalogIndex {

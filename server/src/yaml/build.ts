@@ -10,7 +10,7 @@ import {
   type YAMLSeq,
 } from "yaml";
 import type { MappedText } from "../base/mapped-text";
-import { type Problem, problem } from "../base/problem";
+import { maxFindings, type Problem, problem } from "../base/problem";
 import type { Location, Span } from "../base/span";
 import { type Aliased, maxAliasCharacters, maxAliasValues, maxDepth, TooComplex, tooDeep } from "./limits";
 import type { YamlEntry, YamlList, YamlMap, YamlNode, YamlScalar } from "./node";
@@ -127,7 +127,7 @@ class Builder {
         for (const entry of this.merged(node, pair.value, keyLocation)) byKey.set(entry.key, entry);
       } else if (key !== undefined) {
         const earlier = written.get(key);
-        if (earlier) this.problems.push(duplicateKey(key, keyLocation, earlier));
+        if (earlier && this.problems.length < maxFindings) this.problems.push(duplicateKey(key, keyLocation, earlier));
         written.set(key, keyLocation);
         byKey.set(key, { key, keyLocation, node });
       }

@@ -2,11 +2,11 @@
 import { mkdir } from "node:fs/promises";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import writeFileAtomic from "write-file-atomic";
-import { hasErrors, messageOf, type Problem } from "../../base/problem";
+import { hasErrors, type Problem } from "../../base/problem";
 import { prepareSuite, runCase } from "../../features/cases/run";
 import type { Core } from "../../features/core";
 import { uriOf } from "../../host/disk";
+import { whyUnwritten, writeWhole } from "../../host/write";
 import type { Case, Suite } from "../../vela/cases/model";
 import { Output } from "../output";
 import { openProject, type ProjectOptions } from "../project";
@@ -110,8 +110,8 @@ async function runSuite(
 async function writeReport(file: string, text: string): Promise<void> {
   try {
     await mkdir(path.dirname(file), { recursive: true });
-    await writeFileAtomic(file, text);
+    await writeWhole(file, text);
   } catch (error) {
-    throw new UsageError(`Cannot write ${file}: ${messageOf(error)}`);
+    throw new UsageError(`Cannot write ${file}: ${whyUnwritten(error)}`);
   }
 }

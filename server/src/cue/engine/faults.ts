@@ -1,7 +1,7 @@
 /** Boils CUE's errors down to one fault for each cause, in plainer words. */
 import type { ProblemCode } from "../../base/codes";
 import type { JsonPath } from "../../base/json";
-import { type Problem, problem } from "../../base/problem";
+import { maxFindings, type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import type { Field, Node } from "../syntax/ast";
 import { children, labelName } from "../syntax/tree";
@@ -37,7 +37,7 @@ export function faultsOf(reported: readonly CueError[], file: string): Fault[] {
     if (heading !== undefined || group.errors.length === 0) group.errors.push(error);
     groups.set(key, group);
   }
-  return [...groups.values()].map((group) => {
+  return [...groups.values()].slice(0, maxFindings).map((group) => {
     const nearest = nearestMisses(group.errors);
     const paths = new Set(nearest.map((error) => error.path.join(".")));
     const positions = nearest

@@ -1,5 +1,4 @@
-/** Of one rule in one piece of code or one Application. Merging findings compares each with all the others. */
-export const maxFindings = 500;
+import { maxFindings } from "../../base/problem";
 
 /** Stops the rule once it has found enough, and has the last finding say so. */
 export function firstFindings<Finding extends { readonly message: string }>(
