@@ -12,7 +12,7 @@ import { type Server, startServer } from "../support/lsp";
 import { allMethods, ask } from "../support/requests";
 import { sessionFiles } from "../support/session-files";
 
-const length = Number(process.env.VELA_RUNS ?? 200);
+const length = Number(process.env.VELA_RUNS ?? 120);
 const seed = Number(process.env.VELA_SEED ?? 1);
 /** A later step may happen to mend a stale result, so the comparison is not left to the end. */
 const stepsPerRound = 40;

@@ -57,8 +57,9 @@ function quote(text: string): string {
 
 function needsQuotes(text: string): boolean {
   if (text.search(needsEscape) >= 0) return true;
-  // A block takes its indentation from its first line of text.
-  if (text.includes("\n")) return /^\n*([ \t]|$)/.test(text);
+  // A block takes its indentation from its first line of text, and cannot end in a blank one. The library's own
+  // quoting would spoil a line of one space.
+  if (text.includes("\n")) return /^\n*([ \t]|$)|\n[ \t]+$/.test(text);
   const { value, fault } = resolveValue(text);
   // Outside quotes, braces would be taken for Helm's.
   return (

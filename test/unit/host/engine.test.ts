@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { Abandoned, type Cue, EngineFailure } from "../../../server/src/cue/engine/engine";
 import { Evaluator } from "../../../server/src/cue/engine/evaluator";
 import { diagnoseFile } from "../../../server/src/features/diagnostics";
@@ -55,6 +56,20 @@ suite("the engine", () => {
       assert.equal(await engine.run((cue) => evaluate(cue, "a: 1")), '{"a":1}');
     });
   }
+
+  test("recovers from a killed worker", async () => {
+    const own = new WorkerEngine(dist);
+    const started = once(process, "worker");
+    const job = own.run(async (cue) => {
+      const [worker] = await started;
+      const result = evaluate(cue, `import "list"\na: ${runaway}`);
+      void worker.terminate();
+      return result;
+    });
+    await assert.rejects(job, /stopped unexpectedly/);
+    assert.equal(await own.run((cue) => evaluate(cue, "a: 1")), '{"a":1}');
+    own.dispose();
+  });
 
   test("recovers from a panic", async () => {
     await assert.rejects(

@@ -20,6 +20,11 @@ suite("writing YAML", () => {
     test(`quotes "${text}"`, () => assert.equal(writeYaml({ [text]: text }), `"${text}": "${text}"\n`));
   }
 
+  test("keeps a line of one space in a long text that ends in spaces", () => {
+    const value = { a: `${"word ".repeat(10)}\n \nb\n ` };
+    assert.deepEqual(rootOf(writeYaml(value)).value, value);
+  });
+
   test("writes what reads back the same", () => {
     const tricky = [..."ay01 \n\n\t\r#:-'\"\\|>[{}&*!%?~.\0\x85\u2028\ufeff😀", "{{ x }}", "---", "<<", "e3"];
     const string = fc.oneof(fc.string({ unit: fc.constantFrom(...tricky) }), fc.string({ unit: "binary" }));

@@ -17,6 +17,8 @@ import type { Core } from "../core";
 /** The new text of a CUE file, whose strings stay as they are, or of a YAML file's blocks of CUE. */
 export async function formatFile(core: Core, file: VelaFile): Promise<Outcome<string>> {
   if (file.language === "yaml") return formatEmbedded(core, file);
+  const excess = file.problems.filter(({ code }) => code === "too-complex");
+  if (excess.length > 0) return { problems: excess };
   const { value, problems } = await formatCode(core, file.source);
   return { value: value?.replaceAll("\n", lineBreakOf(file.source.text)), problems };
 }

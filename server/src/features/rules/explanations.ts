@@ -76,7 +76,7 @@ export const explanations: readonly Explanation[] = [
     "too-complex",
     "error",
     "A document or a result is past a limit.",
-    "The [limits](../rendering.md#limits) lie far above real files. Other files go on working.",
+    "The [limits](../limits.md) lie far above real files. Other files go on working.",
     applicationExample(`components: ${"[".repeat(201)}${"]".repeat(201)}`),
   ),
   page(
@@ -114,7 +114,7 @@ export const explanations: readonly Explanation[] = [
     "evaluation-stopped",
     "error",
     "Evaluation passed a limit, or crashed the engine.",
-    "Look for nested loops over long lists, or for a definition that contains itself. The next evaluation gets a new engine. See the [limits](../rendering.md#limits).",
+    "Look for nested loops over long lists, or for a definition that contains itself. The next evaluation gets a new engine. See the [limits](../limits.md).",
   ),
   page(
     "call-failed",
