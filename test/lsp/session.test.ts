@@ -56,6 +56,8 @@ type Step = typeof steps extends fc.Arbitrary<infer Each> ? Each : never;
 /** An editor, and the folder that it has open. */
 class Session {
   readonly open = new Map<string, string>();
+  /** What explore finds in these stays among their diagnostics until the next edit. */
+  readonly explored = new Set<string>();
   private readonly requests: Promise<unknown>[] = [];
   private lastEdited?: string;
 
@@ -107,6 +109,7 @@ class Session {
     const view = ["output", "schema", "status"][at % 3];
     const more = { view, targets: [{ uri }], against: { kind: "file", uri } };
     const long = ["kubevela/explore", "kubevela/impact", "kubevela/runTests"][pick % 12] ?? [];
+    if (long === "kubevela/explore") this.explored.add(name);
     for (const method of allMethods.concat(long))
       this.requests.push(
         ask(this.server, method, { uri, text, offsets: [at] }, more).catch((error) => error),
@@ -148,7 +151,7 @@ async function compareWithFreshStart(session: Session, when: string) {
   try {
     const open = [...session.open].sort();
     for (const [name, text] of open) await fresh.open(session.uriOf(name), text);
-    for (const [name] of open) {
+    for (const [name] of open.filter(([name]) => !session.explored.has(name))) {
       const uri = session.uriOf(name);
       const expected = await fresh.diagnostics(uri);
       assert.deepEqual(
@@ -181,8 +184,10 @@ suite("A long session", function () {
         await session.answers();
         await compareWithFreshStart(session, `after step ${index + 1} of seed ${seed}`);
         // Broken files tell little about each other.
+        const startsOver = (index + 1) % (3 * stepsPerRound) === 0;
         for (const name of session.open.keys())
-          if (index % (3 * stepsPerRound) >= 2 * stepsPerRound) await session.edit(name, sessionFiles[name]);
+          if (startsOver || session.explored.has(name)) await session.edit(name, sessionFiles[name]);
+        session.explored.clear();
       }
       assert.deepEqual(session.server.loggedErrors, []);
     } finally {

@@ -69,8 +69,7 @@ async function writePages(folder: string, pages: readonly Omit<Page, "definition
         throw new Error(`${target} was not written by this command. Move it, or choose another folder.`);
     }
     await mkdir(folder, { recursive: true });
-    for (const { file, text } of pages)
-      await writeWhole(path.join(folder, file), `${notice}\n\n${text}`);
+    for (const { file, text } of pages) await writeWhole(path.join(folder, file), `${notice}\n\n${text}`);
   } catch (error) {
     throw new UsageError(`Cannot write the pages: ${whyUnwritten(error)}`);
   }

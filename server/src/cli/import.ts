@@ -52,8 +52,8 @@ export async function runImport(
 
 async function readStandardInput(): Promise<string> {
   const bytes = await readStream(process.stdin).catch((error: unknown) => {
- throw new UsageError(`The standard input: ${messageOf(error)}`);
-});
+    throw new UsageError(`The standard input: ${messageOf(error)}`);
+  });
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {

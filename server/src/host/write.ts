@@ -10,7 +10,11 @@ export interface WriteOptions {
 }
 
 /** Gives a file all of `content`, or leaves it as it is. A symbolic link is followed. */
-export async function writeWhole(file: string, content: string | Buffer, { mode, beforeSwap }: WriteOptions = {}): Promise<void> {
+export async function writeWhole(
+  file: string,
+  content: string | Buffer,
+  { mode, beforeSwap }: WriteOptions = {},
+): Promise<void> {
   const info = await stat(file).catch(() => undefined);
   // A rename would put a plain file in the place of a pipe or a device.
   if (info && !info.isFile()) return writeFile(file, content);

@@ -47,7 +47,8 @@ export async function openFile(
   if (known && (known.definitions.length === 0 || known.applications.length > 0)) await workspace.ready;
   const document = documents.get(uri);
   const file = workspace.file(uri);
-  if (document === undefined || file === undefined || document.getText().length > maxFileSize) return undefined;
+  if (document === undefined || file === undefined || document.getText().length > maxFileSize)
+    return undefined;
   return {
     document,
     file,

@@ -19,6 +19,8 @@ export function readVelaFile(uri: string, text: string, language: "cue" | "yaml"
 function unread(uri: string, text: string, language: "cue" | "yaml"): VelaFile {
   const source = MappedText.ofFile(uri, "");
   const isOurs = language === "cue" || isCaseFile(uri) || text.includes(group);
-  const problems = isOurs ? [problem("error", "too-complex", source.locate({ start: 0, end: 0 }), tooLarge)] : [];
+  const problems = isOurs
+    ? [problem("error", "too-complex", source.locate({ start: 0, end: 0 }), tooLarge)]
+    : [];
   return { source, language, definitions: [], applications: [], referables: [], problems };
 }

@@ -18,7 +18,11 @@ import { resolveKey, resolveValue } from "./resolve";
 import { joinParts, type Part, scalarParts, scalarSpelling } from "./scalar-text";
 
 /** Turns a document's syntax tree into nodes, by the rules of go-yaml v2. Throws `TooComplex`. */
-export function buildNodes(source: MappedText, syntax: ParsedNode, aliased: Aliased): { root: YamlNode; problems: Problem[] } {
+export function buildNodes(
+  source: MappedText,
+  syntax: ParsedNode,
+  aliased: Aliased,
+): { root: YamlNode; problems: Problem[] } {
   const builder = new Builder(source, { ...aliased });
   const root = builder.node(syntax);
   // A document that is abandoned takes nothing from those after it.
@@ -40,7 +44,10 @@ class Builder {
   private readonly sizes = new Map<YamlNode, Size>();
   private depth = 0;
 
-  constructor(private readonly source: MappedText, readonly aliased: Aliased) {}
+  constructor(
+    private readonly source: MappedText,
+    readonly aliased: Aliased,
+  ) {}
 
   node(syntax: ParsedNode): YamlNode {
     if (isAlias(syntax)) return this.alias(syntax);
@@ -127,7 +134,8 @@ class Builder {
         for (const entry of this.merged(node, pair.value, keyLocation)) byKey.set(entry.key, entry);
       } else if (key !== undefined) {
         const earlier = written.get(key);
-        if (earlier && this.problems.length < maxFindings) this.problems.push(duplicateKey(key, keyLocation, earlier));
+        if (earlier && this.problems.length < maxFindings)
+          this.problems.push(duplicateKey(key, keyLocation, earlier));
         written.set(key, keyLocation);
         byKey.set(key, { key, keyLocation, node });
       }

@@ -5,7 +5,7 @@ export const maxDepth = 200;
 export const maxTokens = 500_000;
 
 /** How many values the aliases of one file may add to it. */
-export const maxAliasValues = 200_000;
+export const maxAliasValues = 50_000;
 
 /** How many characters of text they may add. */
 export const maxAliasCharacters = 20_000_000;

@@ -29,7 +29,11 @@ export function readYaml(source: MappedText): YamlDocument[] {
     const from = index === 0 ? 0 : draft.source.toFile(span.start);
     const to = index === spans.length - 1 ? Infinity : draft.source.toFile(span.end);
     const templated = expressions.some((offset) => from <= offset && offset < to);
-    return { ...readDocument(assemble(draft, [span]), aliased), location: draft.source.locate(span), templated };
+    return {
+      ...readDocument(assemble(draft, [span]), aliased),
+      location: draft.source.locate(span),
+      templated,
+    };
   });
 }
 

@@ -24,7 +24,18 @@ const yamlPieces = fc.constantFrom(
   "\\", "\\n", "\\u00e9", "\\x", "|", "|-\n  ", ">\n  ", "|+2\n", "&x ", "*x", "<<: ", "!!str ", "!!binary ", "!", "#", " # c",
   "---\n", "...\n", "%YAML 1.1\n", "{{ .a }}", "{{- if .a }}\n", "{{- else }}\n", "{{- end }}\n", "😀", "\ufeff", "\0", "\u2028",
 );
-const oddCharacters = fc.constantFrom("\r", "\ufeff", "\0", "\ud83d", "é", "\\u00e9", "\\n", '#"', '"#', "'''");
+const oddCharacters = fc.constantFrom(
+  "\r",
+  "\ufeff",
+  "\0",
+  "\ud83d",
+  "é",
+  "\\u00e9",
+  "\\n",
+  '#"',
+  '"#',
+  "'''",
+);
 
 const joined = (piece: fc.Arbitrary<string>) =>
   fc.array(piece, { maxLength: 30, size: "max" }).map((pieces) => pieces.join(""));
@@ -33,7 +44,10 @@ const damaged = (ending: string) =>
     .constantFrom(...Object.keys(sessionFiles).filter((name) => name.endsWith(ending)))
     .chain((name) => mutationsOf(sessionFiles[name]));
 
-const cueTexts = fc.oneof(joined(fc.oneof({ arbitrary: fragments, weight: 5 }, oddCharacters)), damaged(".cue"));
+const cueTexts = fc.oneof(
+  joined(fc.oneof({ arbitrary: fragments, weight: 5 }, oddCharacters)),
+  damaged(".cue"),
+);
 const yamlTexts = fc.oneof({ arbitrary: joined(yamlPieces), weight: 4 }, damaged(".yaml"));
 
 /** `finds` are inputs that once failed. */
@@ -45,13 +59,13 @@ function assertWithin(file: string, { start, end }: Span) {
   assert.ok(0 <= start && start <= end && end <= file.length, `${start} to ${end} of ${file.length}`);
 }
 
-/** Places keep their order and stay in the file, and a place that maps both ways has its own character. */
-function checkMap(file: string, piece: MappedText) {
+/** Places stay in the file, and a character that stands there maps to itself and back. */
+function checkMap(file: string, piece: MappedText, keepsOrder = true) {
   assertWithin(file, piece.locate({ start: 0, end: piece.text.length }).span);
   for (let offset = 0; offset < piece.text.length; offset++) {
     const { span } = piece.locate({ start: offset, end: offset + 1 });
     assertWithin(file, span);
-    assert.ok(span.end <= piece.toFile(offset + 1), "The order is lost.");
+    assert.ok(!keepsOrder || span.end <= piece.toFile(offset + 1), "The order is lost.");
     if (span.end === span.start) continue;
     assert.equal(file.slice(span.start, span.end), piece.text[offset]);
     assert.equal(piece.fromFile(span.start), offset);
@@ -107,17 +121,27 @@ suite("Fuzzing", function () {
 
   test("the code of a damaged definition maps back to the file", () => {
     const names = ["definitions/queue.yaml", "definitions/settings.cue", "definitions/web.cue"];
-    const inputs = fc.constantFrom(...names).chain((name) => fc.tuple(fc.constant(name), mutationsOf(sessionFiles[name])));
-    fuzz(inputs, ([name, text]) => {
-      for (const { template, status } of readVelaFile(name, text, languageOf(name)).definitions)
-        for (const code of [template ?? [], Object.values(status)].flat()) checkMap(text, code);
-    });
+    const inputs = fc
+      .constantFrom(...names)
+      .chain((name) => fc.tuple(fc.constant(name), mutationsOf(sessionFiles[name])));
+    fuzz(
+      inputs,
+      ([name, text]) => {
+        for (const { template, status } of readVelaFile(name, text, languageOf(name)).definitions) {
+          // A template gets the imports first, wherever they stand.
+          if (template) checkMap(text, template, name.endsWith(".yaml"));
+          for (const code of Object.values(status)) checkMap(text, code);
+        }
+      },
+      [["a.cue", 'a: type: "trait"\ntemplate: patch: {}\nimport "list"']],
+    );
   });
 
   test("each byte of rewritten code leads to a place in the file", () =>
     fuzz(fc.tuple(joined(fragments), joined(fragments)), ([before, after]) => {
       const code = Code.of(MappedText.ofFile("", before)).rewritten(after);
-      for (let byte = 0; byte <= Buffer.byteLength(after); byte++) assertWithin(before, code.locate(byte).span);
+      for (let byte = 0; byte <= Buffer.byteLength(after); byte++)
+        assertWithin(before, code.locate(byte).span);
     }));
 
   test("the edits between two texts turn one into the other", () =>

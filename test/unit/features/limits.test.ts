@@ -68,14 +68,17 @@ suite("Past a limit", () => {
     checkRefused("a.yaml", application(` [${"1,".repeat(260_000)}]`), /500000 tokens/));
 
   test("the documents of a file share the limit on aliases, but a refused one uses none", () => {
-    assert.equal(problemsOf([aliases(4), aliases(4)].join("---\n")).length, 0);
-    assert.equal(problemsOf([aliases(4), aliases(4), aliases(4)].join("---\n")).length, 1);
-    assert.equal(problemsOf([aliases(9), aliases(4), aliases(4)].join("---\n")).length, 1);
+    const modest = `${aliases(3)}---\n`;
+    assert.equal(problemsOf(modest.repeat(6)).length, 0);
+    assert.equal(problemsOf(modest.repeat(7)).length, 1);
+    assert.equal(problemsOf(`${aliases(9)}---\n${modest.repeat(6)}`).length, 1);
   });
 
   test("a rule stops after 500 findings, and says so", async () => {
     const unused = lines(600, (n) => `p${n}?: int`);
-    const { core, file } = projectOf({ "a.cue": definition("trait", "a", `patch: {}\nparameter: {${unused}}`) });
+    const { core, file } = projectOf({
+      "a.cue": definition("trait", "a", `patch: {}\nparameter: {${unused}}`),
+    });
     const problems = await diagnoseFile(core, file);
     assert.equal(problems.length, 500);
     assert.match(problems[499].message, /stops after 500/);
@@ -103,7 +106,11 @@ suite("A runaway costs its deadline once", () => {
       "app.yaml",
       application(`\n  components: []\n  workflow:\n   steps:\n${three("type: wait").replace(/^/gm, " ")}`),
     ],
-    ["for cases", "slow.cases.yaml", `version: 1\ndefinition: slow\ncases:\n${three("expect: {healthy: true}")}`],
+    [
+      "for cases",
+      "slow.cases.yaml",
+      `version: 1\ndefinition: slow\ncases:\n${three("expect: {healthy: true}")}`,
+    ],
   ]) {
     test(where, async () => {
       let stops = 0;
@@ -141,7 +148,10 @@ suite("Files that change on disk", () => {
   });
 
   test("saving one of two namesakes does not change which is used", async () => {
-    const { workspace, at, resolve } = await workspaceWith({ "work/a.yaml": web("a"), "work/b.yaml": web("b") });
+    const { workspace, at, resolve } = await workspaceWith({
+      "work/a.yaml": web("a"),
+      "work/b.yaml": web("b"),
+    });
     assert.equal(resolve().mark, "a");
     await workspace.refresh([at("work/a.yaml")]);
     assert.equal(resolve().mark, "a");

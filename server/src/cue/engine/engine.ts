@@ -16,7 +16,7 @@ export class EngineFailure extends Error {}
 export class Abandoned extends Error {}
 
 /** For one piece of work. The memory cap is built into the binary. */
-export const engineLimits = { milliseconds: 8000, memoryBytes: 1024 * 1024 * 1024 };
+export const engineLimits = { milliseconds: 6000, memoryBytes: 1024 * 1024 * 1024 };
 
 /** Calls one operation of server/cue-wasm. */
 export type Cue = <Name extends keyof Operations>(

@@ -40,7 +40,9 @@ export async function diagnoseApplication(
 
   // Without policies or steps, the controller deploys just what a dry run shows.
   const isPlaced =
-    dryRun.value !== undefined && !wasStopped(dryRun.problems) && (subject.policies.length > 0 || subject.workflow?.origin !== "generated");
+    dryRun.value !== undefined &&
+    !wasStopped(dryRun.problems) &&
+    (subject.policies.length > 0 || subject.workflow?.origin !== "generated");
   const placed = isPlaced ? await renderPlacements(evaluator, environment, application) : undefined;
   const deployed = placed?.value?.placements.flatMap(({ groups }) => groups) ?? [];
   const others = (dryRun.value?.groups ?? []).filter(
@@ -61,7 +63,9 @@ export async function diagnoseApplication(
       ...evaluated,
       ...steps.applied.flatMap((each) => stepObjectProblems(each, environment.kinds)),
       ...(dryRun.value ? [] : typeProblems(subject)),
-      ...(wasStopped(evaluated) ? [] : await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
+      ...(wasStopped(evaluated)
+        ? []
+        : await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
       ...(await objectProblems(core, application, subject.policies, groups, dryRun.value?.remains ?? [])),
       ...placements.flatMap(twinProblems),
     ],

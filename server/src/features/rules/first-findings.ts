@@ -8,7 +8,10 @@ export function firstFindings<Finding extends { readonly message: string }>(
   for (const finding of findings) {
     if (first.length + 1 < maxFindings) first.push(finding);
     else
-      return [...first, { ...finding, message: `${finding.message} This rule stops after ${maxFindings} findings.` }];
+      return [
+        ...first,
+        { ...finding, message: `${finding.message} This rule stops after ${maxFindings} findings.` },
+      ];
   }
   return first;
 }

@@ -26,7 +26,9 @@ export const misplacedBlock: Rule = {
   *check(unit) {
     if (unit.role !== "template") return;
     const expected = blockNames(unit);
-    const absent = expected.filter((block) => movable.includes(block) && blocksNamed(unit.syntax, block).length === 0);
+    const absent = expected.filter(
+      (block) => movable.includes(block) && blocksNamed(unit.syntax, block).length === 0,
+    );
     for (const field of ownFields(unit.syntax)) {
       const name = labelName(field.label) ?? "";
       if (expected.includes(name)) yield* nested(field, name, expected);
