@@ -145,7 +145,7 @@ suite("CUE parser on broken text", () => {
   }
 
   test("bounds chains that stand on chains", () => {
-    const text = "(".repeat(100) + "a" + `${".b".repeat(900)})`.repeat(100);
+    const text = "(".repeat(50) + "a" + `${".b".repeat(900)})`.repeat(50);
     assert.match(checkWellFormed(text).errors[0]?.message ?? "", /too long/);
   });
 

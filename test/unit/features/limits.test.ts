@@ -48,7 +48,7 @@ suite("Past a limit", () => {
     ["nested braces", `${"{".repeat(50_000)}${"}".repeat(50_000)}`, /400 levels/],
     ["nested labels", `${"a: ".repeat(500)}1`, /400 levels/],
     ["chained operators", `${"1+".repeat(60_000)}1`, /100000 tokens/],
-    ["a long line", `"${"x".repeat(2_000_000)}"`, /2000000 characters/],
+    ["long lines", `"${"x".repeat(2_000_000)}"`, /2000000 characters/],
   ] as const) {
     test(`${what} are one error in each form of CUE`, async () => {
       await checkRefused("a.cue", definition("trait", "large", `patch: ${value}`), words);
