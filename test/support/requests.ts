@@ -40,7 +40,7 @@ export const allMethods = [
   ].map((name) => `kubevela/${name}`),
 ];
 
-/** Sends any request about these places in a text. It rejects unless there is an answer, or a rename is refused. */
+/** Sends any request about these places in a text. A refused rename and an overtaken search count as answers. */
 export async function ask(
   server: Server,
   method: string,
@@ -65,8 +65,9 @@ export async function ask(
   try {
     return await server.connection.sendRequest<unknown>(method, params);
   } catch (error) {
-    const isRefusal = error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed;
-    if (isRefusal && /rename$/i.test(method)) return null;
+    const code = error instanceof ResponseError ? error.code : undefined;
+    if (code === LSPErrorCodes.RequestFailed && /rename$/i.test(method)) return null;
+    if (code === LSPErrorCodes.ContentModified && method === "kubevela/explore") return null;
     throw new Error(`${method} on ${uri}: ${error}`, { cause: error });
   }
 }
