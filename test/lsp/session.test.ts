@@ -16,6 +16,7 @@ const length = Number(process.env.VELA_RUNS ?? 120);
 const seed = Number(process.env.VELA_SEED ?? 1);
 /** A later step may happen to mend a stale result, so the comparison is not left to the end. */
 const stepsPerRound = 40;
+const localSteps = 12;
 
 const names = Object.keys(sessionFiles);
 
@@ -31,20 +32,21 @@ const swaps = [
   ["note", "remark"],
   ["values", "entries"],
   ["Deployment", "StatefulSet"],
-  ["web", "site"],
-  ["larger", "smaller"],
+  ["port", "socket"],
 ].flatMap(([one, other]) => [
   [one, other],
   [other, one],
 ]);
+
+/** An edit of one of these rechecks every file, as does opening, closing or saving any. */
+const servesAll = /^(crds|packages)\/|metadata\.yaml$|^\.vela-ls/;
 
 const editing = ["swap", "swap", "swap", "type", "cut", "restore", "ask", "wait", "wait"] as const;
 const filing = ["open", "open", "open", "close", "save", "write", "delete", "deleteFolder"] as const;
 
 const steps = fc.noBias(
   fc.record({
-    edit: fc.constantFrom(...editing),
-    any: fc.constantFrom(...editing, ...filing),
+    action: fc.constantFrom(...editing, ...filing),
     name: fc.constantFrom(...names),
     pick: fc.nat(1e6),
     at: fc.nat(1e6),
@@ -70,7 +72,8 @@ class Session {
     return uriOf(path.join(this.root, name));
   }
 
-  async take(action: Step["any"], step: Step) {
+  async take(step: Step) {
+    const { action } = step;
     if (action === "open") return this.edit(step.name, this.open.get(step.name) ?? sessionFiles[step.name]);
     if (action === "write") return this.write(step.name, swapped(sessionFiles[step.name], step));
     if (action === "delete") return this.remove(step.name);
@@ -88,6 +91,15 @@ class Session {
     if (action === "ask") return this.ask(name, text, at, step.pick);
     this.open.delete(name);
     await this.server.close(this.uriOf(name));
+  }
+
+  /** Changes a file that only its dependents are rechecked for, once all else has been checked. */
+  async editLocally(step: Step) {
+    const local = [...this.open].filter(([name]) => !servesAll.test(name));
+    if (local.length === 0) return;
+    const [name, text] = local[step.pick % local.length];
+    await this.wait();
+    await this.edit(name, step.action === "type" ? `\n${text}` : swapped(text, step));
   }
 
   async answers() {
@@ -147,6 +159,7 @@ function swapped(text: string, { at, pick }: Step) {
 }
 
 async function compareWithFreshStart(session: Session, when: string) {
+  await session.answers();
   const fresh = await startServer({ root: session.root });
   try {
     const open = [...session.open].sort();
@@ -177,16 +190,17 @@ suite("A long session", function () {
     try {
       for (const name of names) await session.edit(name, sessionFiles[name]);
       for (const [index, step] of fc.sample(steps, { seed, numRuns: length }).entries()) {
-        // Opening, closing or saving rechecks every file, so a round ends with edits alone.
-        const isLate = index % stepsPerRound >= stepsPerRound / 2;
-        await session.take(isLate ? step.edit : step.any, step);
+        // A recheck of every file would hide a stale result, so none comes late in a round.
+        const place = index % stepsPerRound;
+        if (place === stepsPerRound - localSteps)
+          await compareWithFreshStart(session, `before step ${index + 1} of seed ${seed}`);
+        await (place < stepsPerRound - localSteps ? session.take(step) : session.editLocally(step));
         if ((index + 1) % stepsPerRound !== 0 && index + 1 < length) continue;
-        await session.answers();
         await compareWithFreshStart(session, `after step ${index + 1} of seed ${seed}`);
         // Broken files tell little about each other.
-        const startsOver = (index + 1) % (3 * stepsPerRound) === 0;
-        for (const name of session.open.keys())
-          if (startsOver || session.explored.has(name)) await session.edit(name, sessionFiles[name]);
+        const startsOver = (index + 1) % (2 * stepsPerRound) === 0;
+        for (const name of startsOver ? names : session.explored)
+          await session.edit(name, sessionFiles[name]);
         session.explored.clear();
       }
       assert.deepEqual(session.server.loggedErrors, []);
