@@ -1,7 +1,7 @@
 import { access, constants, open, readFile, realpath, rm, stat } from "node:fs/promises";
 import { URI } from "vscode-uri";
-import writeFileAtomic from "write-file-atomic";
 import { isHeldOpen } from "./held-open";
+import { whyUnwritten, writeWhole } from "./write";
 
 interface Encoding {
   readonly mark: string;
@@ -16,9 +16,18 @@ const encodings: readonly Encoding[] = [
   { mark: "\ufeff", encode: (text) => Buffer.from(text, "utf16le").swap16() },
 ];
 
+const changed = "It has changed since it was read.";
+
 /** Replaces a file's text, if it is still `before`. The file keeps its mode, owner, links and encoding. */
 export async function rewriteFile(uri: string, before: string, after: string): Promise<void> {
-  const named = URI.parse(uri).fsPath;
+  try {
+    await rewrite(URI.parse(uri).fsPath, before, after);
+  } catch (error) {
+    throw new Error(whyUnwritten(error), { cause: error });
+  }
+}
+
+async function rewrite(named: string, before: string, after: string): Promise<void> {
   const info = await stat(named);
   if (!info.isFile()) throw new Error("It is not a regular file.");
   const file = await realpath(named);
@@ -31,21 +40,29 @@ export async function rewriteFile(uri: string, before: string, after: string): P
   // Another name of the same file has come first.
   if (holds(after)) return;
   const encoding = holds(before);
-  if (encoding === undefined) throw new Error("It has changed since it was read.");
+  if (encoding === undefined) throw new Error(changed);
 
   const content = encoding.encode(encoding.mark + after);
-  const inPlace = (): Promise<void> => overwrite(file, bytes, content, info.mode);
-  if (info.nlink > 1) return inPlace();
-  await writeFileAtomic(file, content).catch((error: unknown) => {
+  // Writing takes a while, so it is looked at again at the last moment.
+  const beforeSwap = async (): Promise<void> => {
+    if (!bytes.equals(await readFile(file))) throw new Error(changed);
+  };
+  try {
+    if (info.nlink === 1) return await writeWhole(file, content, { beforeSwap });
+  } catch (error) {
     if (!isHeldOpen(error)) throw error;
-    return inPlace();
+  }
+
+  // A rename would part the file from its hard links, or was refused.
+  const copy = `${file}.${process.pid}.orig`;
+  await writeWhole(copy, bytes, { mode: info.mode, beforeSwap });
+  await overwrite(file, content).catch((error: unknown) => {
+    throw new Error(`${whyUnwritten(error)} The old text is in ${copy}.`);
   });
+  await rm(copy);
 }
 
-/** A rename would part a file from its hard links. Should writing in place fail, a copy is left beside it. */
-async function overwrite(file: string, old: Buffer, content: Buffer, mode: number): Promise<void> {
-  const copy = `${file}.${process.pid}.orig`;
-  await writeFileAtomic(copy, old, { mode });
+async function overwrite(file: string, content: Buffer): Promise<void> {
   const handle = await open(file, "r+");
   try {
     await handle.writeFile(content);
@@ -54,5 +71,4 @@ async function overwrite(file: string, old: Buffer, content: Buffer, mode: numbe
   } finally {
     await handle.close();
   }
-  await rm(copy);
 }
