@@ -42,17 +42,16 @@ export function rulePages(): Map<string, string> {
   return new Map([index, ...all.map((each): [string, string] => [`${each.code}.md`, pageOf(each)])]);
 }
 
-function pageOf({ code, severity, summary, details, example = {}, exampleVersion }: Explanation): string {
+function pageOf({ code, severity, summary, details, example = {} }: Explanation): string {
   const files = Object.entries(example).map(
     ([name, text]) => `\`${name}\`\n\n\`\`\`${path.extname(name).slice(1)}\n${text.trim()}\n\`\`\``,
   );
-  const version = exampleVersion ? [`With \`kubevela.version\` set to ${exampleVersion}:`] : [];
   const sections = [
     notice,
     `# ${code}`,
     `${summary} Default severity: **${severity}** ([how to change it](README.md#changing-a-severity)).`,
     details,
-    ...(files.length > 0 ? ["## Example", ...version, ...files] : []),
+    ...(files.length > 0 ? ["## Example", ...files] : []),
   ];
   return `${sections.join("\n\n")}\n`;
 }

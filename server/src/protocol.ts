@@ -1,6 +1,7 @@
 /** The custom requests and notifications. This is all that the client imports from the server. */
 export * from "./protocol/actions";
 export * from "./protocol/apply";
+export * from "./protocol/cache";
 export * from "./protocol/case-inputs";
 export * from "./protocol/catalog";
 export * from "./protocol/cluster";

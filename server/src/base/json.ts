@@ -95,3 +95,7 @@ export function compareBytes(a: string, b: string): number {
 export function sortedEntries<T>(object: Readonly<Record<string, T>>): [string, T][] {
   return Object.entries(object).sort(([a], [b]) => compareBytes(a, b));
 }
+
+export function startsWith(path: JsonPath, prefix: JsonPath): boolean {
+  return prefix.every((step, index) => path[index] === step);
+}

@@ -28,3 +28,7 @@ export function startOf(uri: string): Location {
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length - 1;
 }
+
+export function startTogether(a: Location, b: Location): boolean {
+  return a.uri === b.uri && a.span.start === b.span.start;
+}

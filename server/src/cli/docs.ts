@@ -34,8 +34,7 @@ export async function runDocs(
   const { core, workspace, roots } = await openProject(paths, options, engineFolder);
   const output = new Output(workspace, "docs", json, [...paths, ...defs]);
   for (const each of workspace.configurations.flatMap(({ file }) => file.problems)) output.mention(each);
-  for (const failure of new Set(roots.flatMap((root) => workspace.failuresWithin(root))))
-    output.report(failure.location.uri, null, { problems: [failure] });
+  output.reportUnreadable(roots);
 
   const pages: Page[] = [];
   for (const file of new Set(roots.flatMap((root) => workspace.filesWithin(root)))) {

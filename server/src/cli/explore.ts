@@ -24,8 +24,7 @@ export async function runExplore(
   const { core, workspace, roots } = await openProject(paths, options, engineFolder);
   const output = new Output(workspace, "explore", json, [...paths, ...defs]);
   for (const each of workspace.configurations.flatMap(({ file }) => file.problems)) output.mention(each);
-  for (const failure of new Set(roots.flatMap((root) => workspace.failuresWithin(root))))
-    output.report(failure.location.uri, null, { problems: [failure] });
+  output.reportUnreadable(roots);
 
   for (const file of new Set(roots.flatMap((root) => workspace.filesWithin(root)))) {
     const { source, definitions } = file;

@@ -29,8 +29,7 @@ export async function runFormat(
     .filter(({ problems }) => hasErrors(problems));
   for (const { source, problems } of faulty) output.report(source.uri, null, { problems });
   if (faulty.length > 0) return output.finish();
-  for (const failure of new Set(roots.flatMap((root) => workspace.failuresWithin(root))))
-    output.report(failure.location.uri, null, { problems: [failure] });
+  output.reportUnreadable(roots);
   for (const file of new Set(roots.flatMap((root) => workspace.filesWithin(root)))) {
     if (file.language === "yaml" && file.definitions.length === 0) continue;
     const name = file.definitions.length === 1 ? file.definitions[0]?.name : undefined;

@@ -27,9 +27,8 @@ export async function runImport(
   const { core, workspace, roots } = await openProject(onDisk, {}, engineFolder);
   const output = new Output(workspace, "import", json, paths);
 
-  const failures = new Set(roots.flatMap((root) => workspace.failuresWithin(root)));
-  for (const failure of failures) output.report(failure.location.uri, null, { problems: [failure] });
-  if (failures.size > 0) return output.finish();
+  output.reportUnreadable(roots);
+  if (output.hasErrors) return output.finish();
 
   const sources = new Set<MappedText>();
   for (const path of new Set(paths)) {

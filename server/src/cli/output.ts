@@ -46,6 +46,12 @@ export class Output {
     else for (const each of problems) process.stderr.write(this.describe(each));
   }
 
+  /** Reports each file at or below the roots that could not be read. */
+  reportUnreadable(roots: readonly string[]): void {
+    for (const failure of new Set(roots.flatMap((root) => this.workspace.failuresWithin(root))))
+      this.report(failure.location.uri, null, { problems: [failure] });
+  }
+
   get hasErrors(): boolean {
     return this.counts.error > 0;
   }

@@ -76,9 +76,7 @@ export async function runCommand(
     if (name === "check" && problems.length > 0) output.report(source.uri, null, { problems });
     else for (const each of problems) output.mention(each);
   }
-  for (const failure of new Set(roots.flatMap((root) => workspace.failuresWithin(root)))) {
-    output.report(failure.location.uri, null, { problems: [failure] });
-  }
+  output.reportUnreadable(roots);
   for (const failure of defs.flatMap((path) => workspace.failuresWithin(uriOf(path))))
     output.mention(failure);
   for (const file of files) {

@@ -1,7 +1,7 @@
 /** The annotations and labels that tell the controller whether to deploy an Application. */
 import { type Json, stringAt } from "../base/json";
+import { publishVersionAnnotation } from "../vela/revision";
 
-export const publishVersionAnnotation = "app.oam.dev/publishVersion";
 export const publishVersionPath = ["metadata", "annotations", publishVersionAnnotation];
 export const freezeAnnotation = "app.oam.dev/controller-version-require";
 export const pauseLabel = "controller.core.oam.dev/pause";

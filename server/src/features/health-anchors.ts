@@ -4,10 +4,9 @@ import type { Anchor, ApplicationAnchors } from "../protocol/health-anchors";
 import { componentsOf } from "../vela/application/spec";
 import { specDigest, stepName } from "../vela/application/stored-spec";
 import type { VelaFile } from "../vela/model";
-import { itemsAt } from "../vela/read/yaml-form";
 import { rangeOf } from "../workspace/positions";
 import { isHelmExpression } from "../yaml/helm";
-import { locateValue } from "../yaml/navigate";
+import { itemsAt, locateValue } from "../yaml/navigate";
 import type { YamlNode } from "../yaml/node";
 
 export function healthAnchors(file: VelaFile): ApplicationAnchors[] {

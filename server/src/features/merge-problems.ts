@@ -1,6 +1,5 @@
 import { distinct, type Problem, type Severity } from "../base/problem";
-import type { Location } from "../base/span";
-import { startTogether } from "./spans";
+import { type Location, startTogether } from "../base/span";
 
 const order: readonly Severity[] = ["hint", "info", "warning", "error"];
 

@@ -6,8 +6,7 @@ import { children, labelName } from "../cue/syntax/tree";
 import { type Unit, unitsOf, unitsOfDefinition } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
 import type { Application, Definition, VelaFile } from "../vela/model";
-import { itemsAt } from "../vela/read/yaml-form";
-import { entryAt, locateValue } from "../yaml/navigate";
+import { entryAt, itemsAt, locateValue } from "../yaml/navigate";
 import type { YamlNode } from "../yaml/node";
 import { isInString } from "./navigation/units";
 

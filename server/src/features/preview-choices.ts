@@ -10,9 +10,8 @@ import {
 } from "../vela/application/placements";
 import { type Component, componentsOf, entryOf } from "../vela/application/spec";
 import type { Application } from "../vela/model";
-import { itemsAt } from "../vela/read/yaml-form";
 import { renderPlacements } from "../vela/render/placements";
-import { entryAt, locateKey, nodeAt } from "../yaml/navigate";
+import { entryAt, itemsAt, locateKey, nodeAt } from "../yaml/navigate";
 import type { Core } from "./core";
 import { describePlacement, stepsOf } from "./placements";
 

@@ -1,10 +1,9 @@
 /** Publishing an Application under a new `publishVersion`. */
 import type { Edit } from "../base/edit";
+import { publishVersionAnnotation } from "../vela/revision";
 import { nodeAt } from "../yaml/navigate";
 import type { YamlNode } from "../yaml/node";
 import { writeYaml } from "../yaml/write";
-
-export const publishVersionAnnotation = "app.oam.dev/publishVersion";
 
 /** A version becomes a label's value, and a part of an object's name. */
 const longestStem = 48;

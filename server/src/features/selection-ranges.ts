@@ -1,4 +1,4 @@
-import { type Span, touches } from "../base/span";
+import { encloses, type Span, touches } from "../base/span";
 import type { Node } from "../cue/syntax/ast";
 import { pathTo } from "../cue/syntax/tree";
 import type { Unit } from "../vela/analysis/unit";
@@ -8,7 +8,6 @@ import { entryAt, nodeAt, pathAt } from "../yaml/navigate";
 import type { YamlNode } from "../yaml/node";
 import { codeIn } from "./navigation/units";
 import { itemsOf } from "./core";
-import { encloses } from "./spans";
 
 /** What a growing selection covers in turn: each span holds the offset and the span before it. */
 export function selectionRanges(file: VelaFile, offset: number, environment: Environment): Span[] {

@@ -6,7 +6,7 @@ import { componentsOf, type Entry, entryOf } from "../vela/application/spec";
 import { allSteps, workflowOf } from "../vela/application/workflow";
 import { internalPolicies, internalSteps } from "../vela/built-in";
 import type { Application, Catalog, DefinitionKind } from "../vela/model";
-import { itemsAt } from "../vela/read/yaml-form";
+import { itemsAt } from "../yaml/navigate";
 
 export interface TypeUse {
   readonly kind: DefinitionKind;

@@ -5,7 +5,7 @@ import { URI } from "vscode-uri";
 import { maxFileSize, tooLarge } from "../base/file-size";
 import { messageOf } from "../base/problem";
 import { type Files, isWithin } from "../workspace/files";
-import { oneSpelling } from "./spelling";
+import { oneSpelling } from "./path-case";
 
 export const disk: Files = {
   async list(root, named, onError) {

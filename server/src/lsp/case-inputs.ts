@@ -27,13 +27,11 @@ import { type Case, isCaseFile } from "../vela/cases/model";
 import type { Definition, VelaFile } from "../vela/model";
 import { rangeOf } from "../workspace/positions";
 import { locateKey } from "../yaml/navigate";
-import { chosenCasesOf } from "./chosen-cases";
-import { liveInputsOf } from "./live-inputs";
 import type { Handlers } from "./shell";
 
 export const caseInputHandlers: Handlers = (shell) => {
   const { connection, workspace, revisions } = shell;
-  const cases = chosenCasesOf(workspace);
+  const cases = shell.chosenCases;
 
   function casesFor(definition: Definition, file: VelaFile): DefinitionCases {
     const chosen = caseFor(definition, cases.of(file));
@@ -71,7 +69,7 @@ export const caseInputHandlers: Handlers = (shell) => {
       chosen?.definition ?? definitions.find(({ name }) => name === params.definition) ?? definitions[0];
     const isInApplication = applications.some(({ form }) => touches(form.node.location.span, offset ?? -1));
     if (isInApplication || definition === undefined) return applicationSource(core, file, offset ?? -1);
-    const live = params.live ? liveInputsOf(workspace).get(source.uri) : undefined;
+    const live = params.live ? shell.liveInputs.get(source.uri) : undefined;
     return live?.kind === definition.kind && live.name === definition.name
       ? liveSource(core, definition, live)
       : previewSource(core, definition, caseFor(definition, chosen));

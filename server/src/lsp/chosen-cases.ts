@@ -5,7 +5,7 @@ import type { VelaFile } from "../vela/model";
 import type { Workspace } from "../workspace/workspace";
 
 /** The cases that take the place of samples. Previews name theirs, and hints and lenses go by the document's. */
-class ChosenCases {
+export class ChosenCases {
   private readonly finder = new CaseFinder();
   private readonly byDocument = new Map<string, CaseInput>();
 
@@ -30,12 +30,4 @@ function checked({ case: choice, definition }: CaseInput): CaseInput {
   if (typeof yaml === "string") return { definition, case: { yaml } };
   if (typeof uri === "string" && typeof name === "string") return { definition, case: { uri, name } };
   throw new ResponseError(ErrorCodes.InvalidParams, "case must have yaml, or uri and name.");
-}
-
-const all = new WeakMap<Workspace, ChosenCases>();
-
-export function chosenCasesOf(workspace: Workspace): ChosenCases {
-  const cases = all.get(workspace) ?? new ChosenCases(workspace);
-  all.set(workspace, cases);
-  return cases;
 }

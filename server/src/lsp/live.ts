@@ -7,7 +7,6 @@ import { LiveSource } from "../features/live";
 import { previewStatusCommand, skippedBranchesRequest } from "../protocol";
 import type { VelaFile } from "../vela/model";
 import { rangeOf } from "../workspace/positions";
-import { chosenCasesOf } from "./chosen-cases";
 import type { Handlers } from "./shell";
 
 /** Previews and diagnostics share the engine, so they go first, and steady typing starts nothing here. */
@@ -16,7 +15,7 @@ const pauseMilliseconds = 250;
 export const liveHandlers: Handlers = (shell) => {
   const { connection, documents, workspace, revisions } = shell;
   const live = new LiveSource();
-  const cases = chosenCasesOf(workspace);
+  const cases = shell.chosenCases;
   let pause: Promise<void> = Promise.resolve();
 
   /** `work` gets the newest text, which may be newer than the request. */

@@ -20,8 +20,6 @@ import {
 } from "../protocol";
 import type { Application, VelaFile } from "../vela/model";
 import { rangeOf } from "../workspace/positions";
-import { chosenCasesOf } from "./chosen-cases";
-import { liveInputsOf } from "./live-inputs";
 import { previewPartOf } from "./preview-part";
 import type { Handlers } from "./shell";
 
@@ -55,9 +53,9 @@ export const previewHandlers: Handlers = (shell) => {
   function show(uri: string, view: PreviewView, part: PreviewPart, input: CaseInput): Promise<Preview> {
     return revisions.onNewest(async (core) => {
       const file = workspace.file(uri);
-      const chosen = file && chosenCasesOf(workspace).find(file, input);
+      const chosen = file && shell.chosenCases.find(file, input);
       return file
-        ? previews.show(core, file, view, part, liveInputsOf(workspace).get(uri), chosen)
+        ? previews.show(core, file, view, part, shell.liveInputs.get(uri), chosen)
         : { text: comment("Open the file to see its preview."), stale: false };
     });
   }

@@ -11,7 +11,6 @@ import { productsAt } from "../features/provenance/products";
 import { type ShownObject, shownObjects } from "../features/provenance/shown";
 import { type Origins, originsRequest, productsRequest, type ShownPreview } from "../protocol";
 import { lineOf, rangeOf } from "../workspace/positions";
-import { chosenCasesOf } from "./chosen-cases";
 import { previewPartOf } from "./preview-part";
 import type { Handlers } from "./shell";
 
@@ -20,7 +19,7 @@ const outOfDate: Origins = {
   locations: [],
 };
 
-export const provenanceHandlers: Handlers = ({ connection, workspace, revisions }) => {
+export const provenanceHandlers: Handlers = ({ connection, workspace, revisions, chosenCases }) => {
   const rangeIn = (location: Location): Range => rangeOf(workspace.file(location.uri), location);
   const places: Places = {
     link(location) {
@@ -40,7 +39,7 @@ export const provenanceHandlers: Handlers = ({ connection, workspace, revisions 
       const file = workspace.file(textDocument.uri);
       if (file === undefined || (view ?? "output") !== "output") return null;
       try {
-        const chosen = chosenCasesOf(workspace).find(file, input);
+        const chosen = chosenCases.find(file, input);
         return await answer(core, await shownObjects(core, file, part, text, chosen));
       } catch (error) {
         if (error instanceof EngineFailure) return null;

@@ -15,6 +15,7 @@ import { fileContentsNotification, previewsChangedNotification } from "../protoc
 import { languageOf } from "../workspace/files";
 import { caseInputHandlers } from "./case-inputs";
 import { catalogHandlers } from "./catalog";
+import { ChosenCases } from "./chosen-cases";
 import { clusterHandlers } from "./cluster";
 import { codeActionHandlers } from "./code-actions";
 import { DiagnosticsPublisher } from "./diagnostics";
@@ -79,6 +80,8 @@ export function serve(engineFolder: string): void {
     workspace,
     revisions,
     diagnostics,
+    chosenCases: new ChosenCases(workspace),
+    liveInputs: new Map(),
     changed,
     onChanged: (listener) => listeners.push(listener),
     client: {},

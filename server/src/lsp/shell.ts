@@ -9,8 +9,10 @@ import type {
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { maxFileSize } from "../base/file-size";
 import type { Span } from "../base/span";
+import type { LiveInput } from "../features/live-status";
 import type { VelaFile } from "../vela/model";
 import type { Workspace } from "../workspace/workspace";
+import type { ChosenCases } from "./chosen-cases";
 import type { DiagnosticsPublisher } from "./diagnostics";
 import type { Revisions } from "./revisions";
 
@@ -21,6 +23,9 @@ export interface Shell {
   readonly workspace: Workspace;
   readonly revisions: Revisions;
   readonly diagnostics: DiagnosticsPublisher;
+  readonly chosenCases: ChosenCases;
+  /** By document. The cluster's handlers keep them up to date, and the status previews read them. */
+  readonly liveInputs: Map<string, LiveInput>;
   /** To be called when something other than a document has changed. */
   changed(): void;
   /** Calls `listener` after each change of a document or of anything else. */

@@ -1,7 +1,5 @@
 import { type Location, RequestType, type TextDocumentIdentifier } from "vscode-languageserver-protocol";
 
-export * from "./cache";
-
 /** The client's `kubevela` settings, sent as `initializationOptions` and through `workspace/configuration`. */
 export interface Settings {
   definitions?: { paths?: string[] };

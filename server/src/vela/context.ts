@@ -1,5 +1,6 @@
 /** The `parameter` and `context` that KubeVela appends to a template. */
 import { isObject, type Json, type JsonObject, sortedEntries } from "../base/json";
+import { publishVersionAnnotation } from "./revision";
 
 /** JSON as Go writes a map that it decoded: keys sorted, and every number a float64. */
 export function goJson(value: Json): string {
@@ -54,7 +55,7 @@ export function baseContext(application: ApplicationFacts, name: string): JsonOb
     appRevision: application.revision,
     appRevisionNum: Number(/-v(\d+)$/.exec(application.revision)?.[1] ?? 0),
     workflowName: application.annotations["app.oam.dev/workflowName"] ?? "",
-    publishVersion: application.annotations["app.oam.dev/publishVersion"] ?? "",
+    publishVersion: application.annotations[publishVersionAnnotation] ?? "",
     revision: "",
     replicaKey: "",
     cluster: "",

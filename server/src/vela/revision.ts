@@ -55,3 +55,5 @@ export function byNewest(a: string, b: string): number {
 export function newestUnder(prefix: string, revisions: readonly string[]): string | undefined {
   return revisions.filter((each) => each.startsWith(`${prefix}.`)).sort(byNewest)[0];
 }
+
+export const publishVersionAnnotation = "app.oam.dev/publishVersion";

@@ -44,6 +44,8 @@ export class SavedFiles {
     const files = new Map(
       [...before].filter(([uri]) => !withAncestors(uri).some((each) => changed.has(each))),
     );
+    for (const uri of this.failures.keys())
+      if (withAncestors(uri).some((each) => changed.has(each))) this.failures.delete(uri);
     for (const uri of changed) await this.load(uri, files, false, isOurs);
     this.files = files;
     return [...before, ...files].flatMap(([uri, file]) => (before.get(uri) === files.get(uri) ? [] : file));

@@ -62,3 +62,8 @@ export function pathAt(node: YamlNode, fileOffset: number): JsonPath {
   );
   return entry ? [entry.key, ...pathAt(entry.node, fileOffset)] : [];
 }
+
+export function itemsAt(node: YamlNode | undefined, ...path: readonly string[]): readonly YamlNode[] {
+  const found = nodeAt(node, ...path);
+  return found?.kind === "list" ? found.items : [];
+}

@@ -5,7 +5,6 @@ import { pagesFolder, rulePages } from "../../../scripts/rule-pages";
 import { allExplanations } from "../../../server/src/features/rules/all-explanations";
 import { problemCodes } from "../../../server/src/base/codes";
 import { diagnoseFile } from "../../../server/src/features/diagnostics";
-import { parseVersion } from "../../../server/src/vela/version";
 import { projectOf } from "../../support/core";
 
 suite("the pages of the diagnostics", () => {
@@ -23,9 +22,9 @@ suite("the pages of the diagnostics", () => {
     assert.deepEqual(new Map(written), rulePages());
   });
 
-  for (const { code, example, exampleVersion } of allExplanations().filter(({ example }) => example)) {
+  for (const { code, example } of allExplanations().filter(({ example }) => example)) {
     test(`the example of ${code} gives it`, async () => {
-      const { core, file } = projectOf(example!, { version: parseVersion(exampleVersion) });
+      const { core, file } = projectOf(example!);
       const found = (await diagnoseFile(core, file)).map((each) => `${each.code}: ${each.message}`);
       assert.ok(
         found.some((each) => each.startsWith(`${code}:`)),

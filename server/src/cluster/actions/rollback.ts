@@ -8,18 +8,12 @@ import { type Json, type JsonObject, objectAt, stringAt, stringifyJson, valueAt 
 import type { ActionReport, ApplicationIdentity, RollbackPlan } from "../../protocol";
 import { specDigest } from "../../vela/application/stored-spec";
 import type { Resource } from "../../vela/model";
+import { publishVersionAnnotation } from "../../vela/revision";
 import type { ClusterConnection } from "../connection";
 import { ClusterError } from "../failure";
 import { rollbackManager } from "../ownership";
 import type { Revision } from "../revisions";
-import {
-  freezeAnnotation,
-  isFrozen,
-  isPaused,
-  pauseLabel,
-  publishVersionAnnotation,
-  publishVersionPath,
-} from "../switches";
+import { freezeAnnotation, isFrozen, isPaused, pauseLabel, publishVersionPath } from "../switches";
 import { applicationPath, readApplication, refuseIfDeleting, retryingOnConflict } from "./application";
 import { describeDrift } from "./drift";
 import { findRevision } from "./history";

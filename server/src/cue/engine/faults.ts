@@ -1,6 +1,6 @@
 /** Boils CUE's errors down to one fault for each cause, in plainer words. */
 import type { ProblemCode } from "../../base/codes";
-import type { JsonPath } from "../../base/json";
+import { type JsonPath, startsWith } from "../../base/json";
 import { maxFindings, type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import type { Field, Node } from "../syntax/ast";
@@ -62,10 +62,6 @@ function nearestMisses(errors: readonly CueError[]): readonly CueError[] {
   const deepest = specific.find((error) => error.path.length === depth);
   if (deepest === undefined || errors.some((error) => error.path.length > depth + 1)) return errors;
   return specific.filter((error) => error.path.join(".") === deepest.path.join("."));
-}
-
-export function startsWith(path: JsonPath, prefix: JsonPath): boolean {
-  return prefix.every((step, index) => path[index] === step);
 }
 
 export function readPath(labels: readonly string[]): JsonPath {

@@ -3,13 +3,13 @@ import {
   formatPath,
   type JsonPath,
   listAt,
+  startsWith,
   stringAt,
-  stringsAt,
   stringifyJson,
+  stringsAt,
   valueAt,
 } from "../../base/json";
 import { type Problem, problem, type RelatedLocation } from "../../base/problem";
-import { startsWith } from "../../cue/engine/faults";
 import { type Refusal, validate } from "../../kubernetes/validation";
 import { type Entry, locateProperty, locateType, policiesOf } from "../../vela/application/spec";
 import { clusterOnlyFields } from "../../vela/context";

@@ -1,8 +1,7 @@
 /** What Kubernetes would refuse in the objects that workflow steps apply. */
 import { isDeepStrictEqual } from "node:util";
-import { type Json, type JsonPath, stringAt, stringifyJson, valueAt } from "../../base/json";
+import { type Json, type JsonPath, startsWith, stringAt, stringifyJson, valueAt } from "../../base/json";
 import type { Problem } from "../../base/problem";
-import { startsWith } from "../../cue/engine/faults";
 import type { Kinds } from "../../kubernetes/kinds";
 import { validate } from "../../kubernetes/validation";
 import type { AppliedObject } from "../../vela/application/check-steps";

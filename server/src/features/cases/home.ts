@@ -2,6 +2,7 @@
 import { URI, Utils } from "vscode-uri";
 import { stringAt } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
+import { startTogether } from "../../base/span";
 import type { Refusable } from "../../protocol";
 import { definitionOf, suitesOf } from "../../vela/cases/lookup";
 import { casesFolder, type Suite } from "../../vela/cases/model";
@@ -10,7 +11,6 @@ import type { Environment } from "../../vela/environment";
 import type { Definition } from "../../vela/model";
 import { isWithin } from "../../workspace/files";
 import { writeYaml } from "../../yaml/write";
-import { startTogether } from "../spans";
 import { suiteOf } from "./add";
 
 export interface Home {

@@ -1,5 +1,4 @@
-import { type JsonPath, listAt } from "../../base/json";
-import { startsWith } from "../../cue/engine/faults";
+import { type JsonPath, listAt, startsWith } from "../../base/json";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
 import type { Shape } from "../../cue/shapes/shape";
 import type { Environment } from "../../vela/environment";

@@ -1,6 +1,7 @@
 /** Searches for valid properties that break a definition, and for branches that no properties reach. */
 import { formatPath, isObject, type Json, type JsonObject, stringAt } from "../../base/json";
 import { hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
+import { encloses } from "../../base/span";
 import { referenceType } from "../../vela/built-in";
 import { type Stored, withStored } from "../../vela/definition/stored";
 import type { Definition } from "../../vela/model";
@@ -8,7 +9,6 @@ import type { Reach } from "../../vela/probe/reach";
 import { writeFlow } from "../../yaml/write";
 import type { Core } from "../core";
 import { levelsIn } from "../severities";
-import { encloses } from "../spans";
 import { Bench } from "./bench";
 import { type Failure, type Progress, Search } from "./search";
 

@@ -1,6 +1,5 @@
 /** What Kubernetes would refuse in the rendered objects, as far as no choice of made-up values is behind it. */
-import { formatPath, isObject, type JsonPath, stringifyJson, valueAt } from "../../base/json";
-import { startsWith } from "../../cue/engine/faults";
+import { formatPath, isObject, type JsonPath, startsWith, stringifyJson, valueAt } from "../../base/json";
 import { type Refusal, validate } from "../../kubernetes/validation";
 import { type Origin, originsOf } from "../../vela/provenance";
 import type { RenderedObject } from "../../vela/render/component";

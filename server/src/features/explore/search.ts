@@ -1,7 +1,6 @@
 /** Decides which inputs to try, and boils each fault down to its smallest. */
-import { stringifyJson } from "../../base/json";
+import { startsWith, stringifyJson } from "../../base/json";
 import { problem } from "../../base/problem";
-import { startsWith } from "../../cue/engine/faults";
 import { completed, randomFrom, type Taste } from "../../vela/explore/complete";
 import type { Goal } from "../../vela/explore/conditions";
 import { branchGoals, choiceGoals, type Pack, packsOf, type Risk, risksIn } from "../../vela/explore/goals";

@@ -1,6 +1,6 @@
 /** Turns a literal in a template into a documented parameter with that default. */
 import { applyEdits, type Edit } from "../../base/edit";
-import type { Span } from "../../base/span";
+import { encloses, type Span } from "../../base/span";
 import { namesIn } from "../../cue/names";
 import { membersOf } from "../../cue/shapes/members";
 import { builtins, predeclaredTypes } from "../../cue/stdlib/predeclared";
@@ -13,7 +13,6 @@ import type { Environment } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
 import { freeName } from "../identifiers";
 import type { Refusal } from "../rename";
-import { encloses } from "../spans";
 import { atTopLevel, declaring } from "./declare";
 import { typeOf, withDefaults } from "./literal";
 import { namingOf } from "./naming";

@@ -1,12 +1,12 @@
 /** The properties that an Application sets, and that a definition takes without any effect. */
 import { formatPath } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
+import { startTogether } from "../../base/span";
 import { memberOf } from "../../cue/shapes/members";
 import { unitsOfDefinition } from "../../vela/analysis/unit";
 import type { Definition } from "../../vela/model";
 import type { Subject } from "../rules/application/subject";
 import { unusedParameter } from "../rules/references/unused-parameter";
-import { startTogether } from "../spans";
 
 /** `problems` are the Application's diagnostics, which know the properties that nothing declares. */
 export function ignoredProperties(

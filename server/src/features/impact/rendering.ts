@@ -1,5 +1,6 @@
 /** All that one version of a definition makes of an Application. */
 import type { Problem } from "../../base/problem";
+import { startTogether } from "../../base/span";
 import { checkStep } from "../../vela/application/check-steps";
 import { hubCluster, type Placement, placementOf } from "../../vela/application/placements";
 import { factsOf } from "../../vela/application/spec";
@@ -14,7 +15,6 @@ import { diagnoseApplication } from "../application";
 import type { Core } from "../core";
 import { withEncodedData } from "../diff/live-object";
 import { subjectOf } from "../rules/application/subject";
-import { startTogether } from "../spans";
 import { ignoredProperties } from "./ignored";
 import type { User } from "./users";
 

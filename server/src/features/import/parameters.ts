@@ -1,6 +1,5 @@
 /** Makes parameters of images, replicas and ports, and has all that repeats a port follow it. */
-import { type Json, type JsonPath, listAt, objectAt, stringAt, valueAt } from "../../base/json";
-import { startsWith } from "../../cue/engine/faults";
+import { type Json, type JsonPath, listAt, objectAt, startsWith, stringAt, valueAt } from "../../base/json";
 import { camelCase, freeName } from "../identifiers";
 import { patternOf } from "../paths";
 import type { Manifest, Pod } from "./manifest";

@@ -1,12 +1,12 @@
 /** Finds out whether a new name would change what any name stands for. */
 import { applyEdits, type Edit } from "../../base/edit";
+import { encloses } from "../../base/span";
 import { isDeclaration, isPlainName, namesIn } from "../../cue/names";
 import { declaringName, Scopes } from "../../cue/scopes";
 import type { Node, SourceFile } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { peersOf } from "../../vela/analysis/addon-package";
 import type { Unit } from "../../vela/analysis/unit";
-import { encloses } from "../spans";
 import { reservedNames, hasSymbol } from "./fixed-names";
 import { bindingOf, type Occurrence, occurrencesIn } from "./occurrences";
 import { structOf, structsIn, wholeOf } from "./structs";

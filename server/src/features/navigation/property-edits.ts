@@ -1,12 +1,11 @@
 /** Carries the new name of a parameter to the Applications, Policies and Workflows that set it. */
 import { objectAt } from "../../base/json";
-import { lineAt } from "../../base/span";
+import { lineAt, startTogether } from "../../base/span";
 import { joinKey, splitKey } from "../../vela/application/parameter-key";
 import { type Environment, ownFiles } from "../../vela/environment";
 import { requoted } from "../../yaml/write";
 import { type Mention, mentionsNamed } from "../parameters/mentions";
 import type { FileEdit, Refusal } from "../rename";
-import { startTogether } from "../spans";
 import { keyOf, labelsOf } from "./occurrences";
 import type { CodeSymbol } from "./symbol";
 import { mentionsOf } from "./users";

@@ -5,8 +5,7 @@ import { patchesOf, type PropertySite, targetsOf, usersOf, withSubSteps } from "
 import { entryOf } from "../../vela/application/spec";
 import { namesOfStep, reads } from "../../vela/application/wiring";
 import type { Application, Referable } from "../../vela/model";
-import { itemsAt } from "../../vela/read/yaml-form";
-import { locateValue, nodeAt } from "../../yaml/navigate";
+import { itemsAt, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { patternOf } from "../paths";
 import type { Document, Spot } from "./spot";

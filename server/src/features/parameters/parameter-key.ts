@@ -1,13 +1,12 @@
 /** The properties that the `parameterKey` of an input can name. */
-import type { JsonPath } from "../../base/json";
+import { type JsonPath, startsWith } from "../../base/json";
 import type { Location } from "../../base/span";
-import { startsWith } from "../../cue/engine/faults";
 import { memberOf, shapeAt } from "../../cue/shapes/members";
 import { type Member, type Shape } from "../../cue/shapes/shape";
 import { splitKey } from "../../vela/application/parameter-key";
 import type { PropertySite } from "../../vela/application/sites";
 import { entryOf } from "../../vela/application/spec";
-import { itemsAt } from "../../vela/read/yaml-form";
+import { itemsAt } from "../../yaml/navigate";
 import { patternOf } from "../paths";
 import { expectedBy } from "./expected";
 import { applicationsOf } from "./names";

@@ -1,8 +1,7 @@
 /** What the source under a cursor produces in an output preview. */
 import { isDeepStrictEqual } from "node:util";
-import type { JsonPath } from "../../base/json";
+import { type JsonPath, startsWith } from "../../base/json";
 import { type Location, type Span, touches } from "../../base/span";
-import { startsWith } from "../../cue/engine/faults";
 import type { Entry } from "../../vela/application/spec";
 import type { VelaFile } from "../../vela/model";
 import { explainObject, originsIn } from "../../vela/provenance";

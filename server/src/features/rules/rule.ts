@@ -18,8 +18,6 @@ export interface Explanation {
   readonly details: string;
   /** Files by name. A test sees to it that checking the last one gives this code. */
   readonly example?: Readonly<Record<string, string>>;
-  /** The KubeVela version that the example needs, if not the default. */
-  readonly exampleVersion?: string;
 }
 
 /** A diagnostic that needs only syntax and shapes. It is never given plain CUE. */

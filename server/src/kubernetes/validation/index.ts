@@ -1,6 +1,5 @@
 /** Whether the API server would take an object. It says only what is certain, and so not all. */
-import { type JsonObject, stringAt } from "../../base/json";
-import { startsWith } from "../../cue/engine/faults";
+import { type JsonObject, startsWith, stringAt } from "../../base/json";
 import { groupOf, type Kinds } from "../kinds";
 import { dnsLabel, Place, subdomain } from "./checks";
 import { checkMetadata, kindChecks } from "./kinds";

@@ -31,7 +31,6 @@ import {
   rollBackRequest,
   unfollowRequest,
 } from "../../protocol";
-import { liveInputsOf } from "../live-inputs";
 import type { ClusterShell } from ".";
 
 interface Stream {
@@ -110,7 +109,7 @@ function registerReads(shell: ClusterShell, streams: Streams): void {
 
 function registerLiveStatus(shell: ClusterShell, streams: Streams): void {
   const { connection, workspace, revisions } = shell;
-  const inputs = liveInputsOf(workspace);
+  const inputs = shell.liveInputs;
   /** The stream that feeds each document's preview. */
   const feeding = new Map<string, number>();
 

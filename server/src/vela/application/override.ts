@@ -1,9 +1,9 @@
 /** The `override` policy. */
 import { matchesGoPattern } from "../../base/go-pattern";
 import { isObject, type Json, type JsonObject, stringAt, valueAt } from "../../base/json";
+import { itemsAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import type { DefinitionKind } from "../model";
-import { itemsAt } from "../read/yaml-form";
 import { closed, type Structure } from "../structure";
 import { type Component, type Entry, entryOf } from "./spec";
 

@@ -1,9 +1,9 @@
 /** Every place where `properties` are written, and what they are for. */
 import { stringAt, stringsAt } from "../../base/json";
+import { itemsAt } from "../../yaml/navigate";
 import type { YamlMap, YamlNode } from "../../yaml/node";
 import type { Environment } from "../environment";
 import type { Application, DefinitionKind, Referable } from "../model";
-import { itemsAt } from "../read/yaml-form";
 import { matches } from "./override";
 import { componentsOf, type Entry, entryOf } from "./spec";
 

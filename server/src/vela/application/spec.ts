@@ -2,12 +2,11 @@
 import { isObject, type JsonObject, type JsonPath, objectAt, stringAt, valueAt } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
-import { locateKey, locateValue, nodeAt } from "../../yaml/navigate";
+import { itemsAt, locateKey, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { internalPolicies, internalSteps } from "../built-in";
 import type { ApplicationFacts } from "../context";
 import type { Application, DefinitionKind, Referable } from "../model";
-import { itemsAt } from "../read/yaml-form";
 import { mismatches, type Structure } from "../structure";
 import { documentSchemas } from "./document-schema";
 import { structureOf } from "./schema-parts";

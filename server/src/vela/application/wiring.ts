@@ -1,9 +1,8 @@
 /** The names by which components and steps refer to each other, and what answers to them. */
 import { stringAt } from "../../base/json";
 import type { Location } from "../../base/span";
-import { nodeAt } from "../../yaml/navigate";
+import { itemsAt, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
-import { itemsAt } from "../read/yaml-form";
 import type { Component, Entry } from "./spec";
 
 export interface Name {

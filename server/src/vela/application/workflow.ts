@@ -1,11 +1,10 @@
 /** The steps that the controller runs: those written out, those of a Workflow resource, or those it makes up. */
 import { type JsonObject, stringAt, stringsAt, valueAt } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
-import { locateValue, nodeAt } from "../../yaml/navigate";
+import { itemsAt, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { referenceType } from "../built-in";
 import type { Application, Catalog } from "../model";
-import { itemsAt } from "../read/yaml-form";
 import { componentsOf, type Entry, entryOf, invalidApplication, policiesOf } from "./spec";
 
 export type Mode = "DAG" | "StepByStep";

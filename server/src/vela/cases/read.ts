@@ -3,11 +3,10 @@ import { type Json, listAt, objectAt, stringAt, stringifyJson, valueAt } from ".
 import { MappedText } from "../../base/mapped-text";
 import { hasErrors, type Outcome, type Problem } from "../../base/problem";
 import type { Location } from "../../base/span";
-import { entryAt, locateKey, locateValue, nodeAt } from "../../yaml/navigate";
+import { entryAt, itemsAt, locateKey, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlDocument, YamlMap, YamlNode } from "../../yaml/node";
 import { readYaml } from "../../yaml/read";
 import { definitionKinds, type VelaFile } from "../model";
-import { itemsAt } from "../read/yaml-form";
 import { formProblems, unknownKey } from "./form";
 import { type Case, casesVersion, invalidCase, type Suite } from "./model";
 import { caseSchema, suiteSchema } from "./schema";

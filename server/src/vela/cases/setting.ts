@@ -2,14 +2,13 @@
 import { isObject, type Json, type JsonObject, type JsonPath, objectAt, stringAt } from "../../base/json";
 import { hasErrors, type Outcome, type Problem } from "../../base/problem";
 import type { Evaluator } from "../../cue/engine/evaluator";
-import { locateKey, nodeAt } from "../../yaml/navigate";
+import { itemsAt, locateKey, nodeAt } from "../../yaml/navigate";
 import type { YamlMap, YamlNode } from "../../yaml/node";
 import { type ContextField, contextFields, type Place } from "../analysis/context-fields";
 import { resolveUse } from "../application/resolve";
 import { type Entry, entryOf } from "../application/spec";
 import { isApplicationScoped, type Stored } from "../definition/stored";
 import type { Catalog } from "../model";
-import { itemsAt } from "../read/yaml-form";
 import type { Setting } from "../render/alone";
 import type { Use } from "../render/component";
 import type { Owner } from "../render/metadata";

@@ -1,8 +1,7 @@
 /** Carries the comments that belong to no piece of code from one form of a definition to the other. */
-import type { JsonPath } from "../../base/json";
+import { type JsonPath, startsWith } from "../../base/json";
 import { MappedText } from "../../base/mapped-text";
 import { encloses, type Span } from "../../base/span";
-import { startsWith } from "../../cue/engine/faults";
 import type { Decl } from "../../cue/syntax/ast";
 import { commentsMissing } from "../../cue/syntax/missing-comments";
 import { parseCue } from "../../cue/syntax/parser";

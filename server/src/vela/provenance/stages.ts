@@ -1,9 +1,8 @@
 /** Explains the objects of a component after each of its traits. */
-import { type JsonPath, parseJson } from "../../base/json";
+import { type JsonPath, parseJson, startsWith } from "../../base/json";
 import { encloses, type Location, type Span } from "../../base/span";
 import type { Code } from "../../cue/engine/code";
 import type { Evaluator } from "../../cue/engine/evaluator";
-import { startsWith } from "../../cue/engine/faults";
 import { upgraded } from "../definition/older-syntax";
 import type { Use } from "../render/component";
 import type { Stage } from "../render/pipeline";

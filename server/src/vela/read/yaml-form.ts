@@ -3,7 +3,7 @@ import type { MappedText } from "../../base/mapped-text";
 import { type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import { nearestTo } from "../../base/spelling";
-import { locateValue, nodeAt } from "../../yaml/navigate";
+import { itemsAt, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlDocument, YamlMap, YamlNode } from "../../yaml/node";
 import { readYaml } from "../../yaml/read";
 import {
@@ -151,9 +151,4 @@ export function textAt(node: YamlNode, ...path: readonly string[]): MappedText |
   return found?.kind === "scalar" && typeof found.value === "string" && found.value !== ""
     ? found.content()
     : undefined;
-}
-
-export function itemsAt(node: YamlNode | undefined, ...path: readonly string[]): readonly YamlNode[] {
-  const found = nodeAt(node, ...path);
-  return found?.kind === "list" ? found.items : [];
 }

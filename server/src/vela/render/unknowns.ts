@@ -1,8 +1,8 @@
 /** Tells a value that only a cluster can know from one that a mistake left incomplete. */
-import { type Json, type JsonPath, parseJson, withValueAt } from "../../base/json";
+import { type Json, type JsonPath, parseJson, startsWith, withValueAt } from "../../base/json";
 import { offsetOfByte } from "../../cue/engine/code";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
-import { readPath, startsWith } from "../../cue/engine/faults";
+import { readPath } from "../../cue/engine/faults";
 import type { Expr } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { labelName, pathTo, walk } from "../../cue/syntax/tree";

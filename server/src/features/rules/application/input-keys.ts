@@ -4,7 +4,8 @@ import type { MappedText } from "../../../base/mapped-text";
 import { pathOfKey, targetOfKey } from "../../../vela/application/parameter-key";
 import type { Entry } from "../../../vela/application/spec";
 import { appliedBy } from "../../../vela/application/wiring";
-import { itemsAt, textAt } from "../../../vela/read/yaml-form";
+import { textAt } from "../../../vela/read/yaml-form";
+import { itemsAt } from "../../../yaml/navigate";
 import { type Subject, writtenSteps } from "./subject";
 import { type Owner, ownerOf } from "./written";
 

@@ -1,8 +1,7 @@
 import type { Fix, Problem, RelatedLocation, Severity } from "../../../base/problem";
-import type { Location } from "../../../base/span";
+import { encloses, type Location } from "../../../base/span";
 import { nearestTo } from "../../../base/spelling";
 import { requoted } from "../../../yaml/write";
-import { encloses } from "../../spans";
 import type { Explanation } from "../rule";
 import type { Subject } from "./subject";
 

@@ -13,8 +13,7 @@ import {
   readsOwnValue,
 } from "../../../vela/application/wiring";
 import { internalPolicies } from "../../../vela/built-in";
-import { itemsAt } from "../../../vela/read/yaml-form";
-import { nodeAt } from "../../../yaml/navigate";
+import { itemsAt, nodeAt } from "../../../yaml/navigate";
 import type { YamlNode } from "../../../yaml/node";
 import { withNote } from "./examples";
 import { type ApplicationRule, contains, type Remark, suggesting } from "./rule";

@@ -1,7 +1,6 @@
-import { formatPath, type JsonObject, type JsonPath, valueAt } from "../../../base/json";
+import { formatPath, type JsonObject, type JsonPath, startsWith, valueAt } from "../../../base/json";
 import type { Problem, RelatedLocation } from "../../../base/problem";
 import { nearestTo } from "../../../base/spelling";
-import { startsWith } from "../../../cue/engine/faults";
 import { dataMembersOf, elementOf, memberOf } from "../../../cue/shapes/members";
 import { narrow } from "../../../cue/shapes/narrow";
 import {

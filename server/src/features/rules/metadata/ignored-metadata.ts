@@ -1,6 +1,6 @@
 import { isHidden } from "../../../vela/analysis/slots";
 import { type Fix, type Problem, problem } from "../../../base/problem";
-import type { Location } from "../../../base/span";
+import { encloses, type Location } from "../../../base/span";
 import { nearestTo } from "../../../base/spelling";
 import type { Decl, Node } from "../../../cue/syntax/ast";
 import { identifiersIn, usesOf } from "../../../vela/analysis/references";
@@ -18,7 +18,6 @@ import {
 import type { CueForm, Definition } from "../../../vela/model";
 import { templateFields } from "../../../vela/read/cue-form";
 import { isAtLeast, type Version } from "../../../vela/version";
-import { encloses } from "../../spans";
 import { moveInto } from "../moves";
 import type { Finding, Rule } from "../rule";
 

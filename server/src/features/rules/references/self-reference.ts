@@ -1,8 +1,8 @@
+import { encloses } from "../../../base/span";
 import type { Field, Identifier } from "../../../cue/syntax/ast";
 import { absorbsFailure, ancestorsOf } from "../../../vela/analysis/guards";
 import { referencesIn, usesOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
-import { encloses } from "../../spans";
 import { cueExample } from "../example";
 import { type CodeFix, replacing, type Rule } from "../rule";
 
