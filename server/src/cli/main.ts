@@ -1,6 +1,7 @@
 /** The command `vela-ls`. */
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../../../package.json";
+import { EngineThread } from "../host/engine-thread";
 import type { ApplyOptions } from "./apply";
 import type { DocsOptions } from "./docs";
 import type { ExploreOptions } from "./explore";
@@ -9,7 +10,7 @@ import type { FormatOptions } from "./fmt";
 import { formats } from "./formats";
 import type { ImportOptions } from "./import";
 import type { ImpactOptions } from "./impact";
-import { type Options, runCommand } from "./run";
+import type { CommandName, Options } from "./run";
 import type { TestOptions } from "./test";
 import { UsageError } from "./usage-error";
 import type { WatchOptions } from "./watch";
@@ -30,12 +31,13 @@ function onProject(name: string, description: string, paths = "<path...>"): Comm
     .description(description)
     .argument(paths, "a file, or a folder to search")
     .option("--defs <path>", "more definitions; it repeats, and the first wins", collect)
-    .option("--json", "print one line of JSON for each definition or Application");
+    .option("--json", "print one line of JSON for each definition or Application")
+    .hook("preAction", () => EngineThread.prepare(__dirname));
 }
 
-function command(name: Parameters<typeof runCommand>[0], description: string): Command {
+function command(name: CommandName, description: string): Command {
   return onProject(name, description).action(async (paths: string[], options: Options) => {
-    process.exitCode = await runCommand(name, paths, options, __dirname);
+    process.exitCode = await (await import("./run")).runCommand(name, paths, options, __dirname);
   });
 }
 
@@ -52,7 +54,7 @@ onProject("schema", "print the OpenAPI schema of a definition's properties", "[p
     if (paths.length === 0 && !options.application) schema.error("error: missing required argument 'path'");
     process.exitCode = options.application
       ? await (await import("./application-schema")).runApplicationSchema(paths, options, __dirname)
-      : await runCommand("schema", paths, options, __dirname);
+      : await (await import("./run")).runCommand("schema", paths, options, __dirname);
   });
 command("render", "print the objects of an Application, or of a definition alone")
   .option("--properties <file>", propertiesHelp)

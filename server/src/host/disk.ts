@@ -1,6 +1,7 @@
-import { createReadStream } from "node:fs";
-import { lstat, readdir, readFile, stat } from "node:fs/promises";
+import { createReadStream, readFileSync, statSync } from "node:fs";
+import { lstat, readdir, stat } from "node:fs/promises";
 import path from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { URI } from "vscode-uri";
 import { maxFileSize, tooLarge } from "../base/file-size";
 import { messageOf } from "../base/problem";
@@ -20,10 +21,12 @@ export const disk: Files = {
 
   async read(uri) {
     const file = URI.parse(uri).fsPath;
+    // Small files are read several times faster without the thread pool. Requests get their turn between them.
+    await setImmediate();
     try {
-      const info = await stat(file);
+      const info = statSync(file);
       if (info.size > maxFileSize) throw new Error(tooLarge);
-      return decode(await (info.isFile() ? readFile(file) : readStream(createReadStream(file))));
+      return decode(info.isFile() ? readFileSync(file) : await readStream(createReadStream(file)));
     } catch (error) {
       throw plainError(error);
     }
@@ -79,8 +82,9 @@ async function walk(
     if (!named && (isSkippedFolder(path.basename(place)) || (await lstat(place)).isSymbolicLink())) return;
     const entries = await readdir(place, { withFileTypes: true });
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      if (entry.isDirectory() || isSource(entry.name))
-        await walk(path.join(place, entry.name), false, found, onError);
+      const inner = path.join(place, entry.name);
+      if (entry.isFile() && isSource(entry.name)) found.push(inner);
+      else if (entry.isDirectory() || isSource(entry.name)) await walk(inner, false, found, onError);
     }
   } catch (error) {
     if (wanted || codeOf(error) === "EACCES") onError(uriOf(place), plainError(error));

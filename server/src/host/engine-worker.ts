@@ -5,14 +5,16 @@ import { runInThisContext } from "node:vm";
 import { parentPort, workerData } from "node:worker_threads";
 
 export interface WorkerInput {
-  module: WebAssembly.Module;
+  /** Without one, the worker compiles cue.wasm. */
+  module?: WebAssembly.Module;
   memoryBytes: number;
 }
 
 export type WorkerRequest = { operation: string; args: string } | "release";
 
+/** The first, which is unasked, says that the worker is ready and has its module. */
 export type WorkerReply =
-  "ready" | { result: string } | { failure: "memory" | "stack" | "crash"; detail: string };
+  { result: string; module?: WebAssembly.Module } | { failure: "memory" | "stack" | "crash"; detail: string };
 
 /** What Go's loader and our bridge put on the global object. */
 interface GoGlobals {
@@ -31,7 +33,8 @@ const globals = globalThis as unknown as GoGlobals;
 /** What Go printed during the current call. It must never reach stdout, which carries the protocol. */
 let printed = "";
 
-function start({ module, memoryBytes }: WorkerInput): void {
+function start({ module: given, memoryBytes }: WorkerInput): WebAssembly.Module {
+  const module = given ?? new WebAssembly.Module(readFileSync(path.join(__dirname, "cue.wasm")));
   runInThisContext(readFileSync(path.join(__dirname, "wasm_exec.js"), "utf8"));
   globals.fs.writeSync = (_descriptor, bytes) => {
     if (printed.length < 1000) printed += Buffer.from(bytes).toString();
@@ -41,6 +44,7 @@ function start({ module, memoryBytes }: WorkerInput): void {
   // Collect rarely, which is faster, yet in time: garbage alone must not reach the cap.
   go.env = { GOGC: "400", GOMEMLIMIT: String(memoryBytes * 0.75) };
   void go.run(new WebAssembly.Instance(module, go.importObject));
+  return module;
 }
 
 function answer(operation: string, args: string): WorkerReply {
@@ -60,9 +64,8 @@ function failure(detail: string): WorkerReply {
   return { failure: "crash", detail: detail.split("\n", 1).join("") };
 }
 
-start(workerData as WorkerInput);
+parentPort?.postMessage({ result: "", module: start(workerData as WorkerInput) } satisfies WorkerReply);
 parentPort?.on("message", (request: WorkerRequest) => {
   if (request === "release") globals.cueRelease();
   else parentPort?.postMessage(answer(request.operation, request.args));
 });
-parentPort?.postMessage("ready" satisfies WorkerReply);

@@ -2,13 +2,12 @@
 declare namespace WebAssembly {
   type Imports = Record<string, Record<string, unknown>>;
 
-  interface Module {
+  class Module {
+    constructor(bytes: Uint8Array);
     readonly [Symbol.toStringTag]: "WebAssembly.Module";
   }
 
   class Instance {
     constructor(module: Module, imports: Imports);
   }
-
-  function compile(bytes: Uint8Array): Promise<Module>;
 }

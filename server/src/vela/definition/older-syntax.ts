@@ -17,8 +17,9 @@ export async function upgraded(evaluator: Evaluator, code: Code): Promise<Code> 
 async function upgradeOf(evaluator: Evaluator, code: Code): Promise<Code> {
   const isConcerned = mayHaveListArithmetic(code.text) && code.syntax.errors.length === 0;
   const text = isConcerned ? withListCalls(code.syntax, code.text) : code.text;
-  // The library costs as much as two renders. Formatting matters only in that it can move a patch tag.
-  const needsLibrary = /\berror\s*[?!]?\s*:|\/\/\s*\+patch/.test(text);
+  // The library costs as much as two renders. Formatting matters only in that it can move a tag in a patch.
+  const hasPatchTags = /\bpatch(Outputs)?\b/.test(text) && /\/\/\s*\+patch/.test(text);
+  const needsLibrary = hasPatchTags || /\berror\s*[?!]?\s*:/.test(text);
   return code.rewritten(needsLibrary ? ((await evaluator.run(upgrade, text)).text ?? text) : text);
 }
 
