@@ -27,20 +27,28 @@ export class EngineThread {
     spares.set(folder, thread);
   }
 
-  static take(folder: string): EngineThread {
-    const thread = spares.get(folder) ?? new EngineThread(folder);
+  static take(folder: string, savesMemory?: boolean): EngineThread {
+    const thread = spares.get(folder) ?? new EngineThread(folder, savesMemory);
     spares.delete(folder);
     thread.worker.ref();
     return thread;
   }
 
-  private constructor(private readonly folder: string) {
+  private constructor(
+    private readonly folder: string,
+    savesMemory = false,
+  ) {
     // By default V8 checks all 27 MB first, and then optimises so eagerly that it starves the first evaluations.
     setFlagsFromString("--wasm-lazy-validation");
     setFlagsFromString("--wasm-tiering-budget=200000000");
-    const workerData: WorkerInput = { module: modules.get(folder), memoryBytes: engineLimits.memoryBytes };
+    const workerData: WorkerInput = {
+      module: modules.get(folder),
+      memoryBytes: engineLimits.memoryBytes,
+      savesMemory,
+    };
     // Taking the worker's streams keeps whatever it prints off ours. CUE recurses deeply on nested values.
-    const options = { stdout: true, stderr: true, execArgv: [], resourceLimits: { stackSizeMb: 16 } };
+    const resourceLimits = { stackSizeMb: 16, maxYoungGenerationSizeMb: 3 };
+    const options = { stdout: true, stderr: true, execArgv: [], resourceLimits };
     this.worker = new Worker(path.join(folder, "engine-worker.js"), { workerData, ...options });
     this.worker.on("message", (reply: WorkerReply) => this.receive(reply));
     this.worker.on("error", (error) =>

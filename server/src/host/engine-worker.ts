@@ -8,6 +8,7 @@ export interface WorkerInput {
   /** Without one, the worker compiles cue.wasm. */
   module?: WebAssembly.Module;
   memoryBytes: number;
+  savesMemory: boolean;
 }
 
 export type WorkerRequest = { operation: string; args: string } | "release";
@@ -33,7 +34,7 @@ const globals = globalThis as unknown as GoGlobals;
 /** What Go printed during the current call. It must never reach stdout, which carries the protocol. */
 let printed = "";
 
-function start({ module: given, memoryBytes }: WorkerInput): WebAssembly.Module {
+function start({ module: given, memoryBytes, savesMemory }: WorkerInput): WebAssembly.Module {
   const module = given ?? new WebAssembly.Module(readFileSync(path.join(__dirname, "cue.wasm")));
   runInThisContext(readFileSync(path.join(__dirname, "wasm_exec.js"), "utf8"));
   globals.fs.writeSync = (_descriptor, bytes) => {
@@ -42,7 +43,7 @@ function start({ module: given, memoryBytes }: WorkerInput): WebAssembly.Module 
   };
   const go = new globals.Go();
   // Collect rarely, which is faster, yet in time: garbage alone must not reach the cap.
-  go.env = { GOGC: "400", GOMEMLIMIT: String(memoryBytes * 0.75) };
+  go.env = { GOGC: savesMemory ? "200" : "400", GOMEMLIMIT: String(memoryBytes * 0.75) };
   void go.run(new WebAssembly.Instance(module, go.importObject));
   return module;
 }

@@ -9,6 +9,8 @@ export interface WorkerOptions {
   readonly milliseconds?: number;
   /** Stops the worker after so long without a job, which frees its memory. By default it stays. */
   readonly idleMilliseconds?: number;
+  /** Go collects its garbage twice as often, which halves its heap. */
+  readonly savesMemory?: boolean;
 }
 
 /** Runs the engine in a worker thread, which starts on first use and is replaced after any failure. */
@@ -55,7 +57,7 @@ export class WorkerEngine implements Engine {
 
   private async liveThread(): Promise<EngineThread> {
     if (this.thread === undefined || this.thread.stopped) {
-      this.thread = EngineThread.take(this.folder);
+      this.thread = EngineThread.take(this.folder, this.options.savesMemory);
       await this.thread.ready;
     }
     return this.thread;

@@ -1,6 +1,7 @@
 /** The language server: it ties the protocol to the workspace and the features. */
 import path from "node:path";
 import { inspect } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import {
   createConnection,
   type InitializeResult,
@@ -53,9 +54,11 @@ const handlers: readonly Handlers[] = [
 ];
 
 export function serve(engineFolder: string): void {
+  // Where memory is plentiful, V8 would let garbage grow to four times what is in use.
+  setFlagsFromString("--heap-growing-percent=20");
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
-  const { core, workspace } = createCore(engineFolder);
+  const { core, workspace } = createCore(engineFolder, { savesMemory: true });
   const revisions = new Revisions(core, workspace);
   const diagnostics = new DiagnosticsPublisher(
     connection,

@@ -19,20 +19,29 @@ export interface Library {
 /** Long enough that the views of one runaway share a failure, short enough to forgive a busy machine. */
 const failureLifetime = 30_000;
 
+/** In characters of input, to which a result is roughly proportional. */
+const cacheSize = 6_000_000;
+
 interface Entry {
+  readonly size: number;
   readonly result: Promise<unknown>;
   /** Of all who have asked for it while it was pending. */
   readonly signals: Set<AbortSignal | undefined>;
 }
 
 class Cache {
-  readonly entries = new LRUCache<string, Entry>({ max: 2000 });
+  readonly entries = new LRUCache<string, Entry>({
+    max: 2000,
+    maxSize: cacheSize,
+    // One that is larger than the cache would not be kept at all, not even as a failure.
+    sizeCalculation: ({ size }) => Math.min(size, cacheSize / 4),
+  });
   private readonly jobs = new Map<unknown, number>();
 
-  keyOf(job: unknown, input: unknown): string {
+  keyOf(job: unknown, input: string): string {
     const id = this.jobs.get(job) ?? this.jobs.size;
     this.jobs.set(job, id);
-    return `${id} ${createHash("sha256").update(stringifyJson(input)).digest("base64")}`;
+    return `${id} ${createHash("sha256").update(input).digest("base64")}`;
   }
 }
 
@@ -57,10 +66,12 @@ export class Evaluator {
   }
 
   async run<Input, Result>(job: Job<Input, Result>, input: Input): Promise<Result> {
-    const key = this.cache.keyOf(job, input);
+    const text = stringifyJson(input);
+    const key = this.cache.keyOf(job, text);
     for (;;) {
       if (this.signal?.aborted) throw new Abandoned();
-      const { result, signals } = this.cache.entries.get(key) ?? this.start(key, (cue) => job(cue, input));
+      const { result, signals } =
+        this.cache.entries.get(key) ?? this.start(key, text.length, (cue) => job(cue, input));
       signals.add(this.signal);
       try {
         return (await result) as Result;
@@ -73,10 +84,10 @@ export class Evaluator {
     }
   }
 
-  private start(key: string, work: (cue: Cue) => Promise<unknown>): Entry {
+  private start(key: string, size: number, work: (cue: Cue) => Promise<unknown>): Entry {
     const signals: Entry["signals"] = new Set();
     const result = this.engine.run(work, () => [...signals].some((signal) => !signal?.aborted));
-    const entry = { result, signals };
+    const entry = { size, result, signals };
     this.cache.entries.set(key, entry);
     result.catch((error: unknown) => {
       if (error instanceof Abandoned) this.cache.entries.delete(key);

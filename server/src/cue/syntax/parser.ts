@@ -64,7 +64,8 @@ class Parser {
         cursor.expected("','");
       }
     }
-    return items;
+    // A copy has none of the spare room that `push` leaves, and trees stay in memory.
+    return items.slice();
   }
 
   private declaration(): ast.Decl {
