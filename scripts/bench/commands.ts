@@ -60,6 +60,14 @@ export function schemas(setting: Setting): Row[] {
   return [{ work, ours, against: { name: "20 × `vela def vet`", value }, target: 1 }];
 }
 
+export function explore(setting: Setting): Row[] {
+  const command: Command = [...velaLs, "explore", "--json", path.join(builtIns, "webservice.cue")];
+  const [ours] = race(5, timer(setting, command, '"reached":'), undefined);
+  return [
+    { work: "Exploring `webservice`, cold", ours, against: { name: "the limit", value: 3000 }, target: 1 },
+  ];
+}
+
 /** `vela` takes one folder of definitions, so each set's are copied into one, where the first of a name wins. */
 function applicationSets(setting: Setting): { files: string[]; definitions: string }[] {
   const sets = new Map<string, string[]>();

@@ -1,6 +1,6 @@
 /** `npm run bench [-- NAME…]`: measures us beside the peers, and prints a table. docs/performance.md has the method. */
 import os from "node:os";
-import { allApplications, coldRender, schemas } from "./commands";
+import { allApplications, coldRender, explore, schemas } from "./commands";
 import { memory } from "./memory";
 import { preview } from "./preview";
 import { type Row, table } from "./report";
@@ -15,6 +15,7 @@ const benchmarks: Record<string, (setting: Setting) => Row[] | Promise<Row[]>> =
   render: coldRender,
   applications: allApplications,
   schemas,
+  explore,
   scale,
   memory,
 };
