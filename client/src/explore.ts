@@ -24,7 +24,7 @@ export function activateExplore(
   contents: FileContentsTracker,
 ): void {
   const changed = new vscode.EventEmitter<void>();
-  const { asRange } = client.protocol2CodeConverter;
+  const convert = client.protocol2CodeConverter;
   const explorablesIn = async (uri: vscode.Uri): Promise<Explorable[]> =>
     contents.get(uri)?.definitions
       ? client.sendRequest(explorablesRequest, { textDocument: { uri: uri.toString() } })
@@ -33,7 +33,7 @@ export function activateExplore(
   async function provideCodeLenses({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     return (await explorablesIn(uri)).map(
       ({ definition, anchor, result }) =>
-        new vscode.CodeLens(asRange(anchor), {
+        new vscode.CodeLens(convert.asRange(anchor), {
           title: titleOf(result),
           tooltip: result?.summary ?? "Search for properties that break this definition",
           command: "kubevela.explore",
@@ -48,14 +48,15 @@ export function activateExplore(
     { diagnostics }: vscode.CodeActionContext,
   ): Promise<vscode.CodeAction[]> {
     return (await explorablesIn(uri)).flatMap(({ definition, result }) => {
-      const failures = result?.failures.filter((each) => asRange(each.range).intersection(range)) ?? [];
+      const failures =
+        result?.failures.filter((each) => convert.asRange(each.range).intersection(range)) ?? [];
       return failures.flatMap((failure) => {
         const target: CaseCommandArguments = { uri: uri.toString(), definition, case: failure.case };
         const action = (title: string, command: string): vscode.CodeAction => ({
           title: failures.length > 1 ? `${title} (${failure.code})` : title,
           kind: vscode.CodeActionKind.QuickFix,
           // With these two, VS Code lists them before the action that silences the problem.
-          diagnostics: diagnostics.filter((each) => each.range.isEqual(asRange(failure.range))),
+          diagnostics: diagnostics.filter((each) => each.range.isEqual(convert.asRange(failure.range))),
           isPreferred: true,
           command: { title, command, arguments: [target] },
         });

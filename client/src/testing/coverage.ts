@@ -5,17 +5,17 @@ import type { TestCoverage } from "../../../server/src/protocol";
 const details = new WeakMap<vscode.FileCoverage, vscode.FileCoverageDetail[]>();
 
 export function fileCoverageOf(client: LanguageClient, file: TestCoverage): vscode.FileCoverage {
-  const { asRange, asUri } = client.protocol2CodeConverter;
+  const convert = client.protocol2CodeConverter;
   const all = [
-    ...file.blocks.map(({ count, range }) => new vscode.StatementCoverage(count, asRange(range))),
+    ...file.blocks.map(({ count, range }) => new vscode.StatementCoverage(count, convert.asRange(range))),
     ...file.decisions.map(({ count, range, branches }) => {
       const ways = branches.map(
-        (each) => new vscode.BranchCoverage(each.count, asRange(each.range), each.label),
+        (each) => new vscode.BranchCoverage(each.count, convert.asRange(each.range), each.label),
       );
-      return new vscode.StatementCoverage(count, asRange(range), ways);
+      return new vscode.StatementCoverage(count, convert.asRange(range), ways);
     }),
   ];
-  const coverage = vscode.FileCoverage.fromDetails(asUri(file.uri), all);
+  const coverage = vscode.FileCoverage.fromDetails(convert.asUri(file.uri), all);
   details.set(coverage, all);
   return coverage;
 }
