@@ -7,17 +7,29 @@ const folderName = "kubevela-example";
 const { fs } = vscode.workspace;
 
 export function activateExample(context: vscode.ExtensionContext): void {
-  async function open(name: string): Promise<vscode.Uri> {
+  async function open(name: string): Promise<vscode.TextEditor> {
     const file = vscode.Uri.joinPath(await copyExample(context), name);
-    await vscode.window.showTextDocument(file, { viewColumn: vscode.ViewColumn.One, preview: false });
-    return file;
+    return vscode.window.showTextDocument(file, { viewColumn: vscode.ViewColumn.One, preview: false });
+  }
+
+  async function openDefinition(): Promise<void> {
+    const editor = await open("definitions/web.cue");
+    const { document } = editor;
+    // The walkthrough has the user change this default.
+    const place = document.positionAt(document.getText().indexOf("replicas: *"));
+    editor.selection = new vscode.Selection(place, place);
+    editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenter);
+    await showAllPreviews(document.uri);
   }
 
   context.subscriptions.push(
     vscode.commands.registerCommand("kubevela.openExample", async (part?: unknown) => {
       if (part === "cases") await open("vela-tests/web.cases.yaml");
-      else if (part === "application") await showPreview({ source: await open("app.yaml"), view: "output" });
-      else await showAllPreviews(await open("definitions/web.cue"));
+      else if (part === "application")
+        await showPreview({ source: (await open("app.yaml")).document.uri, view: "output" });
+      else return openDefinition();
+      // This ticks the walkthrough's step.
+      await vscode.commands.executeCommand("setContext", `kubevela.openedExample.${part}`, true);
     }),
     vscode.commands.registerCommand("kubevela.openWalkthrough", async () => {
       const show = (): Thenable<unknown> =>

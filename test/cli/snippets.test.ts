@@ -46,15 +46,15 @@ suite("snippets", () => {
       extension: "cue",
       snippets: cueSnippets,
       indent: "\t",
-      statusAt: /^\}$/m,
+      statusAt: /^\tattributes: status:[^]*?"""#\n\}$/m,
       status: (blocks: string) => `\tattributes: status: {\n${blocks}\n\t}\n}`,
     },
     {
       extension: "yaml",
       snippets: yamlSnippets,
       indent: "    ",
-      statusAt: /^spec:$/m,
-      status: (blocks: string) => `spec:\n  status:\n${blocks}`,
+      statusAt: /^ {2}status:[^]*?isHealth.*$/m,
+      status: (blocks: string) => `  status:\n${blocks}`,
     },
   ];
 
@@ -66,6 +66,16 @@ suite("snippets", () => {
       for (const [index, snippet] of whole.entries())
         write(`${index}.${extension}`, fill(snippet).replace(/type: $/m, chosen));
       assert.equal(run("check", ".").length, whole.length);
+    });
+
+    test(`a new component in ${extension} is healthy only once its pods are ready`, () => {
+      const file = `web.${extension}`;
+      write(file, fill(snippets["KubeVela ComponentDefinition"]));
+      const verdicts = [{}, { readyReplicas: 1 }].map((status) => {
+        write("context.json", JSON.stringify({ output: { spec: { replicas: 1 }, status } }));
+        return run("status", file, "--context", "context.json")[0].result.healthy;
+      });
+      assert.deepEqual(verdicts, [false, true]);
     });
 
     test(`the status blocks in ${extension} report on a Deployment`, () => {

@@ -40,6 +40,29 @@ suiteNeeding("the first run of the VSIX, in an empty folder", editorMissing, fun
     assert.equal(readFileSync(application, "utf8"), edited);
   });
 
+  test("a step that was taken is ticked", async () => {
+    await editor.runCommand("KubeVela: Get Started");
+    await editor.page.locator('[data-done-step-id$="#application"].complete').waitFor();
+  });
+
+  test("a new component is saved among the definitions, and its previews follow it", async () => {
+    const { page, runCommand } = editor;
+    await runCommand("View: Close All Editors");
+    await runCommand("KubeVela: New Component Definition");
+    await page.getByText("Its name, which Applications give as type.").waitFor();
+    await page.keyboard.type("api\n");
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: "for vela def apply" }).click();
+    await shows("api.cue", "Runs a container.");
+    await runCommand("KubeVela: Open All Previews");
+    await shows("Status: api.cue", "healthy");
+    await page.keyboard.press("Control+S");
+    const file = path.join(folder, "definitions/api.cue");
+    await page.locator(".tab.dirty").waitFor({ state: "detached" });
+    writeFileSync(file, readFileSync(file, "utf8").replace("The container image", "Which image"));
+    await shows("Schema: api.cue", "Which image");
+    await page.getByRole("tab", { name: "Schema: api.cue" }).nth(1).waitFor({ state: "detached" });
+  });
+
   test("the language status follows the configuration, and outlives a restart of the server", async () => {
     const { page, runCommand } = editor;
     const row = (text: RegExp) => page.locator(".hover-language-status", { hasText: text });

@@ -162,7 +162,7 @@ function workbenchUrl(address: string, { folder, file, packaged, testsPath }: Ed
   return `http://${address}/?folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(payload))}`;
 }
 
-/** The palette closes when something else takes the focus, as a view does that opens late. It is then opened again. */
+/** The palette closes when a view takes the focus, and lists only what was enabled when it opened. So it is tried again. */
 async function runCommand(page: Page, title: string, triesLeft = 5) {
   const patience = { timeout: 12_000 };
   try {
@@ -171,6 +171,7 @@ async function runCommand(page: Page, title: string, triesLeft = 5) {
     await page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click(patience);
   } catch (error) {
     if (triesLeft === 1) throw error;
+    await page.keyboard.press("Escape");
     await runCommand(page, title, triesLeft - 1);
   }
 }

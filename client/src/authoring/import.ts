@@ -4,7 +4,7 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { type ImportRemark, importRequest } from "../../../server/src/protocol";
 import { showError, showInfo } from "../notify";
 import { withoutLinks } from "../text";
-import { showUnsaved } from "./unsaved";
+import { amongDefinitions, showUnsaved } from "./unsaved";
 
 /** The selection, or else the whole file. */
 export async function importFromEditor(client: LanguageClient): Promise<void> {
@@ -31,7 +31,7 @@ async function importText(client: LanguageClient, text: string): Promise<void> {
     showError(`Nothing was imported. ${error ? worded(error) : ""}`);
     return;
   }
-  await showUnsaved(definition.name, "cue", definition.text);
+  await showUnsaved(amongDefinitions(definition.name), "cue", definition.text);
   void showRemarks(client.outputChannel, definition.name, remarks);
 }
 

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import cue from "../../../snippets/cue.json";
 import yaml from "../../../snippets/yaml.json";
-import { openUnsaved } from "./unsaved";
+import { amongDefinitions, openUnsaved } from "./unsaved";
 
 type Kind = "Component" | "Trait" | "Policy" | "WorkflowStep" | "Workload";
 
@@ -24,7 +24,8 @@ export async function newDefinition(kind: Kind, given: Answers = {}): Promise<vo
   const language = given.language ?? (await vscode.window.showQuickPick(forms, { title }))?.language;
   if (language === undefined) return;
 
-  await openSnippet((language === "cue" ? cue : yaml)[`KubeVela ${kind}Definition`].body, name, language);
+  const { body } = (language === "cue" ? cue : yaml)[`KubeVela ${kind}Definition`];
+  await openSnippet(body, name, language, amongDefinitions(name));
 }
 
 /** Opens an unsaved Application, with the cursor on the name of its first component. */
@@ -39,11 +40,16 @@ async function askName(title: string, prompt: string, given?: string): Promise<s
 }
 
 /** The name takes the place of the first tab stop. */
-async function openSnippet(body: readonly string[], name: string, language: "cue" | "yaml"): Promise<void> {
+async function openSnippet(
+  body: readonly string[],
+  name: string,
+  language: "cue" | "yaml",
+  file = name,
+): Promise<void> {
   // YAML would read some names as a boolean, a number or a date.
   const isAmbiguous = language === "yaml" && /^(\d.*|y|n|yes|no|on|off|true|false|null)$/.test(name);
   const snippet = body.join("\n").replace(/\$\{1:[^}]*\}/, isAmbiguous ? `"${name}"` : name);
-  const editor = await vscode.window.showTextDocument(await openUnsaved(name, language));
+  const editor = await vscode.window.showTextDocument(await openUnsaved(file, language));
   await editor.insertSnippet(new vscode.SnippetString(snippet));
 }
 

@@ -2,7 +2,12 @@ import * as vscode from "vscode";
 
 type Language = "cue" | "yaml";
 
-/** An empty document that saves as NAME.cue or NAME.yaml in the workspace folder, if there is one. */
+/** `vela def apply` reads a whole folder, so definitions get one without Applications or cases. */
+export function amongDefinitions(name: string): string {
+  return `definitions/${name}`;
+}
+
+/** An empty document that saves as NAME.cue or NAME.yaml below the workspace folder, if there is one. */
 export async function openUnsaved(name: string, language: Language): Promise<vscode.TextDocument> {
   const active = vscode.window.activeTextEditor?.document.uri;
   const folder =

@@ -170,11 +170,12 @@ function report({ context, server }: ClusterTarget, applied: readonly AppliedRes
   const warnings = applied.flatMap(({ warnings, outdated }) =>
     outdated ? [...warnings, outdated.message] : warnings,
   );
+  // A notification shows only its start.
   const text = [
+    ...warnings,
     `${changes.join(", ")}.`,
     ...(isIdle ? ["Nothing was written."] : []),
     ...outcomes.map(({ message }) => message),
-    ...warnings,
   ].join(" ");
   if (outcomes.some(({ state }) => state === "failed")) showError(text);
   else if (warnings.length > 0 || outcomes.some(({ state }) => state === "unknown")) showWarning(text);

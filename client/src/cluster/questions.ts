@@ -61,12 +61,13 @@ export async function chooseDefinitions(
       `${describe(resource)} in ${resource.namespace}: ${state === "absent" ? "new" : "changed"}`,
   );
   const [count, them] =
-    offered.length > 1
-      ? [`${offered.length} definitions that differ`, "them"]
-      : ["a definition that differs", "it"];
+    offered.length > 1 ? [`${offered.length} definitions`, "them"] : ["a definition", "it"];
+  const areNew = offered.every(({ state }) => state === "absent");
+  const fact = areNew ? `"${context}" does not have yet` : `"${context}" lacks or has in another version`;
+  const caution = areNew ? "" : `\n\nOther Applications may use ${them} too.`;
   const answer = await vscode.window.showWarningMessage(
-    `This file uses ${count} from "${context}". Apply ${them} first?`,
-    { modal: true, detail: `${abridge(lines, 12)}\n\nOther Applications may use ${them} too.` },
+    `This file uses ${count} that ${fact}. Apply ${them} first?`,
+    { modal: true, detail: abridge(lines, 12) + caution },
     "Apply Definitions First",
     "Only This File",
   );

@@ -6,6 +6,7 @@ import type { FileContentsTracker } from "../contents";
 import { sourceOf } from "./address";
 import { registerPreviewLenses } from "./code-lens";
 import { registerPreviewFileSystem } from "./file-system";
+import { followFirstSave } from "./follow-save";
 import { showAllPreviews, showPreview } from "./layout";
 import { comparePlacements, previewPlacement } from "./placements";
 import { markStalePreviews } from "./stale-mark";
@@ -18,6 +19,7 @@ export function activatePreviews(context: vscode.ExtensionContext, client: Langu
     store,
     registerPreviewFileSystem(store),
     markStalePreviews(store),
+    followFirstSave(),
     registerFileCommand("kubevela.previewOutput", (file) =>
       showPreview({ source: sourceOf(file), view: "output" }),
     ),
