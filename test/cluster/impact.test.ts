@@ -12,7 +12,10 @@ clusterSuite("impact against a cluster", function () {
 
   test("compares with its version, and renders its Applications beside the local ones", async () => {
     const flags = ["--kubeconfig", cluster.kubeconfig];
-    assert.equal(velaLs(["apply", "web.cue", ...flags], folderWith({ "web.cue": web })).status, 0);
+    const resource = parse(velaLs(["convert", "web.cue"], folderWith({ "web.cue": web })).stdout);
+    // This cluster lacks the webhook that would fill it in.
+    resource.spec.workload = { type: "autodetects.core.oam.dev" };
+    await cluster.kubectl(["create", "--namespace", "vela-system", "-f", "-"], resource);
     for (const each of [user("plain"), user("pinned", "pull: Always"), user("other", "", { type: "other" })])
       await cluster.kubectl(["create", "-f", "-"], parse(each));
 
