@@ -37,7 +37,7 @@ function interact(setting: Setting, size: number): Promise<Map<string, number>> 
     const definition = editor.open(path.join(folder, "definitions/web-7.cue"));
     const application = editor.open(path.join(folder, "applications/shop-7.yaml"));
     let edits = 0;
-    const editDefinition = (): void => definition.edit("*80", " ", String(++edits % 100));
+    const editDefinition = (): void => definition.edit("*80", " ", String(++edits));
     const editApplication = (): void => application.edit("nginx:", "\n", String(++edits));
     const works: [string, () => void, () => Promise<void>][] = [
       ["hover in a definition", editDefinition, () => definition.hover("image: parameter.ima")],
