@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Editor, editorMissing, startEditor } from "../support/editor";
@@ -116,10 +116,12 @@ suiteNeeding("at the keyboard", editorMissing, function () {
   });
 
   test("a new definition saves under its name, beside a file that has it", async () => {
-    const before = readFileSync(path.join(folder, "paused.yaml"), "utf8");
-    await newTrait("paused", "YAML");
-    await checkSaved("paused-2.yaml", /name: paused\n/);
-    assert.equal(readFileSync(path.join(folder, "paused.yaml"), "utf8"), before);
+    const taken = path.join(folder, "definitions/held.yaml");
+    mkdirSync(path.dirname(taken));
+    writeFileSync(taken, "# Mine\n");
+    await newTrait("held", "YAML");
+    await checkSaved("definitions/held-2.yaml", /name: held\n/);
+    assert.equal(readFileSync(taken, "utf8"), "# Mine\n");
   });
 
   test("the comment key writes the sign of the line's language", async () => {
@@ -130,7 +132,7 @@ suiteNeeding("at the keyboard", editorMissing, function () {
     await line(/\/\/\sname:/).waitFor();
     await goToEndOf("podDisruptive");
     await press("Control+/");
-    await checkSaved("logs.yaml", /^ {2}# podDisruptive[^]*^ {12}\/\/ name: context.name/m);
+    await checkSaved("definitions/logs.yaml", /^ {2}# podDisruptive[^]*^ {12}\/\/ name: context.name/m);
   });
 
   test("a converted definition saves under its name", async () => {
