@@ -1,3 +1,4 @@
+import { encloses } from "../base/span";
 import type * as ast from "./syntax/ast";
 import { children, labelName, walk } from "./syntax/tree";
 
@@ -33,7 +34,7 @@ export class Scopes {
     const descend = (node: ast.Node): void => {
       for (const child of children(node)) {
         this.parents.set(child, node);
-        if (child.start <= target.start && target.end <= child.end) descend(child);
+        if (encloses(child, target)) descend(child);
       }
     };
     if (++this.descents <= mostDescents) descend(this.file);

@@ -1,5 +1,5 @@
 /** The branches that a run has taken, for a terminal and as LCOV. Each `if` and `for` has two: in, and past. */
-import type { Location } from "../../base/span";
+import { encloses, type Location } from "../../base/span";
 import type { Definition } from "../../vela/model";
 import { coverageOf, type Decision } from "../../vela/probe/coverage";
 import type { Branch } from "../../vela/probe/readings";
@@ -53,9 +53,7 @@ function hitsIn(decisions: readonly Decision[]): number {
 
 /** That nothing is reached in a body which is never entered needs no saying. */
 function liesInGap({ location: { span } }: Decision, all: readonly Decision[]): boolean {
-  return all.some(
-    ({ taken, body }) => taken === 0 && body.span.start <= span.start && span.end <= body.span.end,
-  );
+  return all.some(({ taken, body }) => taken === 0 && encloses(body.span, span));
 }
 
 function gapIn({ keyword, taken, skipped }: Decision): string | undefined {

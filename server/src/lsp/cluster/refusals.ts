@@ -1,7 +1,7 @@
 /** A cluster's refusals, each kept on its line until that part of the text is edited or applied again. */
 import { diffLines } from "diff";
 import type { Problem } from "../../base/problem";
-import type { Location } from "../../base/span";
+import { encloses, type Location } from "../../base/span";
 import type { VelaFile } from "../../vela/model";
 
 export class Refusals {
@@ -37,7 +37,7 @@ function mover(before: string, after: string): (location: Location) => Location 
     if (!added) start += value.length;
   }
   return ({ uri, span }) => {
-    const run = runs.find((each) => each.start <= span.start && span.end <= each.end);
+    const run = runs.find((each) => encloses(each, span));
     return run && { uri, span: { start: span.start + run.shift, end: span.end + run.shift } };
   };
 }

@@ -1,7 +1,7 @@
 /** Turns a definition's CUE form into its resource, as `vela def render` does. */
 import { type JsonObject, type JsonPath, objectAt, parseJson, stringAt, withValueAt } from "../../base/json";
 import { type Outcome, type Problem, problem } from "../../base/problem";
-import type { Location, Span } from "../../base/span";
+import { encloses, type Location, type Span } from "../../base/span";
 import { byteOffsetOf, Code } from "../../cue/engine/code";
 import type { Cue, Failable, Operations, Part } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
@@ -156,7 +156,7 @@ function strayProblem(stray: Stray, { kind }: Definition): Problem {
 function withBlanks(field: Field, blanked: readonly (Span & { text: string })[]): (Span | string)[] {
   const parts: (Span | string)[] = [];
   let start = field.start;
-  for (const blank of blanked.filter((span) => field.start <= span.start && span.end <= field.end)) {
+  for (const blank of blanked.filter((span) => encloses(field, span))) {
     parts.push({ start, end: blank.start }, blank.text);
     start = blank.end;
   }
