@@ -18,7 +18,7 @@ export function linkedWorks(bridge: string, env: NodeJS.ProcessEnv): Work[] {
     return requireTerms(name, folder);
   });
   const [version = "", goRoot = ""] = go("env", "GOVERSION", "GOROOT");
-  return [runtimeWork(`Go's runtime, standard library and wasm_exec.js, ${version}`, goRoot), ...modules];
+  return [runtimeWork(`Go's runtime and standard library, ${version}`, goRoot), ...modules];
 }
 
 /** Systems that package Go move its licence: Homebrew beside the root, others under /usr/share. */

@@ -13,7 +13,7 @@ const introduction = `Third-party licences
 KubeVela for VS Code and vela-ls include the works below.
 
 - The JavaScript files hold the npm packages.
-- cue.wasm holds Go's runtime and the Go modules. The documentation of CUE's standard library is from
+- cue.wasm and cue.memory hold Go's runtime and the Go modules. The documentation of CUE's standard library is from
   cuelang.org/go.
 - kubernetes.json is made from kubernetes-models and @kubernetes-models/apimachinery. They describe the
   Kubernetes API, Copyright The Kubernetes Authors, under the Apache License 2.0, whose text is in LICENSE.`;

@@ -1,6 +1,6 @@
 module kubevela-vscode/cue-wasm
 
-go 1.23.8
+go 1.24.0
 
 require (
 	cuelang.org/go v0.14.1

@@ -1,4 +1,4 @@
-//go:build js && wasm
+//go:build wasip1
 
 // Command cue-wasm lends CUE, and KubeVela's patch and rewrite libraries, to JavaScript.
 // It holds no KubeVela logic. server/src/cue/engine/engine.ts documents each operation.
@@ -7,7 +7,8 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"syscall/js"
+	"runtime/debug"
+	"unsafe"
 )
 
 type operation func(args []byte) (any, error)
@@ -42,14 +43,25 @@ func decoded[Args, Result any](run func(Args) Result) operation {
 	}
 }
 
-// call answers with the result as JSON, or with a JavaScript Error if the operation panicked.
-func call(_ js.Value, args []js.Value) (reply any) {
+//go:wasmimport host readRequest
+func readRequest(into unsafe.Pointer)
+
+//go:wasmimport host reply
+func reply(text string)
+
+// call reads an operation's name and its arguments, which follow each other.
+// It replies with the result as JSON, or fails and replies with the cause of a panic.
+//
+//go:wasmexport call
+func call(nameSize, size int32) (succeeded bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			reply = js.Global().Get("Error").New(fmt.Sprint(cause))
+			reply(fmt.Sprint(cause))
 		}
 	}()
-	result, err := operations[args[0].String()]([]byte(args[1].String()))
+	request := make([]byte, size)
+	readRequest(unsafe.Pointer(&request[0]))
+	result, err := operations[string(request[:nameSize])](request[nameSize:])
 	if err != nil {
 		panic(err)
 	}
@@ -57,14 +69,19 @@ func call(_ js.Value, args []js.Value) (reply any) {
 	if err != nil {
 		panic(err)
 	}
-	return string(text)
+	reply(string(text))
+	return true
 }
 
-func main() {
-	js.Global().Set("cueCall", js.FuncOf(call))
-	js.Global().Set("cueRelease", js.FuncOf(func(js.Value, []js.Value) any {
-		held = nil
-		return nil
-	}))
-	select {}
+//go:wasmexport release
+func release() { held = nil }
+
+// collectGarbageAt stands in for GOGC and GOMEMLIMIT, which Go reads only as it starts: at build time.
+//
+//go:wasmexport collectGarbageAt
+func collectGarbageAt(percent, bytes int32) {
+	debug.SetGCPercent(int(percent))
+	debug.SetMemoryLimit(int64(bytes))
 }
+
+func main() {}

@@ -34,9 +34,10 @@ type valueResult struct {
 
 func compile(args struct {
 	source
+	Inputs   string
 	Packages map[string][]string
 }) valueResult {
-	instance, err := instanceOf(args.Name, args.Text)
+	instance, err := instanceOf(args.Name, args.Text, args.Inputs)
 	if err != nil {
 		return valueResult{failable: failed(err)}
 	}
@@ -58,8 +59,8 @@ func compile(args struct {
 	return valueResult{failed(value.Err()), hold(value)}
 }
 
-func instanceOf(name, text string) (*build.Instance, error) {
-	file, err := parser.ParseFile(name, text, parser.ParseComments)
+func instanceOf(name, text, inputs string) (*build.Instance, error) {
+	file, err := parseJoined(name, text, inputs)
 	if err != nil {
 		return nil, err
 	}

@@ -1,13 +1,24 @@
 /** The little of WebAssembly that we use. TypeScript declares it only together with the DOM. */
 declare namespace WebAssembly {
   type Imports = Record<string, Record<string, unknown>>;
+  type Exports = Readonly<Record<string, unknown>>;
 
   class Module {
     constructor(bytes: Uint8Array);
+    static imports(module: Module): { name: string }[];
     readonly [Symbol.toStringTag]: "WebAssembly.Module";
   }
 
   class Instance {
     constructor(module: Module, imports: Imports);
+    readonly exports: Exports;
+  }
+
+  interface Memory {
+    readonly buffer: ArrayBuffer;
+  }
+
+  interface Global {
+    readonly value: number | bigint;
   }
 }

@@ -19,7 +19,7 @@ export class WorkerEngine implements Engine {
   private idleTimer?: NodeJS.Timeout;
   private queue: Promise<unknown> = Promise.resolve();
 
-  /** `folder` holds cue.wasm, its loader and the worker's script. */
+  /** `folder` holds cue.wasm, its memory and the worker's script. */
   constructor(
     private readonly folder: string,
     private readonly options: WorkerOptions = {},

@@ -48,7 +48,7 @@ suite("manifest", () => {
     const needed = [
       ...named,
       "dist/cue.wasm",
-      "dist/wasm_exec.js",
+      "dist/cue.memory",
       "dist/engine-worker.js",
       "LICENSE",
       "dist/THIRD-PARTY-LICENSES.txt",

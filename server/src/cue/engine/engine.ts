@@ -58,8 +58,11 @@ export interface Operations {
   formatParts(args: { name: string; text: string; parts: readonly Part[] }): Failable & { texts?: string[] };
   /** KubeVela's rewrite of `error` labels, which also formats. */
   upgrade(args: { text: string }): { text?: string };
-  /** Gives no value if the text cannot be parsed. `errors` also has the value's own error. */
-  compile(args: { name: string; text: string; packages?: Packages }): Failable & {
+  /**
+   * Gives no value if the text cannot be parsed. `errors` also has the value's own error. `inputs` are fields
+   * of plain data. They count as appended to `text`, which ends in a newline, and is then parsed only once.
+   */
+  compile(args: { name: string; text: string; inputs?: string; packages?: Packages }): Failable & {
     value?: Value;
   };
   /** A label that starts with `#` names a definition. */

@@ -78,10 +78,10 @@ export async function evaluateTemplate(
   role: Evaluation["role"],
 ): Promise<Template> {
   const parameter = role === "trait" && input.properties === undefined ? "" : parameterLine(input.properties);
-  const text = `${input.text}\n${parameter}${contextLine(context)}`;
   const compiled = await cue("compile", {
     name: templateFile,
-    text,
+    text: `${input.text}\n`,
+    inputs: parameter + contextLine(context),
     packages: packagesFor(input.packages, input.text, input.libraries),
   });
   if (compiled.value === undefined) throw new Stop({ type: "conflict", errors: compiled.errors });

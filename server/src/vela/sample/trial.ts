@@ -28,9 +28,9 @@ export async function compileWith(
   { template, set, libraries, context }: Subject,
   properties: JsonObject,
 ): Promise<Value | undefined> {
-  const text = `${template}\nparameter: ${stringifyJson(properties)}\ncontext: ${stringifyJson(context)}\n`;
-  return (await cue("compile", { name: "template", text, packages: packagesFor(set, template, libraries) }))
-    .value;
+  const inputs = `parameter: ${stringifyJson(properties)}\ncontext: ${stringifyJson(context)}\n`;
+  const packages = packagesFor(set, template, libraries);
+  return (await cue("compile", { name: "template", text: `${template}\n`, inputs, packages })).value;
 }
 
 /** The optional field that an error says was read without a guard, unless it is a call's `$returns`. */

@@ -42,7 +42,8 @@ export async function evaluateStatus(
     const context = contextLine(contextOf({ ...input.context, status: shared }));
     const { value, errors } = await cue("compile", {
       name: statusFile,
-      text: `${text}\n${context}${parameterLine(input.properties)}`,
+      text: `${text}\n`,
+      inputs: context + parameterLine(input.properties),
     });
     if (value !== undefined && errors.length === 0) observe?.(block, value);
     if (errors.length === 0) return value;

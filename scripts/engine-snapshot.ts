@@ -1,0 +1,65 @@
+/**
+ * Starts the engine at build time, and saves its state. A worker then need not run Go's package
+ * initialisers, nor have V8 compile them, which is a third of its way to a first result.
+ */
+import { GoProgram } from "../server/src/host/go-program";
+import { readNumber, sectionIds, signed, unsigned, withSections } from "./wasm-binary";
+
+const pageBytes = 65536;
+
+/** From WebAssembly's binary format. */
+const code = { global: 3, i32: 0x7f, i64: 0x7e, mutable: 1, i32Const: 0x41, i64Const: 0x42, end: 0x0b };
+
+export interface Snapshot {
+  /** Without data, and with the globals as they were left. */
+  readonly binary: Buffer;
+  /** To be loaded before the first call. */
+  readonly memory: Buffer;
+}
+
+/** The cap goes into the binary: Go's linker sets none, and a worker's `resourceLimits` do not cover this memory. */
+export function snapshotOf(linked: Buffer, capBytes: number): Snapshot {
+  // A clock that only counts keeps the build reproducible, and lies before any real time.
+  let ticks = 0n;
+  const go = new GoProgram(new WebAssembly.Module(withGlobalsExported(linked)), () => (ticks += 1000n));
+  go.exports._initialize();
+
+  const binary = withSections(linked, (id, content) => {
+    if (id === sectionIds.data || id === sectionIds.dataCount) return undefined;
+    if (id === sectionIds.memory) return memorySection(go.memory.length, capBytes);
+    if (id !== sectionIds.global) return content;
+    return globalSection(globalsIn(content).map((name) => (go.exports[name] as WebAssembly.Global).value));
+  });
+  return { binary, memory: go.memory };
+}
+
+function globalsIn(section: Buffer): string[] {
+  return Array.from({ length: readNumber(section, 0).value }, (_, index) => `global${index}`);
+}
+
+/** Go keeps its registers in globals, which only an export lets us read. */
+function withGlobalsExported(binary: Buffer): Buffer {
+  let globals: string[] = [];
+  return withSections(binary, (id, content) => {
+    if (id === sectionIds.global) globals = globalsIn(content);
+    if (id !== sectionIds.export) return content;
+    const count = readNumber(content, 0);
+    const added = globals.flatMap((name, index) => [name.length, ...Buffer.from(name), code.global, index]);
+    return Buffer.from([...unsigned(count.value + globals.length), ...content.subarray(count.end), ...added]);
+  });
+}
+
+function memorySection(bytes: number, capBytes: number): Buffer {
+  const [count, hasMaximum] = [1, 1];
+  return Buffer.from([count, hasMaximum, ...unsigned(bytes / pageBytes), ...unsigned(capBytes / pageBytes)]);
+}
+
+/** JavaScript sees an i64 as a bigint. */
+function globalSection(values: readonly (number | bigint)[]): Buffer {
+  const globals = values.flatMap((value) => {
+    const [type, constant] =
+      typeof value === "bigint" ? [code.i64, code.i64Const] : [code.i32, code.i32Const];
+    return [type, code.mutable, constant, ...signed(BigInt(value)), code.end];
+  });
+  return Buffer.from([...unsigned(values.length), ...globals]);
+}

@@ -1,0 +1,40 @@
+/** Reads and writes the sections of a WebAssembly binary. */
+
+const headerBytes = 8;
+
+export const sectionIds = { memory: 5, global: 6, export: 7, data: 11, dataCount: 12 };
+
+/** `change` gives a section's new content, or nothing to drop it. */
+export function withSections(
+  binary: Buffer,
+  change: (id: number, content: Buffer) => Buffer | undefined,
+): Buffer {
+  const parts = [binary.subarray(0, headerBytes)];
+  for (let offset = headerBytes; offset < binary.length;) {
+    const id = binary.readUInt8(offset);
+    const size = readNumber(binary, offset + 1);
+    offset = size.end + size.value;
+    const content = change(id, binary.subarray(size.end, offset));
+    if (content) parts.push(Buffer.from([id, ...unsigned(content.length)]), content);
+  }
+  return Buffer.concat(parts);
+}
+
+/** Unsigned LEB128. */
+export function readNumber(binary: Buffer, start: number): { value: number; end: number } {
+  let value = 0;
+  for (let index = 0; ; index++) {
+    const byte = binary.readUInt8(start + index);
+    value += (byte % 128) * 128 ** index;
+    if (byte < 128) return { value, end: start + index + 1 };
+  }
+}
+
+export function unsigned(value: number): number[] {
+  return value < 128 ? [value] : [128 + (value % 128), ...unsigned(Math.floor(value / 128))];
+}
+
+export function signed(value: bigint): number[] {
+  const low = Number(value & 127n);
+  return value >= -64n && value < 64n ? [low] : [128 + low, ...signed(value >> 7n)];
+}
