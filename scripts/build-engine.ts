@@ -48,6 +48,7 @@ function hashInputs(): string {
   const helpers = [
     "engine-snapshot.ts",
     "wasm-binary.ts",
+    "../server/src/host/engine-warm-up.ts",
     "../server/src/host/go-program.ts",
     "licences/go.ts",
     "licences/work.ts",

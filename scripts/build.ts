@@ -28,7 +28,10 @@ async function main(): Promise<void> {
 
 async function bundleServer(): Promise<Metafile> {
   buildStandardLibrary();
-  return bundle("server/src/cli/main.ts", "vela-ls", { executable: true });
+  return bundle("server/src/cli/main.ts", "vela-ls", {
+    executable: true,
+    requiredLate: ["codemirror-lang-hcl", "re2js"],
+  });
 }
 
 function isPrintedByEsbuild(error: unknown): boolean {

@@ -1,23 +1,28 @@
 /** Bundles an entry point into CommonJS files in dist/. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { build, type Metafile, transform } from "esbuild";
+import { build, type Metafile, type Plugin, transform } from "esbuild";
 
 const root = path.resolve(__dirname, "..");
 const dist = path.join(root, "dist");
 
 /**
- * Writes `dist/<name>.js`, and a `dist/<name>.*.js` for what each `import()` reaches, so that Node parses
- * that code only when it is used. esbuild splits only ES modules, hence the second pass to CommonJS.
+ * Writes `dist/<name>.js`, and a `dist/<name>.*.js` for what each `import()` or `requiredLate` reaches, so that
+ * Node parses that code only when it is used. esbuild splits only ES modules, hence the second pass to CommonJS.
  */
 export async function bundle(
   entry: string,
   name: string,
-  options: { executable?: boolean } = {},
+  options: { executable?: boolean; requiredLate?: readonly string[] } = {},
 ): Promise<Metafile> {
+  const { requiredLate = [] } = options;
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
-    entryPoints: { [name]: entry },
+    entryPoints: {
+      [name]: entry,
+      ...Object.fromEntries(requiredLate.map((each) => [`${name}.${each}`, each])),
+    },
+    plugins: [requiringLate(name, requiredLate)],
     outdir: dist,
     chunkNames: `${name}.[name]-[hash]`,
     bundle: true,
@@ -46,6 +51,19 @@ export async function bundle(
     if (outdated) rmSync(path.join(dist, file), { force: true });
   }
   return metafile;
+}
+
+/** esbuild does not split at a `require`, so such a package is an entry point, which the call is led to. */
+function requiringLate(name: string, packages: readonly string[]): Plugin {
+  return {
+    name: "requiring-late",
+    setup: (bundler) =>
+      bundler.onResolve({ filter: /^\w/ }, ({ path: wanted, kind }) =>
+        kind === "require-call" && packages.includes(wanted)
+          ? { path: `./${name}.${wanted}.js`, external: true }
+          : undefined,
+      ),
+  };
 }
 
 /** Writes `dist/webview-<name>.js`, the one script of a webview's page. */

@@ -2,6 +2,7 @@
  * Starts the engine at build time, and saves its state. A worker then need not run Go's package
  * initialisers, nor have V8 compile them, which is a third of its way to a first result.
  */
+import { warmUpCalls } from "../server/src/host/engine-warm-up";
 import { GoProgram } from "../server/src/host/go-program";
 import { readNumber, sectionIds, signed, unsigned, withSections } from "./wasm-binary";
 
@@ -23,6 +24,8 @@ export function snapshotOf(linked: Buffer, capBytes: number): Snapshot {
   let ticks = 0n;
   const go = new GoProgram(new WebAssembly.Module(withGlobalsExported(linked)), () => (ticks += 1000n));
   go.exports._initialize();
+  for (const [operation, args] of warmUpCalls) go.call(operation, JSON.stringify(args));
+  go.exports.release();
 
   const binary = withSections(linked, (id, content) => {
     if (id === sectionIds.data || id === sectionIds.dataCount) return undefined;

@@ -1,9 +1,15 @@
-import { RE2JS } from "re2js";
+import type * as Re2 from "re2js";
 
-/** Whether a regular expression in Go's dialect is found in `text`. Undefined if it is not valid. */
+/** A regular expression in Go's dialect, which matches in linear time. Throws if it is not valid. */
+export function compileGoPattern(pattern: string): Re2.RE2JS {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- It is large, and seldom needed.
+  return (require("re2js") as typeof Re2).RE2JS.compile(pattern);
+}
+
+/** Whether a pattern is found in `text`. Undefined if it is not valid. */
 export function matchesGoPattern(pattern: string, text: string): boolean | undefined {
   try {
-    return RE2JS.compile(pattern).matcher(text).find();
+    return compileGoPattern(pattern).matcher(text).find();
   } catch {
     return undefined;
   }

@@ -1,7 +1,7 @@
 /** `vela-ls schema --application`. */
 import { stringifyJson } from "../base/json";
 import { applicationSchema, definitionsAtHand } from "../features/application-schema";
-import { looseProblems } from "../features/diagnostics";
+import { looseProblems } from "../features/loose-problems";
 import { fetchRemoteModule } from "../features/schema";
 import { uriOf } from "../host/disk";
 import { Output } from "./output";

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import path from "node:path";
-import { looseProblems } from "../features/diagnostics";
+import { looseProblems } from "../features/loose-problems";
 import { referenceIndex, referencePage } from "../features/reference";
 import { whyUnwritten, writeWhole } from "../host/write";
 import type { Definition } from "../vela/model";

@@ -1,7 +1,7 @@
 /** `vela-ls explore`: searches definitions for properties that break them. */
 import { problem } from "../base/problem";
 import { startOf } from "../base/span";
-import { looseProblems } from "../features/diagnostics";
+import { looseProblems } from "../features/loose-problems";
 import { explore, summaryOf } from "../features/explore";
 import { Output } from "./output";
 import { printable } from "./printable";

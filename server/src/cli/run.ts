@@ -3,13 +3,8 @@ import { MappedText } from "../base/mapped-text";
 import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../base/problem";
 import { lineAt } from "../base/span";
 import { guarded } from "../cue/engine/evaluator";
-import { convert } from "../features/convert";
 import { type Core, type Item, itemsOf } from "../features/core";
-import { diagnoseItem, diagnoseRest, looseProblems } from "../features/diagnostics";
-import { placements } from "../features/placements";
-import { render } from "../features/render";
-import { fetchRemoteModule, schema } from "../features/schema";
-import { status, statusInContext } from "../features/status";
+import { looseProblems } from "../features/loose-problems";
 import type { Answer } from "../features/text";
 import { disk, uriOf } from "../host/disk";
 import type { VelaFile } from "../vela/model";
@@ -19,7 +14,6 @@ import { readYaml } from "../yaml/read";
 import { type FormatChoice, formatOf, reporterFor } from "./formats";
 import { Output } from "./output";
 import { openProject, type ProjectOptions } from "./project";
-import { reachDefinitions } from "./test/select";
 import { UsageError } from "./usage-error";
 
 export type CommandName = "check" | "schema" | "render" | "status" | "convert";
@@ -51,7 +45,7 @@ export async function runCommand(
   const format = formatOf(options);
   const project = await openProject(paths, options, engineFolder);
   const { core, workspace, roots } = project;
-  if (name === "check") await reachDefinitions(project);
+  if (name === "check") await (await import("./test/select")).reachDefinitions(project);
   const properties = await readMap(options.properties, workspace);
   const run: Run = {
     name,
@@ -87,7 +81,9 @@ export async function runCommand(
 
 async function runOnFile(run: Run, file: VelaFile, isNamed: boolean, output: Output): Promise<void> {
   const items = itemsFor(run, file, isNamed);
-  const loose = await (run.name === "check" ? diagnoseRest : looseProblems)(run.core, file);
+  const findLoose =
+    run.name === "check" ? (await import("../features/diagnostics")).diagnoseRest : looseProblems;
+  const loose = await findLoose(run.core, file);
   const isAddonCode =
     run.name === "check" &&
     items.length === 0 &&
@@ -130,19 +126,37 @@ function nothingToDo({ name, context, byPlacement }: Run, file: VelaFile): Probl
   );
 }
 
+/** Each command loads only its own feature. */
 async function runOnItem(
   { name, core, fetchRemote, byPlacement, properties, context }: Run,
   file: VelaFile,
   item: Item,
 ): Promise<Outcome<Answer>> {
-  if (name === "check") return { problems: await diagnoseItem(core, file, item) };
-  if (byPlacement && item.type === "application") return whole(await placements(core, item));
-  if (name === "render") return whole(await render(core, item, properties));
-  if (item.type === "application") return whole(await (name === "schema" ? schema : status)(core, item));
-  if (name === "convert") return convert(core, item);
-  if (name === "status")
-    return context ? statusInContext(core, item, context.value, properties) : status(core, item, properties);
+  if (name === "check") {
+    const { diagnoseItem } = await import("../features/diagnostics");
+    return { problems: await diagnoseItem(core, file, item) };
+  }
+  if (byPlacement && item.type === "application") {
+    const { placements } = await import("../features/placements");
+    return whole(await placements(core, item));
+  }
+  if (name === "render") {
+    const { render } = await import("../features/render");
+    return whole(await render(core, item, properties));
+  }
+  if (name === "schema") return schemaOf(core, item, fetchRemote);
+  if (name === "convert" && item.type === "definition") {
+    const { convert } = await import("../features/convert");
+    return convert(core, item);
+  }
+  const { status, statusInContext } = await import("../features/status");
+  if (item.type === "application") return whole(await status(core, item));
+  return context ? statusInContext(core, item, context.value, properties) : status(core, item, properties);
+}
 
+async function schemaOf(core: Core, item: Item, fetchRemote: boolean): Promise<Outcome<Answer>> {
+  const { fetchRemoteModule, schema } = await import("../features/schema");
+  if (item.type === "application") return whole(await schema(core, item));
   const failures = fetchRemote ? (await fetchRemoteModule(core, item)).problems : [];
   const { value, problems } = await schema(core, item);
   return {

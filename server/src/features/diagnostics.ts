@@ -1,6 +1,5 @@
 /** All that is wrong in a file. */
 import { distinct, hasErrors, type Outcome, type Problem } from "../base/problem";
-import { Code } from "../cue/engine/code";
 import { guarded } from "../cue/engine/evaluator";
 import { syntaxErrors } from "../cue/engine/syntax-errors";
 import { parseCue } from "../cue/syntax/parser";
@@ -16,6 +15,7 @@ import { locateKey } from "../yaml/navigate";
 import { diagnoseApplication, diagnoseReferable } from "./application";
 import { diagnoseSuite } from "./cases/diagnose";
 import { type Core, type Item, itemsOf } from "./core";
+import { looseProblems } from "./loose-problems";
 import { explains, mergeProblems } from "./merge-problems";
 import { definitionRuleProblems, ruleProblems } from "./rules";
 import { isOwedToSample } from "./sample-faults";
@@ -71,21 +71,6 @@ function combine(
       return severity === "off" ? [] : [{ ...each, severity }];
     })
     .sort((a, b) => a.location.span.start - b.location.span.start);
-}
-
-/** Those that belong to no definition or Application, perhaps because they keep one from being recognised. */
-export async function looseProblems({ evaluator }: Core, file: VelaFile): Promise<Problem[]> {
-  const items = itemsOf(file);
-  if (file.language === "yaml") {
-    const owned = new Set(items.flatMap(({ form }) => (form.language === "yaml" ? form.problems : [])));
-    return file.problems.filter((each) => !owned.has(each));
-  }
-  if (items.length > 0) return [];
-  const start = file.source.locate({ start: 0, end: 0 });
-  const { problems } = await guarded(start, async () => ({
-    problems: await syntaxErrors(evaluator, Code.of(file.source)),
-  }));
-  return [...(problems.length > 0 ? problems : file.problems)];
 }
 
 export async function diagnoseItem(core: Core, file: VelaFile, item: Item): Promise<Problem[]> {

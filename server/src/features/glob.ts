@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { RE2JS } from "re2js";
+import { compileGoPattern } from "../base/go-pattern";
 
 /** With these, picomatch keeps wildcards from matching nothing, `.` or `..`. No step of a tidy path is one of those. */
 const guards = [
@@ -16,7 +16,7 @@ const guards = [
 export function compileGlob(pattern: string): ((path: string) => boolean) | undefined {
   try {
     const { source } = picomatch.makeRe(pattern, { dot: true, debug: true });
-    const expression = RE2JS.compile(guards.reduce((rest, guard) => rest.replaceAll(guard, ""), source));
+    const expression = compileGoPattern(guards.reduce((rest, guard) => rest.replaceAll(guard, ""), source));
     return (path) => path === pattern || expression.matcher(path).matches();
   } catch {
     return undefined;

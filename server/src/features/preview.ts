@@ -6,7 +6,7 @@ import type { Definition, VelaFile } from "../vela/model";
 import { caseFor, type ChosenCase, isGone } from "./cases/chosen";
 import { caseHeading, caseText } from "./cases/preview";
 import type { Core, Item } from "./core";
-import { looseProblems } from "./diagnostics";
+import { looseProblems } from "./loose-problems";
 import { type LiveInput, liveStatus } from "./live-status";
 import { itemsOfPart, renderPart } from "./preview-part";
 import { render } from "./render";

@@ -4,6 +4,7 @@ import { Worker } from "node:worker_threads";
 import { parseJson } from "../base/json";
 import { messageOf } from "../base/problem";
 import { Abandoned, EngineFailure, engineLimits } from "../cue/engine/engine";
+import { warmUpCalls } from "./engine-warm-up";
 import type { WorkerInput, WorkerReply, WorkerRequest } from "./engine-worker";
 
 /** By folder. Later workers get the first one's, and with it the machine code that V8 has made of it. */
@@ -19,11 +20,12 @@ export class EngineThread {
   private readonly waiters: { resolve(result: string): void; reject(error: Error): void }[] = [];
   private failure?: Error;
 
-  /** Starts one ahead of need, so that it loads while the files are read. Unused, it keeps no process alive. */
+  /** Starts one ahead of need, so that it loads and warms up while the files are read. Unused, it keeps no process alive. */
   static prepare(folder: string): void {
     const thread = new EngineThread(folder);
     thread.ready.catch(() => undefined);
-    thread.worker.unref();
+    for (const [operation, args] of warmUpCalls) thread.call(operation, args).catch(() => undefined);
+    thread.release();
     spares.set(folder, thread);
   }
 
@@ -38,7 +40,7 @@ export class EngineThread {
     private readonly folder: string,
     savesMemory = false,
   ) {
-    // By default V8 checks all 27 MB first, and then optimises so eagerly that it starves the first evaluations.
+    // By default V8 checks all its code first, and then optimises so eagerly that it starves the first evaluations.
     setFlagsFromString("--wasm-lazy-validation");
     setFlagsFromString("--wasm-tiering-budget=200000000");
     const workerData: WorkerInput = {

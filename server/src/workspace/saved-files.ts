@@ -1,6 +1,6 @@
 import { messageOf, type Problem, problem } from "../base/problem";
 import type { VelaFile } from "../vela/model";
-import { readVelaFile } from "../vela/read";
+import { skimVelaFile } from "../vela/read";
 import { addonMetadata, addonPartsAround } from "./addons";
 import { isConfiguration } from "./configuration";
 import { mayHoldPackage } from "./external-packages";
@@ -93,7 +93,7 @@ export class SavedFiles {
     for (const uri of await this.disk.list(root, named, fail)) {
       if (!isWanted(uri) || isConfiguration(uri)) continue;
       try {
-        const file = saved.get(uri) ?? readVelaFile(uri, await this.disk.read(uri), languageOf(uri));
+        const file = saved.get(uri) ?? skimVelaFile(uri, await this.disk.read(uri), languageOf(uri));
         if ((named && uri === root) || isOfInterest(file)) saved.set(uri, file);
         this.failures.delete(uri);
       } catch (error) {

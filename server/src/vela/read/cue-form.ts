@@ -3,6 +3,7 @@ import { type Problem, problem } from "../../base/problem";
 import type { Span } from "../../base/span";
 import { nearestTo } from "../../base/spelling";
 import type { Decl, Field, SourceFile, StructLiteral } from "../../cue/syntax/ast";
+import { maxCharacters } from "../../cue/syntax/limits";
 import { parseCue } from "../../cue/syntax/parser";
 import { stringContent } from "../../cue/syntax/strings";
 import { fieldsNamed, labelName } from "../../cue/syntax/tree";
@@ -22,6 +23,39 @@ export function readCueFile(source: MappedText): VelaFile {
   const definition = readDefinition(source, syntax);
   const [definitions, problems] = definition ? [[definition], []] : [[], misspeltTypes(source, syntax)];
   return { source, language: "cue", definitions, applications: [], referables: [], problems };
+}
+
+/**
+ * For a saved file, of which mostly the name alone is ever asked for. If what precedes the template is a sound
+ * definition, the rest is parsed on first use.
+ */
+export function skimCueFile(source: MappedText): VelaFile {
+  const end = source.text.length <= maxCharacters ? source.text.search(/^template:/m) : -1;
+  const syntax = parseCue(source.text.slice(0, Math.max(end, 0)));
+  const head = syntax.errors.length === 0 ? readDefinition(source, syntax) : undefined;
+  if (head === undefined) return readCueFile(source);
+  let known: Definition | undefined;
+  const whole = (): Definition => (known ??= readDefinition(source, parseCue(source.text)) ?? head);
+  const definition: Definition = {
+    ...head,
+    get template() {
+      return whole().template;
+    },
+    get status() {
+      return whole().status;
+    },
+    get form() {
+      return whole().form;
+    },
+  };
+  return {
+    source,
+    language: "cue",
+    definitions: [definition],
+    applications: [],
+    referables: [],
+    problems: [],
+  };
 }
 
 /** With such a slip the file is no definition, and would otherwise pass in silence. */
