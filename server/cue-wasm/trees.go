@@ -37,7 +37,7 @@ func parseJoined(name, text, inputs string) (*ast.File, error) {
 }
 
 // parseInputs gives fields with the positions that they have after text, as positions decide the order of fields.
-// It gives none unless all are plain data, which needs nothing of the text.
+// It gives none if they are broken, or refer to the text.
 func parseInputs(name, text, inputs string) (fields []ast.Decl, labels string) {
 	if inputs == "" {
 		return nil, ""

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/build"
 	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/errors"
@@ -64,9 +65,11 @@ func instanceOf(name, text, inputs string) (*build.Instance, error) {
 	if err != nil {
 		return nil, err
 	}
+	// AddSyntax would resolve every name again, which the parser has done.
 	instance := build.NewContext().NewInstance("", nil)
-	if err := instance.AddSyntax(file); err != nil {
-		return nil, err
+	instance.Files = []*ast.File{file}
+	if name := file.PackageName(); name != "_" {
+		instance.PkgName = name
 	}
 	return instance, nil
 }
