@@ -75,16 +75,17 @@ function placeRows(application: ApplicationSummary): Row[] {
 }
 
 function componentRow(component: ComponentSummary, application: ApplicationSummary): Row {
-  const { name, type, health, message, reasons, traits, resources } = component;
+  const { name, type, health, message, warning, reasons, traits, resources } = component;
   const away = words.foreignNamespace(component, application);
   return {
     key: `component ${name} ${away}`,
     label: name,
-    description: join(" · ", away, message, type),
+    description: join(" · ", away, warning && "not checked", message, type),
     sign: { health },
     tooltip: textOf(words.componentAccount(component)),
     ...acting({ application, component }),
     children: [
+      ...notes("warning", { health: "unhealthy" }, [warning]),
       ...notes("reason", { icon: "info" }, reasons),
       ...findingRows(component),
       ...traits.map((trait) => ({ ...traitRow(trait), ...acting({ application, component, trait }) })),

@@ -115,11 +115,11 @@ export function placeAccount(place: PlaceSummary): Account {
 }
 
 export function componentAccount(component: ComponentSummary): Account {
-  const { name, type, health, namespace, reasons } = component;
+  const { name, type, health, namespace, warning, reasons } = component;
   const where = join(" / ", placeName(component), namespace);
   return {
     title: `Component ${name}: ${health}`,
-    lines: present(...findings(component, reasons), join(" in ", type, where)),
+    lines: present(warning, ...findings(component, reasons), join(" in ", type, where)),
   };
 }
 

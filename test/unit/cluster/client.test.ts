@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { marksFor, verbatim } from "../../../client/src/cluster/inline/marks";
+import { Nodes } from "../../../client/src/cluster/panel/nodes";
 import { offerFor } from "../../../client/src/cluster/panel/page";
 import { jointFocus } from "../../../client/src/cluster/sighting";
 import { applicationRow, type Row } from "../../../client/src/cluster/rows";
@@ -109,6 +110,15 @@ suite("rows of the Applications view", () => {
     ...(row.abilities ? [`${row.label}: ${row.abilities.join(" ")}`] : []),
     ...row.children.flatMap(abilities),
   ];
+
+  test("say that a healthy component was not checked, as the panel does", () => {
+    const application = shop({ components: [web({ warning: "The Pod web-1 is failing." })] });
+    assert.deepEqual(outline(applicationRow(application)).slice(1, 3), [
+      "  web [healthy] not checked · service",
+      "    The Pod web-1 is failing. [unhealthy]",
+    ]);
+    assert.deepEqual(new Nodes(application).graphs[0].nodes[0].detail, ["service · healthy · not checked"]);
+  });
 
   test("put trouble first, and old revisions apart", () =>
     assert.deepEqual(outline(applicationRow(crashing)), [

@@ -16,7 +16,39 @@ const vela = (kind: string, name: string, rest: object, labels = {}) => ({
   ...rest,
 });
 
+const workload = (ready: number, status = {}) => {
+  const plain = deployment(ready);
+  return { ...plain, metadata: { ...plain.metadata, uid: "web" }, status: { ...plain.status, ...status } };
+};
+/** The greater its `version`, the later it was made. */
+const pod = (name: string, version: number, status: object) => ({
+  apiVersion: "v1",
+  kind: "Pod",
+  metadata: {
+    name,
+    namespace: "default",
+    labels: { "pod-template-hash": `hash${version}` },
+    creationTimestamp: `2025-01-0${version}T00:00:00Z`,
+    ownerReferences: [{ uid: "web" }],
+  },
+  status,
+});
+const waiting = (reason: string) => ({ containerStatuses: [{ state: { waiting: { reason } } }] });
+
 suite("live health", () => {
+  test("without a healthPolicy a crash is healthy, with a warning", async () => {
+    const lax = { ...webDefinition, spec: { ...webDefinition.spec, status: {} } };
+    const crashing = [running([web]), workload(0), pod("web-a", 1, waiting("CrashLoopBackOff"))];
+    const { health, warning, components } = await summaryOf(...crashing, lax);
+    const hint = "The Pod web-a is failing, but web has no healthPolicy, so nothing was checked.";
+    assert.deepEqual([health, warning, components[0].warning], ["healthy", hint, hint]);
+
+    const starting = pod("web-a", 1, waiting("ContainerCreating"));
+    assert.equal((await summaryOf(...crashing, lax, starting)).warning, undefined);
+    const lenient = { ...lax, spec: { ...lax.spec, status: { healthPolicy: "isHealth: true" } } };
+    assert.equal((await summaryOf(...crashing, lenient)).warning, undefined);
+  });
+
   test("evaluates all three status blocks on the live object", async () => {
     const { health, controller, components } = await summaryOf(running([web]), deployment(0));
     assert.deepEqual([health, controller?.health], ["unhealthy", "healthy"]);

@@ -91,7 +91,11 @@ export function marksFor(
         });
         return mark(trait, instances);
       });
-      const instances = copies.map((each) => ({ ...each, account: words.componentAccount(each) }));
+      const instances = copies.map((each) => ({
+        ...each,
+        message: join(" · ", each.warning && "not checked", each.message),
+        account: words.componentAccount(each),
+      }));
       return [...mark(anchor, instances), ...traitMarks];
     }),
     ...anchors.steps.flatMap((anchor) => {

@@ -60,7 +60,7 @@ export class Nodes {
   }
 
   private addComponent(component: ComponentSummary): void {
-    const { name, type, health, message, traits, resources } = component;
+    const { name, type, health, message, warning, traits, resources } = component;
     const part = { application: this.application, component };
     const { title, lines } = words.componentAccount(component);
     const account = {
@@ -69,7 +69,7 @@ export class Nodes {
     };
     const away = words.foreignNamespace(component, this.application);
     const detail = [
-      join(" · ", type, away, health),
+      join(" · ", type, away, health, warning && "not checked"),
       message,
       ...traits.map((trait) => `${looks[trait.health].mark} ${join(": ", trait.type, trait.message)}`),
     ];

@@ -4,12 +4,13 @@ import type { ComponentSummary, Health, TraitSummary, Verdict } from "../../prot
 import { revisionLabel } from "../../vela/render/metadata";
 import { splitType } from "../../vela/revision";
 import { type Inventory, labelOf, type Member } from "./inventory";
-import { judge, type Judgement } from "./judge";
+import { checksHealth, judge, type Judgement } from "./judge";
 import { isRollingOut, isSurging, objectHealth } from "./object-health";
 import type { Reader } from "./reader";
 import {
   conditionReasons,
   eventReasons,
+  firstFailing,
   isUnreachable,
   podReasons,
   summarizeResource,
@@ -67,7 +68,8 @@ export async function observeComponent(
   }
   const { faults = [], ...live } = (await new Examination(reported, all, setting).result()) ?? {};
   const summary = { ...reported, ...live, resources };
-  if (summary.health === "healthy") return { ...summary, reasons: podReasons(resources) };
+  if (summary.health === "healthy")
+    return { ...summary, warning: whyUnchecked(summary, setting), reasons: podReasons(resources) };
   const events = setting.inDepth ? eventReasons(resources, setting.inDepth) : [];
   // While a workload starts, its conditions are false and its status blocks fail as a matter of course.
   const isStuck =
@@ -77,6 +79,14 @@ export async function observeComponent(
     ...summary,
     reasons: [...podReasons(resources), ...(isStuck ? [...conditionReasons(all), ...faults] : []), ...events],
   };
+}
+
+function whyUnchecked(component: ComponentSummary, { version }: Setting): string | undefined {
+  const failing = firstFailing(component.resources);
+  const type = failing && version?.parts(component)?.component.type;
+  const definition = type === undefined ? undefined : version?.definition("component", type);
+  if (failing === undefined || definition === undefined || checksHealth(definition)) return undefined;
+  return `The ${failing.kind} ${failing.name} is failing, but ${type} has no healthPolicy, so nothing was checked.`;
 }
 
 /** Early in a run the controller reports on a component's old objects as if they were the new version's. */

@@ -59,6 +59,14 @@ async function evaluate(
   }
 }
 
+/** Without a check, KubeVela calls a component healthy whatever its objects do. */
+export function checksHealth(definition: Json): boolean {
+  return Boolean(
+    valueAt(definition, "spec", "schematic", "terraform") ??
+    stringAt(definition, "spec", "status", "healthPolicy"),
+  );
+}
+
 function blocksOf(definition: Json): Partial<Record<StatusBlock, Code>> {
   const written = valueAt(definition, "spec", "status");
   if (typeof written !== "object" || written === null) return {};

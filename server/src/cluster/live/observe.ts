@@ -55,7 +55,13 @@ export async function observe(
         ? { health: reported.health, message: reported.message }
         : undefined,
     warning:
-      [reported.warning, whyUnconfirmed(application, version), whyUnseen(inventory), whyGone(unclaimed)]
+      [
+        reported.warning,
+        whyUnconfirmed(application, version),
+        whyUnseen(inventory),
+        whyGone(unclaimed),
+        components.find(({ warning }) => warning)?.warning,
+      ]
         .filter(Boolean)
         .join(" ") || undefined,
     undeployed,

@@ -95,11 +95,19 @@ function withDescendants(resources: readonly ResourceSummary[]): ResourceSummary
   return resources.flatMap((each) => [each, ...withDescendants(each.children)]);
 }
 
+function isFailing({ health }: Verdict): boolean {
+  return health === "unhealthy" || health === "failed";
+}
+
+/** The topmost, whose name outlasts its pods. The failed attempts of a Job that has completed do not count. */
+export function firstFailing(resources: readonly ResourceSummary[]): ResourceSummary | undefined {
+  const open = resources.filter(({ kind, health }) => kind !== "Job" || health !== "healthy");
+  return withDescendants(open).find(isFailing);
+}
+
 /** Each different message once, the commonest first. */
 export function podReasons(resources: readonly ResourceSummary[]): string[] {
-  const ailing = withDescendants(resources).filter(
-    ({ kind, health }) => kind === "Pod" && (health === "unhealthy" || health === "failed"),
-  );
+  const ailing = withDescendants(resources).filter((each) => each.kind === "Pod" && isFailing(each));
   const counts = new Map<string, number>();
   // A message about a restart names its pod, and would otherwise never repeat.
   for (const { name, message = "" } of ailing) {
