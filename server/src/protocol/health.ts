@@ -84,6 +84,8 @@ export interface ComponentSummary {
   details?: Record<string, string>;
   /** As in `ApplicationSummary`. */
   controller?: Verdict;
+  /** It is unhealthy because its rollout is failing, though the controller may still wait for it. */
+  isStalled?: boolean;
   /** It is healthy only because its definition checks nothing, and one of its objects is failing. */
   warning?: string;
   /** Why it is not healthy: false conditions, and for an Application in focus its pods' reasons and recent events. */

@@ -175,6 +175,44 @@ suite("live health", () => {
     assert.deepEqual([health, message], ["progressing", "web: Rolling out (1 of 1)"]);
   });
 
+  const firstRun = () => {
+    const application = running([web]);
+    Object.assign(application.status, { status: "runningWorkflow", workflow: { appRevision: "shop-v1" } });
+    application.status.services[0].healthy = false;
+    return application;
+  };
+  const isReady = { conditions: [{ type: "Ready", status: "True" }] };
+
+  for (const reason of ["CrashLoopBackOff", "ImagePullBackOff"])
+    test(`a first rollout whose pods are all in ${reason} is unhealthy`, async () => {
+      const pods = ["a", "b"].map((name) => pod(name, 1, waiting(reason)));
+      const { health, message, controller, components } = await summaryOf(firstRun(), workload(0), ...pods);
+      assert.deepEqual(
+        [health, message, controller?.health, components[0].health],
+        ["unhealthy", `web: 0 of 1 — 2 pods: ${reason}`, "progressing", "unhealthy"],
+      );
+    });
+
+  test("only the newest pods tell whether a rollout is failing", async () => {
+    const healthWith = async (old: object, ...fresh: object[]) => {
+      const pods = [pod("old", 1, old), ...fresh.map((status, index) => pod(`new${index}`, 2, status))];
+      return (await summaryOf(running([web]), workload(1, { replicas: 2 }), ...pods)).health;
+    };
+    const [crashing, starting] = [waiting("CrashLoopBackOff"), waiting("ContainerCreating")];
+    assert.equal(await healthWith(isReady, crashing), "unhealthy");
+    assert.equal(await healthWith(isReady, crashing, starting), "progressing");
+    assert.equal(await healthWith(crashing, starting), "progressing");
+    const unscheduled = { conditions: [{ type: "PodScheduled", status: "False" }] };
+    assert.equal(await healthWith(isReady, unscheduled), "progressing");
+  });
+
+  test("a rollout that is past its deadline is unhealthy, whatever is known of its pods", async () => {
+    const conditions = [{ type: "Progressing", status: "False", reason: "ProgressDeadlineExceeded" }];
+    const { health, message } = await summaryOf(firstRun(), workload(0, { conditions }));
+    assert.equal(health, "unhealthy");
+    assert.match(message!, /ProgressDeadlineExceeded/);
+  });
+
   test("a step's object that is gone is a warning", async () => {
     const { health, warning } = await summaryOf(
       running([web, { ...web, apiVersion: "v1", kind: "ConfigMap", name: "note" }]),
@@ -269,6 +307,13 @@ suite("live health", () => {
       ["progressing", "web: rollingInBatches, batch 2 of 3 batchVerifying, 2/6 upgraded and ready"],
     );
     assert.equal(rolling.components[0].resources[0].children[0].name, "web-v2");
+    const managed = { ...workload(0), metadata: { name: "web-v2", namespace: "default", uid: "web" } };
+    const batches = rollout("rollingInBatches");
+    const crashing = pod("a", 1, waiting("CrashLoopBackOff"));
+    assert.equal(
+      (await summaryOf(running([reference(batches)]), batches, managed, crashing)).health,
+      "unhealthy",
+    );
     assert.equal((await seen("rolloutSucceed", 0)).health, "unhealthy");
     assert.equal((await seen("rolloutSucceed", 1)).health, "healthy");
     assert.deepEqual(

@@ -16,6 +16,7 @@ import {
   summarizeResource,
   whyUnreachable,
 } from "./resources";
+import { isStalled } from "./stalled";
 import {
   componentInputs,
   type Inputs,
@@ -146,7 +147,16 @@ class Examination {
 
     const traits = await this.judgeTraits(parts.traits);
     const verdict = this.verdictOf(own, traits);
-    return verdict && { ...against(reported, verdict), details: detailsOf(own), traits, faults: own?.faults };
+    if (verdict === undefined) return undefined;
+    const stalls =
+      verdict.health === "progressing" && workloads.some((each) => isStalled(each, setting.inDepth));
+    return {
+      ...against(reported, stalls ? { ...verdict, health: "unhealthy" } : verdict),
+      ...(stalls && { isStalled: true }),
+      details: detailsOf(own),
+      traits,
+      faults: own?.faults,
+    };
   }
 
   /** A Rollout that is under way speaks first, then the workload, then the traits. */

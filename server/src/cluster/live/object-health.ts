@@ -51,6 +51,14 @@ export function isSurging({ spec, status }: Resource): boolean {
   return all > Number(valueAt(spec, "replicas") ?? all) && typeof updated === "number" && updated < all;
 }
 
+/** Whether Kubernetes has given up waiting for the rollout of its present spec. */
+export function isPastDeadline({ metadata, status }: Resource): boolean {
+  return (
+    count(status, "observedGeneration") >= count(metadata, "generation") &&
+    listAt(status, "conditions").some((each) => stringAt(each, "reason") === "ProgressDeadlineExceeded")
+  );
+}
+
 const goodWhenTrue = /^(Ready|Available|Progressing|Synced|Healthy|Established|PodScheduled|AbleToScale)$/;
 const badWhenTrue = /^(Failed|ReplicaFailure|Degraded|Stalled)$/;
 
@@ -103,15 +111,12 @@ function job(object: Resource): Verdict {
 
 const starting = ["ContainerCreating", "PodInitializing"];
 
-function pod({ status }: Resource): Verdict {
-  const phase = stringAt(status, "phase") ?? "Pending";
-  const condition = (type: string): Json | undefined =>
-    listAt(status, "conditions").find((each) => stringAt(each, "type") === type);
-  const said = (state: Json | undefined): string =>
-    [stringAt(state, "reason"), stringAt(state, "message")].filter(Boolean).join(": ");
-  if (phase === "Succeeded") return { health: "healthy", message: "Completed" };
-  if (stringAt(condition("Ready"), "status") === "True") return { health: "healthy", message: phase };
+function said(state: Json | undefined): string {
+  return [stringAt(state, "reason"), stringAt(state, "message")].filter(Boolean).join(": ");
+}
 
+/** Why a container of the pod has crashed or cannot start. */
+export function containerFault({ status }: Resource): string | undefined {
   for (const container of [
     ...listAt(status, "initContainerStatuses"),
     ...listAt(status, "containerStatuses"),
@@ -126,9 +131,22 @@ function pod({ status }: Resource): Verdict {
         ? ""
         : `${stringAt(last, "reason") ?? "Error"}, exit code ${count(last, "exitCode")}`;
     if (waiting && !starting.includes(stringAt(waiting, "reason") ?? ""))
-      return { health: "unhealthy", message: said(waiting) + (exit && ` (${exit})`) };
-    if (ended && exit) return { health: "unhealthy", message: exit };
+      return said(waiting) + (exit && ` (${exit})`);
+    if (ended && exit) return exit;
   }
+  return undefined;
+}
+
+function pod(object: Resource): Verdict {
+  const { status } = object;
+  const phase = stringAt(status, "phase") ?? "Pending";
+  const condition = (type: string): Json | undefined =>
+    listAt(status, "conditions").find((each) => stringAt(each, "type") === type);
+  if (phase === "Succeeded") return { health: "healthy", message: "Completed" };
+  if (stringAt(condition("Ready"), "status") === "True") return { health: "healthy", message: phase };
+
+  const fault = containerFault(object);
+  if (fault !== undefined) return { health: "unhealthy", message: fault };
   if (phase === "Failed") return { health: "failed", message: said(status) || phase };
   if (stringAt(condition("PodScheduled"), "status") === "False")
     return { health: "unhealthy", message: said(condition("PodScheduled")) };

@@ -155,9 +155,11 @@ function worstOf(components: readonly ComponentSummary[]): Verdict {
   return { health: worst.health, message: [quote(worst), worst.reasons[0]].filter(Boolean).join(" — ") };
 }
 
-/** The workflow's own states stand. Once it has succeeded, the components decide. */
+/** The workflow's own states stand, unless it waits for a failing rollout. Once it has succeeded, the components decide. */
 function verdictOf(reported: ApplicationSummary, components: readonly ComponentSummary[]): Verdict {
   const { health, message } = reported;
+  const stalled = components.filter(({ isStalled }) => isStalled);
+  if (health === "progressing" && stalled.length > 0) return worstOf(stalled);
   const worst = worstOf(components);
   if (health === "progressing" && reported.revision && worst.health !== "unknown" && worst.message)
     return { health, message: worst.message };
