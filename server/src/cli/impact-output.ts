@@ -2,7 +2,7 @@
 import { structuredPatch } from "diff";
 import type { JsonObject } from "../base/json";
 import type { Outcome } from "../base/problem";
-import type { Comparison, Impact } from "../features/impact";
+import { type Comparison, definitionOf, type Impact } from "../features/impact";
 import type { Effect } from "../features/impact/verdict";
 import { describeObject, summaryOf } from "../features/impact/wording";
 import { impactVerdicts } from "../protocol";
@@ -17,10 +17,11 @@ const changeWords = { required: "newly required", default: "default changed" };
 export function printImpact(
   output: Output,
   { json, searched }: { json: boolean; searched: readonly string[] },
-  { after: definition, against }: Comparison,
+  comparison: Comparison,
   { value: impact, problems }: Outcome<Impact>,
 ): void {
-  const { name, location } = definition;
+  const { after, against } = comparison;
+  const { name, location } = definitionOf(comparison);
   if (impact === undefined) return output.report(location.uri, name, { problems });
   const { parameters, effects, notes } = impact;
   const answer = (
@@ -56,7 +57,7 @@ export function printImpact(
     ...parameters.map(
       ({ kind, path, detail }) => `  ${(words[kind] ?? kind).padEnd(15)}  ${path}: ${detail}`,
     ),
-    ...(parameters.length === 0 ? ["  The parameters are the same."] : []),
+    ...(after && parameters.length === 0 ? ["  The parameters are the same."] : []),
     ...notes.map((note) => `  ${note}`),
     `  ${summaryOf(effects)} Searched: ${searched.join(", ")}.`,
     ...skipped.map((each) => `  Not compared: ${titleOf(each)}. ${each.notes.join(" ")}`),

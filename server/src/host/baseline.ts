@@ -1,11 +1,10 @@
 /** Gathers what a comparison needs from git, the disk and the cluster, for both shells. */
 import { URI } from "vscode-uri";
 import { messageOf } from "../base/problem";
-import { startOf } from "../base/span";
 import type { ClusterConnection } from "../cluster/connection";
 import { ClusterError } from "../cluster/failure";
 import type { Core } from "../features/core";
-import { type Comparison, counterpartIn } from "../features/impact";
+import { type Change, type Comparison, counterpartIn, definitionOf } from "../features/impact";
 import { candidatesIn } from "../features/impact/users";
 import type { ImpactBaseline } from "../protocol";
 import type { VelaFile } from "../vela/model";
@@ -32,19 +31,20 @@ export async function comparisonsOf(
   const own = candidatesIn(core.environment);
   const comparisons: Comparison[] = [];
   for (const versions of versionsIn(file, other, baseline)) {
-    const { after } = versions;
     const local = { ...versions, against, candidates: own };
     if (connection === undefined) {
       comparisons.push(local);
       continue;
     }
     try {
-      const cluster = await ClusterSide.of(connection, core, after);
-      const before = baseline.kind === "cluster" ? await cluster.version() : local.before;
+      const cluster = await ClusterSide.of(connection, core, definitionOf(versions));
+      const { after } = versions;
+      const change =
+        after && baseline.kind === "cluster" ? { before: await cluster.version(), after } : versions;
       const { candidates, notes } = await cluster.candidates(signal);
       comparisons.push({
-        ...local,
-        before,
+        ...change,
+        against,
         candidates: [...(await cluster.complete(own)), ...candidates],
         notes,
       });
@@ -56,11 +56,7 @@ export async function comparisonsOf(
   return comparisons;
 }
 
-function versionsIn(
-  file: VelaFile,
-  other: VelaFile | undefined,
-  baseline: ImpactBaseline,
-): Pick<Comparison, "before" | "after" | "isRemoved">[] {
+function versionsIn(file: VelaFile, other: VelaFile | undefined, baseline: ImpactBaseline): Change[] {
   const { uri } = file.source;
   const kept = file.definitions.map((after) => ({
     before: other && counterpartIn(other, file, after),
@@ -70,7 +66,7 @@ function versionsIn(
   if (baseline.kind === "file" && disk.canonical(baseline.uri) !== disk.canonical(uri)) return kept;
   const removed = (other?.definitions ?? [])
     .filter((each) => !kept.some(({ before }) => before === each))
-    .map((before) => ({ before, after: { ...before, location: startOf(uri) }, isRemoved: true }));
+    .map((before) => ({ before, removedFrom: uri }));
   return [...kept, ...removed];
 }
 

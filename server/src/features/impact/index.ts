@@ -1,5 +1,6 @@
 /** Whom the edit of a definition breaks, changes or restarts. */
 import { hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
+import { startOf } from "../../base/span";
 import { impactVerdicts } from "../../protocol";
 import { parameterOf } from "../../vela/analysis/unit";
 import { storeDefinition, type Stored } from "../../vela/definition/stored";
@@ -18,39 +19,47 @@ export interface Impact {
   readonly notes: readonly string[];
 }
 
-export interface Comparison {
-  /** Absent if `against` does not have the definition. */
-  readonly before: Definition | undefined;
-  readonly after: Definition;
-  /** The file no longer has it, and `after` only tells where to report. */
-  readonly isRemoved?: boolean;
+/** There is no `before` if the other side lacks the definition, and no `after` if its file no longer has it. */
+export type Change =
+  | { readonly before: Definition | undefined; readonly after: Definition }
+  | { readonly before: Definition; readonly after?: undefined; readonly removedFrom: string };
+
+export type Comparison = Change & {
   /** Where `before` is from, such as `HEAD`. */
   readonly against: string;
   readonly candidates: readonly Candidate[];
   readonly notes?: readonly string[];
+};
+
+/** The definition to report on. One that was removed stands at the start of its file. */
+export function definitionOf(change: Change): Definition {
+  return change.after === undefined
+    ? { ...change.before, location: startOf(change.removedFrom) }
+    : change.after;
 }
 
 export async function impactOf(
   core: Core,
-  { before, after, isRemoved, against, candidates, notes = [] }: Comparison,
+  comparison: Comparison,
   report: (done: number, total: number, name: string) => void = () => {},
 ): Promise<Outcome<Impact>> {
   const { evaluator, environment } = core;
+  const { before, after, against, candidates, notes = [] } = comparison;
+  const { kind, name, location } = definitionOf(comparison);
   const refusal = (severity: Problem["severity"], message: string): Outcome<Impact> => ({
-    problems: [problem(severity, "nothing-to-compare", after.location, message)],
+    problems: [problem(severity, "nothing-to-compare", location, message)],
   });
-  const { value: now, problems } = await storeDefinition(evaluator, after);
-  if (now === undefined || hasErrors(problems)) return { problems };
+  const now = after && (await storeDefinition(evaluator, after));
+  if (now && (now.value === undefined || hasErrors(now.problems))) return { problems: now.problems };
   if (before === undefined)
-    return refusal("warning", `There is no ${after.kind} definition ${after.name} in ${against}.`);
+    return refusal("warning", `There is no ${kind} definition ${name} in ${against}.`);
   const earlier = await storeDefinition(evaluator, before);
   const fault = earlier.problems.find(({ severity }) => severity === "error");
   if (earlier.value === undefined || fault)
     return refusal("error", `The version in ${against} has an error: ${fault?.message}`);
 
-  // To its users, a removal is a change to a name that no one knows.
-  const versions = { before, after: isRemoved ? { ...after, name: "" } : after };
-  const stored = { before: earlier.value, after: now };
+  const versions = { before, after };
+  const stored = { before: earlier.value, after: now?.value };
   const users = usersAmong(candidates, versions);
   const effects: Effect[] = [];
   for (const user of users) {
@@ -63,16 +72,15 @@ export async function impactOf(
   }
   return {
     value: {
-      parameters: parameterChanges(
-        parameterOf(before, environment).shape,
-        parameterOf(after, environment).shape,
-      ),
+      parameters: after
+        ? parameterChanges(parameterOf(before, environment).shape, parameterOf(after, environment).shape)
+        : [],
       effects: effects.sort((a, b) => impactVerdicts.indexOf(a.verdict) - impactVerdicts.indexOf(b.verdict)),
       notes: [
-        ...(isRemoved ? ["It is no longer in the file."] : []),
-        ...(before.name === after.name ? [] : [`It was named ${before.name}.`]),
+        ...(after ? [] : ["It is no longer in the file."]),
+        ...(before.name === name ? [] : [`It was named ${before.name}.`]),
         ...notes,
-        ...statusNotes(stored.before, stored.after),
+        ...(stored.after ? statusNotes(stored.before, stored.after) : []),
       ],
     },
     problems: [],

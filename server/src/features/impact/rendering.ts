@@ -41,8 +41,8 @@ export interface Rendering {
   readonly ignored: readonly Problem[];
 }
 
-/** `core` resolves the edited type to `stored`. */
-export async function renderUser(core: Core, user: User, stored: Stored): Promise<Rendering> {
+/** `core` resolves the edited type to `stored`, or to nothing if it was removed. */
+export async function renderUser(core: Core, user: User, stored: Stored | undefined): Promise<Rendering> {
   const { evaluator, environment } = core;
   const { file, application, clusterContext: known } = user;
   const placed = await renderPlacements(evaluator, environment, application, { known });
@@ -64,7 +64,7 @@ export async function renderUser(core: Core, user: User, stored: Stored): Promis
   for (const [group, placement] of [...deployed, ...others]) {
     const maker = `${group.kind} ${group.name}`;
     makers.add(maker);
-    isReached ||= group.uses.some((use) => use.stored.definition === stored.definition);
+    isReached ||= group.uses.some((use) => use.stored.definition === stored?.definition);
     for (const object of [...(group.replaced ?? []), ...group.objects]) {
       const resource = withEncodedData(object.resource);
       // Of two objects with one name, either may be the one that the cluster ends up with.
@@ -75,7 +75,7 @@ export async function renderUser(core: Core, user: User, stored: Stored): Promis
   }
 
   for (const [index, { kind, entry }] of user.uses.entries()) {
-    if (kind !== "workflow-step" && !(kind === "policy" && isApplicationScoped(stored))) continue;
+    if (kind !== "workflow-step" && !(kind === "policy" && stored && isApplicationScoped(stored))) continue;
     const { value, problems: found } = await checkStep(evaluator, environment, application, kind, entry);
     problems.push(...found.filter((each) => !problems.some((other) => isRepeat(other, each))));
     isReached = true;
@@ -100,7 +100,9 @@ export async function renderUser(core: Core, user: User, stored: Stored): Promis
     lacks: ofRendering.filter(isLack),
     isReached,
     problems,
-    ignored: ignoredProperties(subjectOf(file, application, environment), stored.definition, problems),
+    ignored: stored
+      ? ignoredProperties(subjectOf(file, application, environment), stored.definition, problems)
+      : [],
   };
 }
 

@@ -10,7 +10,8 @@ import { type TypeUse, typesUsedBy } from "../used-definitions";
 /** Two versions of a definition. */
 export interface Versions {
   readonly before: Definition;
-  readonly after: Definition;
+  /** Absent if the edit removes it. */
+  readonly after?: Definition;
 }
 
 export interface Candidate {
@@ -47,7 +48,8 @@ export function catalogWith(catalog: Catalog, versions: Versions, side: keyof Ve
     const found = catalog.lookUp(kind, type, at);
     // A name that the edit has taken away stays unknown.
     const isReplaced = isAbout(versions, catalog, kind, type, at) && (side === "before" || found.definition);
-    return isReplaced ? { definition: versions[side], rivals: [] } : found;
+    const definition = versions[side];
+    return isReplaced && definition ? { definition, rivals: [] } : found;
   };
   return withLookUp(catalog, lookUp);
 }
@@ -73,9 +75,10 @@ function isAbout(
   ...[kind, type, at]: Parameters<Catalog["lookUp"]>
 ): boolean {
   const { name, revision } = splitType(type);
-  if (!serves(after, kind) || (name !== after.name && name !== before.name)) return false;
+  if (!serves(after ?? before, kind) || (name !== after?.name && name !== before.name)) return false;
   const { definition, otherRevisions } = catalog.lookUp(kind, type, at);
-  if (definition === undefined) return name !== after.name && revision === undefined;
+  if (definition === undefined) return name !== after?.name && revision === undefined;
+  if (after === undefined) return false;
   const isStillOffered = revision === undefined || before.revision === after.revision;
   return (
     otherRevisions === undefined &&

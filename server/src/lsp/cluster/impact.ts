@@ -3,7 +3,7 @@ import type { Outcome, Problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import { ClusterError } from "../../cluster/failure";
 import { Abandoned } from "../../cue/engine/engine";
-import { type Comparison, type Impact, impactOf } from "../../features/impact";
+import { type Comparison, definitionOf, type Impact, impactOf } from "../../features/impact";
 import { candidatesIn, usersAmong } from "../../features/impact/users";
 import { describeObject } from "../../features/impact/wording";
 import { BaselineError, comparisonsOf } from "../../host/baseline";
@@ -67,9 +67,10 @@ export function registerImpact(shell: ClusterShell): void {
 
 function shown(
   files: ReadonlyMap<string, VelaFile>,
-  { after: definition, against }: Comparison,
+  comparison: Comparison,
   { value, problems }: Outcome<Impact>,
 ): DefinitionImpact {
+  const definition = definitionOf(comparison);
   const placeOf = (location: Location): LspLocation => ({
     uri: location.uri,
     range: rangeOf(files.get(location.uri), location),
@@ -83,7 +84,7 @@ function shown(
   return {
     name: definition.name,
     location: placeOf(definition.location),
-    against,
+    against: comparison.against,
     reasons: reasonsOf(problems, value?.notes ?? []),
     parameters: (value?.parameters ?? []).map((each) => ({ ...each, location: inFile(each.location) })),
     applications: (value?.effects ?? []).map(
