@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { folderWith, velaLs } from "../support/cli";
 import { edited, git, repositoryWith, user, web } from "../support/impact";
@@ -84,6 +84,8 @@ suite("vela-ls impact", () => {
       [["defs/web.cue", "--against", "apps/a.yaml"], /has no version of web/],
       [["apps/a.yaml", "--against", "HEAD"], /has no definition/],
       [["defs", "--against", "HEAD"], /There is no file defs/],
+      [["defs/wbe.cue", "--against", "HEAD"], /There is no file defs\/wbe/],
+      [["defs/wbe.cue", "--against", "HEAD:defs/web.cue"], /There is no file defs\/wbe/],
       [["web.cue", "--against", "HEAD"], /Git says: /, folderWith({ "web.cue": web })],
     ];
     for (const [args, message, cwd = folder] of calls) {
@@ -110,6 +112,23 @@ suite("vela-ls impact", () => {
     const { status, stdout } = velaLs(["impact", "all.yaml", "--against", "HEAD"], folder);
     assert.equal(status, 1);
     assert.match(stdout, /web against HEAD\n[^]*no longer in the file[^]*breaks: a in[^]*breaks: b in/);
+  });
+
+  test("a file that was deleted, even with its folder, breaks its users", () => {
+    const folder = repository(web);
+    for (const gone of ["defs/web.cue", "defs"]) {
+      rmSync(path.join(folder, gone), { recursive: true });
+      const { status, lines } = velaLs(["impact", "defs/web.cue", "--against", "HEAD", "--json"], folder);
+      assert.equal(status, 1);
+      assert.deepEqual(
+        lines.map(({ file, name, result }) => [file, name, result.verdict]),
+        [
+          ["defs/web.cue", "web", undefined],
+          ["apps/a.yaml", "a", "breaks"],
+          ["apps/b.yaml", "b", "breaks"],
+        ],
+      );
+    }
   });
 
   test("knows the definitions beside the file, wherever it is told to search", () => {

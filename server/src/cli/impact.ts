@@ -1,14 +1,15 @@
 /** `vela-ls impact`. */
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { readCrds, readPackages, readVersion } from "../cluster/facts";
 import { ClusterError } from "../cluster/failure";
 import { impactOf } from "../features/impact";
 import { BaselineError, comparisonsOf } from "../host/baseline";
 import { uriOf } from "../host/disk";
-import { workTreeOf } from "../host/git";
+import { GitError, readAtRevision, workTreeOf } from "../host/git";
 import type { ImpactBaseline } from "../protocol";
-import { isWithin } from "../workspace/files";
+import { readVelaFile } from "../vela/read";
+import { isWithin, languageOf } from "../workspace/files";
 import { type ClusterOptions, connectionFor } from "./cluster-target";
 import { printImpact } from "./impact-output";
 import { Output } from "./output";
@@ -27,8 +28,9 @@ export async function runImpact(
   options: ImpactOptions,
   engineFolder: string,
 ): Promise<number> {
-  if (!isFile(given)) throw new UsageError(`There is no file ${given}.`);
   const baseline = baselineOf(options.against);
+  const isDeleted = !isFile(given);
+  if (isDeleted) await requireInGit(given, baseline);
   if (
     baseline.kind !== "cluster" &&
     (options.context ?? options.kubeconfig ?? options.namespace) !== undefined
@@ -36,14 +38,15 @@ export async function runImpact(
     throw new UsageError("--context, --kubeconfig and --namespace are for --against cluster.");
   const places = paths.length > 0 ? paths : [projectAround(given)];
   // Its users need its neighbours too.
-  const defs = [...(options.defs ?? []), path.dirname(given)];
-  const { core, workspace } = await openProject([given, ...places], { ...options, defs }, engineFolder);
+  const defs = [...(options.defs ?? []), ...[path.dirname(given)].filter(existsSync)];
+  const roots = isDeleted ? places : [given, ...places];
+  const { core, workspace } = await openProject(roots, { ...options, defs }, engineFolder);
   const json = options.json ?? false;
   const output = new Output(workspace, "impact", json, [given, ...places, ...defs]);
 
   const uri = uriOf(given);
-  const file = workspace.file(uri);
-  if (!file?.definitions.length) {
+  const file = isDeleted ? readVelaFile(uri, "", languageOf(uri)) : workspace.file(uri);
+  if (file === undefined || (!isDeleted && file.definitions.length === 0)) {
     const problems = [...workspace.failuresWithin(uri), ...(file?.problems ?? [])];
     if (problems.length === 0) throw new UsageError(`${given} has no definition.`);
     output.report(uri, null, { problems });
@@ -64,7 +67,9 @@ export async function runImpact(
       workspace.setCluster({ version, crds, packages });
     }
     const searched = [...places.map((place) => path.resolve(place)), ...(connection ? ["the cluster"] : [])];
-    for (const comparison of await comparisonsOf(core, file, baseline, connection))
+    const comparisons = await comparisonsOf(core, file, baseline, connection);
+    if (comparisons.length === 0) throw new UsageError(`${given} has no definition in ${options.against}.`);
+    for (const comparison of comparisons)
       printImpact(output, { json, searched }, comparison, await impactOf(core, comparison));
     return output.finish();
   } catch (error) {
@@ -77,6 +82,17 @@ export async function runImpact(
     console.error(`vela-ls: ${printable(error.message)}`);
     return 1;
   }
+}
+
+/** Only git can tell a deleted file from a mistyped name. */
+async function requireInGit(file: string, baseline: ImpactBaseline): Promise<void> {
+  const missing = `There is no file ${file}.`;
+  if (baseline.kind !== "git" || existsSync(file)) throw new UsageError(missing);
+  const found = await readAtRevision(path.resolve(file), baseline.revision).catch((error: unknown) => {
+    throw error instanceof GitError ? new UsageError(`${missing} ${printable(error.message)}`) : error;
+  });
+  // `REVISION:PATH` says nothing of this file.
+  if (found === undefined || found.name === baseline.revision) throw new UsageError(missing);
 }
 
 function baselineOf(against: string): ImpactBaseline {

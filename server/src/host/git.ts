@@ -18,7 +18,9 @@ export async function readAtRevision(
   if (/^$|^[-^]|\p{Cc}/u.test(revision)) throw unknown;
   // Of a link, git keeps only where it leads.
   const real = existsSync(file) ? realpathSync(file) : file;
-  const [folder, name] = [path.dirname(real), path.basename(real)];
+  // A deleted file may have taken its folders with it.
+  const folder = nearestExisting(path.dirname(real));
+  const name = path.relative(folder, real).split(path.sep).join("/");
   const resolve = async (text: string): Promise<string | undefined> =>
     (await git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", text))?.trim();
   const read = async (id: string): Promise<string> =>
@@ -29,6 +31,11 @@ export async function readAtRevision(
   if (await resolve(`${id}^{blob}`).catch(() => undefined)) return { name: revision, text: await read(id) };
   const blob = (await resolve(`${id}:./${name}`)) ?? (await beforeRename(folder, name, id));
   return blob === undefined ? undefined : { name, text: await read(blob) };
+}
+
+function nearestExisting(folder: string): string {
+  const parent = path.dirname(folder);
+  return existsSync(folder) || parent === folder ? folder : nearestExisting(parent);
 }
 
 /** The blob of a file that has been moved since, as far as the index knows. */
