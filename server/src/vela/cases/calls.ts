@@ -9,7 +9,7 @@ import {
   stringAt,
   valueAt,
 } from "../../base/json";
-import { type Problem, problem } from "../../base/problem";
+import type { Problem } from "../../base/problem";
 import { locateKey } from "../../yaml/navigate";
 import type { Stored } from "../definition/stored";
 import { type Call, callName, namesOfCall, unknownArgument } from "../packages/calls";
@@ -92,24 +92,4 @@ export function returnsProblems({ node }: Case, calls: readonly Call[], { defini
       const message = `${definition.name} makes no call ${key} in this case.`;
       return unknownKey(locateKey(node, ["returns", key]), key, calls.map(callName), message);
     });
-}
-
-/** That a call is not made proves nothing if there is no such call, or if it hangs on a result that is not given. */
-export function idleExpectations({ node }: Case, { made }: Calls, { template }: Stored): Problem[] {
-  const words = new Set(template?.text.match(/[\w$#-]+/g));
-  const unanswered = made.find(
-    (call) =>
-      !call.ran &&
-      /read|write/.test(call.action?.effect ?? "") &&
-      template?.text.includes(`${callName(call)}.`),
-  );
-  return Object.entries(objectAt(node.value, "expect", "calls") ?? {}).flatMap(([key, expected]) => {
-    const isKnown = key.split(".").every((word) => words.has(word));
-    const message = isKnown
-      ? unanswered &&
-        `The call ${callName(unanswered)} has no result in returns, so what depends on it is not made either.`
-      : `There is no call ${key}, so this always holds.`;
-    const place = locateKey(node, ["expect", "calls", key]);
-    return expected === null && message ? [problem("warning", "invalid-case", place, message)] : [];
-  });
 }

@@ -207,6 +207,36 @@ suite("running a case", () => {
       # ^^^ warning invalid-case: always holds`,
   );
 
+  const step = (template: string, expected: string) => ({
+    "step.cue": `import "vela/http"\nstep: type: "workflow-step"\ntemplate: {\n${template}\n}`,
+    ...withCase("step", `\n    expect:\n      calls:\n        ${expected}`),
+  });
+  const ask = 'http.#HTTPDo & {$params: {method: "GET", url: "https://example.com/stop"}}';
+
+  test("a comment or a string is no call", () =>
+    check(
+      "passed",
+      step(`// Then stop.\nask: ${ask}`, "stop: null\n      # ^^^^ warning invalid-case: always holds"),
+    ));
+
+  test("a comment or a string reads no result", () =>
+    check(
+      "passed",
+      step(`// See ask.\nask: ${ask}\nnote: "ask.x"\nif false {again: ${ask}}`, "again: null"),
+    ));
+
+  test("a result may be read by index", () =>
+    check(
+      "passed",
+      step(
+        `ask: ${ask}\nif ask["$returns"].body != _|_ {again: ${ask}}`,
+        "again: null\n      # ^^^^^ warning invalid-case: ask has no result",
+      ),
+    ));
+
+  test("a computed label may name any call", () =>
+    check("passed", step(`for n in [1, 2] if n < 2 {"ask-\\(n)": ${ask}}`, "ask-2: null")));
+
   test("a file from Windows", () => {
     const files = withCase(
       "shelf",
