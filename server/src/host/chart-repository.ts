@@ -5,6 +5,7 @@ import { messageOf } from "../base/problem";
 import { chooseChart, parseRelease } from "../vela/chart-version";
 import { isAtLeast, parseVersion } from "../vela/version";
 import type { ChartWish } from "../workspace/library";
+import { httpGet } from "./http-get";
 
 const official = "https://kubevela.github.io/charts";
 const officialBefore19 = "https://charts.kubevela.net/core";
@@ -93,37 +94,27 @@ function releasesIn(bytes: Buffer, index: URL): Map<string, URL | undefined> {
   return releases;
 }
 
-async function get(
-  url: URL,
-  { username, password }: URL,
-  maxBytes: number,
-  timeoutMs: number,
-): Promise<Buffer> {
+async function get(url: URL, base: URL, maxBytes: number, timeoutMs: number): Promise<Buffer> {
   const signal = AbortSignal.timeout(timeoutMs);
   const failure = (reason: string): string => `Could not download ${shown(url)}. ${reason}`;
   try {
-    const login = Buffer.from(`${decodeURIComponent(username)}:${decodeURIComponent(password)}`).toString(
-      "base64",
-    );
-    const headers = username === "" ? undefined : { Authorization: `Basic ${login}` };
-    const response = await fetch(`${shown(url)}${url.search}`, { signal, headers });
-    if (!response.ok) {
-      await response.body?.cancel();
-      throw new (response.status === 404 ? NotFound : Error)(`The server answered ${response.status}.`);
+    const response = await httpGet(url, base, signal);
+    const { statusCode = 0 } = response;
+    if (statusCode < 200 || statusCode > 299) {
+      response.destroy();
+      throw new (statusCode === 404 ? NotFound : Error)(`The server answered ${statusCode}.`);
     }
     const chunks: Uint8Array[] = [];
     let size = 0;
-    for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    for await (const chunk of response as AsyncIterable<Uint8Array>) {
       size += chunk.length;
       if (size > maxBytes) throw new Error(`It is larger than ${maxBytes / 2 ** 20} MB.`);
       chunks.push(chunk);
     }
     return Buffer.concat(chunks);
   } catch (error) {
-    const cause = error instanceof Error && error.cause instanceof Error ? error.cause : undefined;
-    const reason = cause
-      ? `The connection failed: ${cause.message || (cause as NodeJS.ErrnoException).code}.`
-      : messageOf(error);
+    const isCut = (error as NodeJS.ErrnoException).code === "ECONNRESET";
+    const reason = isCut ? "The connection failed before the end." : messageOf(error);
     const message = failure(signal.aborted ? `It took more than ${timeoutMs / 1000} seconds.` : reason);
     throw new (error instanceof NotFound ? NotFound : Error)(message, { cause: error });
   }
