@@ -84,7 +84,7 @@ suite("Placements and traits over LSP", () => {
     await server.open(uri, text.replace("namespace: prod", "namespace: live"));
     const gone = await show(part);
     assert.equal(gone.stale, true);
-    assert.match(gone.text, /no placement local\/prod. It has local\/test, local\/live/);
+    assert.match(gone.text, /no placement local\/prod. It\n# +has local\/test, local\/live/);
   });
 
   test("what does not exist is said plainly", async () => {

@@ -8,7 +8,7 @@ import { writeYaml } from "../yaml/write";
 import type { Core } from "./core";
 import { hideSecrets } from "./hide-secrets";
 import { resultData } from "./status";
-import { comment } from "./text";
+import { comment, notes } from "./text";
 
 export interface LiveInput {
   /** Of the definition that it is for. */
@@ -32,14 +32,14 @@ export function liveStatus(
   { origin, context, properties, trouble }: LiveInput,
 ): Promise<Outcome<string>> {
   return withStored(evaluator, definition, async (stored) => {
-    const heading = comment(`LIVE, from ${origin}.`);
-    if (context === undefined) return { value: heading + comment(trouble ?? ""), problems: [] };
+    const heading = notes(`LIVE, from ${origin}.`);
+    if (context === undefined) return { value: heading + notes(trouble ?? ""), problems: [] };
     const result = resultData(await statusOf(evaluator, stored, context, properties));
     // Together, so that a secret in the context is known again in the message.
     const { value: shown } = hideSecrets({ result, context });
     const text = [
       heading,
-      trouble ? comment(`OUT OF DATE: ${trouble}`) : "",
+      trouble ? notes(`OUT OF DATE: ${trouble}`) : "",
       writeYaml({ live: valueAt(shown, "result") ?? null }),
       statusesComment(valueAt(shown, "context")),
     ];

@@ -18,7 +18,7 @@ export async function placements(
   const body =
     value.placements.length > 0
       ? documents(value.placements.map((placement) => placementText(application, placement)))
-      : comment(`The Application ${application.name} has no placements.`);
+      : notes(`The Application ${application.name} has no placements.`);
   const data = value.placements.map((placement) => placementData(placement, value.notes));
   return { value: { data, text: notes(...value.notes) + body, partial: !value.complete }, problems };
 }

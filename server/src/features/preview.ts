@@ -12,7 +12,7 @@ import { itemsOfPart, renderPart } from "./preview-part";
 import { render } from "./render";
 import { schema } from "./schema";
 import { status } from "./status";
-import { type Answer, comment, documents } from "./text";
+import { type Answer, comment, documents, notes } from "./text";
 
 const views = { output: render, schema, status };
 
@@ -118,7 +118,7 @@ export class Previews {
     }
     const last = this.lastGood.get(uri)?.[key];
     if (items.length === 0 && errors.length === 0 && part.application !== undefined)
-      return { text: comment(`This file has no Application ${part.application}.`), stale: false };
+      return { text: notes(`This file has no Application ${part.application}.`), stale: false };
     const reasons = errors.length > 0 ? errors : problems.filter(({ severity }) => severity === "info");
     if (last !== undefined) {
       return {
@@ -144,6 +144,6 @@ export class Previews {
   private listed(problems: readonly Problem[], title: string): string {
     if (problems.length === 0) return "";
     const more = problems.length > 3 ? [`  and ${problems.length - 3} more`] : [];
-    return comment(title, ...problems.slice(0, 3).map((each) => `  ${this.describe(each)}`), ...more, "");
+    return notes(title, ...problems.slice(0, 3).map((each) => `  ${this.describe(each)}`), ...more, "");
   }
 }

@@ -44,7 +44,7 @@ export function applicationText({ name }: Application, { groups, complete }: Ren
   });
   return parts.length > 0 || !complete
     ? documents(parts)
-    : comment(`The Application ${name} renders no objects.`);
+    : notes(`The Application ${name} renders no objects.`);
 }
 
 /** One for each object. A group without objects still gets one, for its heading. */
@@ -95,7 +95,7 @@ function contentOf({ name }: Definition, rendered: RenderedAlone): Answer {
       calls.length > 0
         ? "Its calls, in order. Only pure ones were run; calls that wait on a result are not shown."
         : "It makes no calls.";
-    return { data, text: comment(intro) + writeYaml(data) };
+    return { data, text: notes(intro) + writeYaml(data) };
   }
   // A case may put a trait on a real component.
   const isStandIn = input?.isStandIn ?? false;

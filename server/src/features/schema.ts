@@ -9,7 +9,7 @@ import { storeDefinition, withStored } from "../vela/definition/stored";
 import type { Application, Definition } from "../vela/model";
 import { writeYaml } from "../yaml/write";
 import type { Core, Item } from "./core";
-import { type Answer, comment, documents } from "./text";
+import { type Answer, documents, notes } from "./text";
 
 const caveats: readonly ProblemCode[] = ["schema-unavailable", "schema-incomplete", "remote-module"];
 
@@ -18,10 +18,10 @@ export async function schema(core: Core, item: Item): Promise<Outcome<Answer>> {
   const { value, problems } = await withStored(core.evaluator, item, (stored) =>
     schemaOf(core.evaluator, core.modules, stored),
   );
-  const notes = problems.filter(({ code }) => caveats.includes(code)).map(({ message }) => message);
-  const heading = comment(
+  const remarks = problems.filter(({ code }) => caveats.includes(code)).map(({ message }) => message);
+  const heading = notes(
     `The properties of the ${item.kind.replace("-", " ")} ${item.name}.`,
-    ...new Set(notes),
+    ...new Set(remarks),
   );
   return { value: value && { data: value, text: heading + writeYaml(inReadingOrder(value)) }, problems };
 }
@@ -44,7 +44,7 @@ async function usedSchemas(core: Core, application: Application): Promise<Outcom
     texts.push(answer.value.text);
   }
   const text =
-    texts.length > 0 ? documents(texts) : comment(`No definition that ${application.name} uses is at hand.`);
+    texts.length > 0 ? documents(texts) : notes(`No definition that ${application.name} uses is at hand.`);
   return {
     value: { data, text, partial: texts.length < definitions.size || found.some(({ value }) => !value) },
     problems,

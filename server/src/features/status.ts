@@ -20,7 +20,7 @@ import { hasStatusBlocks, statusOf, type StatusResult } from "../vela/status/sta
 import type { YamlNode } from "../yaml/node";
 import { writeYaml } from "../yaml/write";
 import type { Core, Item } from "./core";
-import { type Answer, comment, documents, propertiesComment } from "./text";
+import { type Answer, comment, documents, notes, propertiesComment } from "./text";
 
 export function statusInContext(
   { evaluator }: Core,
@@ -53,7 +53,7 @@ async function definitionStatus(core: Core, stored: Stored, given?: YamlNode): P
   const { kind, name } = stored.definition;
   if (!hasStatus(stored.definition)) {
     return {
-      value: { data: [], text: comment(`A ${kind.replace("-", " ")} such as ${name} has no status blocks.`) },
+      value: { data: [], text: notes(`A ${kind.replace("-", " ")} such as ${name} has no status blocks.`) },
       problems: [],
     };
   }
@@ -70,11 +70,11 @@ export async function statesAnswer(
 ): Promise<Outcome<Answer>> {
   const { stored } = subject;
   if (stored.definition.kind !== "trait" && rendered.objects.length === 0)
-    return { value: { data: [], text: comment(...rendered.notes) }, problems: [] };
+    return { value: { data: [], text: notes(...rendered.notes) }, problems: [] };
   const { value, problems } = await statusInStates(evaluator, subject);
   const plain = reportsStatus(stored)
     ? ""
-    : comment("It has no healthPolicy, customStatus or details, so it is always healthy.");
+    : notes("It has no healthPolicy, customStatus or details, so it is always healthy.");
   const heading = propertiesComment(stored.definition, rendered) + plain;
   return {
     value: value && { data: statesData(value), text: heading + statesText(value) },
@@ -114,7 +114,7 @@ async function applicationStatus(
   const text =
     texts.length > 0 || !rendered.value.complete
       ? documents(texts)
-      : comment(`${application.name} has no component with a status.`);
+      : notes(`${application.name} has no component with a status.`);
   return { value: { data, text, partial: !rendered.value.complete }, problems: distinct(problems) };
 }
 
@@ -140,7 +140,7 @@ function statesData({ states }: StateReport): JsonObject[] {
   return states.map(({ errors, ...rest }) => ({ ...rest, errors: [...errors] }));
 }
 
-function statesText({ states, notes }: StateReport): string {
+function statesText({ states, notes: remarks }: StateReport): string {
   const entries = states.map((each) => [stateName(each.state), shownFields(each)] as const);
-  return comment(...notes) + writeYaml(Object.fromEntries(entries));
+  return notes(...remarks) + writeYaml(Object.fromEntries(entries));
 }

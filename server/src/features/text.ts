@@ -12,9 +12,11 @@ export interface Answer {
   readonly partial?: boolean;
 }
 
+const lineBreak = /\r\n|[\n\r\u0085\u2028\u2029]/;
+
 /** Every kind of line break starts a new comment line, so that no one's text can become YAML. */
 export function comment(...paragraphs: readonly string[]): string {
-  const lines = paragraphs.flatMap((text) => text.split(/\r\n|[\n\r\u0085\u2028\u2029]/));
+  const lines = paragraphs.flatMap((text) => text.split(lineBreak));
   return lines.map((line) => `# ${line.replace(/[^\P{Cc}\t]/gu, "\uFFFD")}`.trimEnd() + "\n").join("");
 }
 
@@ -23,17 +25,18 @@ const noteWidth = 52;
 
 /** Sentences as comments, with those that are too long continued on indented lines. */
 export function notes(...sentences: readonly string[]): string {
-  return comment(...sentences.flatMap(wrapped));
+  return comment(...sentences.flatMap((text) => text.split(lineBreak)).flatMap(wrapped));
 }
 
 function wrapped(sentence: string): string[] {
-  const [first = "", ...words] = sentence.split(" ");
+  const indent = /^ */.exec(sentence)?.[0] ?? "";
+  const [first = "", ...words] = sentence.slice(indent.length).split(" ");
   const lines: string[] = [];
-  let line = first;
+  let line = indent + first;
   for (const word of words) {
     const fits = line.length + 1 + word.length <= noteWidth;
     if (!fits) lines.push(line);
-    line = fits ? `${line} ${word}` : `  ${word}`;
+    line = fits ? `${line} ${word}` : `${indent}  ${word}`;
   }
   return [...lines, line];
 }
@@ -47,10 +50,10 @@ export function propertiesComment(
   input: { properties: JsonObject; sampled: boolean },
 ): string {
   const subject = `The ${kind.replace("-", " ")} ${name}`;
-  if (Object.keys(input.properties).length === 0) return comment(`${subject}, with no properties set.`);
+  if (Object.keys(input.properties).length === 0) return notes(`${subject}, with no properties set.`);
   const lines = writeYaml(input.properties).trimEnd().split("\n");
-  return comment(
-    `${subject}, with ${input.sampled ? "sample " : "the "}properties:`,
-    ...lines.map((line) => `  ${line}`),
-  );
+  const heading = `${subject}, with ${input.sampled ? "sample " : "the "}properties:`;
+  // An indented rest of the heading would pass for a property.
+  const parts = wrapped(heading).map((line) => line.trimStart());
+  return comment(...parts, ...lines.map((line) => `  ${line}`));
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Previews } from "../../../server/src/features/preview";
 import { renderPart } from "../../../server/src/features/preview-part";
 import type { PreviewPart } from "../../../server/src/protocol";
 import { projectOf } from "../../support/core";
@@ -26,6 +27,22 @@ suite("the notes of a preview", () => {
       [],
     );
   });
+  const name = "a-component-with-quite-a-long-name";
+  const output = 'output: {apiVersion: "v1", kind: "ConfigMap"}\nparameter: text: string';
+  for (const view of ["output", "schema", "status"] as const)
+    test(`the heading of the ${view} is in short lines`, async () => {
+      const { core, file } = projectOf({ "a.cue": definition("component", name, output) });
+      const { text } = await new Previews(({ message }) => message).show(core, file, view);
+      assert.match(text, new RegExp(name));
+      assert.doesNotMatch(text, /^#.{54}/m);
+    });
+
+  test("a long problem goes on below its start", async () => {
+    const { core, file } = projectOf({ "a.cue": definition("component", "a", "output: (") });
+    const { text } = await new Previews(() => "word ".repeat(12).trim()).show(core, file, "output");
+    assert.match(text, /:\n# {3}word( word){9}\n# {5}word word\n/);
+  });
+
   test("without one, nothing is said of placements", async () =>
     assert.doesNotMatch((await linesOf({ components })).join("\n"), /placement/i));
 
