@@ -16,7 +16,39 @@ const vela = (kind: string, name: string, rest: object, labels = {}) => ({
   ...rest,
 });
 
+const workload = (ready: number, status = {}) => {
+  const plain = deployment(ready);
+  return { ...plain, metadata: { ...plain.metadata, uid: "web" }, status: { ...plain.status, ...status } };
+};
+/** The greater its `version`, the later it was made. */
+const pod = (name: string, version: number, status: object) => ({
+  apiVersion: "v1",
+  kind: "Pod",
+  metadata: {
+    name,
+    namespace: "default",
+    labels: { "pod-template-hash": `hash${version}` },
+    creationTimestamp: `2025-01-0${version}T00:00:00Z`,
+    ownerReferences: [{ uid: "web" }],
+  },
+  status,
+});
+const waiting = (reason: string) => ({ containerStatuses: [{ state: { waiting: { reason } } }] });
+
 suite("live health", () => {
+  test("without a healthPolicy a crash is healthy, with a warning", async () => {
+    const lax = { ...webDefinition, spec: { ...webDefinition.spec, status: {} } };
+    const crashing = [running([web]), workload(0), pod("web-a", 1, waiting("CrashLoopBackOff"))];
+    const { health, warning, components } = await summaryOf(...crashing, lax);
+    const hint = "The Pod web-a is failing, but web has no healthPolicy, so nothing was checked.";
+    assert.deepEqual([health, warning, components[0].warning], ["healthy", hint, hint]);
+
+    const starting = pod("web-a", 1, waiting("ContainerCreating"));
+    assert.equal((await summaryOf(...crashing, lax, starting)).warning, undefined);
+    const lenient = { ...lax, spec: { ...lax.spec, status: { healthPolicy: "isHealth: true" } } };
+    assert.equal((await summaryOf(...crashing, lenient)).warning, undefined);
+  });
+
   test("evaluates all three status blocks on the live object", async () => {
     const { health, controller, components } = await summaryOf(running([web]), deployment(0));
     assert.deepEqual([health, controller?.health], ["unhealthy", "healthy"]);
@@ -143,6 +175,44 @@ suite("live health", () => {
     assert.deepEqual([health, message], ["progressing", "web: Rolling out (1 of 1)"]);
   });
 
+  const firstRun = () => {
+    const application = running([web]);
+    Object.assign(application.status, { status: "runningWorkflow", workflow: { appRevision: "shop-v1" } });
+    application.status.services[0].healthy = false;
+    return application;
+  };
+  const isReady = { conditions: [{ type: "Ready", status: "True" }] };
+
+  for (const reason of ["CrashLoopBackOff", "ImagePullBackOff"])
+    test(`a first rollout whose pods are all in ${reason} is unhealthy`, async () => {
+      const pods = ["a", "b"].map((name) => pod(name, 1, waiting(reason)));
+      const { health, message, controller, components } = await summaryOf(firstRun(), workload(0), ...pods);
+      assert.deepEqual(
+        [health, message, controller?.health, components[0].health],
+        ["unhealthy", `web: 0 of 1 — 2 pods: ${reason}`, "progressing", "unhealthy"],
+      );
+    });
+
+  test("only the newest pods tell whether a rollout is failing", async () => {
+    const healthWith = async (old: object, ...fresh: object[]) => {
+      const pods = [pod("old", 1, old), ...fresh.map((status, index) => pod(`new${index}`, 2, status))];
+      return (await summaryOf(running([web]), workload(1, { replicas: 2 }), ...pods)).health;
+    };
+    const [crashing, starting] = [waiting("CrashLoopBackOff"), waiting("ContainerCreating")];
+    assert.equal(await healthWith(isReady, crashing), "unhealthy");
+    assert.equal(await healthWith(isReady, crashing, starting), "progressing");
+    assert.equal(await healthWith(crashing, starting), "progressing");
+    const unscheduled = { conditions: [{ type: "PodScheduled", status: "False" }] };
+    assert.equal(await healthWith(isReady, unscheduled), "progressing");
+  });
+
+  test("a rollout that is past its deadline is unhealthy, whatever is known of its pods", async () => {
+    const conditions = [{ type: "Progressing", status: "False", reason: "ProgressDeadlineExceeded" }];
+    const { health, message } = await summaryOf(firstRun(), workload(0, { conditions }));
+    assert.equal(health, "unhealthy");
+    assert.match(message!, /ProgressDeadlineExceeded/);
+  });
+
   test("a step's object that is gone is a warning", async () => {
     const { health, warning } = await summaryOf(
       running([web, { ...web, apiVersion: "v1", kind: "ConfigMap", name: "note" }]),
@@ -237,6 +307,13 @@ suite("live health", () => {
       ["progressing", "web: rollingInBatches, batch 2 of 3 batchVerifying, 2/6 upgraded and ready"],
     );
     assert.equal(rolling.components[0].resources[0].children[0].name, "web-v2");
+    const managed = { ...workload(0), metadata: { name: "web-v2", namespace: "default", uid: "web" } };
+    const batches = rollout("rollingInBatches");
+    const crashing = pod("a", 1, waiting("CrashLoopBackOff"));
+    assert.equal(
+      (await summaryOf(running([reference(batches)]), batches, managed, crashing)).health,
+      "unhealthy",
+    );
     assert.equal((await seen("rolloutSucceed", 0)).health, "unhealthy");
     assert.equal((await seen("rolloutSucceed", 1)).health, "healthy");
     assert.deepEqual(

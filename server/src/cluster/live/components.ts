@@ -4,17 +4,19 @@ import type { ComponentSummary, Health, TraitSummary, Verdict } from "../../prot
 import { revisionLabel } from "../../vela/render/metadata";
 import { splitType } from "../../vela/revision";
 import { type Inventory, labelOf, type Member } from "./inventory";
-import { judge, type Judgement } from "./judge";
+import { checksHealth, judge, type Judgement } from "./judge";
 import { isRollingOut, isSurging, objectHealth } from "./object-health";
 import type { Reader } from "./reader";
 import {
   conditionReasons,
   eventReasons,
+  firstFailing,
   isUnreachable,
   podReasons,
   summarizeResource,
   whyUnreachable,
 } from "./resources";
+import { isStalled } from "./stalled";
 import {
   componentInputs,
   type Inputs,
@@ -67,7 +69,8 @@ export async function observeComponent(
   }
   const { faults = [], ...live } = (await new Examination(reported, all, setting).result()) ?? {};
   const summary = { ...reported, ...live, resources };
-  if (summary.health === "healthy") return { ...summary, reasons: podReasons(resources) };
+  if (summary.health === "healthy")
+    return { ...summary, warning: whyUnchecked(summary, setting), reasons: podReasons(resources) };
   const events = setting.inDepth ? eventReasons(resources, setting.inDepth) : [];
   // While a workload starts, its conditions are false and its status blocks fail as a matter of course.
   const isStuck =
@@ -77,6 +80,14 @@ export async function observeComponent(
     ...summary,
     reasons: [...podReasons(resources), ...(isStuck ? [...conditionReasons(all), ...faults] : []), ...events],
   };
+}
+
+function whyUnchecked(component: ComponentSummary, { version }: Setting): string | undefined {
+  const failing = firstFailing(component.resources);
+  const type = failing && version?.parts(component)?.component.type;
+  const definition = type === undefined ? undefined : version?.definition("component", type);
+  if (failing === undefined || definition === undefined || checksHealth(definition)) return undefined;
+  return `The ${failing.kind} ${failing.name} is failing, but ${type} has no healthPolicy, so nothing was checked.`;
 }
 
 /** Early in a run the controller reports on a component's old objects as if they were the new version's. */
@@ -136,7 +147,16 @@ class Examination {
 
     const traits = await this.judgeTraits(parts.traits);
     const verdict = this.verdictOf(own, traits);
-    return verdict && { ...against(reported, verdict), details: detailsOf(own), traits, faults: own?.faults };
+    if (verdict === undefined) return undefined;
+    const stalls =
+      verdict.health === "progressing" && workloads.some((each) => isStalled(each, setting.inDepth));
+    return {
+      ...against(reported, stalls ? { ...verdict, health: "unhealthy" } : verdict),
+      ...(stalls && { isStalled: true }),
+      details: detailsOf(own),
+      traits,
+      faults: own?.faults,
+    };
   }
 
   /** A Rollout that is under way speaks first, then the workload, then the traits. */
