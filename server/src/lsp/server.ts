@@ -1,7 +1,6 @@
 /** The language server: it ties the protocol to the workspace and the features. */
 import path from "node:path";
 import { inspect } from "node:util";
-import { setFlagsFromString } from "node:v8";
 import {
   createConnection,
   type InitializeResult,
@@ -12,6 +11,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
 import { createCore } from "../host/core";
 import { uriOf } from "../host/disk";
+import { keepHeapSmall } from "../host/small-heap";
 import { fileContentsNotification, previewsChangedNotification } from "../protocol";
 import { languageOf } from "../workspace/files";
 import { caseInputHandlers } from "./case-inputs";
@@ -54,8 +54,7 @@ const handlers: readonly Handlers[] = [
 ];
 
 export function serve(engineFolder: string): void {
-  // Where memory is plentiful, V8 would let garbage grow to four times what is in use.
-  setFlagsFromString("--heap-growing-percent=20");
+  keepHeapSmall();
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
   const { core, workspace } = createCore(engineFolder, { savesMemory: true });

@@ -95,7 +95,7 @@ export interface Catalog {
   /** What `lookUp` finds at the start of the file `from`. */
   find(kind: DefinitionKind, type: string, from: string): Definition | undefined;
   /** The hit for every name of that kind. */
-  list(kind: DefinitionKind, from: string): Definition[];
+  list(kind: DefinitionKind, from: string): readonly Definition[];
   findReferable(kind: Referable["kind"], name: string, from: string): Referable | undefined;
 }
 

@@ -83,7 +83,7 @@ class LastAnswers<Answer> {
 export class CatalogIndex {
   private readonly definitions = new Shelf<Shelved<Definition>>();
   private readonly referables = new Shelf<Shelved<Referable>>();
-  private readonly lists = new LastAnswers<Definition[]>();
+  private readonly lists = new LastAnswers<readonly Definition[]>();
   private readonly overviews = new LastAnswers<readonly Namesakes[]>();
 
   constructor(private readonly holdings: Holdings) {
@@ -105,13 +105,13 @@ export class CatalogIndex {
     return this.resolve(kind, type, this.askerAt(at));
   }
 
-  list(kind: DefinitionKind, from: string): Definition[] {
+  /** The same array, for as long as nothing in it changes. */
+  list(kind: DefinitionKind, from: string): readonly Definition[] {
     const asker = this.askerAt(startOf(from));
-    const found = this.lists.get(kind, this.inputsOf(asker), () => {
+    return this.lists.get(kind, this.inputsOf(asker), () => {
       const names = new Set([...this.names(kind), ...(kind === "component" ? this.names("workload") : [])]);
       return [...names].flatMap((name) => this.resolve(kind, name, asker).definition ?? []);
     });
-    return [...found];
   }
 
   /** The same array, for as long as nothing in it changes. */

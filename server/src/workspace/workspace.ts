@@ -112,8 +112,11 @@ export class Workspace implements Environment {
   }
 
   open(uri: string, text: string, language: VelaFile["language"]): VelaFile {
-    const file = readVelaFile(uri, text, language);
     const key = this.disk.canonical(uri);
+    const saved = this.opened.has(key) ? undefined : this.saved.files.get(key);
+    // Most open files are never edited, and need not be in memory twice.
+    const isAsSaved = saved?.source.uri === uri && saved.language === language && saved.source.text === text;
+    const file = isAsSaved ? saved : readVelaFile(uri, text, language);
     const before = this.all.get(key);
     // Not every client reports a chart that was fetched in a terminal.
     const lackedChart = this.derived.libraries?.has("chart") && !this.library("chart");
@@ -176,7 +179,7 @@ export class Workspace implements Environment {
     return this.catalog.namesakes(kind, from ?? `${this.roots.folders[0] ?? ""}/`);
   }
 
-  list(kind: DefinitionKind, from: string): Definition[] {
+  list(kind: DefinitionKind, from: string): readonly Definition[] {
     return this.catalog.list(kind, from);
   }
 

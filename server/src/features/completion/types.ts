@@ -1,8 +1,9 @@
 /** The `type` of a component, trait, policy or step. */
 import { objectAt } from "../../base/json";
-import type { Shape } from "../../cue/shapes/shape";
 import type { PropertySite } from "../../vela/application/sites";
 import { type Fit, fitOf } from "../../vela/application/trait-fit";
+import type { Environment } from "../../vela/environment";
+import type { Definition } from "../../vela/model";
 import { entryAt } from "../../yaml/navigate";
 import { lineStart } from "../../yaml/lines";
 import type { Completion } from "../completion";
@@ -18,6 +19,7 @@ import {
   typeOf,
 } from "../parameters/types";
 import { type Outline, outlineOf, writeOutline } from "./outline";
+import { shortlist } from "./shortlist";
 import { escapeSnippet, scalarText } from "./yaml-data";
 import type { Slot } from "./yaml-slot";
 
@@ -43,7 +45,7 @@ export function completeTypes(document: Document, site: PropertySite, slot: Slot
   });
   const all = allTypes(site.kind, uri, environment);
   const isShortlisted = all.length > mostTypes;
-  return (isShortlisted ? shortlist(all, slot.typed) : all)
+  return (isShortlisted ? shortlist(all, slot.typed, shortlistLength) : all)
     .filter(({ name }) => !isSubStep || name !== "step-group")
     .map((type) => ({ type, rank: rank(type) }))
     .sort((a, b) => a.rank - b.rank || collator.compare(a.type.name, b.type.name))
@@ -62,39 +64,23 @@ export function completeTypes(document: Document, site: PropertySite, slot: Slot
     }));
 }
 
-/** Names that start with what is typed, then those that have it, then those that have its letters in order. */
-function shortlist(types: readonly Type[], typed: string): Type[] {
-  const word = typed.toLowerCase();
-  const hasLetters = (name: string): boolean => {
-    let next = 0;
-    for (const letter of name) if (word.startsWith(letter, next)) next += letter.length;
-    return next === word.length;
-  };
-  const found = new Set<Type>();
-  const tests = [
-    (name: string) => name === word,
-    (name: string) => name.startsWith(word),
-    (name: string) => name.includes(word),
-    hasLetters,
-  ];
-  for (const test of tests)
-    for (const type of types)
-      if (found.size < shortlistLength && test(type.name.toLowerCase())) found.add(type);
-  return [...found];
-}
+/** They outlast the analysis of their definitions, so a list does not parse each template again. */
+const outlines = new WeakMap<Definition, { environment: Environment; revision: number; outline: Outline }>();
 
-/** A definition keeps its shape until it, or what it imports, changes. */
-const outlines = new WeakMap<Shape, Outline>();
-
-function requiredOf(properties: Shape): Outline {
-  const outline = outlines.get(properties) ?? outlineOf(properties);
-  outlines.set(properties, outline);
+function requiredOf(type: Type, environment: Environment): Outline {
+  const { definition } = type;
+  if (definition === undefined) return outlineOf(propertiesOf(type, environment));
+  const known = outlines.get(definition);
+  const revision = environment.revisionOf(definition.location.uri);
+  if (known?.environment === environment && known.revision === revision) return known.outline;
+  const outline = outlineOf(propertiesOf(type, environment));
+  outlines.set(definition, { environment, revision, outline });
   return outline;
 }
 
 /** What must follow the type, unless it is written. */
 function fieldsFor(type: Type, { environment }: Document, { node }: PropertySite): Outline {
-  const required = requiredOf(propertiesOf(type, environment));
+  const required = requiredOf(type, environment);
   // KubeVela refuses a policy without properties.
   const needsProperties = required.length > 0 || (type.kind === "policy" && type.name !== "debug");
   const isGroup = type.kind === "workflow-step" && type.name === "step-group";

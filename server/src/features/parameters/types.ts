@@ -39,8 +39,17 @@ export function typesOf({ kind, targets }: PropertySite, environment: Environmen
   return [...byName.values()].flatMap((entry) => typeOf(kind, entry, environment) ?? []);
 }
 
-export function allTypes(kind: DefinitionKind, from: string, environment: Environment): Type[] {
-  const types = environment.list(kind, from).map((definition): Type => {
+const typesOfList = new WeakMap<readonly Definition[], readonly Type[]>();
+
+export function allTypes(kind: DefinitionKind, from: string, environment: Environment): readonly Type[] {
+  const definitions = environment.list(kind, from);
+  const types = typesOfList.get(definitions) ?? typesAmong(kind, definitions);
+  typesOfList.set(definitions, types);
+  return types;
+}
+
+function typesAmong(kind: DefinitionKind, definitions: readonly Definition[]): Type[] {
+  const types = definitions.map((definition): Type => {
     const isEnvironment = kind === "policy" && definition.name === environmentPolicy.definition;
     return { name: isEnvironment ? environmentPolicy.type : definition.name, kind, definition };
   });

@@ -33,7 +33,7 @@ export async function exampleOf(core: Core, definition: Definition): Promise<Exa
   });
   const hosts = core.environment
     .list("component", location.uri)
-    .sort((a, b) => Number(b.name === usualHost) - Number(a.name === usualHost));
+    .toSorted((a, b) => Number(b.name === usualHost) - Number(a.name === usualHost));
 
   const tried: Example[] = [];
   // Only a trait depends on its component.

@@ -1,5 +1,6 @@
 /** A piece of CUE together with what it can see. Every feature on code starts from one. */
 import type { MappedText } from "../../base/mapped-text";
+import { RecentlyUsed } from "../../base/recently-used";
 import type { Location, Span } from "../../base/span";
 import { Shapes } from "../../cue/shapes/infer";
 import { memberOf } from "../../cue/shapes/members";
@@ -24,9 +25,21 @@ import { terraformShape } from "./terraform";
  */
 export type Role = "template" | StatusBlock | "metadata" | "addon" | "plain";
 
-const trees = new WeakMap<MappedText, SourceFile>();
+/** What has been worked out for one file. The keys are weak, so that its earlier texts leave nothing behind. */
+class Analysis {
+  readonly trees = new WeakMap<MappedText, SourceFile>();
+  readonly units = new WeakMap<
+    VelaFile | Definition,
+    { environment: Environment; revision: number; units: Unit[] }
+  >();
+}
+
+/** By URI. An analysis is many times the size of its file, and takes only milliseconds to make again. */
+const analyses = new RecentlyUsed(32, () => new Analysis());
 
 export class Unit {
+  /** Holding it keeps the file's nodes the same for as long as a shape, in any file, leads to this unit. */
+  private readonly analysis: Analysis;
   private knownShapes?: Shapes;
   private knownContext?: Member;
 
@@ -37,11 +50,14 @@ export class Unit {
     readonly environment: Environment,
     readonly definition?: Definition,
     readonly siblings: ReadonlyMap<Role, Unit> = new Map(),
-  ) {}
+  ) {
+    this.analysis = analyses.get(code.uri);
+  }
 
   get syntax(): SourceFile {
     const form = this.definition?.form;
     if (this.role === "metadata" && form?.language === "cue") return form.syntax;
+    const { trees } = this.analysis;
     const tree = trees.get(this.code) ?? parseCue(this.code.text);
     trees.set(this.code, tree);
     return tree;
@@ -114,14 +130,11 @@ export class Unit {
   }
 }
 
-const known = new WeakMap<
-  VelaFile | Definition,
-  { environment: Environment; revision: number; units: Unit[] }
->();
-
 function remembered(key: VelaFile | Definition, environment: Environment, make: () => Unit[]): Unit[] {
+  const { uri } = "source" in key ? key.source : key.location;
+  const known = analyses.get(uri).units;
   const entry = known.get(key);
-  const revision = environment.revisionOf("source" in key ? key.source.uri : key.location.uri);
+  const revision = environment.revisionOf(uri);
   if (entry?.environment === environment && entry.revision === revision) return entry.units;
   const units = make();
   known.set(key, { environment, revision, units });
