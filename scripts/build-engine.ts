@@ -6,7 +6,8 @@ import path from "node:path";
 import { build, type Metafile } from "esbuild";
 import { messageOf } from "../server/src/base/problem";
 import { engineLimits } from "../server/src/cue/engine/engine";
-import { snapshotOf } from "./engine-snapshot";
+import { snapshotOf } from "./engine/snapshot";
+import { tuned } from "./engine/tuning";
 import { linkedWorks } from "./licences/go";
 import type { Work } from "./licences/work";
 
@@ -46,8 +47,7 @@ function hashInputs(): string {
   const hash = createHash("sha256").update(String(engineLimits.memoryBytes));
   const sources = readdirSync(bridge).map((name) => path.join(bridge, name));
   const helpers = [
-    "engine-snapshot.ts",
-    "wasm-binary.ts",
+    ...readdirSync(path.join(__dirname, "engine")).map((name) => `engine/${name}`),
     "../server/src/host/engine-warm-up.ts",
     "../server/src/host/go-program.ts",
     "licences/go.ts",
@@ -73,7 +73,7 @@ function buildBridge(): void {
     },
   );
   if (result.status !== 0) throw new Error("Go could not build server/cue-wasm; its reason is above.");
-  const { binary, memory } = snapshotOf(readFileSync(unfinished), engineLimits.memoryBytes);
+  const { binary, memory } = snapshotOf(tuned(readFileSync(unfinished)), engineLimits.memoryBytes);
   writeFileSync(unfinished, binary);
   writeFileSync(image, memory);
   renameSync(unfinished, wasm);

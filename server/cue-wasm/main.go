@@ -11,7 +11,7 @@ import (
 	"unsafe"
 )
 
-type operation func(args []byte) (any, error)
+type operation func(args []byte, text string) (any, error)
 
 var operations = map[string]operation{
 	"parse":         decoded(parse),
@@ -34,10 +34,13 @@ var operations = map[string]operation{
 }
 
 func decoded[Args, Result any](run func(Args) Result) operation {
-	return func(text []byte) (any, error) {
+	return func(encoded []byte, text string) (any, error) {
 		var args Args
-		if err := json.Unmarshal(text, &args); err != nil {
+		if err := json.Unmarshal(encoded, &args); err != nil {
 			return nil, err
+		}
+		if taker, ok := any(&args).(interface{ setText(string) }); ok {
+			taker.setText(text)
 		}
 		return run(args), nil
 	}
@@ -49,11 +52,11 @@ func readRequest(into unsafe.Pointer)
 //go:wasmimport host reply
 func reply(text string)
 
-// call reads an operation's name and its arguments, which follow each other.
+// call reads an operation's name, its arguments and its text, which is long and so spared JSON.
 // It replies with the result as JSON, or fails and replies with the cause of a panic.
 //
 //go:wasmexport call
-func call(nameSize, size int32) (succeeded bool) {
+func call(nameEnd, argsEnd, size int32) (succeeded bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			reply(fmt.Sprint(cause))
@@ -61,7 +64,7 @@ func call(nameSize, size int32) (succeeded bool) {
 	}()
 	request := make([]byte, size)
 	readRequest(unsafe.Pointer(&request[0]))
-	result, err := operations[string(request[:nameSize])](request[nameSize:])
+	result, err := operations[string(request[:nameEnd])](request[nameEnd:argsEnd], string(request[argsEnd:]))
 	if err != nil {
 		panic(err)
 	}

@@ -15,6 +15,8 @@ type source struct {
 	Simplify bool
 }
 
+func (s *source) setText(text string) { s.Text = text }
+
 type textResult struct {
 	failable
 	Text *string `json:"text,omitempty"`

@@ -33,14 +33,30 @@ type valueResult struct {
 	Value handle `json:"value,omitempty"`
 }
 
-func compile(args struct {
+type compileArgs struct {
 	source
 	Inputs   string
 	Packages map[string][]string
-}) valueResult {
+}
+
+func compile(args compileArgs) valueResult {
+	value, isKept := keptValue(args)
+	if !isKept {
+		instance, err := withImports(args)
+		if err != nil {
+			return valueResult{failable: failed(err)}
+		}
+		// A context keeps all that it ever built, so each compilation gets its own.
+		value = cuecontext.New().BuildInstance(instance)
+		keepValue(args, value)
+	}
+	return valueResult{failed(value.Err()), hold(value)}
+}
+
+func withImports(args compileArgs) (*build.Instance, error) {
 	instance, err := instanceOf(args.Name, args.Text, args.Inputs)
 	if err != nil {
-		return valueResult{failable: failed(err)}
+		return nil, err
 	}
 	for _, spec := range instance.Files[0].Imports {
 		importPath := strings.Trim(spec.Path.Value, `"`)
@@ -50,14 +66,11 @@ func compile(args struct {
 		}
 		imported, err := packageOf(importPath, texts)
 		if err != nil {
-			cause := errors.Newf(spec.Path.Pos(), "the package %q cannot be read: %s", importPath, err.Error())
-			return valueResult{failable: failed(cause)}
+			return nil, errors.Newf(spec.Path.Pos(), "the package %q cannot be read: %s", importPath, err.Error())
 		}
 		instance.Imports = append(instance.Imports, imported)
 	}
-	// A context keeps all that it ever built, so each compilation gets its own.
-	value := cuecontext.New().BuildInstance(instance)
-	return valueResult{failed(value.Err()), hold(value)}
+	return instance, nil
 }
 
 func instanceOf(name, text, inputs string) (*build.Instance, error) {
@@ -164,7 +177,7 @@ func printValue(args valueArgs) textResult {
 
 func fill(args struct {
 	Value, At, With handle
-	Text            string
+	source
 }) (result struct {
 	Value handle `json:"value"`
 }) {

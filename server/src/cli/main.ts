@@ -32,7 +32,13 @@ function onProject(name: string, description: string, paths = "<path...>"): Comm
     .argument(paths, "a file, or a folder to search")
     .option("--defs <path>", "more definitions; it repeats, and the first wins", collect)
     .option("--json", "print one line of JSON for each definition or Application")
-    .hook("preAction", () => EngineThread.prepare(__dirname));
+    .hook("preAction", () => EngineThread.prepare(__dirname))
+    .hook("postAction", exitOnceWritten);
+}
+
+/** Left to itself, Node would first wait until V8 has optimised code that will never run again. */
+function exitOnceWritten(): void {
+  process.stdout.write("", (error) => error ?? process.stderr.write("", () => process.exit()));
 }
 
 function command(name: CommandName, description: string): Command {

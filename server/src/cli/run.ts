@@ -1,4 +1,5 @@
 /** Runs one command over the files that its paths name. */
+import { pMapIterable } from "p-map";
 import { MappedText } from "../base/mapped-text";
 import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../base/problem";
 import { lineAt } from "../base/span";
@@ -73,13 +74,19 @@ export async function runCommand(
   output.reportUnreadable(roots);
   for (const failure of defs.flatMap((path) => workspace.failuresWithin(uriOf(path))))
     output.mention(failure);
-  for (const file of files) {
-    await runOnFile(run, file, roots.includes(file.source.uri), output);
-  }
+  // While the engine works on one file, the next are prepared. Two clones of one repository would collide.
+  const reports = pMapIterable(files, (file) => runOnFile(run, file, roots.includes(file.source.uri)), {
+    concurrency: fetchRemote ? 1 : 3,
+  });
+  for await (const ofFile of reports) for (const report of ofFile) output.report(...report);
   return output.finish();
 }
 
-async function runOnFile(run: Run, file: VelaFile, isNamed: boolean, output: Output): Promise<void> {
+type Report = Parameters<Output["report"]>;
+
+async function runOnFile(run: Run, file: VelaFile, isNamed: boolean): Promise<Report[]> {
+  const { uri } = file.source;
+  const reports: Report[] = [];
   const items = itemsFor(run, file, isNamed);
   const findLoose =
     run.name === "check" ? (await import("../features/diagnostics")).diagnoseRest : looseProblems;
@@ -94,11 +101,11 @@ async function runOnFile(run: Run, file: VelaFile, isNamed: boolean, output: Out
     isAddonCode ||
     (run.name === "check" && items.length === 0 && (file.referables.length > 0 || file.suites))
   )
-    output.report(file.source.uri, null, { problems: loose });
-  else if (items.length === 0 && isNamed)
-    output.report(file.source.uri, null, { problems: [nothingToDo(run, file)] });
+    reports.push([uri, null, { problems: loose }]);
+  else if (items.length === 0 && isNamed) reports.push([uri, null, { problems: [nothingToDo(run, file)] }]);
   for (const item of items)
-    output.report(file.source.uri, item.name, await guarded(item.location, () => runOnItem(run, file, item)));
+    reports.push([uri, item.name, await guarded(item.location, () => runOnItem(run, file, item))]);
+  return reports;
 }
 
 /** A schema or status of an Application is given only when its file is named, and holds no definition. */

@@ -6,6 +6,7 @@ import { messageOf } from "../base/problem";
 import { Abandoned, EngineFailure, engineLimits } from "../cue/engine/engine";
 import { warmUpCalls } from "./engine-warm-up";
 import type { WorkerInput, WorkerReply, WorkerRequest } from "./engine-worker";
+import { requestOf } from "./go-program";
 
 /** By folder. Later workers get the first one's, and with it the machine code that V8 has made of it. */
 const modules = new Map<string, WebAssembly.Module>();
@@ -66,9 +67,9 @@ export class EngineThread {
     return this.failure !== undefined;
   }
 
-  async call(operation: string, args: unknown): Promise<unknown> {
+  async call(operation: string, args: object): Promise<unknown> {
     if (this.failure) throw this.failure;
-    this.worker.postMessage({ operation, args: JSON.stringify(args) } satisfies WorkerRequest);
+    this.worker.postMessage(requestOf(operation, args) satisfies WorkerRequest);
     return parseJson(await this.nextReply());
   }
 

@@ -3,7 +3,7 @@ import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import path from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "../base/problem";
-import { GoProgram } from "./go-program";
+import { GoProgram, type Request } from "./go-program";
 
 export interface WorkerInput {
   /** Without one, the worker compiles cue.wasm. */
@@ -12,7 +12,7 @@ export interface WorkerInput {
   savesMemory: boolean;
 }
 
-export type WorkerRequest = { operation: string; args: string } | "release";
+export type WorkerRequest = Request | "release";
 
 /** The first, which is unasked, says that the worker is ready and has its module. */
 export type WorkerReply =
@@ -24,17 +24,16 @@ function resume(module: WebAssembly.Module, { memoryBytes, savesMemory }: Worker
     BigInt(Math.round((performance.timeOrigin + performance.now()) * 1e6)),
   );
   const image = openSync(path.join(__dirname, "cue.memory"), "r");
-  const size = readSync(image, go.memory);
+  readSync(image, go.memory);
   closeSync(image);
-  if (size !== go.memory.length) throw new Error("cue.memory does not belong to cue.wasm.");
   // Collect rarely, which is faster, yet in time: garbage alone must not reach the cap.
   go.exports.collectGarbageAt(savesMemory ? 200 : 400, memoryBytes * 0.75);
   return go;
 }
 
-function answer(go: GoProgram, operation: string, args: string): WorkerReply {
+function answer(go: GoProgram, request: Request): WorkerReply {
   try {
-    return { result: go.call(operation, args) };
+    return { result: go.call(request) };
   } catch (error) {
     const detail = messageOf(error).split("\n", 1).join("");
     if (go.printed.includes("out of memory")) return { failure: "memory", detail };
@@ -49,5 +48,5 @@ const go = resume(module, input);
 parentPort?.postMessage({ result: "", module } satisfies WorkerReply);
 parentPort?.on("message", (request: WorkerRequest) => {
   if (request === "release") go.exports.release();
-  else parentPort?.postMessage(answer(go, request.operation, request.args));
+  else parentPort?.postMessage(answer(go, request));
 });

@@ -1,9 +1,21 @@
 /** server/cue-wasm in a WebAssembly instance, with the little of an operating system that Go asks for. */
 
+/** `args` is JSON. */
+export interface Request {
+  readonly operation: string;
+  readonly args: string;
+  readonly text: string;
+}
+
+export function requestOf(operation: string, all: object): Request {
+  const { text = "", ...args } = all as { text?: string };
+  return { operation, args: JSON.stringify(args), text };
+}
+
 interface Exports {
   readonly memory: WebAssembly.Memory;
   _initialize(): void;
-  call(nameSize: number, size: number): number;
+  call(nameEnd: number, argsEnd: number, size: number): number;
   release(): void;
   collectGarbageAt(percent: number, bytes: number): void;
 }
@@ -38,11 +50,12 @@ export class GoProgram {
     return Buffer.from(this.exports.memory.buffer);
   }
 
-  /** Both the arguments and the result are JSON. After it has thrown, the program is of no more use. */
-  call(operation: string, args: string): string {
+  /** The result is JSON. After it has thrown, the program is of no more use. */
+  call({ operation, args, text }: Request): string {
     this.printed = "";
-    this.request = Buffer.from(operation + args);
-    if (!this.exports.call(operation.length, this.request.length)) throw new Error(this.reply);
+    this.request = Buffer.from(operation + args + text);
+    const argsEnd = operation.length + Buffer.byteLength(args);
+    if (!this.exports.call(operation.length, argsEnd, this.request.length)) throw new Error(this.reply);
     return this.reply;
   }
 

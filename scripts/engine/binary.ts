@@ -2,7 +2,7 @@
 
 const headerBytes = 8;
 
-export const sectionIds = { memory: 5, global: 6, export: 7, data: 11, dataCount: 12 };
+export const sectionIds = { function: 3, memory: 5, global: 6, export: 7, code: 10, data: 11, dataCount: 12 };
 
 /** `change` gives a section's new content, or nothing to drop it. */
 export function withSections(

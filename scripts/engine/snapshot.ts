@@ -2,11 +2,14 @@
  * Starts the engine at build time, and saves its state. A worker then need not run Go's package
  * initialisers, nor have V8 compile them, which is a third of its way to a first result.
  */
-import { warmUpCalls } from "../server/src/host/engine-warm-up";
-import { GoProgram } from "../server/src/host/go-program";
-import { readNumber, sectionIds, signed, unsigned, withSections } from "./wasm-binary";
+import { warmUpCalls } from "../../server/src/host/engine-warm-up";
+import { GoProgram, requestOf } from "../../server/src/host/go-program";
+import { readNumber, sectionIds, signed, unsigned, withSections } from "./binary";
 
 const pageBytes = 65536;
+
+/** Go grows its memory in small steps, and V8 collects garbage at each. A page costs nothing until it is used. */
+const initialBytes = 128 * 2 ** 20;
 
 /** From WebAssembly's binary format. */
 const code = { global: 3, i32: 0x7f, i64: 0x7e, mutable: 1, i32Const: 0x41, i64Const: 0x42, end: 0x0b };
@@ -14,26 +17,28 @@ const code = { global: 3, i32: 0x7f, i64: 0x7e, mutable: 1, i32Const: 0x41, i64C
 export interface Snapshot {
   /** Without data, and with the globals as they were left. */
   readonly binary: Buffer;
-  /** To be loaded before the first call. */
+  /** To be loaded before the first call. All that follows it is zero. */
   readonly memory: Buffer;
 }
 
 /** The cap goes into the binary: Go's linker sets none, and a worker's `resourceLimits` do not cover this memory. */
 export function snapshotOf(linked: Buffer, capBytes: number): Snapshot {
+  const sized = withSections(linked, (id, content) =>
+    id === sectionIds.memory ? memorySection(capBytes) : content,
+  );
   // A clock that only counts keeps the build reproducible, and lies before any real time.
   let ticks = 0n;
-  const go = new GoProgram(new WebAssembly.Module(withGlobalsExported(linked)), () => (ticks += 1000n));
+  const go = new GoProgram(new WebAssembly.Module(withGlobalsExported(sized)), () => (ticks += 1000n));
   go.exports._initialize();
-  for (const [operation, args] of warmUpCalls) go.call(operation, JSON.stringify(args));
+  for (const [operation, args] of warmUpCalls) go.call(requestOf(operation, args));
   go.exports.release();
 
-  const binary = withSections(linked, (id, content) => {
+  const binary = withSections(sized, (id, content) => {
     if (id === sectionIds.data || id === sectionIds.dataCount) return undefined;
-    if (id === sectionIds.memory) return memorySection(go.memory.length, capBytes);
     if (id !== sectionIds.global) return content;
     return globalSection(globalsIn(content).map((name) => (go.exports[name] as WebAssembly.Global).value));
   });
-  return { binary, memory: go.memory };
+  return { binary, memory: go.memory.subarray(0, go.memory.findLastIndex(Boolean) + 1) };
 }
 
 function globalsIn(section: Buffer): string[] {
@@ -52,9 +57,14 @@ function withGlobalsExported(binary: Buffer): Buffer {
   });
 }
 
-function memorySection(bytes: number, capBytes: number): Buffer {
+function memorySection(capBytes: number): Buffer {
   const [count, hasMaximum] = [1, 1];
-  return Buffer.from([count, hasMaximum, ...unsigned(bytes / pageBytes), ...unsigned(capBytes / pageBytes)]);
+  return Buffer.from([
+    count,
+    hasMaximum,
+    ...unsigned(initialBytes / pageBytes),
+    ...unsigned(capBytes / pageBytes),
+  ]);
 }
 
 /** JavaScript sees an i64 as a bigint. */
