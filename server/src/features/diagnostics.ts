@@ -7,7 +7,6 @@ import { unitsOf, unitsOfDefinition } from "../vela/analysis/unit";
 import { isOwedToNewerCue } from "../vela/definition/older-syntax";
 import { schemaOf } from "../vela/definition/schema";
 import { type Stored, withStored } from "../vela/definition/stored";
-import type { Environment } from "../vela/environment";
 import type { Definition, VelaFile } from "../vela/model";
 import { renderAlone } from "../vela/render/alone";
 import { hasStatusBlocks } from "../vela/status/status";
@@ -17,7 +16,7 @@ import { diagnoseSuite } from "./cases/diagnose";
 import { type Core, type Item, itemsOf } from "./core";
 import { looseProblems } from "./loose-problems";
 import { explains, mergeProblems } from "./merge-problems";
-import { definitionRuleProblems, ruleProblems } from "./rules";
+import { definitionRuleProblems, ruleProblemsInTurns } from "./rules";
 import { isOwedToSample } from "./sample-faults";
 import { levelsIn, readDirectives } from "./severities";
 import { status } from "./status";
@@ -45,7 +44,7 @@ export async function diagnoseRest(core: Core, file: VelaFile): Promise<Problem[
     others.push(...(await guarded(locateKey(referable.node, []), check)).problems);
   }
   for (const suite of file.suites ?? []) others.push(...(await diagnoseSuite(core, suite)));
-  return combine(core, file, units.flatMap(ruleProblems), others);
+  return combine(core, file, await ruleProblemsInTurns(core.evaluator, units), others);
 }
 
 function combine(
@@ -83,16 +82,16 @@ export async function diagnoseItem(core: Core, file: VelaFile, item: Item): Prom
   const fromEngine = problems.filter(
     (each) => !isOwedToNewerCue(each, core.environment.version) && !isOwedToSample(units, each),
   );
-  const fromRules = await guarded(item.location, () =>
-    Promise.resolve({ problems: item.type === "definition" ? applyRules(item, core.environment) : [] }),
-  );
+  const fromRules = await guarded(item.location, async () => ({
+    problems: item.type === "definition" ? await applyRules(core, item) : [],
+  }));
   const directives = item === itemsOf(file)[0] ? readDirectives(file.source).problems : [];
   return combine(core, file, fromRules.problems, [...fromEngine, ...directives]);
 }
 
-function applyRules(definition: Definition, environment: Environment): Problem[] {
-  const units = unitsOfDefinition(definition, environment);
-  return [...definitionRuleProblems(definition, environment), ...units.flatMap(ruleProblems)];
+async function applyRules({ evaluator, environment }: Core, definition: Definition): Promise<Problem[]> {
+  const inCode = await ruleProblemsInTurns(evaluator, unitsOfDefinition(definition, environment));
+  return [...definitionRuleProblems(definition, environment), ...inCode];
 }
 
 async function diagnoseDefinition(core: Core, stored: Stored, sound: boolean): Promise<Outcome<never>> {

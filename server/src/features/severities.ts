@@ -47,6 +47,7 @@ export function readDirectives(source: MappedText): { directives: Directive[]; p
   const { text } = source;
   const directives: Directive[] = [];
   const problems: Problem[] = [];
+  if (!text.includes("vela-ls")) return { directives, problems };
   for (const match of text.matchAll(/(?<=^|\s)(?:\/\/|#)[ \t]*vela-ls(-file)?:(.*)/g)) {
     const comment = { start: match.index, end: match.index + match[0].length };
     // After an odd number of quotes it is part of a string.

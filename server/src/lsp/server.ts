@@ -1,12 +1,7 @@
 /** The language server: it ties the protocol to the workspace and the features. */
 import path from "node:path";
 import { inspect } from "node:util";
-import {
-  createConnection,
-  type InitializeResult,
-  TextDocuments,
-  TextDocumentSyncKind,
-} from "vscode-languageserver/node";
+import { type InitializeResult, TextDocuments, TextDocumentSyncKind } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
 import { createCore } from "../host/core";
@@ -19,6 +14,7 @@ import { catalogHandlers } from "./catalog";
 import { ChosenCases } from "./chosen-cases";
 import { clusterHandlers } from "./cluster";
 import { codeActionHandlers } from "./code-actions";
+import { connect } from "./connection";
 import { DiagnosticsPublisher } from "./diagnostics";
 import { importHandlers } from "./import";
 import { exploreHandlers } from "./explore";
@@ -55,7 +51,7 @@ const handlers: readonly Handlers[] = [
 
 export function serve(engineFolder: string): void {
   keepHeapSmall();
-  const connection = createConnection(process.stdin, process.stdout);
+  const { connection, onShutdown } = connect();
   const documents = new TextDocuments(TextDocument);
   const { core, workspace } = createCore(engineFolder, { savesMemory: true });
   const revisions = new Revisions(core, workspace);
@@ -86,6 +82,7 @@ export function serve(engineFolder: string): void {
     liveInputs: new Map(),
     changed,
     onChanged: (listener) => listeners.push(listener),
+    onShutdown,
     client: {},
   };
   const capabilities = handlers.map((register) => register(shell));

@@ -30,6 +30,8 @@ export interface Shell {
   changed(): void;
   /** Calls `listener` after each change of a document or of anything else. */
   onChanged(listener: () => void): void;
+  /** The connection itself takes only one listener. */
+  readonly onShutdown: (listener: () => void) => void;
   /** Empty until the client has introduced itself. */
   readonly client: ClientCapabilities;
 }

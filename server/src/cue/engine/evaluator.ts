@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { stringifyJson } from "../../base/json";
 import { type Outcome, type Problem, problem, unexpected } from "../../base/problem";
@@ -63,6 +64,12 @@ export class Evaluator {
   /** The same engine with a cache of its own, for results that would only push out the others. */
   apart(): Evaluator {
     return new Evaluator(this.engine, this.librariesFor);
+  }
+
+  /** Between steps of work on this thread. It lets a hover in, and ends work that an edit has made pointless. */
+  async giveWay(): Promise<void> {
+    await setImmediate();
+    if (this.signal?.aborted) throw new Abandoned();
   }
 
   async run<Input, Result>(job: Job<Input, Result>, input: Input): Promise<Result> {

@@ -13,8 +13,10 @@ const maxVariants = 1024;
 
 /** `a | b | …` */
 export function union(shapes: readonly Shape[]): Shape {
-  const variants = [...new Set(shapes.flat())];
-  return variants.length > 0 ? variants.slice(0, maxVariants) : unknown;
+  // Here and in `memberOf`, `flat` would be a fifth of the time that the rules take.
+  const variants = new Set<Variant>();
+  for (const shape of shapes) for (const variant of shape) variants.add(variant);
+  return variants.size > 0 ? [...variants].slice(0, maxVariants) : unknown;
 }
 
 /** `a & b & …`. Of two shapes that conflict the first stays: reporting that is the engine's job. */

@@ -15,7 +15,9 @@ export function memberOf(shape: Shape, name: string): Member | undefined {
     .map((variant) => declarationsFor(variant, name))
     .filter((declarations) => declarations.length > 0);
   if (groups.length === 0) return undefined;
-  return { name, declarations: [...new Set(groups.flat())], shape: union(groups.map(declaredShape)) };
+  const declarations = new Set<Declaration>();
+  for (const group of groups) for (const declaration of group) declarations.add(declaration);
+  return { name, declarations: [...declarations], shape: union(groups.map(declaredShape)) };
 }
 
 /** What a list holds. */

@@ -1,5 +1,6 @@
 import { hasErrors, type Problem, unexpected } from "../../base/problem";
 import type { Span } from "../../base/span";
+import type { Evaluator } from "../../cue/engine/evaluator";
 import { type Unit, unitsOf } from "../../vela/analysis/unit";
 import type { Environment } from "../../vela/environment";
 import type { Definition, VelaFile } from "../../vela/model";
@@ -24,16 +25,31 @@ export const rules: readonly Rule[] = [
 // Code actions ask again each time that the cursor moves.
 const known = new WeakMap<Unit, Problem[]>();
 
-/** They go on in broken code, away from the lines that are broken. */
 export function ruleProblems(unit: Unit): Problem[] {
-  const trees = [unit, ...unit.siblings.values()].map(({ syntax }) => syntax);
-  if (trees.some(({ excess }) => excess)) return [];
-  const isBroken = trees.some(({ errors }) => errors.length > 0);
-  const trusted =
-    unit.role === "plain" ? [] : rules.filter(({ needsWholeText }) => !isBroken || !needsWholeText);
-  const problems = known.get(unit) ?? trusted.flatMap((rule) => applyRule(rule, unit));
+  const problems = known.get(unit) ?? rulesFor(unit).flatMap((rule) => applyRule(rule, unit));
   known.set(unit, problems);
   return problems;
+}
+
+/** The same, but other requests are answered between two rules. */
+export async function ruleProblemsInTurns(evaluator: Evaluator, units: readonly Unit[]): Promise<Problem[]> {
+  for (const unit of units.filter((each) => !known.has(each))) {
+    const problems: Problem[] = [];
+    for (const rule of rulesFor(unit)) {
+      await evaluator.giveWay();
+      problems.push(...applyRule(rule, unit));
+    }
+    known.set(unit, problems);
+  }
+  return units.flatMap(ruleProblems);
+}
+
+/** Most go on in broken code, away from the lines that are broken. */
+function rulesFor(unit: Unit): readonly Rule[] {
+  const trees = [unit, ...unit.siblings.values()].map(({ syntax }) => syntax);
+  if (unit.role === "plain" || trees.some(({ excess }) => excess)) return [];
+  const isBroken = trees.some(({ errors }) => errors.length > 0);
+  return rules.filter(({ needsWholeText }) => !isBroken || !needsWholeText);
 }
 
 /** A rule that fails costs only its own findings. */

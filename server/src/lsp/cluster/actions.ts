@@ -56,7 +56,7 @@ export function registerActions(shell: ClusterShell): void {
   registerReads(shell, streams);
   registerLiveStatus(shell, streams);
   shell.connection.onRequest(unfollowRequest, ({ id }) => streams.end(id));
-  shell.connection.onShutdown(() => streams.forEach((_, id) => streams.end(id)));
+  shell.onShutdown(() => streams.forEach((_, id) => streams.end(id)));
 }
 
 function registerWrites(shell: ClusterShell): void {

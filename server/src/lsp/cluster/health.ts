@@ -40,5 +40,5 @@ export function registerHealth(shell: ClusterShell): void {
 
   connection.onRequest(focusRequest, ({ id, ...focus }) => feeds.get(id)?.feed.focus(focus));
   connection.onRequest(unwatchRequest, ({ id }) => unwatch(id));
-  connection.onShutdown(() => [...feeds.keys()].forEach(unwatch));
+  shell.onShutdown(() => [...feeds.keys()].forEach(unwatch));
 }
