@@ -10,7 +10,7 @@
  *     end
  *
  * Each jump sets the place, and goes round the loop and through the table. A jump forwards need not: the block
- * that ends before its target is still open.
+ * that ends before its target is still open. Whatever looks different is left as it is.
  */
 import { type Instruction, make, op } from "./instructions";
 
@@ -20,7 +20,7 @@ const noResult = 0x40;
 export function withDirectJumps(instructions: readonly Instruction[]): readonly Instruction[] {
   const tableAt = instructions.findIndex(({ code }) => code === op.brTable);
   const table = instructions[tableAt]?.operands.slice(1);
-  if (table === undefined) return instructions;
+  if (table?.[0] !== 0 || !isOnPlace(instructions[tableAt - 1], op.localGet)) return instructions;
   const head = instructions.slice(0, tableAt - 1);
   const loopAt = head.findIndex(({ code }) => code === op.loop);
   const [tableDepth, loopDepth] = [head.filter(opens).length, head.slice(0, loopAt + 1).filter(opens).length];
@@ -31,10 +31,10 @@ export function withDirectJumps(instructions: readonly Instruction[]): readonly 
   for (const instruction of instructions.slice(tableAt - 1)) {
     if (opens(instruction)) depth++;
     if (instruction.code === op.end) innermostPiece = Math.min(innermostPiece, --depth);
-    if (instruction.code === op.br && instruction.operands[0] === depth - loopDepth && loopAt >= 0) {
-      const target = tableDepth - pieceOf(result.slice(-2), table);
-      if (target <= innermostPiece) {
-        result.splice(-2, 2, make(op.br, depth - target));
+    if (leadsTo(instruction, depth - loopDepth) && loopAt >= 0) {
+      const piece = instruction.code === op.br ? pieceOf(result.slice(-2), table) : undefined;
+      if (piece !== undefined && tableDepth - piece <= innermostPiece) {
+        result.splice(-2, 2, make(op.br, depth - tableDepth + piece));
         continue;
       }
       needsLoop = true;
@@ -50,13 +50,18 @@ function opens({ code }: Instruction): boolean {
   return code === op.block || code === op.loop || code === op.if;
 }
 
-function pieceOf([place, set]: readonly Instruction[], table: readonly number[]): number {
-  const isUsual =
-    place?.code === op.i32Const && set?.code === op.localSet && set.operands[0] === placeVariable;
-  const piece = table[place?.operands[0] ?? -1] ?? table.at(-1);
-  if (!isUsual || piece === undefined)
-    throw new Error("Go emitted a jump that does not set its place first.");
-  return piece;
+function leadsTo({ code, operands }: Instruction, levels: number): boolean {
+  if (code === op.brTable) return operands.includes(levels, 1);
+  return (code === op.br || code === op.brIf) && operands[0] === levels;
+}
+
+function isOnPlace(instruction: Instruction | undefined, code: number): boolean {
+  return instruction?.code === code && instruction.operands[0] === placeVariable;
+}
+
+function pieceOf([place, set]: readonly Instruction[], table: readonly number[]): number | undefined {
+  if (place?.code !== op.i32Const || !isOnPlace(set, op.localSet)) return undefined;
+  return table[place.operands[0] ?? -1] ?? table.at(-1);
 }
 
 /** Turns a final `if br end` into `br_if`. */

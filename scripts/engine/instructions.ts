@@ -1,4 +1,4 @@
-/** Splits a WebAssembly function into instructions. It knows those that Go emits, and refuses any other. */
+/** Splits a WebAssembly function into instructions. */
 import { readNumber, unsigned } from "./binary";
 
 // prettier-ignore
@@ -40,13 +40,14 @@ export function make(code: number, ...operands: number[]): Instruction {
   return { code, operands, bytes: [code, ...operands.flatMap(unsigned)] };
 }
 
-export function instructionsIn(body: Buffer): Instruction[] {
+/** Gives none if one is not among those that Go emits today. */
+export function instructionsIn(body: Buffer): Instruction[] | undefined {
   const instructions: Instruction[] = [];
   for (let start = 0, end = 0; start < body.length; start = end) {
     let code = body.readUInt8(end++);
     if (code === 0xfc) code = 0xfc00 + body.readUInt8(end++);
     let count: number | undefined = operandCounts.find(([first, last]) => first <= code && code <= last)?.[2];
-    if (count === undefined) throw new Error(`Go emitted the unknown instruction 0x${code.toString(16)}.`);
+    if (count === undefined) return undefined;
     const operands: number[] = [];
     while (operands.length < count) {
       const operand = readNumber(body, end);

@@ -39,8 +39,10 @@ function tunedFunction(body: Buffer): Buffer {
   const groups = readNumber(body, 0);
   let { end } = groups;
   for (let group = 0; group < groups.value; group++) end = readNumber(body, end).end + 1;
+  const instructions = instructionsIn(body.subarray(end));
+  if (instructions === undefined) return body;
   const bytes = [...body.subarray(0, end)];
-  for (const instruction of withDirectJumps(instructionsIn(body.subarray(end))))
+  for (const instruction of withDirectJumps(instructions))
     for (const byte of instruction.bytes) bytes.push(byte);
   return Buffer.from(bytes);
 }

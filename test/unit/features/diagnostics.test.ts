@@ -1,4 +1,8 @@
-import { checkDiagnostics } from "../../support/core";
+import assert from "node:assert/strict";
+import { Abandoned } from "../../../server/src/cue/engine/engine";
+import { ruleProblemsInTurns } from "../../../server/src/features/rules";
+import { unitsOf } from "../../../server/src/vela/analysis/unit";
+import { checkDiagnostics, projectOf } from "../../support/core";
 import { application, definition, pod } from "../../support/sources";
 
 const checkComponent = (template: string, attributes = "") =>
@@ -364,4 +368,27 @@ suite("diagnostics in an Application", () => {
       properties:
         image: {{ .Values.image }}
         priority: {{ .Values.priority }}`));
+});
+
+suite("the rules of a definition", () => {
+  const unused = definition("component", "web", "output: {}\nparameter: a?: int");
+
+  test("give way to other work", async () => {
+    const { core, file } = projectOf({ "web.cue": unused });
+    const order: string[] = [];
+    const found = ruleProblemsInTurns(core.evaluator, unitsOf(file, core.environment));
+    setImmediate(() => order.push("other work"));
+    order.push(...(await found).map(({ code }) => code));
+    assert.deepEqual(order.slice(0, 2), ["other work", "unused-parameter"]);
+  });
+
+  test("stop at an edit, and leave no half result behind", async () => {
+    const { core, file } = projectOf({ "web.cue": unused });
+    const [units, edit] = [unitsOf(file, core.environment), new AbortController()];
+    const stopped = ruleProblemsInTurns(core.evaluator.until(edit.signal), units);
+    setImmediate(() => edit.abort());
+    await assert.rejects(stopped, Abandoned);
+    const problems = await ruleProblemsInTurns(core.evaluator, units);
+    assert.ok(problems.some(({ code }) => code === "unused-parameter"));
+  });
 });

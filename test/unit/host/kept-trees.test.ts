@@ -51,3 +51,32 @@ suite("a kept syntax tree gives what the joined text gives", () => {
     });
   }
 });
+
+suite("a kept value", () => {
+  const args = { name: "t", text: 'import "x.io/p"\nout: {a: p.n + parameter.n}\npatch: b: 1\n' };
+  const patched = (n: number, inPackage: number) =>
+    engine.run(async (cue) => {
+      const packages = { "x.io/p": [`package p\nn: ${inPackage}`] };
+      const value = (await cue("compile", { ...args, inputs: `parameter: {"n": ${n}}\n`, packages })).value!;
+      const part = async (label: string) => (await cue("lookup", { value, path: [label] })).value!;
+      const base = await part("out");
+      const before = await cue("marshal", { value: base });
+      const after = await cue("marshal", {
+        value: (await cue("patch", { base, patch: await part("patch") })).value!,
+      });
+      return [before.json, after.json];
+    });
+
+  test("is not changed by the patches of earlier jobs", async () => {
+    for (let round = 0; round < 20; round++)
+      assert.deepEqual(await patched(1, 1), ['{"a":2}', '{"a":2,"b":1}']);
+  });
+
+  test("is not used for other inputs, or another package", async () => {
+    const results = [await patched(1, 1), await patched(2, 1), await patched(2, 5), await patched(1, 1)];
+    assert.deepEqual(
+      results.map(([before]) => before),
+      ['{"a":2}', '{"a":3}', '{"a":7}', '{"a":2}'],
+    );
+  });
+});

@@ -84,6 +84,20 @@ suite("patches", () => {
   });
 });
 
+suite("a trait's context", () => {
+  for (const read of [
+    "context.output.kind",
+    'context["output"].kind',
+    "{let whole = context, whole.output.kind}",
+    '[for name, field in context if name == "output" {field.kind}][0]',
+  ]) {
+    test(`has the workload for ${read}`, async () => {
+      const [workload] = await withTraits(`patch: spec: seen: ${read}`);
+      assert.equal(workload.spec.seen, "Pod");
+    });
+  }
+});
+
 suite("added metadata", () => {
   test("an unnamed output's name depends on whether a number is a float", async () => {
     const names = await Promise.all(
