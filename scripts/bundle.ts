@@ -31,6 +31,8 @@ export async function bundle(
     platform: "node",
     target: "node20",
     external: ["vscode"],
+    // The build for Node asks the environment for a debugging switch at each token.
+    alias: { yaml: "./node_modules/yaml/browser/index.js" },
     write: false,
     metafile: true,
   });

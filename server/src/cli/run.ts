@@ -4,7 +4,7 @@ import { MappedText } from "../base/mapped-text";
 import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../base/problem";
 import { lineAt } from "../base/span";
 import { guarded } from "../cue/engine/evaluator";
-import { type Core, type Item, itemsOf } from "../features/core";
+import { type Core, inBackground, type Item, itemsOf } from "../features/core";
 import { looseProblems } from "../features/loose-problems";
 import type { Answer } from "../features/text";
 import { disk, uriOf } from "../host/disk";
@@ -34,6 +34,9 @@ interface Run {
   readonly properties?: YamlMap;
   readonly context?: YamlMap;
 }
+
+/** From here on, a second engine is worth its start. */
+const manyFiles = 30;
 
 /** Gives the exit code. */
 export async function runCommand(
@@ -74,10 +77,13 @@ export async function runCommand(
   output.reportUnreadable(roots);
   for (const failure of defs.flatMap((path) => workspace.failuresWithin(uriOf(path))))
     output.mention(failure);
-  // While the engine works on one file, the next are prepared. Two clones of one repository would collide.
-  const reports = pMapIterable(files, (file) => runOnFile(run, file, roots.includes(file.source.uri)), {
-    concurrency: fetchRemote ? 1 : 3,
-  });
+  // Two clones of one repository would collide.
+  const runs = fetchRemote || files.length < manyFiles ? [run] : [run, { ...run, core: inBackground(core) }];
+  const reports = pMapIterable(
+    files,
+    (file, index) => runOnFile(runs[index % runs.length] ?? run, file, roots.includes(file.source.uri)),
+    { concurrency: runs.length, backpressure: 20 },
+  );
   for await (const ofFile of reports) for (const report of ofFile) output.report(...report);
   return output.finish();
 }

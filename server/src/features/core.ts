@@ -18,7 +18,7 @@ export function until(core: Core, signal: AbortSignal): Core {
 }
 
 /** The same core, for long work. It outlives edits, and throws `Abandoned` once `signal` aborts. */
-export function inBackground(core: Core, signal: AbortSignal): Core {
+export function inBackground(core: Core, signal?: AbortSignal): Core {
   return { ...core, evaluator: core.background.until(signal) };
 }
 

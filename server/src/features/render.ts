@@ -28,7 +28,15 @@ async function answerForApplication(
   const { value, problems } = await renderApplication(evaluator, environment, application);
   if (value === undefined) return { problems };
   const data = value.groups.flatMap((group) => group.objects.map(({ resource }) => resource));
-  return { value: { data, text: applicationText(application, value), partial: !value.complete }, problems };
+  const answer = {
+    data,
+    partial: !value.complete,
+    // `--json` never asks for it.
+    get text() {
+      return applicationText(application, value);
+    },
+  };
+  return { value: answer, problems };
 }
 
 const topologyNote =

@@ -57,7 +57,7 @@ export class Evaluator {
   ) {}
 
   /** The same evaluator, for work that is pointless once `signal` aborts. It then throws `Abandoned`. */
-  until(signal: AbortSignal): Evaluator {
+  until(signal: AbortSignal | undefined): Evaluator {
     return new Evaluator(this.engine, this.librariesFor, this.cache, signal);
   }
 
