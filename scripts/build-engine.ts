@@ -73,7 +73,12 @@ function buildBridge(): void {
     },
   );
   if (result.status !== 0) throw new Error("Go could not build server/cue-wasm; its reason is above.");
-  const { binary, memory } = snapshotOf(tuned(readFileSync(unfinished)), engineLimits.memoryBytes);
+  const plain = readFileSync(unfinished);
+  const faster = tuned(plain);
+  // Each direct jump is shorter than the one that it replaces.
+  if (faster.length >= plain.length)
+    console.warn("This Go's jumps were not recognised, so the engine is slower.");
+  const { binary, memory } = snapshotOf(faster, engineLimits.memoryBytes);
   writeFileSync(unfinished, binary);
   writeFileSync(image, memory);
   renameSync(unfinished, wasm);

@@ -2,7 +2,16 @@
 
 const headerBytes = 8;
 
-export const sectionIds = { function: 3, memory: 5, global: 6, export: 7, code: 10, data: 11, dataCount: 12 };
+export const sectionIds = {
+  custom: 0,
+  function: 3,
+  memory: 5,
+  global: 6,
+  export: 7,
+  code: 10,
+  data: 11,
+  dataCount: 12,
+};
 
 /** `change` gives a section's new content, or nothing to drop it. */
 export function withSections(
@@ -18,6 +27,11 @@ export function withSections(
     if (content) parts.push(Buffer.from([id, ...unsigned(content.length)]), content);
   }
   return Buffer.concat(parts);
+}
+
+export function withCustomSection(binary: Buffer, name: string, bytes: Buffer): Buffer {
+  const content = [name.length, ...Buffer.from(name), ...bytes];
+  return Buffer.concat([binary, Buffer.from([sectionIds.custom, ...unsigned(content.length), ...content])]);
 }
 
 /** Unsigned LEB128. */

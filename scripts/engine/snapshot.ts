@@ -2,9 +2,10 @@
  * Starts the engine at build time, and saves its state. A worker then need not run Go's package
  * initialisers, nor have V8 compile them, which is a third of its way to a first result.
  */
+import { createHash } from "node:crypto";
 import { warmUpCalls } from "../../server/src/host/engine-warm-up";
-import { GoProgram, requestOf } from "../../server/src/host/go-program";
-import { readNumber, sectionIds, signed, unsigned, withSections } from "./binary";
+import { GoProgram, requestOf, sealSection } from "../../server/src/host/go-program";
+import { readNumber, sectionIds, signed, unsigned, withCustomSection, withSections } from "./binary";
 
 const pageBytes = 65536;
 
@@ -17,7 +18,7 @@ const code = { global: 3, i32: 0x7f, i64: 0x7e, mutable: 1, i32Const: 0x41, i64C
 export interface Snapshot {
   /** Without data, and with the globals as they were left. */
   readonly binary: Buffer;
-  /** To be loaded before the first call. All that follows it is zero. */
+  /** To be loaded before the first call. All that follows it is zero. It ends in a seal, which the binary has too. */
   readonly memory: Buffer;
 }
 
@@ -38,7 +39,9 @@ export function snapshotOf(linked: Buffer, capBytes: number): Snapshot {
     if (id !== sectionIds.global) return content;
     return globalSection(globalsIn(content).map((name) => (go.exports[name] as WebAssembly.Global).value));
   });
-  return { binary, memory: go.memory.subarray(0, go.memory.findLastIndex(Boolean) + 1) };
+  const memory = go.memory.subarray(0, go.memory.findLastIndex(Boolean) + 1);
+  const seal = createHash("sha256").update(binary).update(memory).digest();
+  return { binary: withCustomSection(binary, sealSection, seal), memory: Buffer.concat([memory, seal]) };
 }
 
 function globalsIn(section: Buffer): string[] {

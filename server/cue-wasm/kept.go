@@ -2,6 +2,7 @@ package main
 
 import (
 	"reflect"
+	"runtime/metrics"
 	"slices"
 
 	"cuelang.org/go/cue"
@@ -42,4 +43,15 @@ func keepValue(args compileArgs, value cue.Value) {
 	}
 	others := slices.DeleteFunc(keptValues, func(each kept) bool { return each.args.source == args.source })
 	keptValues = slices.Insert(others[:min(len(others), maxKept-1)], 0, kept{args, value, 0})
+}
+
+// What is kept must not be the reason that a later job reaches the memory cap.
+const maxHeapBytes = 128 << 20
+
+func forgetIfLarge() {
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(heap)
+	if heap[0].Value.Uint64() > maxHeapBytes {
+		keptValues, trees = nil, nil
+	}
 }

@@ -77,7 +77,10 @@ func call(nameEnd, argsEnd, size int32) (succeeded bool) {
 }
 
 //go:wasmexport release
-func release() { held = nil }
+func release() {
+	held = nil
+	forgetIfLarge()
+}
 
 // collectGarbageAt stands in for GOGC and GOMEMLIMIT, which Go reads only as it starts: at build time.
 //

@@ -50,7 +50,7 @@ suite("the npm archive", function () {
 
   test("has the licences of packages, inlined packages, Go modules, Go and data", () => {
     const licences = readFileSync(path.join(installed, "dist/THIRD-PARTY-LICENSES.txt"), "utf8");
-    for (const work of ["yaml", "minipass", "cuelang.org/go", "Go's runtime,", "kubernetes-models"])
+    for (const work of ["yaml", "minipass", "cuelang.org/go", "Go's runtime", "kubernetes-models"])
       assert.ok(licences.includes(`\n${work} `), work);
     assert.doesNotMatch(licences, /^(mocha|typescript) /m);
   });

@@ -16,8 +16,14 @@ corpusSuite("kept syntax trees", () => {
     const applications = workspace.filesWithin(uriOf(folder)).flatMap((file) => file.applications);
     assert.ok(applications.length > 50);
     for (const application of applications) {
-      const [kept, joined] = [await render(core, application), await render(joining, application)];
-      assert.equal(stringifyJson(kept), stringifyJson(joined), application.location.uri);
+      const joined = stringifyJson(await render(joining, application));
+      // The second time, the engine has the values too.
+      for (const evaluator of [core.evaluator, core.evaluator.apart()])
+        assert.equal(
+          stringifyJson(await render({ ...core, evaluator }, application)),
+          joined,
+          application.location.uri,
+        );
     }
   }).timeout(120_000);
 });

@@ -7,6 +7,9 @@ import { LRUCache } from "lru-cache";
 export class RecentlyUsed<Value extends object> {
   private readonly kept: LRUCache<string, Value>;
   private readonly released = new Map<string, WeakRef<Value>>();
+  private readonly collected = new FinalizationRegistry<string>((key) => {
+    if (this.released.get(key)?.deref() === undefined) this.released.delete(key);
+  });
 
   constructor(
     count: number,
@@ -21,9 +24,15 @@ export class RecentlyUsed<Value extends object> {
   get(key: string): Value {
     const kept = this.kept.get(key);
     if (kept) return kept;
-    const value = this.released.get(key)?.deref() ?? this.make();
+    const value = this.released.get(key)?.deref() ?? this.made(key);
     this.released.delete(key);
     this.kept.set(key, value);
+    return value;
+  }
+
+  private made(key: string): Value {
+    const value = this.make();
+    this.collected.register(value, key);
     return value;
   }
 }

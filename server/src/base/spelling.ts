@@ -18,3 +18,13 @@ function slipsBetween(word: string, candidate: string): number {
   const slips = distance(a, b);
   return slips === 2 && [...a].sort().join("") === [...b].sort().join("") ? 1 : slips;
 }
+
+/** As an editor's filter matches: `wbsvc` is in `webservice`. */
+export function hasInOrder(name: string, letters: string): boolean {
+  let next = 0;
+  for (const letter of letters) {
+    next = name.indexOf(letter, next) + 1;
+    if (next === 0) return false;
+  }
+  return true;
+}

@@ -37,8 +37,11 @@ function onProject(name: string, description: string, paths = "<path...>"): Comm
 }
 
 /** Left to itself, Node would first wait until V8 has optimised code that will never run again. */
-function exitOnceWritten(): void {
-  process.stdout.write("", (error) => error ?? process.stderr.write("", () => process.exit()));
+async function exitOnceWritten(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr])
+    if (stream.writableLength > 0) await new Promise((resolve) => stream.write("", resolve));
+  // A write that has failed reports on the next turn, and sets the exit code.
+  setImmediate(() => process.exit());
 }
 
 function command(name: CommandName, description: string): Command {

@@ -1,4 +1,5 @@
 /** Runs one command over the files that its paths name. */
+import { availableParallelism } from "node:os";
 import { pMapIterable } from "p-map";
 import { MappedText } from "../base/mapped-text";
 import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../base/problem";
@@ -29,14 +30,12 @@ export interface Options extends ProjectOptions, FormatChoice {
 interface Run {
   readonly name: CommandName;
   readonly core: Core;
+  readonly isJson: boolean;
   readonly fetchRemote: boolean;
   readonly byPlacement: boolean;
   readonly properties?: YamlMap;
   readonly context?: YamlMap;
 }
-
-/** From here on, a second engine is worth its start. */
-const manyFiles = 30;
 
 /** Gives the exit code. */
 export async function runCommand(
@@ -54,6 +53,7 @@ export async function runCommand(
   const run: Run = {
     name,
     core,
+    isJson: format === "json",
     fetchRemote,
     byPlacement: options.placements ?? false,
     properties,
@@ -68,7 +68,7 @@ export async function runCommand(
     throw new UsageError("--properties is for a definition. An Application has its own.");
   }
   const given = [...paths, ...defs, options.properties ?? []].flat();
-  const output = new Output(workspace, name, format === "json", given, await reporterFor(format, workspace));
+  const output = new Output(workspace, name, run.isJson, given, await reporterFor(format, workspace));
 
   for (const { source, problems } of workspace.configurations.map(({ file }) => file)) {
     if (name === "check" && problems.length > 0) output.report(source.uri, null, { problems });
@@ -77,8 +77,7 @@ export async function runCommand(
   output.reportUnreadable(roots);
   for (const failure of defs.flatMap((path) => workspace.failuresWithin(uriOf(path))))
     output.mention(failure);
-  // Two clones of one repository would collide.
-  const runs = fetchRemote || files.length < manyFiles ? [run] : [run, { ...run, core: inBackground(core) }];
+  const runs = [run, ...(takesSecondEngine(run, files) ? [{ ...run, core: inBackground(core) }] : [])];
   const reports = pMapIterable(
     files,
     (file, index) => runOnFile(runs[index % runs.length] ?? run, file, roots.includes(file.source.uri)),
@@ -86,6 +85,11 @@ export async function runCommand(
   );
   for await (const ofFile of reports) for (const report of ofFile) output.report(...report);
   return output.finish();
+}
+
+/** On one core each would take twice as long, against the same deadline. Two fetches of one module would collide. */
+function takesSecondEngine({ fetchRemote }: Run, files: readonly VelaFile[]): boolean {
+  return files.length >= 30 && availableParallelism() > 1 && !fetchRemote;
 }
 
 type Report = Parameters<Output["report"]>;
@@ -141,7 +145,7 @@ function nothingToDo({ name, context, byPlacement }: Run, file: VelaFile): Probl
 
 /** Each command loads only its own feature. */
 async function runOnItem(
-  { name, core, fetchRemote, byPlacement, properties, context }: Run,
+  { name, core, isJson, fetchRemote, byPlacement, properties, context }: Run,
   file: VelaFile,
   item: Item,
 ): Promise<Outcome<Answer>> {
@@ -155,7 +159,7 @@ async function runOnItem(
   }
   if (name === "render") {
     const { render } = await import("../features/render");
-    return whole(await render(core, item, properties));
+    return whole(await render(core, item, properties, isJson));
   }
   if (name === "schema") return schemaOf(core, item, fetchRemote);
   if (name === "convert" && item.type === "definition") {

@@ -14,29 +14,28 @@ import { describeChanges } from "./changes";
 import type { Core, Item } from "./core";
 import { type Answer, comment, documents, notes, propertiesComment } from "./text";
 
-/** `properties` are for a definition; without them it gets a sample. */
-export function render(core: Core, item: Item, properties?: YamlNode): Promise<Outcome<Answer>> {
+/** `properties` are for a definition; without them it gets a sample. `dataOnly` spares an Application's YAML. */
+export function render(
+  core: Core,
+  item: Item,
+  properties?: YamlNode,
+  dataOnly = false,
+): Promise<Outcome<Answer>> {
   return item.type === "application"
-    ? answerForApplication(core, item)
+    ? answerForApplication(core, item, dataOnly)
     : answerForDefinition(core, item, properties);
 }
 
 async function answerForApplication(
   { evaluator, environment }: Core,
   application: Application,
+  dataOnly: boolean,
 ): Promise<Outcome<Answer>> {
   const { value, problems } = await renderApplication(evaluator, environment, application);
   if (value === undefined) return { problems };
   const data = value.groups.flatMap((group) => group.objects.map(({ resource }) => resource));
-  const answer = {
-    data,
-    partial: !value.complete,
-    // `--json` never asks for it.
-    get text() {
-      return applicationText(application, value);
-    },
-  };
-  return { value: answer, problems };
+  const text = dataOnly ? "" : applicationText(application, value);
+  return { value: { data, text, partial: !value.complete }, problems };
 }
 
 const topologyNote =

@@ -1,5 +1,6 @@
 /** Finds definitions, their parameters and Applications by name. */
 import type { Location } from "../base/span";
+import { hasInOrder } from "../base/spelling";
 import { dataMembersOf } from "../cue/shapes/members";
 import { parameterOf } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
@@ -22,7 +23,8 @@ export function workspaceSymbols(query: string, environment: Environment): Works
     symbolOf(item),
     ...(item.type === "definition" && query !== "" ? parametersOf(item, environment) : []),
   ]);
-  return symbols.filter(({ name }) => name.trim() !== "" && hasInOrder(name, query));
+  const letters = query.toLowerCase().replaceAll(" ", "");
+  return symbols.filter(({ name }) => name.trim() !== "" && hasInOrder(name.toLowerCase(), letters));
 }
 
 function symbolOf(item: Item): WorkspaceSymbol {
@@ -46,12 +48,4 @@ function parametersOf(definition: Definition, environment: Environment): Workspa
     known.set(definition, symbols);
   }
   return symbols;
-}
-
-function hasInOrder(name: string, query: string): boolean {
-  const letters = name.toLowerCase();
-  let next = 0;
-  return [...query.toLowerCase().replaceAll(" ", "")].every(
-    (letter) => (next = letters.indexOf(letter, next) + 1) > 0,
-  );
 }

@@ -3,7 +3,7 @@ import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import path from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "../base/problem";
-import { GoProgram, type Request } from "./go-program";
+import { GoProgram, type Request, sealSection } from "./go-program";
 
 export interface WorkerInput {
   /** Without one, the worker compiles cue.wasm. */
@@ -24,8 +24,13 @@ function resume(module: WebAssembly.Module, { memoryBytes, savesMemory }: Worker
     BigInt(Math.round((performance.timeOrigin + performance.now()) * 1e6)),
   );
   const image = openSync(path.join(__dirname, "cue.memory"), "r");
-  readSync(image, go.memory);
+  const size = readSync(image, go.memory);
   closeSync(image);
+  const [expected = new ArrayBuffer(1)] = WebAssembly.Module.customSections(module, sealSection);
+  const seal = go.memory.subarray(size - expected.byteLength, size);
+  if (!seal.equals(Buffer.from(expected)))
+    throw new Error("cue.memory does not belong to cue.wasm. Start vela-ls again, or else install it again.");
+  seal.fill(0);
   // Collect rarely, which is faster, yet in time: garbage alone must not reach the cap.
   go.exports.collectGarbageAt(savesMemory ? 200 : 400, memoryBytes * 0.75);
   return go;

@@ -20,6 +20,9 @@ interface Exports {
   collectGarbageAt(percent: number, bytes: number): void;
 }
 
+/** Of cue.wasm. It holds the bytes in which the matching cue.memory ends. */
+export const sealSection = "memory seal";
+
 /** WASI's error numbers. */
 const errno = { none: 0, badDescriptor: 8, unsupported: 52 };
 

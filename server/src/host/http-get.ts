@@ -47,8 +47,9 @@ function routeTo(
   const path = url.pathname + url.search;
   if (proxy === undefined) return { ...serverOf(url), path, headers };
   if (url.protocol === "https:") {
-    // Without the signal, a proxy that never answers would be waited for without end. The types omit it.
-    const agent = new HttpsProxyAgent({ proxy, proxyRequestOptions: { signal } as object });
+    // The library would keep an IPv6 address's brackets, and wait for a silent proxy for ever. Its types omit both.
+    const proxyRequestOptions = { hostname: withoutBrackets(proxy.hostname), signal } as object;
+    const agent = new HttpsProxyAgent({ proxy, proxyRequestOptions });
     return { ...serverOf(url), path, headers, agent };
   }
   // Most proxies open tunnels only for TLS.

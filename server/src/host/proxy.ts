@@ -18,6 +18,7 @@ export function proxyFor(url: URL, env: NodeJS.ProcessEnv): URL | undefined {
   // The value may hold a password, so it is not repeated.
   if (!/^https?:/i.test(address) || !URL.canParse(address))
     throw new Error(`${variable} must be an address that starts with http:// or https://.`);
+  if (/%(?![\da-f]{2})/i.test(address)) throw new Error(`In ${variable}, write a percent sign as %25.`);
   return new URL(address);
 }
 

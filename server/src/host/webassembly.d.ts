@@ -5,6 +5,7 @@ declare namespace WebAssembly {
 
   class Module {
     constructor(bytes: Uint8Array);
+    static customSections(module: Module, name: string): ArrayBuffer[];
     static imports(module: Module): { name: string }[];
     readonly [Symbol.toStringTag]: "WebAssembly.Module";
   }

@@ -35,6 +35,17 @@ export function mayReadContext(text: string, field: string): boolean {
   return /\bcontext\b(?!\.[a-zA-Z])/.test(text) || text.includes(`context.${field}`);
 }
 
+/** Leaves out those of `fields` that none of the texts can see. */
+export function withoutUnread(
+  context: Context,
+  fields: readonly string[],
+  texts: readonly string[],
+): Context {
+  const isNeeded = (field: string): boolean =>
+    !fields.includes(field) || texts.some((text) => mayReadContext(text, field));
+  return Object.fromEntries(Object.entries(context).filter(([field]) => isNeeded(field)));
+}
+
 export interface ApplicationFacts {
   readonly name: string;
   readonly namespace: string;

@@ -206,6 +206,30 @@ suite("live health", () => {
     assert.equal(await healthWith(isReady, unscheduled), "progressing");
   });
 
+  test("the newest ReplicaSet tells which pods are the newest, whenever they were made", async () => {
+    const set = (version: number, revision: number) => ({
+      ...pod(`set${version}`, version, {}),
+      apiVersion: "apps/v1",
+      kind: "ReplicaSet",
+      metadata: {
+        ...pod(`set${version}`, version, {}).metadata,
+        annotations: { "deployment.kubernetes.io/revision": String(revision) },
+      },
+    });
+    const healthWith = async (...objects: object[]) =>
+      (await summaryOf(running([web]), workload(1, { replicas: 2 }), ...objects)).health;
+    const crashing = pod("a", 1, waiting("CrashLoopBackOff"));
+    assert.equal(await healthWith(set(1, 9), set(2, 10), crashing), "progressing");
+    assert.equal(await healthWith(set(1, 10), set(2, 9), crashing, pod("b", 2, isReady)), "unhealthy");
+  });
+
+  test("a fix that Kubernetes has not yet seen is not condemned by the pods before it", async () => {
+    const fixed = workload(0, { observedGeneration: 1 });
+    Object.assign(fixed.metadata, { generation: 2 });
+    const { health } = await summaryOf(firstRun(), fixed, pod("a", 1, waiting("CrashLoopBackOff")));
+    assert.equal(health, "progressing");
+  });
+
   test("a rollout that is past its deadline is unhealthy, whatever is known of its pods", async () => {
     const conditions = [{ type: "Progressing", status: "False", reason: "ProgressDeadlineExceeded" }];
     const { health, message } = await summaryOf(firstRun(), workload(0, { conditions }));

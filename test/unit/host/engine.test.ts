@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { Abandoned, type Cue, EngineFailure } from "../../../server/src/cue/engine/engine";
 import { Evaluator } from "../../../server/src/cue/engine/evaluator";
 import { diagnoseFile } from "../../../server/src/features/diagnostics";
@@ -84,6 +87,31 @@ suite("the engine", () => {
       new WorkerEngine(__dirname).run((cue) => evaluate(cue, "")),
       /could not be loaded/,
     );
+  });
+
+  test("refuses a memory image that is cut short, or from another build", async () => {
+    const folder = mkdtempSync(path.join(tmpdir(), "engine-"));
+    for (const name of ["cue.wasm", "engine-worker.js"])
+      copyFileSync(path.join(dist, name), path.join(folder, name));
+    const image = readFileSync(path.join(dist, "cue.memory"));
+    for (const wrong of [image.subarray(0, 100_000), Buffer.from(image).fill(1, image.length - 4), ""]) {
+      writeFileSync(path.join(folder, "cue.memory"), wrong);
+      await assert.rejects(
+        new WorkerEngine(folder).run((cue) => evaluate(cue, "1")),
+        /cue.memory does not belong to cue.wasm/,
+      );
+    }
+    rmSync(folder, { recursive: true });
+  });
+
+  test("large values of earlier jobs do not count against the memory of the next", async () => {
+    const own = new WorkerEngine(dist, { milliseconds: 50_000 });
+    for (const name of ["a", "b", "c", "d", "e"]) {
+      const text = `import "list"\nimport "strings"\nlet s = strings.Repeat("x", 23000000)\nout: [for n in list.Range(0, 10, 1) {s + "\\(n)"}]\n`;
+      const { errors } = await own.run((cue) => cue("compile", { name, text, inputs: "parameter: {}\n" }));
+      assert.deepEqual(errors, []);
+    }
+    own.dispose();
   });
 
   test("work that no one wants any more is stopped, and not remembered", async () => {

@@ -13,6 +13,7 @@ suite("choosing a proxy", () => {
     const env = { https_proxy: "secure:1", HTTP_PROXY: "http://plain:2" };
     assert.deepEqual([chosen("https://a.test", env), chosen("http://a.test", env)], ["secure:1", "plain:2"]);
     assert.throws(() => chosen("https://a.test", { HTTPS_PROXY: "socks5://p" }), /HTTPS_PROXY must be/);
+    assert.throws(() => chosen("https://a.test", { HTTPS_PROXY: "me:50%off@p" }), /HTTPS_PROXY.*%25/);
   });
 
   for (const [host, NO_PROXY, isDirect] of [

@@ -51,11 +51,18 @@ export function isSurging({ spec, status }: Resource): boolean {
   return all > Number(valueAt(spec, "replicas") ?? all) && typeof updated === "number" && updated < all;
 }
 
+/** Whether its status describes its present spec. */
+export function isObserved({ metadata, status }: Resource): boolean {
+  return count(status, "observedGeneration") >= count(metadata, "generation");
+}
+
 /** Whether Kubernetes has given up waiting for the rollout of its present spec. */
-export function isPastDeadline({ metadata, status }: Resource): boolean {
+export function isPastDeadline(object: Resource): boolean {
   return (
-    count(status, "observedGeneration") >= count(metadata, "generation") &&
-    listAt(status, "conditions").some((each) => stringAt(each, "reason") === "ProgressDeadlineExceeded")
+    isObserved(object) &&
+    listAt(object.status, "conditions").some(
+      (each) => stringAt(each, "reason") === "ProgressDeadlineExceeded",
+    )
   );
 }
 
@@ -86,11 +93,13 @@ function replicas(object: Resource): Verdict {
 }
 
 /** Kubernetes has no word for "starting", so what is short of pods counts as progressing until it is stuck. */
-function ready({ metadata, status }: Resource, have: number, wanted: number, updated: number): Verdict {
+function ready(object: Resource, have: number, wanted: number, updated: number): Verdict {
   const message = `${have}/${wanted} ready`;
-  const isSeen = count(status, "observedGeneration") >= count(metadata, "generation");
+  const isSeen = isObserved(object);
   if (isSeen && have >= wanted && updated >= wanted) return { health: "healthy", message };
-  const progress = listAt(status, "conditions").find((each) => stringAt(each, "type") === "Progressing");
+  const progress = listAt(object.status, "conditions").find(
+    (each) => stringAt(each, "type") === "Progressing",
+  );
   const isOver =
     stringAt(progress, "status") === "False" ||
     (stringAt(progress, "reason") === "NewReplicaSetAvailable" && have < wanted);

@@ -60,35 +60,49 @@ function containersOf({ spec }: Resource): string[] {
 }
 
 /** Pods have only the labels that their template gives, so it is their owners that tell. */
-export function podsOf({ cluster, namespace, object }: Member, reader: Reader): Resource[] {
+export function podsOf(member: Member, reader: Reader): Resource[] {
+  const { object } = member;
   const isCron = valueAt(object, "spec", "jobTemplate") !== undefined;
   if (
     object === undefined ||
     (!isCron && valueAt(object, "spec", "template", "spec", "containers") === undefined)
   )
     return [];
+  const between = isCron
+    ? ownedBy(member, [object], "batch/v1", "Job", reader)
+    : replicaSetsOf(member, reader);
+  const nameOf = (pod: Resource): string => stringAt(pod, "metadata", "name") ?? "";
+  return ownedBy(member, [object, ...between], "v1", "Pod", reader).sort((a, b) =>
+    nameOf(a).localeCompare(nameOf(b)),
+  );
+}
+
+export function replicaSetsOf(member: Member, reader: Reader): Resource[] {
+  const { object } = member;
+  const ownsPods = ["StatefulSet", "DaemonSet", "ReplicaSet", "Job"].includes(stringAt(object, "kind") ?? "");
+  return object && !ownsPods ? ownedBy(member, [object], "apps/v1", "ReplicaSet", reader) : [];
+}
+
+/** Among the objects that the member's selector matches. */
+function ownedBy(
+  { cluster, namespace, object }: Member,
+  owners: readonly Resource[],
+  apiVersion: string,
+  kind: string,
+  reader: Reader,
+): Resource[] {
   const labels = Object.keys(objectAt(object, "spec", "selector", "matchLabels") ?? {});
   const labelSelector = labels
     .map((key) => `${key}=${stringAt(object, "spec", "selector", "matchLabels", key) ?? ""}`)
     .join(",");
-  const ownedBy = (owners: readonly Resource[], apiVersion: string, kind: string): Resource[] => {
-    const uids = owners.map((owner) => stringAt(owner, "metadata", "uid"));
-    const { objects } = reader.selected(
-      { cluster, namespace, apiVersion, kind },
-      labelSelector ? { labelSelector } : {},
-    );
-    return objects.filter((each) =>
-      listAt(each, "metadata", "ownerReferences").some((owner) => uids.includes(stringAt(owner, "uid"))),
-    );
-  };
-  const ownsPods = ["StatefulSet", "DaemonSet", "ReplicaSet", "Job"].includes(stringAt(object, "kind") ?? "");
-  const between = isCron
-    ? ownedBy([object], "batch/v1", "Job")
-    : ownsPods
-      ? []
-      : ownedBy([object], "apps/v1", "ReplicaSet");
-  const nameOf = (pod: Resource): string => stringAt(pod, "metadata", "name") ?? "";
-  return ownedBy([object, ...between], "v1", "Pod").sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
+  const uids = owners.map((owner) => stringAt(owner, "metadata", "uid"));
+  const { objects } = reader.selected(
+    { cluster, namespace, apiVersion, kind },
+    labelSelector ? { labelSelector } : {},
+  );
+  return objects.filter((each) =>
+    listAt(each, "metadata", "ownerReferences").some((owner) => uids.includes(stringAt(owner, "uid"))),
+  );
 }
 
 function withDescendants(resources: readonly ResourceSummary[]): ResourceSummary[] {

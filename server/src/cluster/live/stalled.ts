@@ -2,25 +2,42 @@
 import { stringAt, valueAt } from "../../base/json";
 import type { Resource } from "../../vela/model";
 import { type Member, labelOf } from "./inventory";
-import { containerFault, isPastDeadline } from "./object-health";
+import { containerFault, isObserved, isPastDeadline } from "./object-health";
 import type { Reader } from "./reader";
-import { podsOf } from "./resources";
+import { podsOf, replicaSetsOf } from "./resources";
 
 /** Without a `reader` no pods are read, and only the workload's own status can tell. */
 export function isStalled(workload: Member, reader: Reader | undefined): boolean {
-  if (workload.object === undefined) return false;
-  if (isPastDeadline(workload.object)) return true;
-  const pods = workload.kind === "Pod" ? [workload.object] : reader ? podsOf(workload, reader) : [];
-  const newest = ofNewestTemplate(pods.filter((pod) => !valueAt(pod, "metadata", "deletionTimestamp")));
-  return newest.length > 0 && newest.every((pod) => containerFault(pod) !== undefined);
+  const { object, kind } = workload;
+  // A Job's failed attempts are no rollout.
+  if (object === undefined || kind === "Job" || kind === "CronJob") return false;
+  if (isPastDeadline(object)) return true;
+  const pods = kind === "Pod" ? [object] : reader && isObserved(object) ? newestPodsOf(workload, reader) : [];
+  return pods.length > 0 && pods.every((pod) => containerFault(pod) !== undefined);
 }
 
 /** Old pods that run do not redeem a release, and old ones that crash do not condemn their fix. */
-function ofNewestTemplate(pods: readonly Resource[]): Resource[] {
-  const timeOf = (pod: Resource): string => stringAt(pod, "metadata", "creationTimestamp") ?? "";
-  const templateOf = (pod: Resource): string | undefined =>
-    labelOf(pod, "pod-template-hash") ?? labelOf(pod, "controller-revision-hash");
-  const latest = pods.map(timeOf).sort().at(-1);
-  const templates = new Set(pods.filter((pod) => timeOf(pod) === latest).map(templateOf));
-  return pods.filter((pod) => templates.has(templateOf(pod)));
+function newestPodsOf(workload: Member, reader: Reader): Resource[] {
+  const pods = podsOf(workload, reader).filter((pod) => !valueAt(pod, "metadata", "deletionTimestamp"));
+  if (pods.length === 0) return [];
+  const newest =
+    stringAt(workload.object, "status", "updateRevision") ??
+    templateOf(lastBy(replicaSetsOf(workload, reader), revisionOf) ?? lastBy(pods, creationOf));
+  return pods.filter((pod) => templateOf(pod) === newest);
+}
+
+function templateOf(object: Resource | undefined): string | undefined {
+  return object && (labelOf(object, "pod-template-hash") ?? labelOf(object, "controller-revision-hash"));
+}
+
+function revisionOf(replicaSet: Resource): number {
+  return Number(stringAt(replicaSet, "metadata", "annotations", "deployment.kubernetes.io/revision") ?? 0);
+}
+
+function creationOf(pod: Resource): number {
+  return Date.parse(stringAt(pod, "metadata", "creationTimestamp") ?? "");
+}
+
+function lastBy(objects: readonly Resource[], rank: (object: Resource) => number): Resource | undefined {
+  return objects.toSorted((a, b) => rank(a) - rank(b)).at(-1);
 }

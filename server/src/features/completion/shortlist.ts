@@ -1,4 +1,6 @@
 /** The few of many names that best match a typed word. */
+import { hasInOrder } from "../../base/spelling";
+
 interface Named {
   readonly name: string;
 }
@@ -14,17 +16,11 @@ export function shortlist<Item extends Named>(items: readonly Item[], typed: str
     (name: string) => name === word,
     (name: string) => name.startsWith(word),
     (name: string) => name.includes(word),
-    (name: string) => hasLetters(name, word),
+    (name: string) => hasInOrder(name, word),
   ];
   const found = new Set<number>();
   for (const test of tests)
     for (let index = 0; index < names.length && found.size < length; index++)
       if (test(names[index] ?? "")) found.add(index);
   return [...found].flatMap((index) => items[index] ?? []);
-}
-
-function hasLetters(name: string, word: string): boolean {
-  let next = 0;
-  for (const letter of name) if (word.startsWith(letter, next)) next += letter.length;
-  return next === word.length;
 }

@@ -10,7 +10,7 @@ import {
 } from "../../base/json";
 import type { Code } from "../../cue/engine/code";
 import type { Evaluator } from "../../cue/engine/evaluator";
-import { type Context, contextOf, mayReadContext } from "../context";
+import { type Context, contextOf, withoutUnread } from "../context";
 import { upgraded } from "../definition/older-syntax";
 import { isTerraform, type Stored } from "../definition/stored";
 import type { Resource } from "../model";
@@ -147,13 +147,11 @@ function templateInput(
 
 /** Leaves out what describes other components if nothing reads it, so that editing them keeps this cached. */
 function neededContext({ context, uses }: ComponentInput, codes: readonly (Code | undefined)[]): Context {
-  const isRead = (field: string): boolean => codes.some((code) => code && mayReadContext(code.text, field));
-  const needed = Object.entries(context).filter(
-    ([field]) => !["components", "artifacts"].includes(field) || isRead(field),
-  );
+  const texts = codes.map((code) => code?.text ?? "");
+  const needed = withoutUnread(context, ["components", "artifacts"], texts);
   const { properties, stored } = uses[0];
   const hasParameter = properties !== undefined && stored.definition.kind !== "policy";
-  return { ...Object.fromEntries(needed), ...(hasParameter && contextOf({ parameter: properties })) };
+  return { ...needed, ...(hasParameter && contextOf({ parameter: properties })) };
 }
 
 function terraformStage({ owner, uses: [use] }: ComponentInput): StageObject | StageFinding | undefined {

@@ -2,12 +2,15 @@
 import type { JsonObject, JsonPath } from "../../base/json";
 import type { Cue, CueError, CuePosition, Value } from "../../cue/engine/engine";
 import type { Library } from "../../cue/engine/evaluator";
-import { type Context, contextLine, mayReadContext, parameterLine } from "../context";
+import { type Context, contextLine, parameterLine, withoutUnread } from "../context";
 import { type PackageSet, packagesFor } from "../packages";
 import { type Call, mayCall, runCalls } from "../packages/calls";
 
 /** The name under which templates are compiled. */
 export const templateFile = "template";
+
+/** Without these fields of its context, a trait's inputs stay the same while its component is edited. */
+const ofComponents = ["output", "outputs", "parameter", "components", "artifacts"];
 
 export interface TemplateInput {
   readonly text: string;
@@ -81,7 +84,9 @@ export async function evaluateTemplate(
   const compiled = await cue("compile", {
     name: templateFile,
     text: `${input.text}\n`,
-    inputs: parameter + contextLine(role === "trait" ? withoutUnread(context, input.text) : context),
+    inputs:
+      parameter +
+      contextLine(role === "trait" ? withoutUnread(context, ofComponents, [input.text]) : context),
     packages: packagesFor(input.packages, input.text, input.libraries),
   });
   if (compiled.value === undefined) throw new Stop({ type: "conflict", errors: compiled.errors });
@@ -96,14 +101,6 @@ export async function evaluateTemplate(
     throw new Stop({ type: "call", message, position: call.position, returns });
   }
   return { input, context, role, value, calls };
-}
-
-/** Without these, the inputs of most traits stay the same while their component is edited. */
-function withoutUnread(context: Context, text: string): Context {
-  const isUnread = (field: string): boolean =>
-    ["output", "outputs", "parameter", "components", "artifacts"].includes(field) &&
-    !mayReadContext(text, field);
-  return Object.fromEntries(Object.entries(context).filter(([field]) => !isUnread(field)));
 }
 
 export function evaluationOf({ input, context, role }: Template): Evaluation {
