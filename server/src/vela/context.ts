@@ -32,7 +32,8 @@ export function parameterLine(properties: JsonObject | undefined): string {
 
 /** False only if `text` cannot see that field: it names others, and never uses `context` as a whole. */
 export function mayReadContext(text: string, field: string): boolean {
-  return /\bcontext\b(?!\.[a-zA-Z])/.test(text) || text.includes(`context.${field}`);
+  const usesWhole = /\bcontext\b(?!\.[a-zA-Z]|\["\w+"\])/.test(text);
+  return usesWhole || text.includes(`context.${field}`) || text.includes(`context["${field}"]`);
 }
 
 /** Leaves out those of `fields` that none of the texts can see. */

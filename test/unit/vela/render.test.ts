@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { valueAt } from "../../../server/src/base/json";
+import { Evaluator } from "../../../server/src/cue/engine/evaluator";
 import { render } from "../../../server/src/features/render";
 import { objectsOf, projectOf } from "../../support/core";
+import { engine } from "../../support/engine";
 import { application, definition, pod } from "../../support/sources";
 
 /** The objects of a pod with one trait for each template. */
@@ -88,6 +90,8 @@ suite("a trait's context", () => {
   for (const read of [
     "context.output.kind",
     'context["output"].kind',
+    'context["out" + "put"].kind',
+    'context["template-context-workload-web"].output.kind',
     "{let whole = context, whole.output.kind}",
     '[for name, field in context if name == "output" {field.kind}][0]',
   ]) {
@@ -96,6 +100,32 @@ suite("a trait's context", () => {
       assert.equal(workload.spec.seen, "Pod");
     });
   }
+});
+
+suite("an edit of one component", () => {
+  const evaluationsWith = async (read: string) => {
+    const template = `output: {apiVersion: "v1", kind: "A", if ${read} != _|_ {seen: true}}\nparameter: n: int`;
+    const shop = (n: number) =>
+      application(
+        `\n  components: [{name: a, type: c, properties: {n: 0}}, {name: b, type: c, properties: {n: ${n}}}]`,
+      );
+    const { core, workspace, item } = projectOf({
+      "c.cue": definition("component", "c", template),
+      "app.yaml": shop(1),
+    });
+    let jobs = 0;
+    const evaluator = new Evaluator({ run: (work) => (jobs++, engine.run(work)) });
+    await render({ ...core, evaluator }, item);
+    jobs = 0;
+    await render({ ...core, evaluator }, workspace.open(item.location.uri, shop(2), "yaml").applications[0]);
+    return jobs;
+  };
+
+  test("evaluates the others only if they may read it", async () => {
+    assert.equal(await evaluationsWith("context.config"), 1);
+    assert.equal(await evaluationsWith('context["config"]'), 1);
+    assert.equal(await evaluationsWith('context["components"]'), 2);
+  });
 });
 
 suite("added metadata", () => {
