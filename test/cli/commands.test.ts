@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import path from "node:path";
 import { parseAllDocuments } from "yaml";
-import { folderWith, velaLs } from "../support/cli";
+import { folderWith, program, velaLs } from "../support/cli";
 import { application, definition, pod } from "../support/sources";
 
 const root = path.resolve(__dirname, "../..");
@@ -28,6 +28,26 @@ suite("vela-ls", () => {
       parseAllDocuments(stdout).map((document) => document.get("kind")),
       ["Deployment", "Service", "ConfigMap"],
     );
+  });
+
+  test("a reader that leaves early does not change the exit code", () => {
+    const good = Array.from({ length: 20 }, (_, index) => [
+      `b${index}.cue`,
+      definition("component", `b${index}`, "output: {}"),
+    ]);
+    const folder = folderWith({
+      "a.cue": definition("component", "a", "output: a: 1 & 2"),
+      ...Object.fromEntries(good),
+    });
+    const script = '"$0" "$1" check . --json 2>&1 | head -c 1; exit ${PIPESTATUS[0]}';
+    assert.equal(spawnSync("bash", ["-c", script, process.execPath, program], { cwd: folder }).status, 1);
+  });
+
+  test("a definition in CUE is known in a pipe, which has no extension", () => {
+    const folder = folderWith({ "pod.cue": pod });
+    const script = '"$0" "$1" schema --json <(cat pod.cue)';
+    const { stdout } = spawnSync("bash", ["-c", script, process.execPath, program], { cwd: folder });
+    assert.deepEqual(JSON.parse(String(stdout)).result.required, ["image", "priority"]);
   });
 
   test("schema prints JSON, and takes an Application too", () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { folderWith, velaLs } from "../support/cli";
 import { edited, git, repositoryWith, user, web } from "../support/impact";
@@ -112,6 +112,14 @@ suite("vela-ls impact", () => {
     const { status, stdout } = velaLs(["impact", "all.yaml", "--against", "HEAD"], folder);
     assert.equal(status, 1);
     assert.match(stdout, /web against HEAD\n[^]*no longer in the file[^]*breaks: a in[^]*breaks: b in/);
+  });
+
+  test("a file that was renamed says where its definition is now", () => {
+    const folder = repository(web);
+    renameSync(path.join(folder, "defs/web.cue"), path.join(folder, "defs/moved.cue"));
+    const { status, stdout } = velaLs(["impact", "defs/web.cue", "--against", "HEAD"], folder);
+    assert.equal(status, 0);
+    assert.match(stdout, /Its users now get the one in defs\/moved.cue, which is not compared/);
   });
 
   test("a file that was deleted, even with its folder, breaks its users", () => {

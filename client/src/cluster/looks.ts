@@ -1,4 +1,4 @@
-import type { GraphState, Health } from "../../../server/src/protocol";
+import type { ApplicationSummary, ComponentSummary, GraphState, Health } from "../../../server/src/protocol";
 
 interface Look {
   /** A codicon. */
@@ -25,6 +25,12 @@ export const looks: Readonly<Record<Health, Look>> = {
   unreachable: { icon: "debug-disconnect", mark: "⊘", colour: warning, state: "warning" },
   unknown: { icon: "circle-large-outline", mark: "○", colour: quiet, state: "waiting" },
 };
+
+/** The health to draw. What fails, and is healthy only for want of a `healthPolicy`, must not be green. */
+export function signOf(part: ApplicationSummary | ComponentSummary): Health {
+  const components = "components" in part ? part.components : [part];
+  return part.health === "healthy" && components.some((each) => each.warning) ? "unhealthy" : part.health;
+}
 
 const gravestFirst: readonly Health[] = [
   "failed",

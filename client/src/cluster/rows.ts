@@ -9,7 +9,7 @@ import type {
   TraitSummary,
 } from "../../../server/src/protocol";
 import { abilitiesOf, isPod, type Part } from "./abilities";
-import { byGravity } from "./looks";
+import { byGravity, signOf } from "./looks";
 import * as words from "./wording";
 import { join, textOf } from "./wording";
 
@@ -34,7 +34,7 @@ export function applicationRow(application: ApplicationSummary): Row {
     key: uid,
     label: name,
     description: join(" · ", namespace, health, warnings.length > 0 && "warning", message),
-    sign: { health },
+    sign: { health: signOf(application) },
     tooltip: textOf(words.applicationAccount(application)),
     ...acting({ application }),
     children: [
@@ -75,13 +75,13 @@ function placeRows(application: ApplicationSummary): Row[] {
 }
 
 function componentRow(component: ComponentSummary, application: ApplicationSummary): Row {
-  const { name, type, health, message, warning, reasons, traits, resources } = component;
+  const { name, type, message, warning, reasons, traits, resources } = component;
   const away = words.foreignNamespace(component, application);
   return {
     key: `component ${name} ${away}`,
     label: name,
     description: join(" · ", away, warning && "not checked", message, type),
-    sign: { health },
+    sign: { health: signOf(component) },
     tooltip: textOf(words.componentAccount(component)),
     ...acting({ application, component }),
     children: [

@@ -185,12 +185,17 @@ program
 // Windows would else look for `git` in the current folder, which is the workspace, before the PATH.
 if (process.platform === "win32") process.env.NoDefaultCurrentDirectoryInExePath = "1";
 
-// A reader such as `head` may leave before we have finished.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code === "EPIPE") process.exit();
-  console.error(`vela-ls: Cannot write the output: ${error.message}`);
-  process.exit(2);
-});
+// A reader such as `head` may leave early. A command that has an end goes on to it, so that its exit code is true.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") {
+      if (["watch", "lsp"].includes(program.args[0] ?? "")) process.exit();
+      return;
+    }
+    console.error(`vela-ls: Cannot write the output: ${error.message}`);
+    process.exit(2);
+  });
+}
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof UsageError) console.error(`vela-ls: ${error.message}`);

@@ -12,8 +12,10 @@ export interface Files {
   canonical(uri: string): string;
 }
 
-export function languageOf(uri: string): VelaFile["language"] {
-  return /\.cue$/i.test(uri) ? "cue" : "yaml";
+/** A name without an extension, such as a pipe's, does not tell. A definition's `text` then does. */
+export function languageOf(uri: string, text = ""): VelaFile["language"] {
+  const isCue = /\.\w+$/.test(uri) ? /\.cue$/i.test(uri) : /^template:\s*\{/m.test(text);
+  return isCue ? "cue" : "yaml";
 }
 
 export function isWithin(root: string, uri: string): boolean {

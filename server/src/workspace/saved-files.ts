@@ -93,13 +93,18 @@ export class SavedFiles {
     for (const uri of await this.disk.list(root, named, fail)) {
       if (!isWanted(uri) || isConfiguration(uri)) continue;
       try {
-        const file = saved.get(uri) ?? skimVelaFile(uri, await this.disk.read(uri), languageOf(uri));
+        const file = saved.get(uri) ?? (await this.skim(uri));
         if ((named && uri === root) || isOfInterest(file)) saved.set(uri, file);
         this.failures.delete(uri);
       } catch (error) {
         fail(uri, error);
       }
     }
+  }
+
+  private async skim(uri: string): Promise<VelaFile> {
+    const text = await this.disk.read(uri);
+    return skimVelaFile(uri, text, languageOf(uri, text));
   }
 }
 

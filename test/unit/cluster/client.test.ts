@@ -114,7 +114,7 @@ suite("rows of the Applications view", () => {
   test("say that a healthy component was not checked, as the panel does", () => {
     const application = shop({ components: [web({ warning: "The Pod web-1 is failing." })] });
     assert.deepEqual(outline(applicationRow(application)).slice(1, 3), [
-      "  web [healthy] not checked · service",
+      "  web [unhealthy] not checked · service",
       "    The Pod web-1 is failing. [unhealthy]",
     ]);
     assert.deepEqual(new Nodes(application).graphs[0].nodes[0].detail, ["service · healthy · not checked"]);

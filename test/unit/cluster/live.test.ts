@@ -40,7 +40,7 @@ suite("live health", () => {
     const lax = { ...webDefinition, spec: { ...webDefinition.spec, status: {} } };
     const crashing = [running([web]), workload(0), pod("web-a", 1, waiting("CrashLoopBackOff"))];
     const { health, warning, components } = await summaryOf(...crashing, lax);
-    const hint = "The Pod web-a is failing, but web has no healthPolicy, so nothing was checked.";
+    const hint = "The Pod web-a is failing. It counts as healthy only because web has no healthPolicy.";
     assert.deepEqual([health, warning, components[0].warning], ["healthy", hint, hint]);
 
     const starting = pod("web-a", 1, waiting("ContainerCreating"));

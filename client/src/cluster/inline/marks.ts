@@ -1,6 +1,6 @@
 /** What is written after the lines of an Application's file, apart from how VS Code draws it. */
 import type { Anchor, ApplicationAnchors, Health } from "../../../../server/src/protocol";
-import { byGravity, looks } from "../looks";
+import { byGravity, looks, signOf } from "../looks";
 import type { Sighting } from "../sighting";
 import * as words from "../wording";
 import { type Account, join } from "../wording";
@@ -64,7 +64,9 @@ export function marksFor(
   );
   const account = words.applicationAccount(summary);
   return [
-    ...mark(anchors, [{ health, word: `${health} in ${context}`, message: headline, account }]),
+    ...mark(anchors, [
+      { health: signOf(summary), word: `${health} in ${context}`, message: headline, account },
+    ]),
     ...anchors.components.flatMap((anchor) => {
       const copies = components
         .filter(({ name }) => name === anchor.name)
@@ -93,7 +95,9 @@ export function marksFor(
       });
       const instances = copies.map((each) => ({
         ...each,
-        message: join(" · ", each.warning && "not checked", each.message),
+        health: signOf(each),
+        word: each.health,
+        message: join(" · ", each.warning && "not checked", each.message, each.isStalled && each.reasons[0]),
         account: words.componentAccount(each),
       }));
       return [...mark(anchor, instances), ...traitMarks];

@@ -12,7 +12,7 @@ import type {
 import type { StepNode } from "../../webview/application-page";
 import type { Part } from "../abilities";
 import { uniqueIds } from "../ids";
-import { byGravity, looks } from "../looks";
+import { byGravity, looks, signOf } from "../looks";
 import * as words from "../wording";
 import { type Account, join, oneLine } from "../wording";
 
@@ -74,7 +74,7 @@ export class Nodes {
       ...traits.map((trait) => `${looks[trait.health].mark} ${join(": ", trait.type, trait.message)}`),
     ];
     const key = `component ${name} ${words.placeName(component)} ${away}`;
-    const id = this.add(this.node(key, name, health, detail, { account, part }));
+    const id = this.add(this.node(key, name, signOf(component), detail, { account, part }));
     for (const resource of resources) this.addResource(resource, part, id);
   }
 

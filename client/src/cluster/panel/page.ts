@@ -2,7 +2,7 @@
 import type { ApplicationName, ApplicationSummary } from "../../../../server/src/protocol";
 import type { ApplicationPage, Button } from "../../webview/application-page";
 import { abilitiesOf, type Part } from "../abilities";
-import { looks } from "../looks";
+import { looks, signOf } from "../looks";
 import type { Sighting } from "../sighting";
 import * as words from "../wording";
 import { join } from "../wording";
@@ -129,7 +129,7 @@ function noticeOf(
 
 function verdictOf(application: ApplicationSummary, isLive: boolean): ApplicationPage["verdict"] {
   const { health, message, controller, components, places } = application;
-  const { state, mark } = looks[health];
+  const { state, mark } = looks[signOf(application)];
   const reasons = components.flatMap((component) => {
     const name = join(" in ", component.name, places.length > 0 && words.placeName(component));
     return component.reasons

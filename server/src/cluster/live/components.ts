@@ -87,7 +87,7 @@ function whyUnchecked(component: ComponentSummary, { version }: Setting): string
   const type = failing && version?.parts(component)?.component.type;
   const definition = type === undefined ? undefined : version?.definition("component", type);
   if (failing === undefined || definition === undefined || checksHealth(definition)) return undefined;
-  return `The ${failing.kind} ${failing.name} is failing, but ${type} has no healthPolicy, so nothing was checked.`;
+  return `The ${failing.kind} ${failing.name} is failing. It counts as healthy only because ${type} has no healthPolicy.`;
 }
 
 /** Early in a run the controller reports on a component's old objects as if they were the new version's. */

@@ -5,6 +5,7 @@ import { impactVerdicts } from "../../protocol";
 import { parameterOf } from "../../vela/analysis/unit";
 import { storeDefinition, type Stored } from "../../vela/definition/stored";
 import { type Definition, statusBlocks, type VelaFile } from "../../vela/model";
+import { shortPath } from "../../workspace/roots";
 import type { Core } from "../core";
 import { type ParameterChange, parameterChanges } from "./parameters";
 import { type Rendering, renderUser, withCatalog } from "./rendering";
@@ -77,7 +78,7 @@ export async function impactOf(
         : [],
       effects: effects.sort((a, b) => impactVerdicts.indexOf(a.verdict) - impactVerdicts.indexOf(b.verdict)),
       notes: [
-        ...(after ? [] : ["It is no longer in the file."]),
+        ...(after ? [] : [removalNote(environment.find(kind, name, location.uri))]),
         ...(before.name === name ? [] : [`It was named ${before.name}.`]),
         ...notes,
         ...(stored.after ? statusNotes(stored.before, stored.after) : []),
@@ -102,6 +103,12 @@ export function counterpartIn(
     namesakes[0] ??
     (isAlone ? ofKind(other)[0] : undefined)
   );
+}
+
+function removalNote(namesake: Definition | undefined): string {
+  const heir =
+    namesake && ` Its users now get the one in ${shortPath(namesake.location.uri)}, which is not compared.`;
+  return `It is no longer in the file.${heir ?? ""}`;
 }
 
 function statusNotes(before: Stored, after: Stored): string[] {
