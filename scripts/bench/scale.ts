@@ -10,17 +10,12 @@ import { root, type Setting, velaLs } from "./setting";
 const noise = 1.25;
 
 export async function scale(setting: Setting): Promise<Row[]> {
-  const [few, many] = [await interact(setting, 10), await interact(setting, 1000)];
+  const rows = await withWorks(setting, 10, (few) => withWorks(setting, 1000, (many) => compare(few, many)));
   const check = (size: number): (() => number) =>
     timer(setting, [...velaLs, "check", "--json", workspaceOf(setting, size)], '"diagnostics":[]', 2 * size);
   const [small] = race(1, check(100), undefined);
   return [
-    ...[...many].map(([work, ours]) => ({
-      work: `With 1,000 of each: ${work}`,
-      ours,
-      against: { name: "with 10", value: few.get(work) },
-      target: noise,
-    })),
+    ...rows,
     {
       work: "With 1,000 of each: a full check",
       ours: check(1000)(),
@@ -30,8 +25,39 @@ export async function scale(setting: Setting): Promise<Row[]> {
   ];
 }
 
-/** Each request follows an edit of its file, so nothing is answered from the last time. */
-function interact(setting: Setting, size: number): Promise<Map<string, number>> {
+type Work = readonly [name: string, edit: () => void, request: () => Promise<void>];
+
+/** The two servers take turns, because the machine's speed drifts. */
+async function compare(few: readonly Work[], many: readonly Work[]): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const [index, large] of many.entries()) {
+    const small = few[index] ?? large;
+    const [ours, theirs]: [number[], number[]] = [[], []];
+    for (let round = 0; round < 200; round++) {
+      theirs.push(await afterEdit(small));
+      ours.push(await afterEdit(large));
+    }
+    rows.push({
+      work: `With 1,000 of each: ${large[0]}`,
+      ours: median(ours.slice(100)),
+      against: { name: "with 10", value: median(theirs.slice(100)) },
+      target: noise,
+    });
+  }
+  return rows;
+}
+
+/** So nothing is answered from the last time. */
+function afterEdit([, edit, request]: Work): Promise<number> {
+  edit();
+  return timed(request);
+}
+
+function withWorks(
+  setting: Setting,
+  size: number,
+  use: (works: readonly Work[]) => Promise<Row[]>,
+): Promise<Row[]> {
   const folder = workspaceOf(setting, size);
   return withEditor(setting, ourServer, folder, async (editor) => {
     const definition = editor.open(path.join(folder, "definitions/web-7.cue"));
@@ -39,7 +65,7 @@ function interact(setting: Setting, size: number): Promise<Map<string, number>> 
     let edits = 0;
     const editDefinition = (): void => definition.edit("*80", " ", String(++edits));
     const editApplication = (): void => application.edit("nginx:", "\n", String(++edits));
-    const works: [string, () => void, () => Promise<void>][] = [
+    const works: Work[] = [
       ["hover in a definition", editDefinition, () => definition.hover("image: parameter.ima")],
       [
         "completion in a definition",
@@ -56,16 +82,7 @@ function interact(setting: Setting, size: number): Promise<Map<string, number>> 
       ],
     ];
     await application.checked();
-    const medians = new Map<string, number>();
-    for (const [work, edit, request] of works) {
-      const samples = [];
-      for (let round = 0; round < 200; round++) {
-        edit();
-        samples.push(await timed(request));
-      }
-      medians.set(work, median(samples.slice(100)));
-    }
-    return medians;
+    return use(works);
   });
 }
 

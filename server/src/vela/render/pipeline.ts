@@ -108,9 +108,9 @@ class Pipeline {
   private async runComponent(input: TemplateInput): Promise<Template> {
     const template = await evaluateTemplate(this.cue, input, this.input.context, "other");
     await checkArguments(this.cue, template);
+    const [errs, output, outputs] = await this.partsOf(template, "errs", "output", "outputs");
     // An error may be about the very property that is yet to come.
-    if (input.deferred.length === 0) await this.checkErrs(template);
-    const output = await lookup(this.cue, template.value, ["output"]);
+    if (input.deferred.length === 0) await this.checkErrs(template, errs);
     if (output === undefined) {
       // An undecided condition at the top level hides the fields under it.
       const { errors } = await this.cue("validate", { value: template.value, concrete: true });
@@ -118,7 +118,7 @@ class Pipeline {
       if (undecided.length === 0) throw new Stop({ type: "no-output" });
       await stopUnlessAwaited(this.cue, template, undecided);
     }
-    const objects = [...(output ? [{ value: output }] : []), ...(await this.outputsOf(template))];
+    const objects = [...(output ? [{ value: output }] : []), ...(await this.outputsOf(template, outputs))];
     await this.add(template, objects);
 
     if (this.input.traits.length > 0) {
@@ -134,20 +134,26 @@ class Pipeline {
   private async runTrait(input: TemplateInput): Promise<Template> {
     const template = await evaluateTemplate(this.cue, input, this.traitContext(input), "trait");
     await checkArguments(this.cue, template);
-    await this.checkErrs(template);
-    const outputs = await this.outputsOf(template);
-    const patch = await lookup(this.cue, template.value, ["patch"]);
+    const [errs, written, patch, patchOutputs] = await this.partsOf(
+      template,
+      "errs",
+      "outputs",
+      "patch",
+      "patchOutputs",
+    );
+    await this.checkErrs(template, errs);
+    const outputs = await this.outputsOf(template, written);
     if (patch !== undefined && this.input.component === undefined) throw new Stop({ type: "no-workload" });
 
     // A trait's own outputs need not be concrete until it has patched them.
     const existing = this.drafts;
     this.drafts = [];
     for (const draft of existing) {
-      const change = draft.key === undefined ? patch : await this.outputPatch(template, draft.key);
+      const change = draft.key === undefined ? patch : await this.outputPatch(patchOutputs, draft.key);
       this.drafts.push(change === undefined ? draft : await this.patched(template, draft, change));
     }
     for (const output of outputs) {
-      const change = await this.outputPatch(template, output.key);
+      const change = await this.outputPatch(patchOutputs, output.key);
       const own = { ...output, stage: this.stages.length, json: "null", unknown: [] };
       if (change === undefined) await this.add(template, [output]);
       else this.drafts.push(await this.patched(template, own, change));
@@ -155,9 +161,13 @@ class Pipeline {
     return template;
   }
 
+  /** All at once, which saves waiting for the worker in between. */
+  private partsOf({ value }: Template, ...labels: string[]): Promise<(Value | undefined)[]> {
+    return Promise.all(labels.map((label) => lookup(this.cue, value, [label])));
+  }
+
   /** Any element of `errs` stops KubeVela, even one that is no string. */
-  private async checkErrs(template: Template): Promise<void> {
-    const errs = await lookup(this.cue, template.value, ["errs"]);
+  private async checkErrs(template: Template, errs: Value | undefined): Promise<void> {
     const { json, paths } = errs ? await withPlaceholders(this.cue, errs) : { json: [], paths: [] };
     if (!Array.isArray(json) || json.length === 0) return;
     if (paths.length === json.length && (await awaitsCluster(this.cue, template))) return;
@@ -183,8 +193,10 @@ class Pipeline {
     };
   }
 
-  private async outputsOf(template: Template): Promise<{ key: string; value: Value }[]> {
-    const outputs = await lookup(this.cue, template.value, ["outputs"]);
+  private async outputsOf(
+    template: Template,
+    outputs: Value | undefined,
+  ): Promise<{ key: string; value: Value }[]> {
     if (outputs === undefined) return [];
     const { fields, errors } = await this.cue("fields", { value: outputs, lenient: true });
     if (errors.length > 0) await stopUnlessAwaited(this.cue, template, errors);
@@ -192,11 +204,11 @@ class Pipeline {
   }
 
   /** KubeVela reads the key as a path, so one with a dot is not found under its own name. */
-  private async outputPatch(template: Template, key: string): Promise<Value | undefined> {
+  private async outputPatch(patchOutputs: Value | undefined, key: string): Promise<Value | undefined> {
     const path = key.split(".");
     const isPath =
       path.length === 1 ? !/^_|\[/.test(key) : path.every((step) => /^[a-zA-Z$][\w$]*$/.test(step));
-    return isPath ? lookup(this.cue, template.value, ["patchOutputs", ...path]) : undefined;
+    return patchOutputs && isPath ? lookup(this.cue, patchOutputs, path) : undefined;
   }
 
   /** Reports the holes of all the objects at once. */
