@@ -32,7 +32,7 @@ function resume(module: WebAssembly.Module, { memoryBytes, savesMemory }: Worker
     throw new Error("cue.memory does not belong to cue.wasm. Start vela-ls again, or else install it again.");
   seal.fill(0);
   // Collect rarely, which is faster, yet in time: garbage alone must not reach the cap.
-  go.exports.collectGarbageAt(savesMemory ? 200 : 400, memoryBytes * 0.75);
+  go.exports.collectGarbageAt(savesMemory ? 150 : 400, memoryBytes * 0.75);
   return go;
 }
 

@@ -9,7 +9,7 @@ export interface WorkerOptions {
   readonly milliseconds?: number;
   /** Stops the worker after so long without a job, which frees its memory. By default it stays. */
   readonly idleMilliseconds?: number;
-  /** Go collects its garbage twice as often, which halves its heap. */
+  /** Go collects its garbage more often, which halves its heap. */
   readonly savesMemory?: boolean;
 }
 
