@@ -4,7 +4,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { dryRun, gatewayApplication } from "./commands";
 import { ourServer, type Tab, withEditor } from "./editor";
-import { race, timer } from "./processes";
+import { timer } from "./processes";
 import { median, type Row, timed } from "./report";
 import { builtIns, type Setting } from "./setting";
 
@@ -17,30 +17,34 @@ export async function preview(setting: Setting): Promise<Row[]> {
   ]);
   const [file, definitions] = [path.join(folder, "app.yaml"), path.join(folder, "definitions")];
   const { vela } = setting;
-  const value = vela
-    ? race(9, timer(setting, dryRun(vela, file, definitions), "kind: Ingress"), undefined)[0]
-    : undefined;
-  const against = { name: "`vela dry-run`", value };
+  const peer = vela ? timer(setting, dryRun(vela, file, definitions), "kind: Ingress") : undefined;
 
   return withEditor(setting, ourServer, folder, async (editor) => {
     const application = editor.open(file);
-    async function edits(tab: Tab, place: string, until: string): Promise<number> {
-      const samples = [];
+    async function edits(work: string, tab: Tab, place: string, until: string): Promise<Row> {
+      const [ours, theirs]: [number[], number[]] = [[], []];
       for (let round = 0; round < 60; round++) {
         await tab.checked();
+        // The two take turns, because the machine's speed drifts.
+        if (peer && round % 4 === 0) theirs.push(peer());
         await sleep(100);
         const text = `-${round}x`;
         tab.edit(place, until, text);
-        samples.push(await timed(() => application.preview(`${place}${text}`)));
+        ours.push(await timed(() => application.preview(`${place}${text}`)));
       }
-      return median(samples);
+      const against = { name: "`vela dry-run`", value: peer && median(theirs) };
+      return { work, ours: median(ours), against, target: 1 / 8 };
     }
-    const own = await edits(application, "image: oamdev/hello-world", "\n");
+    const own = await edits(
+      "From an edit of an Application to its preview",
+      application,
+      "image: oamdev/hello-world",
+      "\n",
+    );
     const webservice = editor.open(path.join(definitions, "webservice.cue"));
-    const used = await edits(webservice, "app.oam.dev/component", '"');
     return [
-      { work: "From an edit of an Application to its preview", ours: own, against, target: 1 / 8 },
-      { work: "The same, from an edit of `webservice.cue`", ours: used, against, target: 1 / 8 },
+      own,
+      await edits("The same, from an edit of `webservice.cue`", webservice, "app.oam.dev/component", '"'),
     ];
   });
 }
