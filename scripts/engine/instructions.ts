@@ -4,7 +4,7 @@ import { readNumber, unsigned } from "./binary";
 // prettier-ignore
 export const op = {
   block: 0x02, loop: 0x03, if: 0x04, end: 0x0b, br: 0x0c, brIf: 0x0d, brTable: 0x0e,
-  localGet: 0x20, localSet: 0x21, i32Const: 0x41, i32Eqz: 0x45,
+  localGet: 0x20, localSet: 0x21, i32Const: 0x41, i64Const: 0x42, i32Eqz: 0x45,
 };
 
 export interface Instruction {

@@ -6,6 +6,7 @@ import { createHash } from "node:crypto";
 import { warmUpCalls } from "../../server/src/host/engine-warm-up";
 import { GoProgram, requestOf, sealSection } from "../../server/src/host/go-program";
 import { readNumber, sectionIds, signed, unsigned, withCustomSection, withSections } from "./binary";
+import { op } from "./instructions";
 
 const pageBytes = 65536;
 
@@ -13,7 +14,7 @@ const pageBytes = 65536;
 const initialBytes = 128 * 2 ** 20;
 
 /** From WebAssembly's binary format. */
-const code = { global: 3, i32: 0x7f, i64: 0x7e, mutable: 1, i32Const: 0x41, i64Const: 0x42, end: 0x0b };
+const code = { global: 3, i32: 0x7f, i64: 0x7e, mutable: 1 };
 
 export interface Snapshot {
   /** Without data, and with the globals as they were left. */
@@ -73,9 +74,8 @@ function memorySection(capBytes: number): Buffer {
 /** JavaScript sees an i64 as a bigint. */
 function globalSection(values: readonly (number | bigint)[]): Buffer {
   const globals = values.flatMap((value) => {
-    const [type, constant] =
-      typeof value === "bigint" ? [code.i64, code.i64Const] : [code.i32, code.i32Const];
-    return [type, code.mutable, constant, ...signed(BigInt(value)), code.end];
+    const [type, constant] = typeof value === "bigint" ? [code.i64, op.i64Const] : [code.i32, op.i32Const];
+    return [type, code.mutable, constant, ...signed(BigInt(value)), op.end];
   });
   return Buffer.from([...unsigned(values.length), ...globals]);
 }

@@ -6,32 +6,27 @@ import { LRUCache } from "lru-cache";
  */
 export class RecentlyUsed<Value extends object> {
   private readonly kept: LRUCache<string, Value>;
-  private readonly released = new Map<string, WeakRef<Value>>();
+  private readonly alive = new Map<string, WeakRef<Value>>();
   private readonly collected = new FinalizationRegistry<string>((key) => {
-    if (this.released.get(key)?.deref() === undefined) this.released.delete(key);
+    if (this.alive.get(key)?.deref() === undefined) this.alive.delete(key);
   });
 
   constructor(
     count: number,
     private readonly make: () => Value,
   ) {
-    this.kept = new LRUCache({
-      max: count,
-      dispose: (value, key) => void this.released.set(key, new WeakRef(value)),
-    });
+    this.kept = new LRUCache({ max: count });
   }
 
   get(key: string): Value {
-    const kept = this.kept.get(key);
-    if (kept) return kept;
-    const value = this.released.get(key)?.deref() ?? this.made(key);
-    this.released.delete(key);
+    const value = this.kept.get(key) ?? this.alive.get(key)?.deref() ?? this.made(key);
     this.kept.set(key, value);
     return value;
   }
 
   private made(key: string): Value {
     const value = this.make();
+    this.alive.set(key, new WeakRef(value));
     this.collected.register(value, key);
     return value;
   }

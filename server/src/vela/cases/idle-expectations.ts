@@ -7,6 +7,7 @@ import type { Node, SourceFile } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { labelName, walk } from "../../cue/syntax/tree";
 import { locateKey } from "../../yaml/navigate";
+import { pickedName } from "../analysis/references";
 import type { Stored } from "../definition/stored";
 import { type Call, callName } from "../packages/calls";
 import type { Calls } from "./calls";
@@ -17,7 +18,7 @@ export function idleExpectations({ node }: Case, { made }: Calls, { template }: 
     ([, expected]) => expected === null,
   );
   if (absent.length === 0) return [];
-  const syntax = parseCue(template?.text ?? "");
+  const syntax = template?.syntax ?? parseCue("");
   const names = namesIn(syntax);
   const unanswered = made.find(
     (call) => !call.ran && /read|write/.test(call.action?.effect ?? "") && isRead(call, names),
@@ -63,7 +64,6 @@ function pathOf(node: Node): string | undefined {
   if (node.kind === "identifier") return node.name;
   if (node.kind !== "selector" && node.kind !== "index") return undefined;
   const target = pathOf(node.target);
-  const step =
-    node.kind === "selector" ? labelName(node.member) : node.index.kind === "string" && node.index.value;
+  const step = pickedName(node);
   return target && step ? `${target}.${step}` : undefined;
 }
