@@ -1,7 +1,8 @@
 import type { Comment, ParseError } from "./ast";
+import { isBlank, isDigit, isLetter, lineFeed, mayContinueName, slash, space, tab } from "./characters";
 import { maxCharacters, maxTokens } from "./limits";
 import { escapeAt, type Quote, quoteAt } from "./strings";
-import { isCloser, isOpener, punctuation, type Token, type TokenKind } from "./token";
+import { isCloser, isOpener, punctuationAt, type Token, type TokenKind } from "./token";
 
 export type { Token, TokenKind } from "./token";
 
@@ -30,15 +31,12 @@ const identifier = /_?#(?!\d)[\p{L}\p{Nd}_$]*|[\p{L}_$][\p{L}\p{Nd}_$]*/uy;
 const number =
   /0[xX][\da-fA-F_]+|0b[01_]+|0o[0-7_]+|(?:\d[\d_]*(?:\.(?!\.)[\d_]*)?|\.\d[\d_]*)(?:[KMGTP]i?|[eE][+-]?\d+)?/y;
 const restOfLine = /[^\r\n]*/y;
+const plainCharacters = /[^"'\\\r\n]*/y;
 const attributeName = /@[\p{L}\p{Nd}_$]*[ \t]*\(/uy;
 const attributePiece = /"(?:[^"\\\n]|\\.)*"|[^]/y;
 const continuedSelector = /\s*[\w$#]+[.()[]/y;
 const tabWidth = 4;
 const noComments: readonly Comment[] = [];
-
-const punctuationByFirst = new Map(
-  punctuation.map((mark) => [mark.charAt(0), punctuation.filter((other) => other[0] === mark[0])]),
-);
 
 /** A line break after one of these is a comma. */
 // prettier-ignore
@@ -71,18 +69,25 @@ class Scanner {
   scan(): Scanned {
     const { text } = this;
     this.startLine(text.startsWith("\uFEFF") ? 1 : 0);
-    while (this.offset < text.length && !this.isFull) {
-      const char = text.charAt(this.offset);
-      if (char === " " || char === "\t" || char === "\r") this.offset++;
-      else if (char === "\n") this.lineBreak();
-      else if (char === "/" && text[this.offset + 1] === "/") this.comment();
-      else this.token(char);
+    while (this.skipBlanks() < text.length && !this.isFull) {
+      const code = text.charCodeAt(this.offset);
+      if (code === lineFeed) this.lineBreak();
+      else if (code === slash && text.charCodeAt(this.offset + 1) === slash) this.comment();
+      else if (isLetter(code)) this.word();
+      else this.token(text.charAt(this.offset));
     }
     const message = `This CUE has more than ${maxTokens} tokens.`;
     const excess = this.isFull ? { start: 0, end: 0, message } : undefined;
     while (!excess && this.strings.length > 0) this.abandonInterpolation();
     const end = this.make("end", text.length, text.length);
     return { tokens: this.tokens, end, comments: this.comments, errors: this.errors, excess };
+  }
+
+  private skipBlanks(): number {
+    const { text } = this;
+    let { offset } = this;
+    while (offset < text.length && isBlank(text.charCodeAt(offset))) offset++;
+    return (this.offset = offset);
   }
 
   /** A character that starts no token counts as one. */
@@ -113,11 +118,12 @@ class Scanner {
 
   private indentAt(lineStart: number): number {
     let width = 0;
-    for (let offset = lineStart; ; offset++) {
-      if (this.text[offset] === " ") width++;
-      else if (this.text[offset] === "\t") width += tabWidth;
-      else return width;
+    for (let offset = lineStart; offset < this.text.length; offset++) {
+      const code = this.text.charCodeAt(offset);
+      if (code !== space && code !== tab) break;
+      width += code === tab ? tabWidth : 1;
     }
+    return width;
   }
 
   private comment(): void {
@@ -130,9 +136,9 @@ class Scanner {
 
   private token(char: string): void {
     const { text, offset: start } = this;
-    const marks = punctuationByFirst.get(char);
-    if (marks && !(char === "." && isDigit(text.charAt(start + 1)))) {
-      this.punctuation(marks.find((mark) => text.startsWith(mark, start)) ?? ",");
+    const mark = punctuationAt(text, start);
+    if (mark && !(char === "." && isDigit(text.charAt(start + 1)))) {
+      this.punctuation(mark);
       return;
     }
     const quote = char === '"' || char === "'" || char === "#" ? quoteAt(text, start) : undefined;
@@ -156,6 +162,15 @@ class Scanner {
     if (string && isOpener(kind)) string.brackets++;
     if (string && isCloser(kind) && string.brackets > 0) string.brackets--;
     this.push(kind, start, start + kind.length);
+  }
+
+  /** Nearly every name is ASCII, and those are much quicker read without the pattern. */
+  private word(): void {
+    const { text, offset: start } = this;
+    let end = start + 1;
+    while (end < text.length && isLetter(text.charCodeAt(end))) end++;
+    if (end < text.length && mayContinueName(text.charCodeAt(end))) this.identifier();
+    else this.push("identifier", start, end);
   }
 
   private identifier(): void {
@@ -219,7 +234,7 @@ class Scanner {
     const { quote } = string;
     const isFirst = start === string.start;
     let offset = body;
-    while (!text.startsWith(quote.close, offset)) {
+    while (!text.startsWith(quote.close, (offset = this.match(plainCharacters, offset) ?? offset))) {
       if (this.stringIsCutShort(string, offset)) {
         this.error(
           string.start,
@@ -303,8 +318,4 @@ class Scanner {
   private error(start: number, end: number, message: string): void {
     this.errors.push({ start, end, message });
   }
-}
-
-function isDigit(char: string): boolean {
-  return char >= "0" && char <= "9";
 }

@@ -3,10 +3,21 @@ import type { Comment } from "./ast";
 
 /** Longest first, so that the first match is the right one. */
 // prettier-ignore
-export const punctuation = [
+const punctuation = [
   "...", "==", "!=", "=~", "!~", "<=", ">=", "&&", "||",
   "{", "}", "[", "]", "(", ")", ":", ",", ".", "?", "!", "=", "<", ">", "&", "|", "+", "-", "*", "/",
 ] as const;
+
+/** By the code of their first character. */
+const marks = Array.from({ length: 0x80 }, (_, code) =>
+  punctuation.filter((mark) => mark.charCodeAt(0) === code),
+);
+
+export function punctuationAt(text: string, offset: number): TokenKind | undefined {
+  for (const mark of marks[text.charCodeAt(offset)] ?? [])
+    if (mark.length === 1 || text.startsWith(mark, offset)) return mark;
+  return undefined;
+}
 
 /**
  * Keywords are identifiers, since CUE allows each as a label. The string `"a\(x)b\(y)c"` is the head `"a\(`,
