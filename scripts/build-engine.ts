@@ -5,7 +5,6 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import path from "node:path";
 import { build, type Metafile } from "esbuild";
 import { messageOf } from "../server/src/base/problem";
-import { engineLimits } from "../server/src/cue/engine/engine";
 import { snapshotOf } from "./engine/snapshot";
 import { tuned } from "./engine/tuning";
 import { linkedWorks } from "./licences/go";
@@ -44,7 +43,7 @@ export async function buildEngine(): Promise<{ metafile: Metafile; works: Work[]
 }
 
 function hashInputs(): string {
-  const hash = createHash("sha256").update(String(engineLimits.memoryBytes));
+  const hash = createHash("sha256");
   const sources = readdirSync(bridge).map((name) => path.join(bridge, name));
   const helpers = [
     ...readdirSync(path.join(__dirname, "engine")).map((name) => `engine/${name}`),
@@ -78,7 +77,7 @@ function buildBridge(): void {
   // Each direct jump is shorter than the one that it replaces.
   if (faster.length >= plain.length)
     console.warn("This Go's jumps were not recognised, so the engine is slower.");
-  const { binary, memory } = snapshotOf(faster, engineLimits.memoryBytes);
+  const { binary, memory } = snapshotOf(faster);
   writeFileSync(unfinished, binary);
   writeFileSync(image, memory);
   renameSync(unfinished, wasm);

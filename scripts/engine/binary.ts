@@ -4,6 +4,7 @@ const headerBytes = 8;
 
 export const sectionIds = {
   custom: 0,
+  import: 2,
   function: 3,
   memory: 5,
   global: 6,
@@ -30,8 +31,22 @@ export function withSections(
 }
 
 export function withCustomSection(binary: Buffer, name: string, bytes: Buffer): Buffer {
-  const content = [name.length, ...Buffer.from(name), ...bytes];
+  const content = [...spelt(name), ...bytes];
   return Buffer.concat([binary, Buffer.from([sectionIds.custom, ...unsigned(content.length), ...content])]);
+}
+
+/** Appends to a section that is a counted list. */
+export function withEntries(section: Buffer, entries: readonly number[][]): Buffer {
+  const count = readNumber(section, 0);
+  return Buffer.from([
+    ...unsigned(count.value + entries.length),
+    ...section.subarray(count.end),
+    ...entries.flat(),
+  ]);
+}
+
+export function spelt(name: string): number[] {
+  return [name.length, ...Buffer.from(name)];
 }
 
 /** Unsigned LEB128. */

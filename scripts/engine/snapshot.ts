@@ -3,18 +3,23 @@
  * initialisers, nor have V8 compile them, which is a third of its way to a first result.
  */
 import { createHash } from "node:crypto";
+import { engineLimits } from "../../server/src/cue/engine/engine";
 import { warmUpCalls } from "../../server/src/host/engine-warm-up";
-import { GoProgram, requestOf, sealSection } from "../../server/src/host/go-program";
-import { readNumber, sectionIds, signed, unsigned, withCustomSection, withSections } from "./binary";
+import { GoProgram, newMemory, requestOf, sealSection } from "../../server/src/host/go-program";
+import {
+  readNumber,
+  sectionIds,
+  signed,
+  spelt,
+  unsigned,
+  withCustomSection,
+  withEntries,
+  withSections,
+} from "./binary";
 import { op } from "./instructions";
 
-const pageBytes = 65536;
-
-/** Go grows its memory in small steps, and V8 collects garbage at each. A page costs nothing until it is used. */
-const initialBytes = 128 * 2 ** 20;
-
 /** From WebAssembly's binary format. */
-const code = { global: 3, i32: 0x7f, i64: 0x7e, mutable: 1 };
+const code = { memory: 2, global: 3, i32: 0x7f, i64: 0x7e, mutable: 1 };
 
 export interface Snapshot {
   /** Without data, and with the globals as they were left. */
@@ -23,19 +28,17 @@ export interface Snapshot {
   readonly memory: Buffer;
 }
 
-/** The cap goes into the binary: Go's linker sets none, and a worker's `resourceLimits` do not cover this memory. */
-export function snapshotOf(linked: Buffer, capBytes: number): Snapshot {
-  const sized = withSections(linked, (id, content) =>
-    id === sectionIds.memory ? memorySection(capBytes) : content,
-  );
+export function snapshotOf(linked: Buffer): Snapshot {
+  const unstarted = withMemoryImported(linked);
+  const module = new WebAssembly.Module(withGlobalsExported(unstarted));
   // A clock that only counts keeps the build reproducible, and lies before any real time.
   let ticks = 0n;
-  const go = new GoProgram(new WebAssembly.Module(withGlobalsExported(sized)), () => (ticks += 1000n));
+  const go = new GoProgram(module, newMemory(engineLimits.memoryBytes), () => (ticks += 1000n));
   go.exports._initialize();
   for (const [operation, args] of warmUpCalls) go.call(requestOf(operation, args));
   go.exports.release();
 
-  const binary = withSections(sized, (id, content) => {
+  const binary = withSections(unstarted, (id, content) => {
     if (id === sectionIds.data || id === sectionIds.dataCount) return undefined;
     if (id !== sectionIds.global) return content;
     return globalSection(globalsIn(content).map((name) => (go.exports[name] as WebAssembly.Global).value));
@@ -55,20 +58,21 @@ function withGlobalsExported(binary: Buffer): Buffer {
   return withSections(binary, (id, content) => {
     if (id === sectionIds.global) globals = globalsIn(content);
     if (id !== sectionIds.export) return content;
-    const count = readNumber(content, 0);
-    const added = globals.flatMap((name, index) => [name.length, ...Buffer.from(name), code.global, index]);
-    return Buffer.from([...unsigned(count.value + globals.length), ...content.subarray(count.end), ...added]);
+    return withEntries(
+      content,
+      globals.map((name, index) => [...spelt(name), code.global, index]),
+    );
   });
 }
 
-function memorySection(capBytes: number): Buffer {
-  const [count, hasMaximum] = [1, 1];
-  return Buffer.from([
-    count,
-    hasMaximum,
-    ...unsigned(initialBytes / pageBytes),
-    ...unsigned(capBytes / pageBytes),
-  ]);
+/** Whoever runs it then chooses the memory's size and cap. */
+function withMemoryImported(binary: Buffer): Buffer {
+  const [hasMaximum, minimum] = [0, 0];
+  const added = [...spelt("host"), ...spelt("memory"), code.memory, hasMaximum, minimum];
+  return withSections(binary, (id, content) => {
+    if (id === sectionIds.memory) return undefined;
+    return id === sectionIds.import ? withEntries(content, [added]) : content;
+  });
 }
 
 /** JavaScript sees an i64 as a bigint. */

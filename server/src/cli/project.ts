@@ -9,6 +9,7 @@ import type { Environment } from "../vela/environment";
 import { parseVersion } from "../vela/version";
 import type { Roots } from "../workspace/roots";
 import type { Workspace } from "../workspace/workspace";
+import { postponeOptimising } from "./optimiser";
 import { UsageError } from "./usage-error";
 
 export interface ProjectOptions {
@@ -35,6 +36,7 @@ export async function openProject(
   const missing = [...paths, ...defs].find(isMissing);
   if (missing !== undefined) throw new UsageError(`There is no file or folder ${missing}.`);
 
+  postponeOptimising();
   const { core, workspace } = createCore(engineFolder);
   workspace.setOptions(optionsOf(options));
   const roots = paths.map(uriOf);

@@ -1,5 +1,4 @@
 import path from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { parseJson } from "../base/json";
 import { messageOf } from "../base/problem";
@@ -41,9 +40,6 @@ export class EngineThread {
     private readonly folder: string,
     savesMemory = false,
   ) {
-    // By default V8 checks all its code first, and then optimises so eagerly that it starves the first evaluations.
-    setFlagsFromString("--wasm-lazy-validation");
-    setFlagsFromString("--wasm-tiering-budget=200000000");
     const workerData: WorkerInput = {
       module: modules.get(folder),
       memoryBytes: engineLimits.memoryBytes,

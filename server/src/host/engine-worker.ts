@@ -1,9 +1,10 @@
 /** The thread that runs server/cue-wasm. It answers each message in turn. */
-import { closeSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import path from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "../base/problem";
-import { GoProgram, type Request, sealSection } from "./go-program";
+import { GoProgram, newMemory, type Request, sealSection } from "./go-program";
 
 export interface WorkerInput {
   /** Without one, the worker compiles cue.wasm. */
@@ -18,21 +19,32 @@ export type WorkerRequest = Request | "release";
 export type WorkerReply =
   { result: string; module?: WebAssembly.Module } | { failure: "memory" | "stack" | "crash"; detail: string };
 
+/** The file passes through the program's memory, whose pages the system must provide next in any case. */
+function compile(memory: WebAssembly.Memory): WebAssembly.Module {
+  const bytes = readInto(memory, "cue.wasm");
+  const module = new WebAssembly.Module(bytes);
+  bytes.fill(0);
+  return module;
+}
+
+function readInto(memory: WebAssembly.Memory, name: string): Buffer {
+  const file = openSync(path.join(__dirname, name), "r");
+  const size = readSync(file, Buffer.from(memory.buffer));
+  closeSync(file);
+  return Buffer.from(memory.buffer, 0, size);
+}
+
 /** The build has started Go, and saved its memory. This goes on from there. */
-function resume(module: WebAssembly.Module, { memoryBytes, savesMemory }: WorkerInput): GoProgram {
-  const go = new GoProgram(module, () =>
-    BigInt(Math.round((performance.timeOrigin + performance.now()) * 1e6)),
-  );
-  const image = openSync(path.join(__dirname, "cue.memory"), "r");
-  const size = readSync(image, go.memory);
-  closeSync(image);
+function resume(module: WebAssembly.Module, memory: WebAssembly.Memory, input: WorkerInput): GoProgram {
+  const go = new GoProgram(module, memory, () => process.hrtime.bigint());
+  const image = readInto(memory, "cue.memory");
   const [expected = new ArrayBuffer(1)] = WebAssembly.Module.customSections(module, sealSection);
-  const seal = go.memory.subarray(size - expected.byteLength, size);
+  const seal = image.subarray(-expected.byteLength);
   if (!seal.equals(Buffer.from(expected)))
     throw new Error("cue.memory does not belong to cue.wasm. Start vela-ls again, or else install it again.");
   seal.fill(0);
   // Collect rarely, which is faster, yet in time: garbage alone must not reach the cap.
-  go.exports.collectGarbageAt(savesMemory ? 150 : 400, memoryBytes * 0.75);
+  go.exports.collectGarbageAt(input.savesMemory ? 150 : 400, input.memoryBytes * 0.75);
   return go;
 }
 
@@ -47,9 +59,15 @@ function answer(go: GoProgram, request: Request): WorkerReply {
   }
 }
 
+// By default V8 checks all its code first, and then optimises so eagerly that it starves the first evaluations.
+// These are set no sooner, because after any change of a flag Node must compile its own modules from their text.
+setFlagsFromString("--wasm-lazy-validation");
+setFlagsFromString("--wasm-tiering-budget=600000000");
+
 const input = workerData as WorkerInput;
-const module = input.module ?? new WebAssembly.Module(readFileSync(path.join(__dirname, "cue.wasm")));
-const go = resume(module, input);
+const memory = newMemory(input.memoryBytes);
+const module = input.module ?? compile(memory);
+const go = resume(module, memory, input);
 parentPort?.postMessage({ result: "", module } satisfies WorkerReply);
 parentPort?.on("message", (request: WorkerRequest) => {
   if (request === "release") go.exports.release();

@@ -13,7 +13,6 @@ export function requestOf(operation: string, all: object): Request {
 }
 
 interface Exports {
-  readonly memory: WebAssembly.Memory;
   _initialize(): void;
   call(nameEnd: number, argsEnd: number, size: number): number;
   release(): void;
@@ -26,6 +25,16 @@ export const sealSection = "memory seal";
 /** WASI's error numbers. */
 const errno = { none: 0, badDescriptor: 8, unsupported: 52 };
 
+const pageBytes = 65536;
+
+/** Go grows its memory in small steps, and V8 collects garbage at each. A page costs nothing until it is used. */
+const initialBytes = 128 * 2 ** 20;
+
+/** Go's linker sets no cap, and a worker's `resourceLimits` do not cover this memory. */
+export function newMemory(capBytes: number): WebAssembly.Memory {
+  return new WebAssembly.Memory({ initial: initialBytes / pageBytes, maximum: capBytes / pageBytes });
+}
+
 export class GoProgram {
   readonly exports: Exports & WebAssembly.Exports;
   /** What Go printed during the last call. It must never reach stdout, which carries the protocol. */
@@ -36,9 +45,11 @@ export class GoProgram {
   /** `nanoseconds` is Go's only clock. */
   constructor(
     module: WebAssembly.Module,
+    private readonly pages: WebAssembly.Memory,
     private readonly nanoseconds: () => bigint,
   ) {
     const host = {
+      memory: pages,
       readRequest: (into: number): number => this.request.copy(this.memory, into),
       reply: (start: number, size: number): string => (this.reply = this.textAt(start, size)),
     };
@@ -50,7 +61,7 @@ export class GoProgram {
 
   /** Good until the next call, which may grow the memory. */
   get memory(): Buffer {
-    return Buffer.from(this.exports.memory.buffer);
+    return Buffer.from(this.pages.buffer);
   }
 
   /** The result is JSON. After it has thrown, the program is of no more use. */

@@ -15,7 +15,8 @@ declare namespace WebAssembly {
     readonly exports: Exports;
   }
 
-  interface Memory {
+  class Memory {
+    constructor(pages: { initial: number; maximum: number });
     readonly buffer: ArrayBuffer;
   }
 

@@ -15,7 +15,7 @@ export class EngineFailure extends Error {}
 /** The text has changed, and no one waits for the result any more. */
 export class Abandoned extends Error {}
 
-/** For one piece of work. The memory cap is built into the binary. */
+/** For one piece of work. */
 export const engineLimits = { milliseconds: 6000, memoryBytes: 1024 * 1024 * 1024 };
 
 /** Calls one operation of server/cue-wasm. */
