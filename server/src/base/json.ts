@@ -84,7 +84,11 @@ export function isInt64(digits: string): boolean {
 
 /** Like `JSON.stringify`, but able to write a `bigint`. */
 export function stringifyJson(value: unknown, indent?: number): string {
-  return lossless.stringify(value, undefined, indent) ?? "null";
+  try {
+    return JSON.stringify(value ?? null, undefined, indent);
+  } catch {
+    return lossless.stringify(value, undefined, indent) ?? "null";
+  }
 }
 
 /** Go's order of strings: by UTF-8 bytes. */

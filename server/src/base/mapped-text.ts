@@ -17,7 +17,8 @@ interface Run {
  */
 export class MappedText {
   private constructor(
-    readonly uri: string,
+    /** The same object for all pieces of one text of a file. */
+    readonly version: { readonly uri: string },
     readonly text: string,
     private readonly runs: readonly Run[],
     private readonly lineBreak: string,
@@ -27,12 +28,16 @@ export class MappedText {
 
   static ofFile(uri: string, text: string): MappedText {
     return new MappedText(
-      uri,
+      { uri },
       text,
       [{ start: 0, fileStart: 0, length: text.length }],
       lineBreakOf(text),
       [],
     );
+  }
+
+  get uri(): string {
+    return this.version.uri;
   }
 
   /**
@@ -52,7 +57,7 @@ export class MappedText {
       text += this.text.slice(part.start, part.end);
     }
     return new MappedText(
-      this.uri,
+      this.version,
       text,
       runs,
       this.lineBreak,

@@ -1,33 +1,35 @@
 import { LRUCache } from "lru-cache";
+import { Attached } from "./attached";
+
+interface Hold<Value extends object> {
+  firm?: Value;
+  loose?: WeakRef<Value>;
+}
 
 /**
- * A value for each key, of which only the latest used are sure to stay in memory. The others are left to the
- * garbage collector, so a key never has two values at once: whoever still holds one gets that very one again.
+ * A value for each version of a file, which goes with that version. Only the files used last are sure to keep
+ * theirs. The others' are left to the garbage collector, so whoever still holds one gets that very one again.
  */
-export class RecentlyUsed<Value extends object> {
-  private readonly kept: LRUCache<string, Value>;
-  private readonly alive = new Map<string, WeakRef<Value>>();
-  private readonly collected = new FinalizationRegistry<string>((key) => {
-    if (this.alive.get(key)?.deref() === undefined) this.alive.delete(key);
-  });
+export class RecentlyUsed<Version extends { readonly uri: string }, Value extends object> {
+  private readonly holds = new Attached<Version, Hold<Value>>();
+  private readonly recent: LRUCache<string, Hold<Value>>;
 
   constructor(
     count: number,
     private readonly make: () => Value,
   ) {
-    this.kept = new LRUCache({ max: count });
+    this.recent = new LRUCache({ max: count, noDisposeOnSet: true, dispose: loosen });
   }
 
-  get(key: string): Value {
-    const value = this.kept.get(key) ?? this.alive.get(key)?.deref() ?? this.made(key);
-    this.kept.set(key, value);
-    return value;
+  get(version: Version): Value {
+    let hold = this.holds.get(version);
+    if (hold === undefined) this.holds.set(version, (hold = {}));
+    this.recent.set(version.uri, hold);
+    return (hold.firm ??= hold.loose?.deref() ?? this.make());
   }
+}
 
-  private made(key: string): Value {
-    const value = this.make();
-    this.alive.set(key, new WeakRef(value));
-    this.collected.register(value, key);
-    return value;
-  }
+function loosen<Value extends object>(hold: Hold<Value>): void {
+  hold.loose = hold.firm && new WeakRef(hold.firm);
+  hold.firm = undefined;
 }

@@ -6,6 +6,7 @@ import {
   type TextDocuments,
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import { Attached } from "../base/attached";
 import type { ProblemCode } from "../base/codes";
 import type { Problem, Severity } from "../base/problem";
 import { Abandoned } from "../cue/engine/engine";
@@ -38,7 +39,7 @@ export class DiagnosticsPublisher {
   private due = new Set<string>();
   private timer?: NodeJS.Timeout;
   private running = false;
-  private readonly published = new WeakMap<VelaFile, readonly Problem[]>();
+  private readonly published = new Attached<VelaFile, readonly Problem[]>();
   private readonly checked = new Map<string, { revision: number; isReferable: boolean }>();
   private readonly sources: ((file: VelaFile) => readonly Problem[])[] = [];
 

@@ -12,7 +12,8 @@ export class Revisions {
   ) {}
 
   advance(): void {
-    this.current.abort();
+    // Without a reason, Node would build an error and its stack at each keystroke.
+    this.current.abort("edited");
     this.current = new AbortController();
   }
 

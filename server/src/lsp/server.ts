@@ -65,10 +65,15 @@ export function serve(engineFolder: string): void {
   process.on("unhandledRejection", (error) => connection.console.error(inspect(error)));
 
   const listeners: (() => void)[] = [];
+  let announcement: NodeJS.Timeout | undefined;
   function changed(uri?: string): void {
     revisions.advance();
     diagnostics.refresh(uri);
-    void connection.sendNotification(previewsChangedNotification, undefined);
+    // A hover that came with the edit goes first.
+    announcement ??= setTimeout(() => {
+      announcement = undefined;
+      void connection.sendNotification(previewsChangedNotification, undefined);
+    });
     for (const listener of listeners) listener();
   }
 

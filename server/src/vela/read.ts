@@ -4,25 +4,15 @@ import { problem } from "../base/problem";
 import { isCaseFile } from "./cases/model";
 import { readCaseFile } from "./cases/read";
 import type { VelaFile } from "./model";
-import { readCueFile, skimCueFile } from "./read/cue-form";
+import { skimCueFile } from "./read/skim";
 import { group, readYamlFile } from "./read/yaml-form";
 
 /** Finds what a file holds, by its content; only cases go by their name. Broken files give all that can still be told. */
-export function readVelaFile(
-  uri: string,
-  text: string,
-  language: "cue" | "yaml",
-  readCue = readCueFile,
-): VelaFile {
+export function readVelaFile(uri: string, text: string, language: "cue" | "yaml"): VelaFile {
   if (text.length > maxFileSize) return unread(uri, text, language);
   const source = MappedText.ofFile(uri, text);
   if (isCaseFile(uri)) return readCaseFile(source);
-  return language === "cue" ? readCue(source) : readYamlFile(source);
-}
-
-/** The same, but it leaves work for later that may never be needed. */
-export function skimVelaFile(uri: string, text: string, language: "cue" | "yaml"): VelaFile {
-  return readVelaFile(uri, text, language, skimCueFile);
+  return language === "cue" ? skimCueFile(source) : readYamlFile(source);
 }
 
 /** Only an editor gives such a text. It counts as empty, so that no request works through it. */

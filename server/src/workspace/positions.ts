@@ -1,8 +1,9 @@
 import { type Range, TextDocument } from "vscode-languageserver-textdocument";
+import { Attached } from "../base/attached";
 import type { Location } from "../base/span";
 import type { VelaFile } from "../vela/model";
 
-const documents = new WeakMap<VelaFile, TextDocument>();
+const documents = new Attached<VelaFile, TextDocument>();
 
 /** Lines and UTF-16 columns, counted from 0. A file that could not be read has only its start. */
 export function rangeOf(file: VelaFile | undefined, { span }: Location): Range {

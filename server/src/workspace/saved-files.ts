@@ -1,6 +1,6 @@
 import { messageOf, type Problem, problem } from "../base/problem";
 import type { VelaFile } from "../vela/model";
-import { skimVelaFile } from "../vela/read";
+import { readVelaFile } from "../vela/read";
 import { addonMetadata, addonPartsAround } from "./addons";
 import { isConfiguration } from "./configuration";
 import { mayHoldPackage } from "./external-packages";
@@ -104,7 +104,7 @@ export class SavedFiles {
 
   private async skim(uri: string): Promise<VelaFile> {
     const text = await this.disk.read(uri);
-    return skimVelaFile(uri, text, languageOf(uri, text));
+    return readVelaFile(uri, text, languageOf(uri, text));
   }
 }
 

@@ -1,4 +1,5 @@
 /** The names in a file's code, and what each one directly stands for. */
+import { Attached } from "../../base/attached";
 import type { MappedText } from "../../base/mapped-text";
 import { type Location, type Span, touches } from "../../base/span";
 import { type Name, namesIn } from "../../cue/names";
@@ -21,7 +22,7 @@ export interface Origin {
   readonly span: Span;
 }
 
-const known = new WeakMap<Unit, Occurrence[]>();
+const known = new Attached<Unit, Occurrence[]>();
 
 /** The metadata's tree has the whole file, but the names in its template and status blocks are theirs. */
 export function occurrencesIn(unit: Unit): readonly Occurrence[] {

@@ -1,4 +1,5 @@
 /** Finds the structs that a piece of CUE builds, to learn which labels end up as the same field. */
+import { Attached } from "../../base/attached";
 import { unify } from "../../cue/shapes/combine";
 import type { Declaration, Shape } from "../../cue/shapes/shape";
 import type { Node } from "../../cue/syntax/ast";
@@ -58,7 +59,7 @@ export function structOf(shape: Shape): Struct {
   return struct;
 }
 
-const known = new WeakMap<Unit, Struct[]>();
+const known = new Attached<Unit, Struct[]>();
 
 export function structsIn(unit: Unit): readonly Struct[] {
   let structs = known.get(unit);

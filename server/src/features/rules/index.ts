@@ -1,3 +1,4 @@
+import { Attached } from "../../base/attached";
 import { hasErrors, type Problem, unexpected } from "../../base/problem";
 import type { Span } from "../../base/span";
 import type { Evaluator } from "../../cue/engine/evaluator";
@@ -23,7 +24,7 @@ export const rules: readonly Rule[] = [
 ];
 
 // Code actions ask again each time that the cursor moves.
-const known = new WeakMap<Unit, Problem[]>();
+const known = new Attached<Unit, Problem[]>();
 
 export function ruleProblems(unit: Unit): Problem[] {
   const problems = known.get(unit) ?? rulesFor(unit).flatMap((rule) => applyRule(rule, unit));

@@ -1,4 +1,5 @@
 /** The cases of a file as a client names them. */
+import { Attached } from "../../base/attached";
 import type { Suite, Case } from "../../vela/cases/model";
 import type { VelaFile } from "../../vela/model";
 
@@ -7,7 +8,7 @@ export interface Listed {
   readonly testCase: Case;
 }
 
-const lists = new WeakMap<VelaFile, ReadonlyMap<string, Listed>>();
+const lists = new Attached<VelaFile, ReadonlyMap<string, Listed>>();
 
 /** By id, in the order of the file. An id outlives the case's place, so that its result survives a move. */
 export function casesIn(file: VelaFile | undefined): ReadonlyMap<string, Listed> {

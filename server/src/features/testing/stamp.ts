@@ -1,5 +1,6 @@
 /** Tells, without evaluating, whether a case's result may have changed. */
 import { createHash } from "node:crypto";
+import { Attached } from "../../base/attached";
 import { stringifyJson } from "../../base/json";
 import type { Problem } from "../../base/problem";
 import { findDefinition } from "../../vela/application/resolve";
@@ -27,7 +28,7 @@ export function stampOf(environment: Environment, { suite, testCase }: Listed): 
   ]);
 }
 
-const contents = new WeakMap<Definition, string>();
+const contents = new Attached<Definition, string>();
 
 function contentOf(definition: Definition): string {
   const { form } = definition;

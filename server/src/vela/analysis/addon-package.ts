@@ -1,4 +1,5 @@
 /** What one file of an addon sees of the others. */
+import { Attached } from "../../base/attached";
 import { unify } from "../../cue/shapes/combine";
 import type { Member } from "../../cue/shapes/shape";
 import { fieldsNamed } from "../../cue/syntax/tree";
@@ -10,7 +11,7 @@ export function addonUnits({ code, environment }: Unit): Unit[] {
   return files.flatMap((file) => unitsOf(file, environment)).filter(({ role }) => role === "addon");
 }
 
-const knownPeers = new WeakMap<Unit, Unit[]>();
+const knownPeers = new Attached<Unit, Unit[]>();
 
 /** KubeVela evaluates each file with `parameter.cue`, and those of `package main` with each other too. */
 export function peersOf(unit: Unit): Unit[] {

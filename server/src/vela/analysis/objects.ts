@@ -1,4 +1,5 @@
 /** The Kubernetes objects that a piece of CUE writes, and those that it sees in `context`. */
+import { Attached } from "../../base/attached";
 import { union } from "../../cue/shapes/combine";
 import { contentOf, dataMembersOf, elementOf, memberOf } from "../../cue/shapes/members";
 import { type Declaration, isUnknown, type Shape, unknown, type Variant } from "../../cue/shapes/shape";
@@ -10,7 +11,7 @@ import { appliedWorkload, declaredWorkload, spelledAt, spelledObject } from "./o
 import { isHidden, type Slot, slotOf } from "./slots";
 import type { Unit } from "./unit";
 
-const expectations = new WeakMap<Unit, Map<Node, Shape | undefined>>();
+const expectations = new Attached<Unit, Map<Node, Shape | undefined>>();
 
 /**
  * What Kubernetes expects of the value that a node is, or is a part of. For a field that is the struct around

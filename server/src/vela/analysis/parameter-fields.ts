@@ -1,4 +1,5 @@
 /** Which declarations belong to `parameter`, at any depth. */
+import { Attached } from "../../base/attached";
 import type { Declaration, Shape } from "../../cue/shapes/shape";
 import type { Unit } from "./unit";
 
@@ -30,7 +31,7 @@ function* eachFieldBelow(roots: Iterable<Shape>): Generator<object, undefined> {
   }
 }
 
-const fieldsOfParameter = new WeakMap<Unit, { found: Set<object>; rest: Iterator<object, undefined> }>();
+const fieldsOfParameter = new Attached<Unit, { found: Set<object>; rest: Iterator<object, undefined> }>();
 
 export function declaresParameter(unit: Unit, declaration: Declaration): boolean {
   const known = fieldsOfParameter.get(unit) ?? {

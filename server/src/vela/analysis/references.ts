@@ -1,4 +1,5 @@
 /** References such as `parameter.a["b"]`, followed through `let`, helper fields and loop variables. */
+import { Attached } from "../../base/attached";
 import type { Binding } from "../../cue/scopes";
 import type { Declaration } from "../../cue/shapes/shape";
 import type { Expr, Field, Identifier, Index, LetClause, Node, Selector } from "../../cue/syntax/ast";
@@ -32,7 +33,7 @@ export function pickedNode(node: Reference): Node {
   return node.kind === "identifier" ? node : node.kind === "selector" ? node.member : node.index;
 }
 
-const referencesOfTree = new WeakMap<Node, Reference[]>();
+const referencesOfTree = new Attached<Node, Reference[]>();
 
 /** Every reference in the unit, with its prefixes: `a`, `a.b` and `a.b.c`. Names being declared are none. */
 export function referencesIn({ syntax }: Pick<Unit, "syntax">): Reference[] {
@@ -52,7 +53,7 @@ export function identifiersIn(unit: Unit): Identifier[] {
   return referencesIn(unit).filter((reference) => reference.kind === "identifier");
 }
 
-const usesInTree = new WeakMap<Node, Map<Node, Identifier[]>>();
+const usesInTree = new Attached<Node, Map<Node, Identifier[]>>();
 
 /** The bare names that mean this `let`, or this field or any other declaration of it. */
 export function usesOf(unit: Unit, declaration: Field | LetClause): readonly Identifier[] {
@@ -72,7 +73,7 @@ export function usesOf(unit: Unit, declaration: Field | LetClause): readonly Ide
   return uses.get(keyOf(declaration)) ?? [];
 }
 
-const referredFields = new WeakMap<Unit, Set<Field | undefined>>();
+const referredFields = new Attached<Unit, Set<Field | undefined>>();
 
 /** By a bare name, or through a selector or index. */
 export function isReferredTo(unit: Unit, field: Field): boolean {

@@ -1,4 +1,5 @@
 /** What becomes of a property that a definition does not declare. */
+import { Attached } from "../../base/attached";
 import type { Shape } from "../../cue/shapes/shape";
 import { internalPolicies, referenceType } from "../built-in";
 import type { Environment } from "../environment";
@@ -52,7 +53,7 @@ function fieldsOf(struct: Shape): object[] {
   return struct.flatMap(({ fields }) => [...(fields?.values() ?? [])].flat().map(identityOf));
 }
 
-const passedOn = new WeakMap<Unit, Set<object>>();
+const passedOn = new Attached<Unit, Set<object>>();
 
 function passedOnBy(unit: Unit): Set<object> {
   const known = passedOn.get(unit) ?? fieldsBelow(usesIn([unit]).whole);

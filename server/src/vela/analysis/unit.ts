@@ -1,16 +1,15 @@
 /** A piece of CUE together with what it can see. Every feature on code starts from one. */
 import type { MappedText } from "../../base/mapped-text";
-import { RecentlyUsed } from "../../base/recently-used";
 import type { Location, Span } from "../../base/span";
 import { Shapes } from "../../cue/shapes/infer";
 import { memberOf } from "../../cue/shapes/members";
 import { type Member, unknown } from "../../cue/shapes/shape";
 import type { Node, SourceFile } from "../../cue/syntax/ast";
-import { parseCue } from "../../cue/syntax/parser";
 import { pathTo } from "../../cue/syntax/tree";
 import type { Environment } from "../environment";
 import { type Definition, type StatusBlock, statusBlocks, type VelaFile } from "../model";
 import { peerField } from "./addon-package";
+import { type Analysis, analysisOf } from "./analysis";
 import { attributeOf } from "./attributes";
 import { contextAt, statusShape } from "./context";
 import type { Place } from "./context-fields";
@@ -24,18 +23,6 @@ import { terraformShape } from "./terraform";
  * `addon` and `plain` are whole files that hold no definition.
  */
 export type Role = "template" | StatusBlock | "metadata" | "addon" | "plain";
-
-/** What has been worked out for one file. The keys are weak, so that its earlier texts leave nothing behind. */
-class Analysis {
-  readonly trees = new WeakMap<MappedText, SourceFile>();
-  readonly units = new WeakMap<
-    VelaFile | Definition,
-    { environment: Environment; revision: number; units: Unit[] }
-  >();
-}
-
-/** By URI. An analysis is many times the size of its file, and takes only milliseconds to make again. */
-const analyses = new RecentlyUsed(32, () => new Analysis());
 
 export class Unit {
   /** Holding it keeps the file's nodes the same for as long as a shape, in any file, leads to this unit. */
@@ -51,16 +38,13 @@ export class Unit {
     readonly definition?: Definition,
     readonly siblings: ReadonlyMap<Role, Unit> = new Map(),
   ) {
-    this.analysis = analyses.get(code.uri);
+    this.analysis = analysisOf(code);
   }
 
   get syntax(): SourceFile {
     const form = this.definition?.form;
     if (this.role === "metadata" && form?.language === "cue") return form.syntax;
-    const { trees } = this.analysis;
-    const tree = trees.get(this.code) ?? parseCue(this.code.text);
-    trees.set(this.code, tree);
-    return tree;
+    return this.analysis.treeOf(this.code);
   }
 
   get shapes(): Shapes {
@@ -130,11 +114,15 @@ export class Unit {
   }
 }
 
-function remembered(key: VelaFile | Definition, environment: Environment, make: () => Unit[]): Unit[] {
-  const { uri } = "source" in key ? key.source : key.location;
-  const known = analyses.get(uri).units;
+function remembered(
+  key: VelaFile | Definition,
+  code: MappedText,
+  environment: Environment,
+  make: () => Unit[],
+): Unit[] {
+  const known = analysisOf(code).units;
   const entry = known.get(key);
-  const revision = environment.revisionOf(uri);
+  const revision = environment.revisionOf(code.uri);
   if (entry?.environment === environment && entry.revision === revision) return entry.units;
   const units = make();
   known.set(key, { environment, revision, units });
@@ -146,19 +134,21 @@ export function unitsOf(file: VelaFile, environment: Environment): Unit[] {
   if (file.language === "yaml" || file.definitions.length > 0) {
     return file.definitions.flatMap((definition) => unitsOfDefinition(definition, environment));
   }
-  return remembered(file, environment, () => [
+  return remembered(file, file.source, environment, () => [
     new Unit(file.source, environment.addonOf(file.source.uri) ? "addon" : "plain", environment),
   ]);
 }
 
 export function unitsOfDefinition(definition: Definition, environment: Environment): Unit[] {
-  return remembered(definition, environment, () => {
-    const { form, status, template } = definition;
-    const pieces: [Role, MappedText | undefined][] = [
-      ...statusBlocks.map((block): [Role, MappedText | undefined] => [block, status[block]]),
-      ["template", template],
-      ["metadata", form.language === "cue" ? form.source : undefined],
-    ];
+  const { form, status, template } = definition;
+  const pieces: [Role, MappedText | undefined][] = [
+    ...statusBlocks.map((block): [Role, MappedText | undefined] => [block, status[block]]),
+    ["template", template],
+    ["metadata", form.language === "cue" ? form.source : undefined],
+  ];
+  const any = pieces.find(([, code]) => code)?.[1];
+  if (any === undefined) return [];
+  return remembered(definition, any, environment, () => {
     const units = new Map<Role, Unit>();
     for (const [role, code] of pieces)
       if (code) units.set(role, new Unit(code, role, environment, definition, units));

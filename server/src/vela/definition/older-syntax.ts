@@ -1,3 +1,4 @@
+import { Attached } from "../../base/attached";
 import type { Problem } from "../../base/problem";
 import type { Code } from "../../cue/engine/code";
 import type { Cue } from "../../cue/engine/engine";
@@ -5,7 +6,7 @@ import type { Evaluator } from "../../cue/engine/evaluator";
 import { isAtLeast, type Version } from "../version";
 import { mayHaveListArithmetic, withListCalls } from "./list-arithmetic";
 
-const upgrades = new WeakMap<Code, Code>();
+const upgrades = new Attached<Code, Code>();
 
 /** The text that the controller evaluates: formatted, with list arithmetic and `error` labels rewritten. */
 export async function upgraded(evaluator: Evaluator, code: Code): Promise<Code> {

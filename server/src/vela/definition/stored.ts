@@ -1,3 +1,4 @@
+import { Attached } from "../../base/attached";
 import { objectAt, stringAt } from "../../base/json";
 import { hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
@@ -21,7 +22,7 @@ export interface Stored {
   readonly status: Partial<Record<StatusBlock, Code>>;
 }
 
-const storedForms = new WeakMap<Definition, Outcome<Stored>>();
+const storedForms = new Attached<Definition, Outcome<Stored>>();
 
 /** There is a value whenever the template can be evaluated, even if KubeVela would refuse the definition. */
 export function storeDefinition(evaluator: Evaluator, definition: Definition): Promise<Outcome<Stored>> {

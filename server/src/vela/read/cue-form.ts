@@ -3,7 +3,6 @@ import { type Problem, problem } from "../../base/problem";
 import type { Span } from "../../base/span";
 import { nearestTo } from "../../base/spelling";
 import type { Decl, Field, SourceFile, StructLiteral } from "../../cue/syntax/ast";
-import { maxCharacters } from "../../cue/syntax/limits";
 import { parseCue } from "../../cue/syntax/parser";
 import { stringContent } from "../../cue/syntax/strings";
 import { fieldsNamed, labelName } from "../../cue/syntax/tree";
@@ -25,39 +24,6 @@ export function readCueFile(source: MappedText): VelaFile {
   return { source, language: "cue", definitions, applications: [], referables: [], problems };
 }
 
-/**
- * For a saved file, of which mostly the name alone is ever asked for. If what precedes the template is a sound
- * definition, the rest is parsed on first use.
- */
-export function skimCueFile(source: MappedText): VelaFile {
-  const end = source.text.length <= maxCharacters ? source.text.search(/^template:/m) : -1;
-  const syntax = parseCue(source.text.slice(0, Math.max(end, 0)));
-  const head = syntax.errors.length === 0 ? readDefinition(source, syntax) : undefined;
-  if (head === undefined) return readCueFile(source);
-  let known: Definition | undefined;
-  const whole = (): Definition => (known ??= readDefinition(source, parseCue(source.text)) ?? head);
-  const definition: Definition = {
-    ...head,
-    get template() {
-      return whole().template;
-    },
-    get status() {
-      return whole().status;
-    },
-    get form() {
-      return whole().form;
-    },
-  };
-  return {
-    source,
-    language: "cue",
-    definitions: [definition],
-    applications: [],
-    referables: [],
-    problems: [],
-  };
-}
-
 /** With such a slip the file is no definition, and would otherwise pass in silence. */
 function misspeltTypes(source: MappedText, syntax: SourceFile): Problem[] {
   const type = templateFields(syntax).length > 0 ? fieldAt(metadataFields(syntax), "type")?.value : undefined;
@@ -73,35 +39,38 @@ function misspeltTypes(source: MappedText, syntax: SourceFile): Problem[] {
   ];
 }
 
+/** All that needs no more than the field with the metadata. */
+export type Heading = Omit<Definition, "template" | "status" | "form"> & { readonly form: CueForm };
+
 function readDefinition(source: MappedText, syntax: SourceFile): Definition | undefined {
+  const heading = readHeading(source, syntax);
+  return heading && { ...heading, template: readTemplate(heading.form), status: readStatus(heading.form) };
+}
+
+export function readHeading(source: MappedText, syntax: SourceFile): Heading | undefined {
   for (const metadata of metadataFields(syntax)) {
     const kind = kindOf(metadata);
     const name = labelName(metadata.label);
     if (kind === undefined || name === undefined) continue;
-    const form: CueForm = { language: "cue", source, syntax, metadata };
-    const status: Definition["status"] = {};
-    for (const block of statusBlocks) {
-      const field = statusField(form, block);
-      const code = field && readStatusBlock(source, field);
-      if (code) status[block] = code;
-    }
     const location = source.locate(metadata.label);
     const revision = declaredRevision(
       textIn(metadata, "attributes", "version"),
       textIn(metadata, "annotations", revisionAnnotation),
     );
-    return {
-      type: "definition",
-      kind,
-      name,
-      location,
-      revision,
-      template: readTemplate(source, syntax),
-      status,
-      form,
-    };
+    const form: CueForm = { language: "cue", source, syntax, metadata };
+    return { type: "definition", kind, name, location, revision, form };
   }
   return undefined;
+}
+
+export function readStatus(form: CueForm): Definition["status"] {
+  const status: Definition["status"] = {};
+  for (const block of statusBlocks) {
+    const field = statusField(form, block);
+    const code = field && readStatusBlock(form.source, field);
+    if (code) status[block] = code;
+  }
+  return status;
 }
 
 function kindOf(metadata: Field): DefinitionKind | undefined {
@@ -146,11 +115,17 @@ function readStatusBlock(source: MappedText, { value }: Field): MappedText | und
   return stringContent(source, value);
 }
 
-function readTemplate(source: MappedText, syntax: SourceFile): MappedText | undefined {
+export function readTemplate({ source, syntax }: CueForm): MappedText | undefined {
   const bodies = templateFields(syntax).flatMap(({ value }) =>
     value.kind === "struct" ? [bodyOf(value)] : [],
   );
-  if (bodies.length === 0) return undefined;
+  return bodies.length > 0 ? templateOf({ source, syntax }, bodies) : undefined;
+}
+
+export function templateOf(
+  { source, syntax }: Pick<CueForm, "source" | "syntax">,
+  bodies: readonly Span[],
+): MappedText {
   const imports = syntax.decls.filter((decl) => decl.kind === "import");
   return source.assemble([...imports, ...bodies].flatMap((span) => [span, "\n"]));
 }

@@ -1,4 +1,5 @@
 /** The fields of a template's patches, each with the way in which KubeVela will merge it. */
+import { Attached } from "../../../base/attached";
 import { elementOf, memberOf } from "../../../cue/shapes/members";
 import { type Member, type Shape, unknown } from "../../../cue/shapes/shape";
 import type { Expr, Field, ListLiteral } from "../../../cue/syntax/ast";
@@ -28,7 +29,7 @@ export interface Patched {
   readonly strategy?: string;
 }
 
-const known = new WeakMap<Unit, Patched[]>();
+const known = new Attached<Unit, Patched[]>();
 
 /** Parents come before their children. */
 export function patchedIn(unit: Unit): Patched[] {

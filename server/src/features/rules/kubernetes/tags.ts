@@ -1,4 +1,5 @@
 /** Comment tags, as KubeVela reads them. */
+import { Attached } from "../../../base/attached";
 import type { Span } from "../../../base/span";
 import type { Comment, Field } from "../../../cue/syntax/ast";
 import { labelName, walk } from "../../../cue/syntax/tree";
@@ -20,7 +21,7 @@ export interface Tag {
   readonly target?: Field;
 }
 
-const known = new WeakMap<Unit, Tag[]>();
+const known = new Attached<Unit, Tag[]>();
 
 export function tagsOf(unit: Unit): Tag[] {
   const tags = known.get(unit) ?? findTags(unit);

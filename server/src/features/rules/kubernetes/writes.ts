@@ -1,4 +1,5 @@
 /** Every value that a piece of CUE puts into a Kubernetes object of a known kind. */
+import { Attached } from "../../../base/attached";
 import { elementOf } from "../../../cue/shapes/members";
 import type { Shape } from "../../../cue/shapes/shape";
 import type { Expr, Field, ListLiteral, Node } from "../../../cue/syntax/ast";
@@ -21,7 +22,7 @@ export interface Write {
   readonly through?: Node;
 }
 
-const known = new WeakMap<Unit, Write[]>();
+const known = new Attached<Unit, Write[]>();
 
 export function writesOf(unit: Unit): Write[] {
   const writes = known.get(unit) ?? findWrites(unit);
