@@ -49,9 +49,13 @@ func keepValue(args compileArgs, value cue.Value) {
 const maxHeapBytes = 128 << 20
 
 func forgetIfLarge() {
-	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(heap)
-	if heap[0].Value.Uint64() > maxHeapBytes {
+	if metric("/memory/classes/heap/objects:bytes") > maxHeapBytes {
 		keptValues, trees = nil, nil
 	}
+}
+
+func metric(name string) uint64 {
+	samples := []metrics.Sample{{Name: name}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64()
 }

@@ -7,7 +7,6 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"runtime/debug"
 	"unsafe"
 )
 
@@ -80,14 +79,6 @@ func call(nameEnd, argsEnd, size int32) (succeeded bool) {
 func release() {
 	held = nil
 	forgetIfLarge()
-}
-
-// collectGarbageAt stands in for GOGC and GOMEMLIMIT, which Go reads only as it starts: at build time.
-//
-//go:wasmexport collectGarbageAt
-func collectGarbageAt(percent, bytes int32) {
-	debug.SetGCPercent(int(percent))
-	debug.SetMemoryLimit(int64(bytes))
 }
 
 func main() {}

@@ -19,6 +19,9 @@ export type WorkerRequest = Request | "release";
 export type WorkerReply =
   { result: string; module?: WebAssembly.Module } | { failure: "memory" | "stack" | "crash"; detail: string };
 
+/** Jobs that belong together follow each other sooner than this, and keystrokes later. */
+const pauseMilliseconds = 20;
+
 /** The file passes through the program's memory, whose pages the system must provide next in any case. */
 function compile(memory: WebAssembly.Memory): WebAssembly.Module {
   const bytes = readInto(memory, "cue.wasm");
@@ -69,7 +72,10 @@ const memory = newMemory(input.memoryBytes);
 const module = input.module ?? compile(memory);
 const go = resume(module, memory, input);
 parentPort?.postMessage({ result: "", module } satisfies WorkerReply);
+let pause: NodeJS.Timeout | undefined;
 parentPort?.on("message", (request: WorkerRequest) => {
-  if (request === "release") go.exports.release();
-  else parentPort?.postMessage(answer(go, request));
+  clearTimeout(pause);
+  if (request !== "release") return parentPort?.postMessage(answer(go, request));
+  go.exports.release();
+  pause = setTimeout(() => go.exports.collectIfDue(), pauseMilliseconds);
 });

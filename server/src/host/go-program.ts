@@ -17,6 +17,7 @@ interface Exports {
   call(nameEnd: number, argsEnd: number, size: number): number;
   release(): void;
   collectGarbageAt(percent: number, bytes: number): void;
+  collectIfDue(): void;
 }
 
 /** Of cue.wasm. It holds the bytes in which the matching cue.memory ends. */

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Abandoned, type Cue, EngineFailure } from "../../../server/src/cue/engine/engine";
 import { Evaluator } from "../../../server/src/cue/engine/evaluator";
 import { diagnoseFile } from "../../../server/src/features/diagnostics";
@@ -112,6 +113,19 @@ suite("the engine", () => {
       assert.deepEqual(errors, []);
     }
     own.dispose();
+  });
+
+  test("a kept value outlasts the collection in a pause", async () => {
+    const text = 'import "list"\nout: list.Sum([for n in list.Range(0, 20000, 1) {n * parameter.by}])\n';
+    const sum = () =>
+      engine.run(async (cue) => {
+        const { value } = await cue("compile", { name: "sum", text, inputs: "parameter: by: 2\n" });
+        const out = await cue("lookup", { value: value!, path: ["out"] });
+        return (await cue("marshal", { value: out.value! })).json;
+      });
+    assert.equal(await sum(), "399980000");
+    await sleep(200);
+    assert.equal(await sum(), "399980000");
   });
 
   test("work that no one wants any more is stopped, and not remembered", async () => {
