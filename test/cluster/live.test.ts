@@ -197,6 +197,31 @@ clusterSuite("live health on real API servers", function () {
     await open();
   });
 
+  test("a collapsed row tells a crashing rollout, and then lets its pods go", async () => {
+    await deploy(hub, "lagging");
+    const workload = "/apis/apps/v1/namespaces/default/deployments/lagging";
+    const { uid } = (await hub.api("PATCH", `${workload}/status`, { status: { replicas: 2 } })).metadata;
+    const waiting = { reason: "CrashLoopBackOff" };
+    await create(hub, {
+      apiVersion: "v1",
+      kind: "Pod",
+      metadata: {
+        name: "lagging",
+        namespace: "default",
+        labels: { app: "lagging" },
+        ownerReferences: [{ apiVersion: "apps/v1", kind: "Deployment", name: "lagging", uid }],
+      },
+      spec: { containers: [{ name: "web", image: "shop" }] },
+      status: { containerStatuses: [{ name: "web", image: "shop", ready: false, state: { waiting } }] },
+    });
+    const { seen } = await lsp();
+    await seen.shows("lagging", { health: "progressing" });
+    await seen.shows("lagging", { health: "unhealthy" });
+    await hub.api("PATCH", `${workload}/status`, { status: { replicas: 1 } });
+    await seen.shows("lagging", { health: "healthy" });
+    await eventually(() => assert.ok(!gateway.watches.some(({ path }) => path.includes("/pods"))));
+  });
+
   test("no token and no Secret's value is sent to the editor or stored", async () => {
     const [password, cache] = ["hunter2hunter2", path.join(hub.home, "cache")];
     const secret = {

@@ -9,6 +9,7 @@ import type { ClusterConnection } from "../connection";
 import { velaApiVersion } from "../resources";
 import { summarize } from "../summary";
 import type { WatchTiming } from "../watch";
+import { Laggards } from "./laggards";
 import { observe } from "./observe";
 import { slim } from "./slim";
 import { keyOf, ownerKey } from "./sources";
@@ -29,6 +30,7 @@ export class Observer {
   private readonly subjects = new Map<string, Subject>();
   private readonly due = new Set<string>();
   private readonly store: Store;
+  private readonly laggards = new Laggards((key) => this.touch(key));
   private focused = new Set<string>();
   private showsOthers = true;
   private isWorking = false;
@@ -95,11 +97,16 @@ export class Observer {
   dispose(): void {
     for (const { waiting } of this.subjects.values()) clearTimeout(waiting?.timer);
     this.subjects.clear();
+    this.laggards.dispose();
     this.store.dispose();
   }
 
   private wants(key: string): boolean {
     return this.showsOthers || this.focused.has(key);
+  }
+
+  private isInDepth(key: string): boolean {
+    return this.focused.has(key) || this.laggards.has(key);
   }
 
   private drop(key: string): void {
@@ -110,6 +117,7 @@ export class Observer {
 
   private hide(key: string, subject: Subject): void {
     this.stopWaiting(subject);
+    this.laggards.forget(key);
     this.store.forget(key);
     if (subject.isShown) this.report(subject.uid, undefined);
     subject.isShown = false;
@@ -139,7 +147,8 @@ export class Observer {
   private async look(key: string, subject: Subject): Promise<void> {
     const { object } = subject;
     const look = this.store.look(subject, !this.showsOthers);
-    const summary = await observe(object, look, this.evaluator, this.focused.has(key)).catch(
+    const inDepth = this.isInDepth(key);
+    const summary = await observe(object, look, this.evaluator, inDepth).catch(
       (error: unknown): ApplicationSummary => ({
         ...summarize(object),
         warning: `This is only the controller's view: ${messageOf(error)}`,
@@ -148,6 +157,9 @@ export class Observer {
     look.finish();
     // It may have gone in the meantime. A successor of that name is due for a look of its own.
     if (this.subjects.get(key) !== subject || !this.wants(key)) return this.store.forget(key);
+    this.laggards.note(key, summary);
+    // A rollout that has ended gives up the watches on its pods.
+    if (inDepth !== this.isInDepth(key)) this.touch(key);
     if (!look.isLoading) this.stopWaiting(subject);
     else if (!(subject.waiting ??= this.wait(key, subject)).isOver) return;
     subject.isShown = true;
