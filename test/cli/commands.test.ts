@@ -50,6 +50,16 @@ suite("vela-ls", () => {
     assert.deepEqual(JSON.parse(String(stdout)).result.required, ["image", "priority"]);
   });
 
+  test("a dash leads to the standard input's name, which works", () => {
+    const folder = folderWith({ "pod.cue": pod });
+    const piped = (name: string) =>
+      spawnSync("bash", ["-c", `cat pod.cue | "$0" "$1" check ${name}`, process.execPath, program], {
+        cwd: folder,
+      });
+    assert.match(String(piped("-").stderr), /name \/dev\/stdin/);
+    assert.equal(piped("/dev/stdin").status, 0);
+  });
+
   test("schema prints JSON, and takes an Application too", () => {
     assert.deepEqual(JSON.parse(velaLs(["schema", "examples/definitions/announce.cue"], root).stdout), {
       type: "object",

@@ -197,6 +197,15 @@ clusterSuite("live health on real API servers", function () {
     await open();
   });
 
+  test("a shutdown ends the watches, before the exit", async () => {
+    await deploy(hub, "last");
+    const { seen, connection } = await lsp();
+    await seen.live("last");
+    assert.notDeepEqual(gateway.watches, []);
+    await connection.sendRequest("shutdown");
+    await eventually(() => assert.deepEqual(gateway.watches, []));
+  });
+
   test("a collapsed row tells a crashing rollout, and then lets its pods go", async () => {
     await deploy(hub, "lagging");
     const workload = "/apis/apps/v1/namespaces/default/deployments/lagging";

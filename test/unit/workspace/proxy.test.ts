@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { networkInterfaces } from "node:os";
 import type { Duplex } from "node:stream";
 import { downloadChart, downloadLimits } from "../../../server/src/host/chart-repository";
 import { proxyFor } from "../../../server/src/host/proxy";
@@ -69,6 +70,18 @@ suite("downloading through a proxy", () => {
         ["http://files.test/core.tgz", undefined, gate],
       ],
     );
+  });
+
+  test("reaches a proxy at an IPv6 address", async function () {
+    const hasIpv6 = Object.values(networkInterfaces()).some((all) =>
+      all?.some(({ address }) => address === "::1"),
+    );
+    if (!hasIpv6) return this.skip();
+    const address = `http://[::ffff:127.0.0.1]:${(proxy.address() as AddressInfo).port}`;
+    process.env = { HTTP_PROXY: address, HTTPS_PROXY: address };
+    assert.equal(String((await download("http://files.test")).archive), "chart");
+    proxy.once("connect", (_, socket: Duplex) => socket.end("HTTP/1.1 407 No\r\n\r\n"));
+    await assert.rejects(download("https://charts.test"), /407/);
   });
 
   test("asks for a tunnel for https, and tells of a refusal or a stall", async () => {
