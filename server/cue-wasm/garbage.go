@@ -15,12 +15,16 @@ func collectGarbageAt(percent, bytes int32) {
 	debug.SetMemoryLimit(int64(bytes))
 }
 
+// A larger heap would outlast the pause, and keep the next job waiting.
+const maxBytesInPause = 64 << 20
+
 // collectIfDue is for a pause. With one thread, Go itself collects only in the midst of the work that is awaited.
 //
 //go:wasmexport collectIfDue
 func collectIfDue() {
-	halfway := (metric("/gc/heap/live:bytes") + metric("/gc/heap/goal:bytes")) / 2
-	if metric("/memory/classes/heap/objects:bytes") > halfway {
+	live := metric("/gc/heap/live:bytes")
+	halfway := (live + metric("/gc/heap/goal:bytes")) / 2
+	if used := metric("/memory/classes/heap/objects:bytes"); used > halfway && used < maxBytesInPause {
 		runtime.GC()
 	}
 }

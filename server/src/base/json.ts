@@ -87,6 +87,7 @@ export function stringifyJson(value: unknown, indent?: number): string {
   try {
     return JSON.stringify(value ?? null, undefined, indent);
   } catch {
+    // It has met one. The library is much slower.
     return lossless.stringify(value, undefined, indent) ?? "null";
   }
 }

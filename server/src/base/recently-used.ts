@@ -7,8 +7,8 @@ interface Hold<Value extends object> {
 }
 
 /**
- * A value for each version of a file, which goes with that version. Only the files used last are sure to keep
- * theirs. The others' are left to the garbage collector, so whoever still holds one gets that very one again.
+ * A value for each version of a file. Only the files used last are sure to keep one, for the version used last.
+ * The others are left to the garbage collector, so whoever still holds one gets that very one again.
  */
 export class RecentlyUsed<Version extends { readonly uri: string }, Value extends object> {
   private readonly holds = new Attached<Version, Hold<Value>>();
@@ -18,7 +18,7 @@ export class RecentlyUsed<Version extends { readonly uri: string }, Value extend
     count: number,
     private readonly make: () => Value,
   ) {
-    this.recent = new LRUCache({ max: count, noDisposeOnSet: true, dispose: loosen });
+    this.recent = new LRUCache({ max: count, dispose: loosen });
   }
 
   get(version: Version): Value {

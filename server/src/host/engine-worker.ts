@@ -32,7 +32,8 @@ function compile(memory: WebAssembly.Memory): WebAssembly.Module {
 
 function readInto(memory: WebAssembly.Memory, name: string): Buffer {
   const file = openSync(path.join(__dirname, name), "r");
-  const size = readSync(file, Buffer.from(memory.buffer));
+  let size = 0;
+  for (let read = 1; read > 0; size += read) read = readSync(file, Buffer.from(memory.buffer, size));
   closeSync(file);
   return Buffer.from(memory.buffer, 0, size);
 }

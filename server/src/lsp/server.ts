@@ -49,6 +49,9 @@ const handlers: readonly Handlers[] = [
   workflowHandlers,
 ];
 
+/** A hover that came with an edit is answered before the client is told to ask for previews. */
+const announcementMilliseconds = 3;
+
 export function serve(engineFolder: string): void {
   keepHeapSmall();
   const { connection, onShutdown } = connect();
@@ -69,11 +72,10 @@ export function serve(engineFolder: string): void {
   function changed(uri?: string): void {
     revisions.advance();
     diagnostics.refresh(uri);
-    // A hover that came with the edit goes first.
     announcement ??= setTimeout(() => {
       announcement = undefined;
       void connection.sendNotification(previewsChangedNotification, undefined);
-    });
+    }, announcementMilliseconds);
     for (const listener of listeners) listener();
   }
 

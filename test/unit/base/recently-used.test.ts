@@ -34,11 +34,12 @@ suite("values that go with their keys", () => {
     assert.equal(used.get(held), value);
   });
 
-  test("each version of a file has its own, and an old one's goes with it", async () => {
-    const used = new RecentlyUsed(5, () => ({}));
-    const old = new WeakRef(used.get({ uri: "a" }));
-    assert.notEqual(used.get({ uri: "a" }), old.deref());
+  test("a version that another has displaced, as an edit does the saved one, loses its value", async () => {
+    const [used, saved] = [new RecentlyUsed(5, () => ({})), { uri: "a" }];
+    const old = new WeakRef(used.get(saved));
+    assert.notEqual(used.get({ uri: saved.uri }), old.deref());
     await collectGarbage();
     assert.equal(old.deref(), undefined);
+    assert.ok(used.get(saved));
   });
 });

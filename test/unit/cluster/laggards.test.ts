@@ -33,15 +33,14 @@ suite("the rollouts whose pods are watched unasked", () => {
     assert.equal(laggards.has("web"), false);
   });
 
-  test("are ten at most, and the next in line follows one that ends", () => {
-    const keys = [..."abcdefghijkl"];
-    for (const key of keys) {
-      note(key, progressing);
-      mock.timers.tick(1);
-    }
+  test("are the ten latest, and an earlier one follows one that ends", () => {
+    for (const key of "abcdefghij") note(key, progressing);
     mock.timers.tick(10_000);
-    assert.deepEqual(told, keys.slice(0, 10));
-    laggards.forget("c");
-    assert.deepEqual([told.slice(10), laggards.has("l")], [["k"], false]);
+    told = [];
+    note("late", progressing);
+    mock.timers.tick(10_000);
+    assert.deepEqual([told.splice(0), laggards.has("a"), laggards.has("late")], [["a", "late"], false, true]);
+    note("c", healthy);
+    assert.deepEqual([told, laggards.has("a")], [["c", "a"], true]);
   });
 });

@@ -9,14 +9,15 @@ const most = 10;
 
 export class Laggards {
   private readonly timers = new Map<string, NodeJS.Timeout>();
-  /** The one that has lagged longest comes first. */
   private readonly overdue = new Set<string>();
+  /** The latest of those, so that some that stay broken do not keep out all others. */
+  private watched: readonly string[] = [];
 
-  /** `onWatched` is told of each Application whose turn has come. */
-  constructor(private readonly onWatched: (key: string) => void) {}
+  /** `onChange` is told of each Application that gains or loses its turn. */
+  constructor(private readonly onChange: (key: string) => void) {}
 
   has(key: string): boolean {
-    return this.overdue.has(key) && this.watched.includes(key);
+    return this.watched.includes(key);
   }
 
   note(key: string, { components }: Pick<ApplicationSummary, "components">): void {
@@ -29,12 +30,9 @@ export class Laggards {
   }
 
   forget(key: string): void {
-    const wasWatched = this.has(key);
     clearTimeout(this.timers.get(key));
     this.timers.delete(key);
-    this.overdue.delete(key);
-    const successor = wasWatched ? this.watched[most - 1] : undefined;
-    if (successor !== undefined) this.onWatched(successor);
+    if (this.overdue.delete(key)) this.choose();
   }
 
   dispose(): void {
@@ -43,10 +41,13 @@ export class Laggards {
 
   private add(key: string): void {
     this.overdue.add(key);
-    if (this.has(key)) this.onWatched(key);
+    this.choose();
   }
 
-  private get watched(): string[] {
-    return [...this.overdue].slice(0, most);
+  private choose(): void {
+    const before = this.watched;
+    this.watched = [...this.overdue].slice(-most);
+    for (const key of [...before, ...this.watched])
+      if (before.includes(key) !== this.has(key)) this.onChange(key);
   }
 }

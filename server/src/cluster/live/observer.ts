@@ -105,10 +105,6 @@ export class Observer {
     return this.showsOthers || this.focused.has(key);
   }
 
-  private isInDepth(key: string): boolean {
-    return this.focused.has(key) || this.laggards.has(key);
-  }
-
   private drop(key: string): void {
     const subject = this.subjects.get(key);
     this.subjects.delete(key);
@@ -147,7 +143,7 @@ export class Observer {
   private async look(key: string, subject: Subject): Promise<void> {
     const { object } = subject;
     const look = this.store.look(subject, !this.showsOthers);
-    const inDepth = this.isInDepth(key);
+    const inDepth = this.focused.has(key) || this.laggards.has(key);
     const summary = await observe(object, look, this.evaluator, inDepth).catch(
       (error: unknown): ApplicationSummary => ({
         ...summarize(object),
@@ -158,8 +154,6 @@ export class Observer {
     // It may have gone in the meantime. A successor of that name is due for a look of its own.
     if (this.subjects.get(key) !== subject || !this.wants(key)) return this.store.forget(key);
     this.laggards.note(key, summary);
-    // A rollout that has ended gives up the watches on its pods.
-    if (inDepth !== this.isInDepth(key)) this.touch(key);
     if (!look.isLoading) this.stopWaiting(subject);
     else if (!(subject.waiting ??= this.wait(key, subject)).isOver) return;
     subject.isShown = true;

@@ -146,9 +146,9 @@ export function unitsOfDefinition(definition: Definition, environment: Environme
     ["template", template],
     ["metadata", form.language === "cue" ? form.source : undefined],
   ];
-  const any = pieces.find(([, code]) => code)?.[1];
-  if (any === undefined) return [];
-  return remembered(definition, any, environment, () => {
+  const piece = pieces.find(([, code]) => code)?.[1];
+  if (piece === undefined) return [];
+  return remembered(definition, piece, environment, () => {
     const units = new Map<Role, Unit>();
     for (const [role, code] of pieces)
       if (code) units.set(role, new Unit(code, role, environment, definition, units));

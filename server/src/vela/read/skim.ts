@@ -11,7 +11,7 @@ import { readCueFile, readHeading, readStatus, readTemplate, templateFields, tem
 
 type Pieces = Pick<Definition, "template" | "status">;
 
-/** Gives what `readCueFile` gives. If what precedes the template is a sound definition, the rest waits. */
+/** If what precedes the template is a sound definition, the rest waits, and no mistake there can hide it. */
 export function skimCueFile(source: MappedText): VelaFile {
   const end = source.text.length <= maxCharacters ? source.text.search(/^template:/m) : -1;
   const syntax = parseCue(source.text.slice(0, Math.max(end, 0)));
