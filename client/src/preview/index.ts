@@ -7,6 +7,7 @@ import { sourceOf } from "./address";
 import { registerPreviewLenses } from "./code-lens";
 import { registerPreviewFileSystem } from "./file-system";
 import { followFirstSave } from "./follow-save";
+import { keepPreviewsInView } from "./keep-in-view";
 import { showAllPreviews, showPreview } from "./layout";
 import { comparePlacements, previewPlacement } from "./placements";
 import { markStalePreviews } from "./stale-mark";
@@ -19,6 +20,7 @@ export function activatePreviews(context: vscode.ExtensionContext, client: Langu
     store,
     registerPreviewFileSystem(store),
     markStalePreviews(store),
+    keepPreviewsInView(),
     followFirstSave(),
     registerFileCommand("kubevela.previewOutput", (file) =>
       showPreview({ source: sourceOf(file), view: "output" }),

@@ -52,6 +52,18 @@ suite("previews", () => {
     for (const view of views) await eventually(() => assert.doesNotMatch(shown(view).getText(), /stale/i));
   });
 
+  test("one that shrinks above its scroll position shows its top", async () => {
+    const source = await openWithPreviews("greeter.cue");
+    const long = `[${Array.from({ length: 200 }, (_, index) => `"n${index}"`).join(", ")}]`;
+    await replace(source, "[parameter.greeting]", long);
+    await shows("output", /n199/);
+    const editor = vscode.window.visibleTextEditors.find(({ document }) => document === shown("output"))!;
+    editor.revealRange(new vscode.Range(190, 0, 190, 0));
+    await eventually(() => assert.ok(editor.visibleRanges[0].start.line > 100));
+    await replace(source, long, "[parameter.greeting]");
+    await eventually(() => assert.equal(editor.visibleRanges[0].start.line, 0));
+  });
+
   test("an Application's output follows unsaved edits of its definition, even from a hidden tab", async () => {
     await open("app.yaml");
     await vscode.commands.executeCommand("kubevela.previewOutput");
