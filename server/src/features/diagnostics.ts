@@ -16,6 +16,7 @@ import { diagnoseSuite } from "./cases/diagnose";
 import { type Core, type Item, itemsOf } from "./core";
 import { looseProblems } from "./loose-problems";
 import { explains, mergeProblems } from "./merge-problems";
+import { withMeantReference } from "./misspelt-reference";
 import { definitionRuleProblems, ruleProblemsInTurns } from "./rules";
 import { isOwedToSample } from "./sample-faults";
 import { levelsIn, readDirectives } from "./severities";
@@ -79,9 +80,9 @@ export async function diagnoseItem(core: Core, file: VelaFile, item: Item): Prom
       : withStored(core.evaluator, item, (stored, sound) => diagnoseDefinition(core, stored, sound)),
   );
   const units = item.type === "definition" ? unitsOfDefinition(item, core.environment) : [];
-  const fromEngine = problems.filter(
-    (each) => !isOwedToNewerCue(each, core.environment.version) && !isOwedToSample(units, each),
-  );
+  const fromEngine = problems
+    .filter((each) => !isOwedToNewerCue(each, core.environment.version) && !isOwedToSample(units, each))
+    .map((each) => withMeantReference(each, file, core.environment));
   const fromRules = await guarded(item.location, async () => ({
     problems: item.type === "definition" ? await applyRules(core, item) : [],
   }));

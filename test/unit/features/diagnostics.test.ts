@@ -42,6 +42,16 @@ suite("diagnostics in a definition", () => {
       //             ^^^ error evaluation-error: reference "one" not found
       //                     ^^^ error evaluation-error: reference "two" not found`));
 
+  test("a misspelt reference gets the name that is in scope, and no other remark", () =>
+    checkComponent(`
+      labels: a: "b"
+      output: {kind: paramter.kind, a: lables, size: sizes}
+      //             ^^^^^^^^ error evaluation-error: not found. Did you mean parameter?
+      //                               ^^^^^^ error evaluation-error: not found. Did you mean labels?
+      //                                             ^^^^^ error evaluation-error: not found
+      parameter: kind: strng
+      //               ^^^^^ error evaluation-error: not found. Did you mean string?`));
+
   test("a conflict keeps its place though the text is simplified and rewritten", () =>
     checkComponent(`
       "output": {

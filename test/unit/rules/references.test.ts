@@ -116,6 +116,13 @@ c: context.outputs.dor
       ),
     ));
 
+  test("misses no output that a stray brace has pushed out of the template", () =>
+    checkRule(
+      unknownContextField,
+      'a: {type: "trait", attributes: status: customStatus: "message: context.outputs.door"}\n' +
+        'template: {\n\tpatch: {}\n}\n\toutputs: door: kind: "A"\n}\n',
+    ));
+
   test("goes by the version", () =>
     checkRule(
       unknownContextField,

@@ -107,7 +107,7 @@ export const explanations: readonly Explanation[] = [
     "evaluation-error",
     "error",
     "CUE finds a conflict, an unresolved reference or an incomplete value.",
-    "A definition is evaluated with its [sample](../rendering.md#a-definition-alone), so a conflict in a branch that the sample does not take shows only in an Application that takes it. There it is put on the `type`, with a link into the definition. What fails only for the values of the sample, such as parsing one as JSON, shows in the preview alone.",
+    "A definition is evaluated with its [sample](../rendering.md#a-definition-alone), so a conflict in a branch that the sample does not take shows only in an Application that takes it. There it is put on the `type`, with a link into the definition. What fails only for the values of the sample, such as parsing one as JSON, shows in the preview alone. A misspelt reference gets a quick fix.",
     cueExample("component", 'output: {kind: "Note", size: ("small" | "large") & "huge"}'),
   ),
   page(

@@ -26,7 +26,7 @@ export const rules: readonly Rule[] = [
 // Code actions ask again each time that the cursor moves.
 const known = new Attached<Unit, Problem[]>();
 
-export function ruleProblems(unit: Unit): Problem[] {
+function ruleProblems(unit: Unit): Problem[] {
   const problems = known.get(unit) ?? rulesFor(unit).flatMap((rule) => applyRule(rule, unit));
   known.set(unit, problems);
   return problems;
@@ -49,7 +49,7 @@ export async function ruleProblemsInTurns(evaluator: Evaluator, units: readonly 
 function rulesFor(unit: Unit): readonly Rule[] {
   const trees = [unit, ...unit.siblings.values()].map(({ syntax }) => syntax);
   if (unit.role === "plain" || trees.some(({ excess }) => excess)) return [];
-  const isBroken = trees.some(({ errors }) => errors.length > 0);
+  const { isBroken } = unit;
   return rules.filter(({ needsWholeText }) => !isBroken || !needsWholeText);
 }
 

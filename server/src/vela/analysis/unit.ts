@@ -61,6 +61,11 @@ export class Unit {
     return this.siblings.get("template");
   }
 
+  /** Whether any code of its definition has a syntax error. */
+  get isBroken(): boolean {
+    return [this, ...this.siblings.values()].some(({ syntax }) => syntax.errors.length > 0);
+  }
+
   get isStatus(): boolean {
     return statusBlocks.some((block) => block === this.role);
   }

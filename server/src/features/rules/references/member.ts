@@ -1,7 +1,7 @@
 import { isPlainLabel } from "../../../cue/names";
 import { nearestTo } from "../../../base/spelling";
 import { dataMembersOf, memberOf } from "../../../cue/shapes/members";
-import type { Shape } from "../../../cue/shapes/shape";
+import { type Shape, unknown } from "../../../cue/shapes/shape";
 import type { Index, Selector } from "../../../cue/syntax/ast";
 import { isUnderGuard } from "../../../vela/analysis/guards";
 import { isPartOfParameter } from "../../../vela/analysis/parameter-fields";
@@ -63,6 +63,8 @@ function holderOf(
 ): Shape {
   const isOutputKey = isStatus && root === "context" && steps.length === 2 && steps[0] === "outputs";
   if (!isOutputKey || template === undefined) return shapes.of(node.target);
+  // A stray brace may have pushed them anywhere.
+  if (template.isBroken) return unknown;
   return memberOf(template.shapes.of(template.syntax), "outputs")?.shape ?? [{ kind: "struct" }];
 }
 

@@ -1,8 +1,10 @@
+import { nearestTo } from "../../../base/spelling";
 import { dataMembersOf, elementOf, memberOf } from "../../../cue/shapes/members";
 import type { Member, Shape } from "../../../cue/shapes/shape";
 import type { Field } from "../../../cue/syntax/ast";
 import { fieldsNamed } from "../../../cue/syntax/tree";
 import { fieldsBelow } from "../../../vela/analysis/parameter-fields";
+import { identifiersIn } from "../../../vela/analysis/references";
 import { type Unit, unitsOf } from "../../../vela/analysis/unit";
 import { usesIn } from "../../../vela/analysis/uses";
 import { internalSteps, referenceType } from "../../../vela/built-in";
@@ -25,7 +27,7 @@ export const unusedParameter: Rule = {
 
   *check(unit) {
     const readers = readersOf(unit);
-    if (unit.parameter === undefined || readers.length === 0) return;
+    if (unit.parameter === undefined || readers.length === 0 || readers.some(misspellsParameter)) return;
     const used = usesIn(readers);
     // A misspelt read is reported as such, and that is enough.
     for (const reader of readers) {
@@ -42,6 +44,12 @@ export const unusedParameter: Rule = {
     );
   },
 };
+
+function misspellsParameter(unit: Unit): boolean {
+  return identifiersIn(unit).some(
+    (each) => !unit.shapes.scopes.resolve(each) && nearestTo(each.name, ["parameter"]) !== undefined,
+  );
+}
 
 /** All the code that can read what this unit declares. There is none if someone else may. */
 function readersOf(unit: Unit): Unit[] {
