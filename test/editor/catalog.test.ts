@@ -27,6 +27,8 @@ suiteNeeding("the Definitions view", editorMissing, function () {
       await runCommand("Focus on Definitions View");
       await page.getByText("No definitions are at hand").waitFor();
       await page.locator(".view-line").getByText("webservice").click();
+      // The click makes the editor ask for fixes itself, which may cancel a request that is made at once.
+      await page.locator('.monaco-editor [class*="lightbulb" i]').first().waitFor();
       await page.keyboard.press("Control+.");
       await page.locator(".action-widget").getByText("Download built-in definitions").waitFor();
       await page.keyboard.press("Enter");
