@@ -16,9 +16,8 @@ export function withMeantReference(problem: Problem, file: VelaFile, environment
 
   const { unit, path } = cursor;
   // A field is not its own value.
-  const isAround = (field: unknown): boolean => path.some((each) => each === field);
   const declared = [...unit.shapes.scopes.visibleFrom(node)]
-    .filter(([, binding]) => binding.kind !== "field" || !isAround(binding.field))
+    .filter(([, binding]) => binding.kind !== "field" || !path.includes(binding.field))
     .map(([each]) => each);
   const supplied = [unit.parameter, unit.context].flatMap((member) => member?.name ?? []);
   const meant = nearestTo(name, [...supplied, ...declared, ...predeclaredTypes.keys(), ...builtins.keys()]);

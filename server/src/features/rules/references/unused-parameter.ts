@@ -46,9 +46,10 @@ export const unusedParameter: Rule = {
 };
 
 function misspellsParameter(unit: Unit): boolean {
-  return identifiersIn(unit).some(
-    (each) => !unit.shapes.scopes.resolve(each) && nearestTo(each.name, ["parameter"]) !== undefined,
-  );
+  const identifiers = identifiersIn(unit);
+  const names = new Set(identifiers.map(({ name }) => name));
+  const slips = [...names].filter((name) => nearestTo(name, ["parameter"]) !== undefined);
+  return identifiers.some((each) => slips.includes(each.name) && !unit.shapes.scopes.resolve(each));
 }
 
 /** All the code that can read what this unit declares. There is none if someone else may. */
