@@ -120,6 +120,14 @@ suite("CUE parser on broken text", () => {
   test("an unclosed call", () => checkRecovery("a: {\n\tb: f(p.\n\tc: 2\n}", "a{b c}", [2]));
   test("an unclosed string", () => checkRecovery('a: "x\nb: "y"', "a b", [1]));
   test("an unclosed interpolation", () => checkRecovery('a: "x\\(p.\nb: "y"', "a b", [1]));
+  for (const quotes of ['"', '"""'])
+    test(`an open ${quotes} is blamed, and not the bracket that it swallows`, () => {
+      const { errors } = parseCue(`a: [${quotes}\nb: 1\n`);
+      assert.deepEqual(
+        errors.map(({ message }) => message),
+        [`This string has no closing ${quotes}.`],
+      );
+    });
   test("an unclosed multi-line string", () => checkRecovery('a: """\n\tx\nb: """\n\ty\n\t"""', "a b", [1]));
   test("an unclosed attribute", () => checkRecovery("a: 1 @b(\nc: f(2)", "a c", [1]));
   test("a list needs its commas", () => checkRecovery("a: [\n\t1\n\t2\n]", "a", [2]));

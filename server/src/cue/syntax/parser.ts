@@ -12,7 +12,7 @@ export function parseCue(text: string): ast.SourceFile {
   const parser = new Parser(text, cursor);
   const decls = parser.declarations();
   const excess = parser.excess ?? scanned.excess;
-  const errors = excess ? [excess] : firstOfEachLine(text, [...scanned.errors, ...cursor.errors]);
+  const errors = excess ? [excess] : oneOfEachLine(text, scanned.errors, cursor.errors);
   return { kind: "file", start: 0, end: text.length, decls, comments: scanned.comments, errors, excess };
 }
 
@@ -490,14 +490,22 @@ function isStringPiece(kind: TokenKind): boolean {
   return kind === "stringMiddle" || kind === "stringTail";
 }
 
-function firstOfEachLine(text: string, errors: ast.ParseError[]): ast.ParseError[] {
+/** A broken token goes before what the parser made of it: an open string swallows its line's closing brackets. */
+function oneOfEachLine(
+  text: string,
+  ofTokens: readonly ast.ParseError[],
+  others: readonly ast.ParseError[],
+): ast.ParseError[] {
+  const isOfToken = new Set(ofTokens);
+  const chosen: ast.ParseError[] = [];
   let lineEnd = -1;
-  return errors
-    .sort((a, b) => a.start - b.start)
-    .filter(({ start }) => {
-      if (start <= lineEnd) return false;
-      const lineBreak = text.indexOf("\n", start);
+  for (const error of [...ofTokens, ...others].sort((a, b) => a.start - b.start)) {
+    const last = chosen.at(-1);
+    if (last === undefined || error.start > lineEnd) {
+      chosen.push(error);
+      const lineBreak = text.indexOf("\n", error.start);
       lineEnd = lineBreak < 0 ? text.length : lineBreak;
-      return true;
-    });
+    } else if (isOfToken.has(error) && !isOfToken.has(last)) chosen[chosen.length - 1] = error;
+  }
+  return chosen;
 }
