@@ -114,12 +114,35 @@ suite("vela-ls impact", () => {
     assert.match(stdout, /web against HEAD\n[^]*no longer in the file[^]*breaks: a in[^]*breaks: b in/);
   });
 
-  test("a file that was renamed says where its definition is now", () => {
+  test("a file that was renamed is compared with its definition's new place", () => {
+    for (const move of [renameSync, (from, to) => git(path.dirname(from), "mv", from, to)]) {
+      const folder = repository(edited(web, "*1 | int", "int"));
+      move(path.join(folder, "defs/web.cue"), path.join(folder, "defs/moved.cue"));
+      const { status, stdout } = velaLs(["impact", "defs/web.cue", "--against", "HEAD"], folder);
+      assert.equal(status, 1);
+      assert.match(stdout, /Its users now get the one in defs\/moved.cue, which is compared[^]*breaks: a in/);
+    }
+  });
+
+  test("a deleted override is compared with the definition that it hid", () => {
     const folder = repository(web);
-    renameSync(path.join(folder, "defs/web.cue"), path.join(folder, "defs/moved.cue"));
+    const others = folderWith({ "web.cue": edited(web, "*1 | int", "int") });
+    rmSync(path.join(folder, "defs/web.cue"));
+    const { status, stdout } = velaLs(
+      ["impact", "defs/web.cue", "--against", "HEAD", "--defs", others],
+      folder,
+    );
+    assert.equal(status, 1);
+    assert.match(stdout, /which is compared[^]*breaks: a in/);
+  });
+
+  test("a namesake that was there before is not compared, since it has users of its own", () => {
+    const twin = edited(web, "*1 | int", "int");
+    const folder = repositoryWith({ "defs/web.cue": web, "apps/web.cue": twin, ...applications });
+    rmSync(path.join(folder, "defs/web.cue"));
     const { status, stdout } = velaLs(["impact", "defs/web.cue", "--against", "HEAD"], folder);
     assert.equal(status, 0);
-    assert.match(stdout, /Its users now get the one in defs\/moved.cue, which is not compared/);
+    assert.match(stdout, /the one in apps\/web.cue, which is not compared/);
   });
 
   test("a file that was deleted, even with its folder, breaks its users", () => {

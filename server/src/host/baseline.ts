@@ -7,7 +7,7 @@ import type { Core } from "../features/core";
 import { type Change, type Comparison, counterpartIn, definitionOf } from "../features/impact";
 import { candidatesIn } from "../features/impact/users";
 import type { ImpactBaseline } from "../protocol";
-import type { VelaFile } from "../vela/model";
+import type { Definition, VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
 import { languageOf } from "../workspace/files";
 import { shortPath } from "../workspace/roots";
@@ -30,7 +30,7 @@ export async function comparisonsOf(
   const against = labelOf(baseline, connection);
   const own = candidatesIn(core.environment);
   const comparisons: Comparison[] = [];
-  for (const versions of versionsIn(file, other, baseline)) {
+  for (const versions of await versionsIn(core, file, other, baseline)) {
     const local = { ...versions, against, candidates: own };
     if (connection === undefined) {
       comparisons.push(local);
@@ -56,7 +56,12 @@ export async function comparisonsOf(
   return comparisons;
 }
 
-function versionsIn(file: VelaFile, other: VelaFile | undefined, baseline: ImpactBaseline): Change[] {
+async function versionsIn(
+  core: Core,
+  file: VelaFile,
+  other: VelaFile | undefined,
+  baseline: ImpactBaseline,
+): Promise<Change[]> {
   const { uri } = file.source;
   const kept = file.definitions.map((after) => ({
     before: other && counterpartIn(other, file, after),
@@ -64,10 +69,35 @@ function versionsIn(file: VelaFile, other: VelaFile | undefined, baseline: Impac
   }));
   // What else another file holds was never a part of this one.
   if (baseline.kind === "file" && disk.canonical(baseline.uri) !== disk.canonical(uri)) return kept;
-  const removed = (other?.definitions ?? [])
-    .filter((each) => !kept.some(({ before }) => before === each))
-    .map((before) => ({ before, removedFrom: uri }));
-  return [...kept, ...removed];
+  const changes: Change[] = [...kept];
+  for (const before of other?.definitions ?? []) {
+    if (kept.some((change) => change.before === before)) continue;
+    changes.push({ before, after: await heirOf(core, before, uri, other, baseline), removedFrom: uri });
+  }
+  return changes;
+}
+
+/** What the users of a removed definition get now. Not one that was in the project before, and has users of its own. */
+async function heirOf(
+  core: Core,
+  { kind, name }: Definition,
+  uri: string,
+  other: VelaFile | undefined,
+  baseline: ImpactBaseline,
+): Promise<Definition | undefined> {
+  const { environment } = core;
+  const heir = environment.find(kind, name, uri);
+  const home = heir && environment.file(heir.location.uri);
+  if (heir === undefined || environment.sourceOf(heir).kind !== "workspace") return heir;
+  if (home === undefined || baseline.kind !== "git") return undefined;
+  const earlier = await otherText(core, home, baseline).catch((error: unknown) => {
+    // It may lie in no repository.
+    if (error instanceof BaselineError) return home;
+    throw error;
+  });
+  const wasThere = earlier?.definitions.some((each) => each.kind === kind && each.name === name);
+  // Git follows a file that was moved.
+  return !wasThere || earlier?.source.text === other?.source.text ? heir : undefined;
 }
 
 function labelOf(baseline: ImpactBaseline, connection: ClusterConnection | undefined): string {

@@ -20,10 +20,10 @@ export interface Impact {
   readonly notes: readonly string[];
 }
 
-/** There is no `before` if the other side lacks the definition, and no `after` if its file no longer has it. */
+/** There is no `before` if the other side lacks the definition. `after` is a removed one's heir, if it has one. */
 export type Change =
-  | { readonly before: Definition | undefined; readonly after: Definition }
-  | { readonly before: Definition; readonly after?: undefined; readonly removedFrom: string };
+  | { readonly before: Definition | undefined; readonly after: Definition; readonly removedFrom?: undefined }
+  | { readonly before: Definition; readonly after?: Definition; readonly removedFrom: string };
 
 export type Comparison = Change & {
   /** Where `before` is from, such as `HEAD`. */
@@ -34,7 +34,7 @@ export type Comparison = Change & {
 
 /** The definition to report on. One that was removed stands at the start of its file. */
 export function definitionOf(change: Change): Definition {
-  return change.after === undefined
+  return change.removedFrom !== undefined
     ? { ...change.before, location: startOf(change.removedFrom) }
     : change.after;
 }
@@ -78,7 +78,7 @@ export async function impactOf(
         : [],
       effects: effects.sort((a, b) => impactVerdicts.indexOf(a.verdict) - impactVerdicts.indexOf(b.verdict)),
       notes: [
-        ...(after ? [] : [removalNote(environment.find(kind, name, location.uri))]),
+        ...(comparison.removedFrom ? [removalNote(after, environment.find(kind, name, location.uri))] : []),
         ...(before.name === name ? [] : [`It was named ${before.name}.`]),
         ...notes,
         ...(stored.after ? statusNotes(stored.before, stored.after) : []),
@@ -105,10 +105,11 @@ export function counterpartIn(
   );
 }
 
-function removalNote(namesake: Definition | undefined): string {
-  const heir =
-    namesake && ` Its users now get the one in ${shortPath(namesake.location.uri)}, which is not compared.`;
-  return `It is no longer in the file.${heir ?? ""}`;
+function removalNote(heir: Definition | undefined, namesake: Definition | undefined): string {
+  const removal = "It is no longer in the file.";
+  if (namesake === undefined) return removal;
+  const place = shortPath(namesake.location.uri);
+  return `${removal} Its users now get the one in ${place}, which is ${heir ? "" : "not "}compared.`;
 }
 
 function statusNotes(before: Stored, after: Stored): string[] {
