@@ -4,6 +4,7 @@ import type { PropertySite } from "../../vela/application/sites";
 import { type Fit, fitOf } from "../../vela/application/trait-fit";
 import type { Environment } from "../../vela/environment";
 import type { Definition } from "../../vela/model";
+import { PerRevision } from "../../vela/per-revision";
 import { entryAt } from "../../yaml/navigate";
 import { lineStart } from "../../yaml/lines";
 import type { Completion } from "../completion";
@@ -65,17 +66,12 @@ export function completeTypes(document: Document, site: PropertySite, slot: Slot
 }
 
 /** They outlast the analysis of their definitions, so a list does not parse each template again. */
-const outlines = new WeakMap<Definition, { environment: Environment; revision: number; outline: Outline }>();
+const outlines = new PerRevision<Definition, Outline>();
 
 function requiredOf(type: Type, environment: Environment): Outline {
   const { definition } = type;
-  if (definition === undefined) return outlineOf(propertiesOf(type, environment));
-  const known = outlines.get(definition);
-  const revision = environment.revisionOf(definition.location.uri);
-  if (known?.environment === environment && known.revision === revision) return known.outline;
-  const outline = outlineOf(propertiesOf(type, environment));
-  outlines.set(definition, { environment, revision, outline });
-  return outline;
+  const make = (): Outline => outlineOf(propertiesOf(type, environment));
+  return definition ? outlines.get(definition, definition.location.uri, environment, make) : make();
 }
 
 /** What must follow the type, unless it is written. */

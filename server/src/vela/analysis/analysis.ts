@@ -2,16 +2,13 @@ import type { MappedText } from "../../base/mapped-text";
 import { RecentlyUsed } from "../../base/recently-used";
 import type { SourceFile } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
-import type { Environment } from "../environment";
 import type { Definition, VelaFile } from "../model";
+import { PerRevision } from "../per-revision";
 import type { Unit } from "./unit";
 
 /** What has been worked out for one version of a file. */
 export class Analysis {
-  readonly units = new WeakMap<
-    VelaFile | Definition,
-    { environment: Environment; revision: number; units: Unit[] }
-  >();
+  readonly units = new PerRevision<VelaFile | Definition, Unit[]>();
   private readonly trees = new WeakMap<MappedText, SourceFile>();
 
   treeOf(code: MappedText): SourceFile {

@@ -125,13 +125,7 @@ function remembered(
   environment: Environment,
   make: () => Unit[],
 ): Unit[] {
-  const known = analysisOf(code).units;
-  const entry = known.get(key);
-  const revision = environment.revisionOf(code.uri);
-  if (entry?.environment === environment && entry.revision === revision) return entry.units;
-  const units = make();
-  known.set(key, { environment, revision, units });
-  return units;
+  return analysisOf(code).units.get(key, code.uri, environment, make);
 }
 
 /** Where units overlap, the inner one comes first. */
