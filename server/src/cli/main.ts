@@ -1,7 +1,8 @@
 /** The command `vela-ls`. The engine takes longest to start, so it goes before all other code is loaded. */
 import { EngineThread } from "../host/engine-thread";
 
-const evaluating = ["check", "schema", "render", "status", "convert", "test", "explore", "docs"];
+/** The server starts its engine when it first needs one, and the others have none. */
+const withoutEngine = /^(lsp|fetch|watch|help|-.*|)$/;
 
-if (evaluating.includes(process.argv[2] ?? "")) EngineThread.prepare(__dirname);
+if (!withoutEngine.test(process.argv[2] ?? "")) EngineThread.prepare(__dirname);
 void import("./program");

@@ -24,7 +24,6 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-/** `main.ts` starts the engine early for these, by name. */
 function onProject(name: string, description: string, paths = "<path...>"): Command {
   return program
     .command(name)
