@@ -60,6 +60,14 @@ suite("vela-ls", () => {
     assert.equal(piped("/dev/stdin").status, 0);
   });
 
+  test("schema names each of several definitions, and keeps the names out of the JSON", () => {
+    const [web, announce] = ["web", "announce"].map((name) => `examples/definitions/${name}.cue`);
+    const [first, second] = [web, announce].map((file) => velaLs(["schema", file], root));
+    const both = velaLs(["schema", web, announce], root);
+    assert.equal(both.stdout, first.stdout + second.stdout);
+    assert.deepEqual([first.stderr, both.stderr], ["", `web in ${web}:\nannounce in ${announce}:\n`]);
+  });
+
   test("schema prints JSON, and takes an Application too", () => {
     assert.deepEqual(JSON.parse(velaLs(["schema", "examples/definitions/announce.cue"], root).stdout), {
       type: "object",

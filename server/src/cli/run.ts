@@ -15,6 +15,7 @@ import type { YamlMap } from "../yaml/node";
 import { readYaml } from "../yaml/read";
 import { type FormatChoice, formatOf, reporterFor } from "./formats";
 import { Output } from "./output";
+import { printable } from "./printable";
 import { openProject, type ProjectOptions } from "./project";
 import { UsageError } from "./usage-error";
 
@@ -83,7 +84,15 @@ export async function runCommand(
     (file, index) => runOnFile(runs[index % runs.length] ?? run, file, roots.includes(file.source.uri)),
     { concurrency: runs.length, backpressure: 20 },
   );
-  for await (const ofFile of reports) for (const report of ofFile) output.report(...report);
+  // A schema does not say whose it is, and a heading on stdout would break the JSON.
+  const hasHeadings =
+    name === "schema" && !run.isJson && files.flatMap((file) => file.definitions).length > 1;
+  for await (const ofFile of reports) {
+    for (const [uri, item, outcome] of ofFile) {
+      if (hasHeadings && outcome.value) console.error(printable(`${item} in ${output.nameOf(uri)}:`));
+      output.report(uri, item, outcome);
+    }
+  }
   return output.finish();
 }
 
