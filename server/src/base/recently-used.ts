@@ -7,7 +7,7 @@ interface Hold<Value extends object> {
 }
 
 /**
- * A value for each version of a file. Only the files used last are sure to keep one, for the version used last.
+ * A value for each version of a file. Only the files used last are sure to keep theirs.
  * The others are left to the garbage collector, so whoever still holds one gets that very one again.
  */
 export class RecentlyUsed<Version extends { readonly uri: string }, Value extends object> {
@@ -18,7 +18,11 @@ export class RecentlyUsed<Version extends { readonly uri: string }, Value extend
     count: number,
     private readonly make: () => Value,
   ) {
-    this.recent = new LRUCache({ max: count, dispose: loosen });
+    // A displaced version mostly dies, and its value with it. A `WeakRef` would keep that until a full collection.
+    this.recent = new LRUCache({
+      max: count,
+      dispose: (hold, _, reason) => reason === "evict" && loosen(hold),
+    });
   }
 
   get(version: Version): Value {
@@ -27,9 +31,15 @@ export class RecentlyUsed<Version extends { readonly uri: string }, Value extend
     this.recent.set(version.uri, hold);
     return (hold.firm ??= hold.loose?.deref() ?? this.make());
   }
+
+  /** For a version that lives on, though another has taken its place. */
+  release(version: Version): void {
+    const hold = this.holds.get(version);
+    if (hold) loosen(hold);
+  }
 }
 
 function loosen<Value extends object>(hold: Hold<Value>): void {
-  hold.loose = hold.firm && new WeakRef(hold.firm);
+  if (hold.firm) hold.loose = new WeakRef(hold.firm);
   hold.firm = undefined;
 }

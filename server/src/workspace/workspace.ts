@@ -2,6 +2,7 @@ import type { JsonObject } from "../base/json";
 import type { Problem } from "../base/problem";
 import { type Location, startOf } from "../base/span";
 import type { BuiltIns, Kinds } from "../kubernetes/kinds";
+import { releaseAnalysis } from "../vela/analysis/analysis";
 import { systemNamespace } from "../vela/built-in";
 import type { Addon, DefinitionSource, Environment, ExternalPackage, Options } from "../vela/environment";
 import type { Definition, DefinitionKind, Lookup, Referable, VelaFile } from "../vela/model";
@@ -118,6 +119,7 @@ export class Workspace implements Environment {
     const isAsSaved = saved?.source.uri === uri && saved.language === language && saved.source.text === text;
     const file = isAsSaved ? saved : readVelaFile(uri, text, language);
     const before = this.all.get(key);
+    if (before && before !== file && before === this.saved.files.get(key)) releaseAnalysis(before.source);
     // Not every client reports a chart that was fetched in a terminal.
     const lackedChart = this.derived.libraries?.has("chart") && !this.library("chart");
     if (!this.opened.has(key) || (lackedChart && this.cache.chart(this.chartWish))) this.rereadCache();

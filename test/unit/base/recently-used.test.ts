@@ -34,10 +34,13 @@ suite("values that go with their keys", () => {
     assert.equal(used.get(held), value);
   });
 
-  test("a version that another has displaced, as an edit does the saved one, loses its value", async () => {
+  test("a displaced version keeps its value until it is released", async () => {
     const [used, saved] = [new RecentlyUsed(5, () => ({})), { uri: "a" }];
     const old = new WeakRef(used.get(saved));
     assert.notEqual(used.get({ uri: saved.uri }), old.deref());
+    await collectGarbage();
+    assert.ok(old.deref());
+    used.release(saved);
     await collectGarbage();
     assert.equal(old.deref(), undefined);
     assert.ok(used.get(saved));

@@ -25,3 +25,8 @@ const analyses = new RecentlyUsed<MappedText["version"], Analysis>(32, () => new
 export function analysisOf(code: MappedText): Analysis {
   return analyses.get(code.version);
 }
+
+/** The saved text of a file that is being edited stays in memory, but its analysis need not. */
+export function releaseAnalysis(source: MappedText): void {
+  analyses.release(source.version);
+}
