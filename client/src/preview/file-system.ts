@@ -11,7 +11,7 @@ export function registerPreviewFileSystem(store: PreviewStore): vscode.Disposabl
     read(uri) {
       const preview = store.open(uri);
       if (preview === undefined) throw vscode.FileSystemError.FileNotFound(uri);
-      return preview.read();
+      return preview.readOr(store.waitingNotice);
     },
   });
 }

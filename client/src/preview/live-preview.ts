@@ -1,9 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Preview } from "../../../server/src/protocol";
 
 export interface Snapshot extends Preview {
   /** Rises with every change; the editor rereads a file only when its time has moved on. */
   modified: number;
 }
+
+/** Most first answers come sooner, and a notice before them would only flicker. */
+const patienceMs = 300;
 
 /**
  * The newest answer for one preview. One request is under way at a time, so answers cannot overtake each
@@ -13,6 +17,7 @@ export class LivePreview {
   private snapshot: Snapshot | undefined;
   private outdated = true;
   private underWay: Promise<Snapshot> | undefined;
+  private patience: Promise<void> | undefined;
 
   constructor(
     private readonly request: () => Promise<Preview>,
@@ -26,6 +31,12 @@ export class LivePreview {
   /** Waits only for the first answer; after that the text on show stays until there is a newer one. */
   async read(): Promise<Snapshot> {
     return this.snapshot ?? (this.underWay ??= this.ask());
+  }
+
+  /** Gives `notice` in place of a first answer that is slow to come. The answer is then a change. */
+  async readOr(notice: string): Promise<Snapshot> {
+    await Promise.race([this.read(), (this.patience ??= sleep(patienceMs))]);
+    return this.snapshot ?? { text: notice, stale: false, modified: 0 };
   }
 
   invalidate(): void {

@@ -26,6 +26,11 @@ export class PreviewStore implements vscode.Disposable {
     );
   }
 
+  /** What a preview says until its first answer. */
+  get waitingNotice(): string {
+    return this.client.isRunning() ? "# Rendering…\n" : "# Starting the language server, then rendering…\n";
+  }
+
   /** Undefined when the URI is no preview's. */
   open(uri: vscode.Uri): LivePreview | undefined {
     const address = parsePreviewUri(uri);

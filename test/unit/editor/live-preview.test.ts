@@ -48,6 +48,29 @@ suite("live preview", () => {
     assert.equal((await reading).text, "first");
   });
 
+  test("a notice stands in for a slow first answer, which is then a change", async () => {
+    const { preview, changes, answer } = create();
+    const notice = await preview.readOr("wait");
+    await answer("first");
+    const first = await preview.readOr("wait");
+    assert.deepEqual([notice.text, first.text, changes.count], ["wait", "first", 1]);
+    assert.ok(first.modified > notice.modified);
+  });
+
+  test("a quick first answer needs no notice", async () => {
+    const { preview, answer } = create();
+    const reading = preview.readOr("wait");
+    await answer("first");
+    assert.equal((await reading).text, "first");
+  });
+
+  test("a failure replaces the notice", async () => {
+    const { preview, answer } = create();
+    await preview.readOr("wait");
+    await answer(new Error("Gone."));
+    assert.equal((await preview.readOr("wait")).text, "# No preview: Gone.");
+  });
+
   test("the same answer again is no change", async () => {
     const { changes, edit, answer } = create();
     edit();
