@@ -27,7 +27,7 @@ export function previewUri({ source, view, application, placement, stage }: Prev
   const query: Query = { source: source.toString(), view, application, placement, stage, title };
   return vscode.Uri.from({
     scheme: previewScheme,
-    // The manifest gives a diff its buttons by this name.
+    // The manifest gives a diff its buttons by this name, and a status the language that wraps its lines.
     path: `/${file.name}.${stage ? "trait" : view}.yaml`,
     query: JSON.stringify(query),
   });

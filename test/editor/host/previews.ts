@@ -16,7 +16,17 @@ suite("previews", () => {
       ["greeter.cue", "Output: greeter.cue", "Schema: greeter.cue", "Status: greeter.cue"],
     );
     assert.equal(vscode.window.activeTextEditor?.document, source);
-    assert.deepEqual(new Set(views.map((view) => shown(view).languageId)), new Set(["yaml"]));
+    assert.deepEqual(
+      views.map((view) => shown(view).languageId),
+      ["yaml", "yaml", "kubevela-status"],
+    );
+  });
+
+  test("the status wraps its long lines, and a file of a like name stays YAML", async () => {
+    const source = await openWithPreviews("greeter.cue");
+    assert.equal(vscode.workspace.getConfiguration("editor", shown("status")).get("wordWrap"), "on");
+    const file = vscode.Uri.joinPath(source.uri, "../greeter.status.yaml").with({ scheme: "untitled" });
+    assert.equal((await vscode.workspace.openTextDocument(file)).languageId, "yaml");
   });
 
   test("asking again opens no second tab", async () => {
