@@ -55,11 +55,17 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
     await cluster.kubectl(["config", "use-context", "elsewhere"]);
 
     await lens(page, "Apply to test / default").click();
-    await dialog(page).getByText("ComponentDefinition greeter in vela-system: new").waitFor();
-    await dialog(page).getByRole("button", { name: "Apply Definitions First" }).click();
+    await dialog(page).getByRole("button", { name: "Cancel" }).click();
+
+    // Cancelling gave no consent, so the one dialog has it all again.
+    await lens(page, "Apply to test / default").click();
     await dialog(page).getByText('Apply to the context "test"?').waitFor();
+    assert.match(
+      await dialog(page).innerText(),
+      /Application lobby in default[^]*ComponentDefinition greeter in vela-system: new[^]*The server is https:/,
+    );
     await assert.rejects(cluster.get("application", "lobby"), /NotFound/);
-    await dialog(page).getByRole("button", { name: "Apply" }).click();
+    await dialog(page).getByRole("button", { name: "Apply Definitions First" }).click();
     await toast(
       page,
       "greeter created in test / vela-system, Application lobby created in test / default.",

@@ -62,7 +62,8 @@ export class ApplyCommand {
     const { target } = params;
     let review = await this.review(params);
     if (review === undefined || !(await confirmErrors(review.errors))) return;
-    const definitions = await chooseDefinitions(target.context, review.definitions);
+    const hasOffer = review.definitions.length > 0;
+    const definitions = hasOffer ? await chooseDefinitions(target, review, this.memory) : [];
     if (definitions === undefined) return;
     for (const { resource, errors } of definitions)
       if (!(await confirmErrors(errors, describe(resource)))) return;
@@ -75,7 +76,7 @@ export class ApplyCommand {
     }
     const storeOnly = edits.length < review.swallowed.length;
     const resources = [...definitions.map(({ resource }) => resource), ...review.resources];
-    if (!(await confirmContext(target, resources, this.memory))) return;
+    if (!hasOffer && !(await confirmContext(target, resources, this.memory))) return;
     const takeOver = edits.length > 0 ? await settleObstacles(review, resources) : [];
     if (takeOver === undefined) return;
     if (edits.length > 0) {

@@ -1,6 +1,7 @@
 /** What is asked before a write. Dialogs show their text as it is. */
 import * as vscode from "vscode";
 import type {
+  ApplyReview,
   ClusterTarget,
   OfferedDefinition,
   ResourceName,
@@ -21,57 +22,77 @@ export function confirmContext(
   resources: readonly ResourceName[],
   memory: vscode.Memento,
 ): Promise<boolean> {
-  const what = resources.map((resource) => `${describe(resource)} in ${resource.namespace}`);
-  return confirmWrite(target, what, "Apply", memory);
+  return confirmWrite(target, resources.map(placed), "Apply", memory);
 }
 
-/**
- * Asks before the first write to a context. A name that has come to mean another server counts as a new
- * context. `what` has a line for each thing to be written, and `verb` labels the button.
- */
+/** Asks before the first write to a context. `what` has a line for each thing to be written, and `verb` labels the button. */
 export async function confirmWrite(
-  { context, server }: ClusterTarget,
+  target: ClusterTarget,
   what: readonly string[],
   verb: string,
   memory: vscode.Memento,
 ): Promise<boolean> {
-  const confirmed = memory.get<Record<string, string>>(confirmedKey, {});
-  const patterns = vscode.workspace.getConfiguration().get<string[]>("kubevela.cluster.alwaysConfirm", []);
-  const always = patterns.some((pattern) => matches(pattern, context));
-  if (!always && confirmed[context] === server) return true;
-
-  const detail = [
-    abridge(what),
-    `The server is ${server}.${always ? "" : " You will not be asked again for this context."}`,
-  ];
-  const question = `${verb} ${verb === "Apply" ? "to" : "in"} the context "${context}"?`;
-  if (!(await ask(question, detail.join("\n\n"), verb))) return false;
-  await memory.update(confirmedKey, { ...confirmed, [context]: server });
+  const consent = consentNeeded(target, memory);
+  if (consent === undefined) return true;
+  if (!(await ask(consent.question(verb), `${abridge(what)}\n\n${consent.terms}`, verb))) return false;
+  await consent.remember();
   return true;
 }
 
-/** Gives those to apply first, or nothing if the user cancels. */
+interface Consent {
+  question(verb: string): string;
+  readonly terms: string;
+  remember(): Thenable<void>;
+}
+
+/** Nothing if the context may be written to unasked. A name that has come to mean another server counts as a new context. */
+function consentNeeded({ context, server }: ClusterTarget, memory: vscode.Memento): Consent | undefined {
+  const confirmed = memory.get<Record<string, string>>(confirmedKey, {});
+  const patterns = vscode.workspace.getConfiguration().get<string[]>("kubevela.cluster.alwaysConfirm", []);
+  const always = patterns.some((pattern) => matches(pattern, context));
+  if (!always && confirmed[context] === server) return undefined;
+  return {
+    question: (verb) => `${verb} ${verb === "Apply" ? "to" : "in"} the context "${context}"?`,
+    terms: `The server is ${server}.${always ? "" : " You will not be asked again for this context."}`,
+    remember: () => memory.update(confirmedKey, { ...confirmed, [context]: server }),
+  };
+}
+
+/** Gives the definitions to apply first, or nothing if the user cancels. The same dialog does the job of `confirmContext`. */
 export async function chooseDefinitions(
-  context: string,
-  offered: readonly OfferedDefinition[],
+  target: ClusterTarget,
+  { definitions: offered, resources }: ApplyReview,
+  memory: vscode.Memento,
 ): Promise<readonly OfferedDefinition[] | undefined> {
-  if (offered.length === 0) return [];
+  const { context } = target;
   const lines = offered.map(
-    ({ resource, state }) =>
-      `${describe(resource)} in ${resource.namespace}: ${state === "absent" ? "new" : "changed"}`,
+    ({ resource, state }) => `${placed(resource)}: ${state === "absent" ? "new" : "changed"}`,
   );
   const [count, them] =
     offered.length > 1 ? [`${offered.length} definitions`, "them"] : ["a definition", "it"];
   const areNew = offered.every(({ state }) => state === "absent");
-  const fact = areNew ? `"${context}" does not have yet` : `"${context}" lacks or has in another version`;
-  const caution = areNew ? "" : `\n\nOther Applications may use ${them} too.`;
+  const lack = areNew ? `"${context}" does not have yet` : `"${context}" lacks or has in another version`;
+  const fact = `This file uses ${count} that ${lack}`;
+  const list = abridge(lines, 12) + (areNew ? "" : `\n\nOther Applications may use ${them} too.`);
+
+  const consent = consentNeeded(target, memory);
+  const [question, ...detail] = consent
+    ? [consent.question("Apply"), abridge(resources.map(placed)), `${fact}:\n${list}`, consent.terms]
+    : [`${fact}. Apply ${them} first?`, list];
+  const [all, fileOnly] = ["Apply Definitions First", "Apply Only This File"];
   const answer = await vscode.window.showWarningMessage(
-    `This file uses ${count} that ${fact}. Apply ${them} first?`,
-    { modal: true, detail: abridge(lines, 12) + caution },
-    "Apply Definitions First",
-    "Only This File",
+    question,
+    { modal: true, detail: detail.join("\n\n") },
+    all,
+    fileOnly,
   );
-  return answer && (answer === "Only This File" ? [] : offered);
+  if (answer === undefined) return undefined;
+  await consent?.remember();
+  return answer === all ? offered : [];
+}
+
+function placed(resource: ResourceName): string {
+  return `${describe(resource)} in ${resource.namespace}`;
 }
 
 export async function choosePublishing({
