@@ -51,6 +51,8 @@ async function openSnippet(
   const snippet = body.join("\n").replace(/\$\{1:[^}]*\}/, isAmbiguous ? `"${name}"` : name);
   const editor = await vscode.window.showTextDocument(await openUnsaved(file, language));
   await editor.insertSnippet(new vscode.SnippetString(snippet));
+  // A narrow editor has scrolled sideways, to the end of the first placeholder.
+  editor.revealRange(new vscode.Range(0, 0, 0, 0));
 }
 
 /** The name becomes a Kubernetes name, and the value of a label. */
