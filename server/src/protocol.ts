@@ -15,5 +15,6 @@ export * from "./protocol/impact";
 export * from "./protocol/previews";
 export * from "./protocol/provenance";
 export * from "./protocol/setup";
+export * from "./protocol/snippets";
 export * from "./protocol/testing";
 export * from "./protocol/workflow";

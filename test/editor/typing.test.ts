@@ -100,8 +100,17 @@ suiteNeeding("at the keyboard", editorMissing, function () {
     await checkSaved("greeter.cue", /plain: """\n\t+2\n\t+"""\n/);
   });
 
+  test("a status block is offered in the status, and a parameter is not", async () => {
+    await goToEndOf(/workload:/);
+    await type("\nstatus: {\nvela-");
+    await press("Control+Space");
+    await suggestion("vela-status-details").waitFor();
+    assert.equal(await suggestion("vela-parameter").count(), 0);
+    await press("Escape", "Shift+Home", "Backspace");
+  });
+
   test("whole files are offered only in an empty one", async () => {
-    await press("Control+End");
+    await goToEndOf(/parameter:\s\{/);
     await type("\nvela-");
     await press("Control+Space");
     await suggestion("vela-parameter").waitFor();

@@ -4,12 +4,12 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { registerFileCommand } from "../commands";
 import { registerClientCommands } from "./client-commands";
 import { convertDefinition } from "./convert";
+import { offerFieldSnippets } from "./field-snippets";
 import { offerFileSnippets } from "./file-snippets";
 import { formatEmbedded } from "./format";
 import { importClipboard, importFromEditor } from "./import";
 import { indentOnEnter } from "./indent";
 import { type Answers, newApplication, newDefinition } from "./new-file";
-import { offerStatusSnippets } from "./status-snippets";
 import { toggleLineComment } from "./toggle-comment";
 
 const kindsByCommand = {
@@ -32,7 +32,7 @@ export function activateAuthoring(context: vscode.ExtensionContext, client: Lang
     vscode.commands.registerCommand("kubevela.importClipboard", () => importClipboard(client)),
     vscode.commands.registerCommand("kubevela.toggleLineComment", toggleLineComment),
     offerFileSnippets(),
-    offerStatusSnippets(),
+    offerFieldSnippets(client),
     indentOnEnter(),
     registerClientCommands(client),
   );

@@ -26,6 +26,7 @@ import { provenanceHandlers } from "./provenance";
 import { Revisions } from "./revisions";
 import { rewritingHandlers } from "./rewriting";
 import type { Handlers, Shell } from "./shell";
+import { snippetHandlers } from "./snippets";
 import { structureHandlers } from "./structure";
 import { testingHandlers } from "./testing";
 import { workflowHandlers } from "./workflow";
@@ -45,6 +46,7 @@ const handlers: readonly Handlers[] = [
   provenanceHandlers,
   liveHandlers,
   rewritingHandlers,
+  snippetHandlers,
   testingHandlers,
   workflowHandlers,
 ];
