@@ -16,5 +16,6 @@ export * from "./protocol/previews";
 export * from "./protocol/provenance";
 export * from "./protocol/setup";
 export * from "./protocol/snippets";
+export * from "./protocol/sole-application";
 export * from "./protocol/testing";
 export * from "./protocol/workflow";

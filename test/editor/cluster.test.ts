@@ -40,6 +40,12 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
         await lens(page, "Apply to guest / default").waitFor();
         await page.getByText("guest does not allow this").waitFor();
 
+        await runCommand("Choose Kubernetes Context");
+        await page.locator(".quick-input-list .monaco-list-row", { hasText: /^test/ }).click();
+        // The only Application needs no picking.
+        await runCommand("KubeVela: Show Application");
+        await page.getByRole("tab", { name: "lobby · test" }).waitFor();
+
         const { spec } = await cluster.get("application", "lobby");
         assert.deepEqual(spec.components[0].properties, { greeting: "hello" });
       } finally {

@@ -27,7 +27,7 @@ export function activateCluster(
   const session = new ClusterSession(client, choice);
   const view = new ApplicationsView(session);
   const apply = new ApplyCommand(client, choice, view, context.globalState);
-  const panels = registerPanels(context.extensionUri, session);
+  const panels = registerPanels(context.extensionUri, client, session);
   activateActions(context, client, session, contents);
   activateImpact(context, client, session, contents);
   context.subscriptions.push(

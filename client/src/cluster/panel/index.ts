@@ -1,8 +1,9 @@
 /** "Show Application": a panel for each Application, pinned to its cluster. */
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import type { ApplicationSummary } from "../../../../server/src/protocol";
-import { showWarning } from "../../notify";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { type ApplicationSummary, soleApplicationRequest } from "../../../../server/src/protocol";
+import { showProgress, showWarning } from "../../notify";
 import type { ApplicationPage } from "../../webview/application-page";
 import { addressIn, WebviewHost } from "../../webview/host";
 import { pickApplication } from "../pick";
@@ -21,7 +22,11 @@ export interface Panels extends vscode.Disposable {
   activeSubject(): Subject | undefined;
 }
 
-export function registerPanels(extension: vscode.Uri, session: ClusterSession): Panels {
+export function registerPanels(
+  extension: vscode.Uri,
+  client: LanguageClient,
+  session: ClusterSession,
+): Panels {
   const open = new Set<ApplicationPanel>();
 
   function adopt(panel: vscode.WebviewPanel, address: Address): void {
@@ -30,15 +35,24 @@ export function registerPanels(extension: vscode.Uri, session: ClusterSession): 
     panel.onDidDispose(() => open.delete(adopted));
   }
 
+  /** Asks only if there is a choice. Commands that write always ask, so that they name what they change. */
+  async function choose(): Promise<Address | undefined> {
+    const target = await session.connect();
+    if (target === undefined) return undefined;
+    const sole = await showProgress(
+      `Listing the Applications of ${target.context}`,
+      client.sendRequest(soleApplicationRequest, { target }).catch(() => null),
+    );
+    return sole ? addressOf({ ...target, ...sole }) : addressOfSubject(await pickApplication(session));
+  }
+
   async function show(argument: unknown): Promise<void> {
-    const subject = addressOf(argument)
-      ? undefined
-      : (subjectOf(argument) ?? (await pickApplication(session)));
-    const address = addressOf(subject ? { ...subject.target, ...subject.application } : argument);
+    const given = addressOf(argument);
+    const address = given ?? addressOfSubject(subjectOf(argument)) ?? (await choose());
     if (address === undefined) return;
     const known = [...open].find((each) => isDeepStrictEqual(each.address, address));
     // An address comes from a file, which should stay in sight.
-    const column = subject ? vscode.ViewColumn.Active : vscode.ViewColumn.Beside;
+    const column = given ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
     if (known) known.panel.reveal();
     else
       adopt(
@@ -68,6 +82,10 @@ function addressOf(value: unknown): Address | undefined {
   const { context, server, namespace, name } = (value ?? {}) as Record<string, unknown>;
   const address = { context, server, namespace, name };
   return Object.values(address).every((each) => typeof each === "string") ? (address as Address) : undefined;
+}
+
+function addressOfSubject(subject: Subject | undefined): Address | undefined {
+  return subject && addressOf({ ...subject.target, ...subject.application });
 }
 
 class ApplicationPanel {

@@ -3,8 +3,9 @@ import type { ClusterConnection } from "../../cluster/connection";
 import { connectionPool } from "../../cluster/connection-pool";
 import { FactsFollower } from "../../cluster/facts-follower";
 import { listContexts } from "../../cluster/kubeconfig";
+import { soleApplication } from "../../cluster/sole-application";
 import { DefinitionCache } from "../../host/definition-cache";
-import { type ClusterTarget, contextsRequest } from "../../protocol";
+import { type ClusterTarget, contextsRequest, soleApplicationRequest } from "../../protocol";
 import type { Handlers, Shell } from "../shell";
 import { registerActions } from "./actions";
 import { registerApply } from "./apply";
@@ -33,6 +34,9 @@ export const clusterHandlers: Handlers = (shell) => {
   };
 
   shell.connection.onRequest(contextsRequest, ({ kubeconfig }) => listContexts(kubeconfig, process.env));
+  shell.connection.onRequest(soleApplicationRequest, ({ target }) =>
+    soleApplication(clusterShell.connect(target)),
+  );
   registerApply(clusterShell);
   registerDiff(clusterShell);
   registerHealth(clusterShell);
