@@ -6,7 +6,6 @@ import type { Definition, VelaFile } from "../vela/model";
 import { caseFor, type ChosenCase, isGone } from "./cases/chosen";
 import { caseHeading, caseText } from "./cases/preview";
 import type { Core, Item } from "./core";
-import { withLongPropertiesLast } from "./long-properties";
 import { looseProblems } from "./loose-problems";
 import { type LiveInput, liveStatus } from "./live-status";
 import { itemsOfPart, renderPart } from "./preview-part";
@@ -106,7 +105,7 @@ export class Previews {
       ...(await looseProblems(core, file)),
       ...outcomes.flatMap((each) => each.problems),
     ]);
-    const text = documents(outcomes.flatMap(({ value }) => value?.text || []).map(withLongPropertiesLast));
+    const text = documents(outcomes.flatMap(({ value }) => value?.text || []));
     const errors = problems.filter(({ severity }) => severity === "error");
     const isWhole = items.length > 0 && outcomes.every(({ value }) => value && !value.partial);
 

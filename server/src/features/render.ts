@@ -12,7 +12,7 @@ import type { YamlNode } from "../yaml/node";
 import { writeYaml } from "../yaml/write";
 import { describeChanges } from "./changes";
 import type { Core, Item } from "./core";
-import { type Answer, comment, documents, notes, propertiesComment } from "./text";
+import { type Answer, comment, documents, notes, withProperties } from "./text";
 
 /** `properties` are for a definition; without them it gets a sample. `dataOnly` spares an Application's YAML. */
 export function render(
@@ -87,9 +87,8 @@ async function answerForDefinition(
 }
 
 export function definitionAnswer(definition: Definition, rendered: RenderedAlone): Answer {
-  const heading = propertiesComment(definition, rendered) + notes(...rendered.notes);
   const { data, text } = contentOf(definition, rendered);
-  return { data, text: heading + text };
+  return { data, text: withProperties(definition, rendered, notes(...rendered.notes) + text) };
 }
 
 function contentOf({ name }: Definition, rendered: RenderedAlone): Answer {

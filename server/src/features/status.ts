@@ -20,7 +20,7 @@ import { hasStatusBlocks, statusOf, type StatusResult } from "../vela/status/sta
 import type { YamlNode } from "../yaml/node";
 import { writeYaml } from "../yaml/write";
 import type { Core, Item } from "./core";
-import { type Answer, comment, documents, notes, propertiesComment } from "./text";
+import { type Answer, comment, documents, notes, withProperties } from "./text";
 
 export function statusInContext(
   { evaluator }: Core,
@@ -75,9 +75,11 @@ export async function statesAnswer(
   const plain = reportsStatus(stored)
     ? ""
     : notes("It has no healthPolicy, customStatus or details, so it is always healthy.");
-  const heading = propertiesComment(stored.definition, rendered) + plain;
   return {
-    value: value && { data: statesData(value), text: heading + statesText(value) },
+    value: value && {
+      data: statesData(value),
+      text: withProperties(stored.definition, rendered, plain + statesText(value)),
+    },
     problems,
   };
 }

@@ -45,15 +45,23 @@ export function documents(texts: readonly string[]): string {
   return texts.join("---\n");
 }
 
-export function propertiesComment(
+/** More would fill half of a stacked preview. */
+const mostLinesAbove = 4;
+
+/** A result under a heading that says what it was rendered with. A long list of properties goes below it. */
+export function withProperties(
   { kind, name }: Definition,
   input: { properties: JsonObject; sampled: boolean },
+  result: string,
 ): string {
   const subject = `The ${kind.replace("-", " ")} ${name}`;
-  if (Object.keys(input.properties).length === 0) return notes(`${subject}, with no properties set.`);
+  if (Object.keys(input.properties).length === 0)
+    return notes(`${subject}, with no properties set.`) + result;
   const lines = writeYaml(input.properties).trimEnd().split("\n");
-  const heading = `${subject}, with ${input.sampled ? "sample " : "the "}properties:`;
+  const list = comment(...lines.map((line) => `  ${line}`));
+  const title = `${subject}, with ${input.sampled ? "sample " : "the "}properties:`;
   // An indented rest of the heading would pass for a property.
-  const parts = wrapped(heading).map((line) => line.trimStart());
-  return comment(...parts, ...lines.map((line) => `  ${line}`));
+  const heading = comment(...wrapped(title).map((line) => line.trimStart()));
+  if (lines.length <= mostLinesAbove) return heading + list + result;
+  return heading + comment("  (listed at the end)") + result + comment("The properties:") + list;
 }
