@@ -120,7 +120,7 @@ suite("vela-ls impact", () => {
       move(path.join(folder, "defs/web.cue"), path.join(folder, "defs/moved.cue"));
       const { status, stdout } = velaLs(["impact", "defs/web.cue", "--against", "HEAD"], folder);
       assert.equal(status, 1);
-      assert.match(stdout, /Its users now get the one in defs\/moved.cue, which is compared[^]*breaks: a in/);
+      assert.match(stdout, /compared with the one in defs\/moved.cue[^]*breaks: a in/);
     }
   });
 
@@ -133,16 +133,23 @@ suite("vela-ls impact", () => {
       folder,
     );
     assert.equal(status, 1);
-    assert.match(stdout, /which is compared[^]*breaks: a in/);
+    assert.match(stdout, /which takes its place[^]*breaks: a in/);
   });
 
-  test("a namesake that was there before is not compared, since it has users of its own", () => {
+  test("a namesake takes over the users that are no nearer to it, or all if it is new", () => {
     const twin = edited(web, "*1 | int", "int");
-    const folder = repositoryWith({ "defs/web.cue": web, "apps/web.cue": twin, ...applications });
-    rmSync(path.join(folder, "defs/web.cue"));
-    const { status, stdout } = velaLs(["impact", "defs/web.cue", "--against", "HEAD"], folder);
-    assert.equal(status, 0);
-    assert.match(stdout, /the one in apps\/web.cue, which is not compared/);
+    const verdicts = (committed: object, added: Record<string, string> = {}) => {
+      const folder = repositoryWith({ "defs/web.cue": web, ...applications, ...committed });
+      rmSync(path.join(folder, "defs/web.cue"));
+      for (const [name, text] of Object.entries(added)) writeFileSync(path.join(folder, name), text);
+      const { lines } = velaLs(["impact", "defs/web.cue", "--against", "HEAD", "--json"], folder);
+      return lines.flatMap(({ name, result }) => (result.verdict ? `${name} ${result.verdict}` : []));
+    };
+    assert.deepEqual(verdicts({ "apps/web.cue": twin }), []);
+    assert.deepEqual(verdicts({ "lib/web.cue": twin }), ["a breaks"]);
+    assert.deepEqual(verdicts({}, { "apps/web.cue": twin }), ["a breaks"]);
+    const team = { "team/c.yaml": user("c", "") };
+    assert.deepEqual(verdicts(team, { "defs/moved.cue": web, "team/web.cue": twin }), ["c breaks"]);
   });
 
   test("a file that was deleted, even with its folder, breaks its users", () => {

@@ -1,8 +1,15 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import path from "node:path";
 import { parse } from "yaml";
+import { connectionFor } from "../../server/src/cli/cluster-target";
+import { impactOf } from "../../server/src/features/impact";
+import { comparisonsOf } from "../../server/src/host/baseline";
+import { uriOf } from "../../server/src/host/disk";
 import { folderWith, velaLs } from "../support/cli";
 import { clusterSuite, type TestCluster } from "../support/cluster";
-import { edited, user, web } from "../support/impact";
+import { projectOn } from "../support/core";
+import { edited, repositoryWith, user, web } from "../support/impact";
 import { useCluster } from "./fixtures";
 
 clusterSuite("impact against a cluster", function () {
@@ -39,5 +46,21 @@ clusterSuite("impact against a cluster", function () {
         ],
       ],
     );
+  });
+
+  test("a definition that has moved to another file still has the cluster's users", async () => {
+    await cluster.kubectl(["create", "-f", "-"], parse(user("follower")));
+    const folder = repositoryWith({ "web.cue": web });
+    writeFileSync(path.join(folder, "web.cue"), "");
+    writeFileSync(path.join(folder, "moved.cue"), edited(web, "*1 | int", "int"));
+    const { core, workspace } = await projectOn([folder]);
+    const [comparison] = await comparisonsOf(
+      core,
+      workspace.file(uriOf(path.join(folder, "web.cue")))!,
+      { kind: "git", revision: "HEAD" },
+      await connectionFor({ kubeconfig: cluster.kubeconfig }),
+    );
+    const { effects } = (await impactOf(core, comparison)).value!;
+    assert.equal(effects.find((each) => each.user.application.name === "follower")?.verdict, "breaks");
   });
 });

@@ -5,7 +5,8 @@ import type { ClusterConnection } from "../cluster/connection";
 import { ClusterError } from "../cluster/failure";
 import type { Core } from "../features/core";
 import { type Change, type Comparison, counterpartIn, definitionOf } from "../features/impact";
-import { candidatesIn } from "../features/impact/users";
+import { usersByHeir } from "../features/impact/heirs";
+import { type Candidate, candidatesIn } from "../features/impact/users";
 import type { ImpactBaseline } from "../protocol";
 import type { Definition, VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
@@ -28,17 +29,16 @@ export async function comparisonsOf(
 ): Promise<Comparison[]> {
   const other = await otherText(core, file, baseline);
   const against = labelOf(baseline, connection);
-  const own = candidatesIn(core.environment);
   const comparisons: Comparison[] = [];
-  for (const versions of await versionsIn(core, file, other, baseline)) {
+  for (const { versions, own } of await versionsIn(core, file, other, baseline)) {
     const local = { ...versions, against, candidates: own };
     if (connection === undefined) {
       comparisons.push(local);
       continue;
     }
     try {
-      const cluster = await ClusterSide.of(connection, core, definitionOf(versions));
       const { after } = versions;
+      const cluster = await ClusterSide.of(connection, core, after ?? definitionOf(versions));
       const change =
         after && baseline.kind === "cluster" ? { before: await cluster.version(), after } : versions;
       const { candidates, notes } = await cluster.candidates(signal);
@@ -56,48 +56,55 @@ export async function comparisonsOf(
   return comparisons;
 }
 
+/** Each with the project's Applications that it may concern. */
 async function versionsIn(
   core: Core,
   file: VelaFile,
   other: VelaFile | undefined,
   baseline: ImpactBaseline,
-): Promise<Change[]> {
+): Promise<{ versions: Change; own: readonly Candidate[] }[]> {
   const { uri } = file.source;
-  const kept = file.definitions.map((after) => ({
-    before: other && counterpartIn(other, file, after),
-    after,
+  const all = candidatesIn(core.environment);
+  const changes = file.definitions.map((after): { versions: Change; own: readonly Candidate[] } => ({
+    versions: { before: other && counterpartIn(other, file, after), after },
+    own: all,
   }));
   // What else another file holds was never a part of this one.
-  if (baseline.kind === "file" && disk.canonical(baseline.uri) !== disk.canonical(uri)) return kept;
-  const changes: Change[] = [...kept];
-  for (const before of other?.definitions ?? []) {
-    if (kept.some((change) => change.before === before)) continue;
-    changes.push({ before, after: await heirOf(core, before, uri, other, baseline), removedFrom: uri });
+  const isOtherFile = baseline.kind === "file" && disk.canonical(baseline.uri) !== disk.canonical(uri);
+  if (other === undefined || isOtherFile) return changes;
+  const removed = other.definitions.filter(
+    (each) => !changes.some(({ versions }) => versions.before === each),
+  );
+  for (const before of removed) {
+    const answers = new Map<Definition, Promise<boolean>>();
+    const heirs = await usersByHeir(core.environment, all, { definition: before, uri }, (namesake) => {
+      const answer = answers.get(namesake) ?? wasThereBefore(core, namesake, other, baseline);
+      answers.set(namesake, answer);
+      return answer;
+    });
+    for (const [after, own] of heirs) changes.push({ versions: { before, after, removedFrom: uri }, own });
   }
   return changes;
 }
 
-/** What the users of a removed definition get now. Not one that was in the project before, and has users of its own. */
-async function heirOf(
+/** Whether a namesake of a definition in `other` stood in the project beside it. Only git can tell that it did not. */
+async function wasThereBefore(
   core: Core,
-  { kind, name }: Definition,
-  uri: string,
-  other: VelaFile | undefined,
+  namesake: Definition,
+  other: VelaFile,
   baseline: ImpactBaseline,
-): Promise<Definition | undefined> {
-  const { environment } = core;
-  const heir = environment.find(kind, name, uri);
-  const home = heir && environment.file(heir.location.uri);
-  if (heir === undefined || environment.sourceOf(heir).kind !== "workspace") return heir;
-  if (home === undefined || baseline.kind !== "git") return undefined;
+): Promise<boolean> {
+  const home = core.environment.file(namesake.location.uri);
+  if (home === undefined || core.environment.sourceOf(namesake).kind !== "workspace") return false;
+  if (baseline.kind !== "git") return true;
   const earlier = await otherText(core, home, baseline).catch((error: unknown) => {
     // It may lie in no repository.
     if (error instanceof BaselineError) return home;
     throw error;
   });
-  const wasThere = earlier?.definitions.some((each) => each.kind === kind && each.name === name);
   // Git follows a file that was moved.
-  return !wasThere || earlier?.source.text === other?.source.text ? heir : undefined;
+  if (earlier === undefined || earlier.source.text === other.source.text) return false;
+  return earlier.definitions.some(({ kind, name }) => kind === namesake.kind && name === namesake.name);
 }
 
 function labelOf(baseline: ImpactBaseline, connection: ClusterConnection | undefined): string {

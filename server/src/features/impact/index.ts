@@ -1,4 +1,5 @@
 /** Whom the edit of a definition breaks, changes or restarts. */
+import { URI } from "vscode-uri";
 import { hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
 import { startOf } from "../../base/span";
 import { impactVerdicts } from "../../protocol";
@@ -78,7 +79,7 @@ export async function impactOf(
         : [],
       effects: effects.sort((a, b) => impactVerdicts.indexOf(a.verdict) - impactVerdicts.indexOf(b.verdict)),
       notes: [
-        ...(comparison.removedFrom ? [removalNote(after, environment.find(kind, name, location.uri))] : []),
+        ...(comparison.removedFrom ? [removalNote(comparison.removedFrom, after)] : []),
         ...(before.name === name ? [] : [`It was named ${before.name}.`]),
         ...notes,
         ...(stored.after ? statusNotes(stored.before, stored.after) : []),
@@ -105,11 +106,12 @@ export function counterpartIn(
   );
 }
 
-function removalNote(heir: Definition | undefined, namesake: Definition | undefined): string {
+function removalNote(removedFrom: string, heir: Definition | undefined): string {
   const removal = "It is no longer in the file.";
-  if (namesake === undefined) return removal;
-  const place = shortPath(namesake.location.uri);
-  return `${removal} Its users now get the one in ${place}, which is ${heir ? "" : "not "}compared.`;
+  if (heir === undefined) return removal;
+  const { uri } = heir.location;
+  const place = shortPath(uri) === shortPath(removedFrom) ? URI.parse(uri).path : shortPath(uri);
+  return `${removal} It is compared with the one in ${place}, which takes its place.`;
 }
 
 function statusNotes(before: Stored, after: Stored): string[] {
