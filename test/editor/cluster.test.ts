@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Page } from "playwright-core";
 import { clusterMissing, eventually, statusOf, TestCluster } from "../support/cluster";
@@ -48,6 +48,26 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
 
         const { spec } = await cluster.get("application", "lobby");
         assert.deepEqual(spec.components[0].properties, { greeting: "hello" });
+      } finally {
+        await close();
+      }
+    }));
+
+  test("an apply that is cancelled at a later question leaves the context unconfirmed", () =>
+    withWorkspace(async (folder) => {
+      appendFileSync(path.join(folder, "greeter.cue"), "template: unused: nothing\n");
+      const env = { KUBECONFIG: cluster.kubeconfig };
+      await cluster.kubectl(["config", "use-context", "test"]);
+      const { page, close } = await startEditor({ folder, file: "app.yaml", packaged: true, env });
+      try {
+        for (let attempt = 0; attempt < 2; attempt++) {
+          await lens(page, "Apply to test / default").click();
+          await dialog(page).getByRole("button", { name: "Apply Anyway" }).click();
+          await dialog(page).getByText('Apply to the context "test"?').waitFor();
+          await dialog(page).getByRole("button", { name: "Apply Definitions First" }).click();
+          await dialog(page).getByText("ComponentDefinition greeter has an error").waitFor();
+          await dialog(page).getByRole("button", { name: "Cancel" }).click();
+        }
       } finally {
         await close();
       }

@@ -63,8 +63,9 @@ export class ApplyCommand {
     let review = await this.review(params);
     if (review === undefined || !(await confirmErrors(review.errors))) return;
     const hasOffer = review.definitions.length > 0;
-    const definitions = hasOffer ? await chooseDefinitions(target, review, this.memory) : [];
-    if (definitions === undefined) return;
+    const chosen = hasOffer ? await chooseDefinitions(target, review, this.memory) : { definitions: [] };
+    if (chosen === undefined) return;
+    const { definitions } = chosen;
     for (const { resource, errors } of definitions)
       if (!(await confirmErrors(errors, describe(resource)))) return;
 
@@ -77,6 +78,7 @@ export class ApplyCommand {
     const storeOnly = edits.length < review.swallowed.length;
     const resources = [...definitions.map(({ resource }) => resource), ...review.resources];
     if (!hasOffer && !(await confirmContext(target, resources, this.memory))) return;
+    await chosen.consent?.remember();
     const takeOver = edits.length > 0 ? await settleObstacles(review, resources) : [];
     if (takeOver === undefined) return;
     if (edits.length > 0) {

@@ -58,12 +58,15 @@ function consentNeeded({ context, server }: ClusterTarget, memory: vscode.Mement
   };
 }
 
-/** Gives the definitions to apply first, or nothing if the user cancels. The same dialog does the job of `confirmContext`. */
+/**
+ * Gives the definitions to apply first, or nothing if the user cancels. The same dialog does the job of
+ * `confirmContext`, but the caller remembers the consent: a later question may still be cancelled.
+ */
 export async function chooseDefinitions(
   target: ClusterTarget,
   { definitions: offered, resources }: ApplyReview,
   memory: vscode.Memento,
-): Promise<readonly OfferedDefinition[] | undefined> {
+): Promise<{ definitions: readonly OfferedDefinition[]; consent?: Consent } | undefined> {
   const { context } = target;
   const lines = offered.map(
     ({ resource, state }) => `${placed(resource)}: ${state === "absent" ? "new" : "changed"}`,
@@ -87,8 +90,7 @@ export async function chooseDefinitions(
     fileOnly,
   );
   if (answer === undefined) return undefined;
-  await consent?.remember();
-  return answer === all ? offered : [];
+  return { definitions: answer === all ? offered : [], consent };
 }
 
 function placed(resource: ResourceName): string {
