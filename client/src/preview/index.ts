@@ -20,7 +20,7 @@ export function activatePreviews(context: vscode.ExtensionContext, client: Langu
     store,
     registerPreviewFileSystem(store),
     markStalePreviews(store),
-    keepPreviewsInView(),
+    keepPreviewsInView(store),
     followFirstSave(),
     registerFileCommand("kubevela.previewOutput", (file) =>
       showPreview({ source: sourceOf(file), view: "output" }),

@@ -16,6 +16,7 @@ const patienceMs = 300;
 export class LivePreview {
   private snapshot: Snapshot | undefined;
   private outdated = true;
+  private gaveNotice = false;
   private underWay: Promise<Snapshot> | undefined;
   private patience: Promise<void> | undefined;
 
@@ -36,7 +37,15 @@ export class LivePreview {
   /** Gives `notice` in place of a first answer that is slow to come. The answer is then a change. */
   async readOr(notice: string): Promise<Snapshot> {
     await Promise.race([this.read(), (this.patience ??= sleep(patienceMs))]);
+    this.gaveNotice ||= this.snapshot === undefined;
     return this.snapshot ?? { text: notice, stale: false, modified: 0 };
+  }
+
+  /** True once, when an answer has taken the place of the notice. */
+  replacesNotice(): boolean {
+    if (!this.gaveNotice || this.snapshot === undefined) return false;
+    this.gaveNotice = false;
+    return true;
   }
 
   invalidate(): void {

@@ -26,9 +26,9 @@ export class PreviewStore implements vscode.Disposable {
     );
   }
 
-  /** What a preview says until its first answer. */
+  /** What a preview says until its first answer. A single line cannot be scrolled out of sight. */
   get waitingNotice(): string {
-    return this.client.isRunning() ? "# Rendering…\n" : "# Starting the language server, then rendering…\n";
+    return this.client.isRunning() ? "# Rendering…" : "# Starting the language server, then rendering…";
   }
 
   /** Undefined when the URI is no preview's. */

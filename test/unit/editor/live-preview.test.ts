@@ -55,6 +55,7 @@ suite("live preview", () => {
     const first = await preview.readOr("wait");
     assert.deepEqual([notice.text, first.text, changes.count], ["wait", "first", 1]);
     assert.ok(first.modified > notice.modified);
+    assert.deepEqual([preview.replacesNotice(), preview.replacesNotice()], [true, false]);
   });
 
   test("a quick first answer needs no notice", async () => {
