@@ -86,7 +86,9 @@ export async function runCommand(
   );
   // A schema does not say whose it is, and a heading on stdout would break the JSON.
   const hasHeadings =
-    name === "schema" && !run.isJson && files.flatMap((file) => file.definitions).length > 1;
+    name === "schema" &&
+    !run.isJson &&
+    files.flatMap((file) => itemsFor(run, file, roots.includes(file.source.uri))).length > 1;
   for await (const ofFile of reports) {
     for (const [uri, item, outcome] of ofFile) {
       if (hasHeadings && outcome.value) console.error(printable(`${item} in ${output.nameOf(uri)}:`));
