@@ -78,6 +78,20 @@ suite("snippets", () => {
       assert.deepEqual(verdicts, [false, true]);
     });
 
+    test(`the status blocks of a trait in ${extension} need no workload`, () => {
+      const blocks = (["healthPolicy", "customStatus", "details"] as const)
+        .map((name) => fill(snippets[`KubeVela trait ${name}`]).replace(/^/gm, indent))
+        .join("\n");
+      const [place, filled] =
+        extension === "cue" ? [/^\}$/m, status(blocks)] : [/^spec:$/m, `spec:\n${status(blocks)}`];
+      const file = `tag.${extension}`;
+      write(file, fill(snippets["KubeVela TraitDefinition"]).replace(place, filled));
+      run("check", file);
+      write("context.json", JSON.stringify({ name: "a" }));
+      const [{ result }] = run("status", file, "--context", "context.json");
+      assert.deepEqual(result, { healthy: true, message: "Applied to a", details: { component: "a" } });
+    });
+
     test(`the status blocks in ${extension} report on a Deployment`, () => {
       const blocks = (["KubeVela healthPolicy", "KubeVela customStatus", "KubeVela details"] as const)
         .map((name) => fill(snippets[name]).replace(/^/gm, indent))

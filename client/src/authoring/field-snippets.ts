@@ -47,9 +47,10 @@ async function placesAt(
 function snippetsFor(place: SnippetPlace, language: string): Record<string, Snippet> {
   if (place === "parameter") return { "vela-parameter": cue["KubeVela parameter"] };
   const form = language === "cue" ? cue : yaml;
+  const owner = place === "traitStatus" ? "KubeVela trait" : "KubeVela";
   return {
-    "vela-health-policy": form["KubeVela healthPolicy"],
-    "vela-custom-status": form["KubeVela customStatus"],
-    "vela-status-details": form["KubeVela details"],
+    "vela-health-policy": form[`${owner} healthPolicy`],
+    "vela-custom-status": form[`${owner} customStatus`],
+    "vela-status-details": form[`${owner} details`],
   };
 }

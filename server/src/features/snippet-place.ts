@@ -20,7 +20,8 @@ export function snippetPlace(
   const { uri, text } = file.source;
   const probed = `${text.slice(0, offset)}${probe}: ""${text.slice(offset).replace(/^[\w-]+/, "")}`;
   const copy = readVelaFile(uri, probed, file.language);
-  if (copy.definitions.some(isInStatus)) return "status";
+  const owner = copy.definitions.find(isInStatus);
+  if (owner) return owner.kind === "trait" ? "traitStatus" : "status";
   const cursor = cursorAt(copy, offset + 1, environment);
   return cursor && isAmongParameters(cursor) ? "parameter" : undefined;
 }

@@ -10,7 +10,7 @@ const status = "attributes: status: {\n$0vela-\n}";
 
 const places: [what: string, language: string, text: string, isOffered: boolean][] = [
   ["a component's status", "cue", cue("component", status), true],
-  ["a trait's status, in a chain", "cue", cue("trait", "attributes: {status: $0}"), true],
+  ["a status in a chain", "cue", cue("component", "attributes: {status: $0}"), true],
   [
     "a status with a block and a comment",
     "cue",
@@ -86,3 +86,6 @@ for (const [place, cases] of [
       test(`are ${isOffered ? "" : "not "}offered in ${what}, in ${language}`, () =>
         assert.equal(placeAt(language, text), isOffered ? place : undefined));
   });
+
+test("a trait has status snippets of its own", () =>
+  assert.equal(placeAt("cue", cue("trait", "attributes: {status: $0}")), "traitStatus"));
