@@ -1,4 +1,4 @@
-import type { Span } from "../base/span";
+import { encloses, type Span } from "../base/span";
 import { type Draft, edit } from "./draft";
 import { lineEnd, linesOf } from "./lines";
 import { type Token, tokensOf } from "./tokens";
@@ -7,6 +7,9 @@ import { type Token, tokensOf } from "./tokens";
 const expressionPattern =
   /\{\{(?:-?\s*\/\*[^]{0,5000}?\*\/\s*-?|(?:"(?:[^"\\\n]|\\.){0,1000}"|`[^`]{0,5000}`|[^"`{}]){1,2000})\}\}/g;
 const controlPattern = /^\{\{-?\s*(?:(if|range|with|define|block|else|end)\b|\/\*|\$\w+\s*:?=)/;
+/** What only Helm has, of the many programs that use Go's templates. */
+const helmWords =
+  /(?<![\w.])\.(?:Values|Release|Chart|Capabilities|Files|Template|Subcharts)\b|[{(]-?\s*(?:include|tpl|required)\s/;
 
 /** Whether a string from a templated document holds an expression, so that only Helm knows its value. */
 export function isHelmExpression(text: string): boolean {
@@ -25,7 +28,7 @@ export interface Masked {
  */
 export function maskHelm(original: Draft): Masked {
   const found = findExpressions(original.masked);
-  if (unquoted(original.masked, found).length === 0) return { draft: original, expressions: [] };
+  if (!isChartTemplate(original.masked, found)) return { draft: original, expressions: [] };
 
   // These go first: at the margin they would end a block scalar, and its rest would pass for YAML.
   const controls = found.filter(
@@ -48,6 +51,20 @@ interface Expression extends Span {
   readonly text: string;
   /** Its line, break included, if that holds nothing but expressions. */
   readonly line?: Span;
+}
+
+/** `summary: Host {{ $labels.host }} is down` is sound YAML, and meant for whoever reads the object. */
+function isChartTemplate(text: string, expressions: Expression[]): boolean {
+  const suspects = unquoted(text, expressions);
+  if (suspects.length === 0) return false;
+  if (suspects.some((each) => each.line !== undefined || helmWords.test(each.text))) return true;
+  let index = 0;
+  for (const token of tokensOf(text)) {
+    for (let each = suspects[index]; each && each.start < token.end; each = suspects[++index]) {
+      if (token.type !== "scalar" || !encloses(token, each)) return true;
+    }
+  }
+  return false;
 }
 
 function findExpressions(text: string): Expression[] {

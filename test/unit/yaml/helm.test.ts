@@ -50,6 +50,29 @@ suite("Helm expressions", () => {
       false,
     ));
 
+  test("are plain text inside an unquoted string, and leave the rest of the file alone", () =>
+    check(
+      "a: Host {{ $labels.host }} is down\nb: pod-{{pod}} {{ .Labels.Values }}\nc: |\n  {{ range .Alerts }}\n  x\n  {{ end }}\n",
+      {
+        a: "Host {{ $labels.host }} is down",
+        b: "pod-{{pod}} {{ .Labels.Values }}",
+        c: "{{ range .Alerts }}\nx\n{{ end }}\n",
+      },
+      false,
+    ));
+
+  test("count there if they use Helm's words, or would not be YAML", () => {
+    for (const text of [
+      "v{{ .Values.a }}",
+      "v{{$.Release.Name}}",
+      'v{{ include "a" . }}',
+      'v{{ f "a: b" }}',
+      "{{ a }}",
+    ])
+      check(`a: ${text}`, { a: text });
+    check("a: [v{{ b }}]", { a: ["v{{ b }}"] });
+  });
+
   test("mark only their own document", () =>
     assert.deepEqual(
       read("a: 1\n---\nb: {{ .B }}\n---\nc: 1\n---\n{{ if .D }}\nd: 1\n{{ end }}\n").map(

@@ -33,6 +33,8 @@ export interface Use {
   readonly properties?: JsonObject;
   /** Properties that a workflow input or Helm supplies later. */
   readonly deferred?: readonly JsonPath[];
+  /** Those of them that are written as a Helm expression, and were taken out. */
+  readonly leftToHelm?: readonly JsonPath[];
   /** What its calls give back. */
   readonly returns?: JsonObject;
 }

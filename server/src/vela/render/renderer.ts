@@ -149,7 +149,9 @@ export class Renderer {
     const use = this.take(await resolveUse(this.evaluator, this.catalog, kind, entry));
     const helm = this.application.form.templated && use?.properties ? withoutHelm(use.properties) : undefined;
     const deferred = [...inputs.map(({ path }) => path), ...(helm?.paths ?? [])];
-    return use && { ...use, properties: helm?.properties ?? use.properties, deferred };
+    return (
+      use && { ...use, properties: helm?.properties ?? use.properties, deferred, leftToHelm: helm?.paths }
+    );
   }
 
   private async renderGroup(
@@ -182,7 +184,7 @@ export class Renderer {
         this.remains.push(...(await this.renderGroup(group, entries, [first, ...traits], extra, [note])));
       }
       const isUnfinished = notes.length + unknowns.length > 0;
-      const all = [...notes, ...unknowns, ...contextNotes(uses, extra)];
+      const all = [...notes, ...unknowns, ...uses.flatMap(helmNote), ...contextNotes(uses, extra)];
       const rendered = { ...group, uses, entries: entries.slice(0, uses.length), input, stages };
       return { value: objects && { ...rendered, objects, unknowns: all, isUnfinished }, problems };
     });
@@ -196,6 +198,11 @@ export class Renderer {
     if (value === undefined) this.whole = false;
     return value;
   }
+}
+
+function helmNote({ type, leftToHelm = [] }: Use): string[] {
+  const paths = leftToHelm.map(formatPath).join(", ");
+  return paths ? [`Left out of ${type}, because only Helm knows the value: ${paths}.`] : [];
 }
 
 function contextNotes(uses: readonly Use[], given: Context): string[] {
