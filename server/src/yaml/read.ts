@@ -9,7 +9,7 @@ import { maskHelm } from "./helm";
 import { type Aliased, maxTokens, TooComplex } from "./limits";
 import type { YamlDocument } from "./node";
 import { parseWithRepairs } from "./repair";
-import { describeErrors, refusedTabs, unprintable, unprintableCharacter } from "./syntax-errors";
+import { describeErrors, refusedByKubectl, unprintable, unprintableCharacter } from "./syntax-errors";
 import { hasMoreTokens } from "./tokens";
 
 export { isHelmExpression } from "./helm";
@@ -80,7 +80,7 @@ function readDocument(draft: Draft, aliased: Aliased): Pick<YamlDocument, "root"
     const others =
       errors.length > 0
         ? describeErrors(source, errors)
-        : [...refusedTabs(source, masked), ...(built?.problems ?? [])];
+        : [...refusedByKubectl(source, masked), ...(built?.problems ?? [])];
     return { root: built?.root, problems: [...repaired.problems, ...others] };
   } catch (error) {
     if (!(error instanceof TooComplex)) throw error;

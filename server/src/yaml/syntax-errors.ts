@@ -3,7 +3,7 @@ import type { MappedText } from "../base/mapped-text";
 import { type Problem, problem } from "../base/problem";
 import type { Span } from "../base/span";
 import { lineEnd, linesOf, lineStart } from "./lines";
-import { tokensOf } from "./tokens";
+import { type Token, tokensOf } from "./tokens";
 
 /** The characters that YAML allows only as escapes. */
 // eslint-disable-next-line no-control-regex
@@ -95,21 +95,33 @@ export function unprintableCharacter(source: MappedText): Problem | undefined {
   return syntaxError(source, { start, end: start + 1 }, message);
 }
 
-/** The tabs that the specification allows and kubectl refuses. */
-export function refusedTabs(source: MappedText, masked: string): Problem[] {
-  if (!masked.includes("\t")) return [];
+/** The tabs and the escape that the specification allows and kubectl refuses. */
+export function refusedByKubectl(source: MappedText, masked: string): Problem[] {
+  if (!/\t|\\\//.test(masked)) return [];
+  // It reads such a text as JSON.
+  const isJson = /^\s*\{/.test(masked);
   const problems: Problem[] = [];
   const refuse = (start: number, message: string): void => {
     problems.push(syntaxError(source, { start, end: start + 1 }, message));
   };
   let depth = 0;
   let header = "";
+  let previous: Token["type"] = null;
   for (const { type, start, end } of tokensOf(masked)) {
     if (type === "flow-map-start" || type === "flow-seq-start") depth++;
     if (type === "flow-map-end" || type === "flow-seq-end") depth--;
     if (type === "block-scalar-header") header = masked.slice(start, end);
     if (type === "space" && depth === 0 && masked[start] === "\t" && lineStart(masked, start) === start) {
       refuse(start, tabAsIndent);
+    }
+    if (type === "space" && depth === 0 && (previous === "seq-item-ind" || previous === "explicit-key-ind")) {
+      const tab = masked.slice(start, end).indexOf("\t");
+      if (tab >= 0) refuse(start + tab, tabAsIndent);
+    }
+    previous = type;
+    if (type === "double-quoted-scalar" && !isJson) {
+      const slash = [...masked.slice(start, end).matchAll(/\\./g)].find(([escape]) => escape === "\\/");
+      if (slash) refuse(start + slash.index, "kubectl does not know the escape `\\/`. Write just the slash.");
     }
     if (type === "block-scalar" && !/\d/.test(header)) {
       const leading = /^[ \r\n]*\t/.exec(masked.slice(start, end))?.[0];

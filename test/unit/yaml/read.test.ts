@@ -94,6 +94,11 @@ suite("YAML streams", () => {
     assert.equal(textAt(text, nodeAt(rootOf(text), "b")!.location), "two");
   });
 
+  test("reads an escaped slash in JSON, and a tab after a colon", () => {
+    assert.deepEqual(rootOf('{"a": "x\\/y"}').value, { a: "x/y" });
+    assert.deepEqual(rootOf('- a:\t"\\\\/"').value, [{ a: "\\/" }]);
+  });
+
   test("reads JSON indented with tabs", () =>
     assert.deepEqual(rootOf('{\n\t"a":{"b":[1,null]}\n}').value, { a: { b: [1, null] } }));
 
@@ -130,6 +135,8 @@ suite("broken YAML", () => {
     "a:\n    b: 1\n  c: 2\n  d: 3": "3:c: 2",
     "a:\n\tb: 1\n\tc: 2": "2:b: 1",
     "a: |\n  \tx": "2:\t",
+    "a:\n- \tx": "2:\t",
+    'a: "\\\\/ \\/"': "1:\\",
     "a: 1\n\t\nb: 2": "2:\t",
     'a: "\\d"': "1:\\d",
     "a: \0\0": "1:\0",
