@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import path from "node:path";
 import { parseAllDocuments } from "yaml";
 import { folderWith, program, velaLs } from "../support/cli";
+import { user, web } from "../support/impact";
 import { application, definition, pod } from "../support/sources";
 
 const root = path.resolve(__dirname, "../..");
@@ -60,12 +61,29 @@ suite("vela-ls", () => {
     assert.equal(piped("/dev/stdin").status, 0);
   });
 
+  test("render takes a Policy that is named beside an Application, but not one alone", () => {
+    const folder = folderWith({
+      "web.cue": web,
+      "app.yaml": user("a"),
+      "policy.yaml": "apiVersion: core.oam.dev/v1alpha1\nkind: Policy\nmetadata: {name: p}\ntype: topology",
+    });
+    const both = velaLs(["render", "app.yaml", "policy.yaml", "--defs", "web.cue"], folder);
+    assert.deepEqual([both.status, both.stderr], [0, ""]);
+    assert.match(velaLs(["render", "policy.yaml"], folder).stderr, /nothing-found/);
+  });
+
+  test("render says which properties it has left to Helm", () => {
+    const folder = folderWith({ "web.cue": web, "app.yaml": user("a", "replicas: {{ .Values.n }} ") });
+    const { stdout } = velaLs(["render", "app.yaml", "--defs", "web.cue"], folder);
+    assert.match(stdout, /# Left out of web, because only Helm knows the value:[\s#]+replicas\./);
+  });
+
   test("schema names each of several definitions, and keeps the names out of the JSON", () => {
-    const [web, announce] = ["web", "announce"].map((name) => `examples/definitions/${name}.cue`);
-    const [first, second] = [web, announce].map((file) => velaLs(["schema", file], root));
-    const both = velaLs(["schema", web, announce], root);
+    const [site, announce] = ["web", "announce"].map((name) => `examples/definitions/${name}.cue`);
+    const [first, second] = [site, announce].map((file) => velaLs(["schema", file], root));
+    const both = velaLs(["schema", site, announce], root);
     assert.equal(both.stdout, first.stdout + second.stdout);
-    assert.deepEqual([first.stderr, both.stderr], ["", `web in ${web}:\nannounce in ${announce}:\n`]);
+    assert.deepEqual([first.stderr, both.stderr], ["", `web in ${site}:\nannounce in ${announce}:\n`]);
   });
 
   test("schema prints JSON, and takes an Application too", () => {

@@ -61,11 +61,8 @@ export async function runCommand(
     context: await readMap(options.context, workspace),
   };
   const files = [...new Set(roots.flatMap((root) => workspace.filesWithin(root)))];
-  if (
-    properties &&
-    files.some((file) => file.applications.length > 0) &&
-    files.every((file) => file.definitions.length === 0)
-  ) {
+  const hasApplications = files.some((file) => file.applications.length > 0);
+  if (properties && hasApplications && files.every((file) => file.definitions.length === 0)) {
     throw new UsageError("--properties is for a definition. An Application has its own.");
   }
   const given = [...paths, ...defs, options.properties ?? []].flat();
@@ -78,17 +75,21 @@ export async function runCommand(
   output.reportUnreadable(roots);
   for (const failure of defs.flatMap((path) => workspace.failuresWithin(uriOf(path))))
     output.mention(failure);
+  // A Policy or Workflow is named beside an Application so that it is found.
+  const isAskedAbout = (file: VelaFile): boolean =>
+    roots.includes(file.source.uri) &&
+    !(hasApplications && file.referables.length > 0 && itemsOf(file).length === 0);
   const runs = [run, ...(takesSecondEngine(run, files) ? [{ ...run, core: inBackground(core) }] : [])];
   const reports = pMapIterable(
     files,
-    (file, index) => runOnFile(runs[index % runs.length] ?? run, file, roots.includes(file.source.uri)),
+    (file, index) => runOnFile(runs[index % runs.length] ?? run, file, isAskedAbout(file)),
     { concurrency: runs.length, backpressure: 20 },
   );
   // A schema does not say whose it is, and a heading on stdout would break the JSON.
   const hasHeadings =
     name === "schema" &&
     !run.isJson &&
-    files.flatMap((file) => itemsFor(run, file, roots.includes(file.source.uri))).length > 1;
+    files.flatMap((file) => itemsFor(run, file, isAskedAbout(file))).length > 1;
   for await (const ofFile of reports) {
     for (const [uri, item, outcome] of ofFile) {
       if (hasHeadings && outcome.value) console.error(printable(`${item} in ${output.nameOf(uri)}:`));
