@@ -61,6 +61,9 @@ suite("Helm expressions", () => {
       false,
     ));
 
+  test("are plain text on a line that goes on with such a string", () =>
+    check("a: The value is\n  {{ $value }}\nb: 1\n", { a: "The value is {{ $value }}", b: 1 }, false));
+
   test("count there if they use Helm's words, or would not be YAML", () => {
     for (const text of [
       "v{{ .Values.a }}",
