@@ -237,6 +237,29 @@ suite("what only a cluster knows", () => {
     assert.deepEqual([object.host, object.port], ["<unknown>", 80]);
   });
 
+  test("only a PostDispatch trait can count on the workload's status", async () => {
+    const reading = 'outputs: note: {kind: "B", ready: context.output.status.phase}';
+    const refusing = 'if context.output.status == _|_ {errs: ["too early"]}';
+    const renderAt = (stage: string, template: string) => {
+      const { core, item } = projectOf({
+        "pod.cue": pod,
+        "t.cue": definition("trait", "t", template, {
+          attributes: `stage: "${stage}"`,
+        }),
+        "app.yaml": application(
+          "\n  components: [{name: a, type: pod, properties: {image: a}, traits: [{type: t}]}]",
+        ),
+      });
+      return render(core, item);
+    };
+    const late = await renderAt("PostDispatch", reading);
+    assert.deepEqual(late.problems, []);
+    assert.match(late.value!.text, /once the workload is healthy[^]*^ready: <unknown>$/m);
+    assert.deepEqual((await renderAt("PostDispatch", refusing)).problems, []);
+    const early = await renderAt("DefaultDispatch", reading);
+    assert.match(early.problems[0].message, /context.output.status does not exist/);
+  });
+
   test("a pure call runs, and one with effects is a labelled placeholder", async () => {
     const calls = `secret: base64.#Encode & {$params: "hi"}
       live: kube.#Get & {$params: resource: {apiVersion: "v1", kind: "Secret", metadata: name: "db"}}

@@ -85,6 +85,11 @@ export function isTerraform({ resource }: Stored): boolean {
   return objectAt(resource, "spec", "schematic", "terraform") !== undefined;
 }
 
+/** Only a trait that is applied after its workload can count on `context.output.status`. */
+export function readsLiveStatus({ resource, template }: Stored): boolean {
+  return stringAt(resource, "spec", "stage") === "PostDispatch" && /[."]status\b/.test(template?.text ?? "");
+}
+
 /** Such a policy transforms the Application itself, and renders no objects. */
 export function isApplicationScoped({ resource }: Stored): boolean {
   return Boolean(stringAt(resource, "spec", "scope"));

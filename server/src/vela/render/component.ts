@@ -12,7 +12,7 @@ import type { Code } from "../../cue/engine/code";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { type Context, contextOf, withoutUnread } from "../context";
 import { upgraded } from "../definition/older-syntax";
-import { isTerraform, type Stored } from "../definition/stored";
+import { isTerraform, readsLiveStatus, type Stored } from "../definition/stored";
 import type { Resource } from "../model";
 import { withBothSides } from "../provenance/clash";
 import { replacedProperties } from "../provenance/replaced";
@@ -133,7 +133,7 @@ const noTemplate: Finding = {
 
 function templateInput(
   evaluator: Evaluator,
-  { properties, deferred = [], returns }: Use,
+  { stored, properties, deferred = [], returns }: Use,
   code: Code | undefined,
 ): TemplateInput {
   const text = code?.text ?? "";
@@ -143,6 +143,7 @@ function templateInput(
     libraries: evaluator.librariesFor(text),
     properties,
     deferred,
+    awaitsStatus: readsLiveStatus(stored),
     returns,
   };
 }
@@ -234,5 +235,8 @@ function describeUnknowns({ stages }: PipelineResult, { uses }: ComponentInput):
         : `${objectName(object)} depends on what is known only on a cluster.`,
     ),
   );
-  return [...calls, ...holes];
+  const statuses = uses
+    .filter(({ stored }) => readsLiveStatus(stored))
+    .map(({ type }) => `${type} runs once the workload is healthy, and reads its status.`);
+  return [...calls, ...statuses, ...holes];
 }

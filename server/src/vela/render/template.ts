@@ -19,6 +19,8 @@ export interface TemplateInput {
   readonly properties?: JsonObject;
   /** Properties that a workflow input or Helm supplies later. */
   readonly deferred: readonly JsonPath[];
+  /** The controller adds the live workload's `status` to `context.output`. */
+  readonly awaitsStatus?: boolean;
   /** What calls give back in place of being made, by any of `namesOfCall`. */
   readonly returns?: JsonObject;
 }

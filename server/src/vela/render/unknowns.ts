@@ -45,9 +45,10 @@ export async function checkArguments(cue: Cue, template: Template): Promise<void
   stopOn(await holesInCalls(cue, template), [], (error) => readsAbsentMember(template, error));
 }
 
-/** Whether the template waits on an input, a call with effects, or a trait's `processing` request. */
+/** Whether the template waits on an input, a live status, a call with effects, or a trait's `processing` request. */
 export async function awaitsCluster(cue: Cue, template: Template): Promise<boolean> {
-  if (template.input.deferred.length > 0 || template.calls.some((call) => !call.ran)) return true;
+  const { deferred, awaitsStatus } = template.input;
+  if (deferred.length > 0 || awaitsStatus || template.calls.some((call) => !call.ran)) return true;
   return (await lookup(cue, template.value, ["processing", "http"])) !== undefined;
 }
 
@@ -104,6 +105,7 @@ function isOnlyTyped({ input }: Template, name: string | number | undefined): bo
 
 /** Whether a trait's failure may vanish once its own deferred properties, or those `before` it, have values. */
 export function isPremature(failure: Failure, own: TemplateInput, before: readonly TemplateInput[]): boolean {
+  if (failure.type === "errs" && own.awaitsStatus) return true;
   const waits = ({ deferred }: TemplateInput): boolean => deferred.length > 0;
   // These are about what is absent from the objects, which any earlier property may add.
   const isJsonPatch =
