@@ -431,6 +431,12 @@ steps: [{name: ${step}, type: suspend}]`;
       assert.match(stderr, /did not become healthy in time.*Retrying step retried: no quota/);
     });
 
+    test("does not wait for components that a finished workflow has not applied", async () => {
+      await run(app("idle"));
+      await cluster.patchStatus("idle", statusOf("idle-v1", []));
+      assert.equal((await run(app("idle"), "--wait", "--timeout", "20s")).status, 0);
+    });
+
     test("waits for its own version, and not for the previous one's status", async () => {
       const healthy = (revision: string) => statusOf(revision, [{ name: "awaited", healthy: true }]);
       async function waitWith(image: string, generation: number, status: object) {

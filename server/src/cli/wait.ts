@@ -55,7 +55,7 @@ export async function waitFor(
     if (summary.generation < applied.generation) return undefined;
     if (await isSuperseded(summary)) return { failure: `Someone has changed ${name} since it was applied.` };
     if (isOutdated(summary)) return undefined;
-    if (summary.health === "healthy") return { summary };
+    if (summary.health === "healthy" || hasNothingToReport(summary)) return { summary };
     const isFinal = ["failed", "terminated", "deleting", "undeployed"].includes(summary.health);
     if (!isFinal || (isPatient && summary.health === "failed" && summary.revision === undefined))
       return undefined;
@@ -96,6 +96,11 @@ export async function waitFor(
     timers.forEach(clearTimeout);
     feed?.dispose();
   });
+}
+
+/** A workflow may succeed without applying a component, and no health will follow. */
+function hasNothingToReport({ health, phase, components }: ApplicationSummary): boolean {
+  return health === "unknown" && phase === "running" && components.every(({ cluster }) => !cluster);
 }
 
 function stateOf({ health, message, warning }: ApplicationSummary): string {
