@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { applyEdits } from "../../../server/src/base/edit";
 import { parameterOffers } from "../../../server/src/features/extract-parameter";
 import { objectsOf, projectOf } from "../../support/core";
+import { application, definition } from "../../support/sources";
 
 const note = (spec: string) => `output: {apiVersion: "example.com/v1", kind: "Note", spec: ${spec}}`;
 const pod = (container: string) =>
@@ -107,7 +108,29 @@ suite("turning a literal into a parameter", function () {
   test("a label stands for its value, and an element offers its list too", async () => {
     assert.match(await extracted(cue(note("si$0ze: 3"))), /size: \*3/);
     assert.match(await extracted(cue(pod('args: ["$0a", "b"]'))), /args: \[parameter.arg, "b"\]/);
-    assert.match(await extracted(cue(pod('args: ["$0a", "b"]')), 1), /args: parameter.args/);
+    assert.match(
+      await extracted(cue(pod('args: ["$0a", "b"]')), 1),
+      /args: \[for item in parameter.args \{item\}\]/,
+    );
+  });
+
+  test("a trait still merges into the list, by any key", async () => {
+    const others = {
+      "t.cue": definition(
+        "trait",
+        "t",
+        'patch: spec: {\n// +patchKey=ip\nhosts: [{ip: "b"}, {ip: "a", up: true}]\n}',
+      ),
+      "app.yaml": application("\n  components: [{name: a, type: a, traits: [{type: t}]}]"),
+    };
+    for (const hosts of ['$0[{ip: "a"}, {ip: "c"}]', '[{ip: $0"a"}, {ip: "c"}]']) {
+      const [{ spec }] = await objectsOf({
+        ...named(await extracted(cue(note(`hosts: ${hosts}`)))),
+        ...others,
+      });
+      assert.deepEqual(spec.hosts, [{ ip: "a", up: true }, { ip: "c" }, { ip: "b" }]);
+    }
+    assert.match(refusalIn(cue(note("$0{hosts: [1]}"))), /could clash/);
   });
 
   test("the name and the comment fit the place", async () => {

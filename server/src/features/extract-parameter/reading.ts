@@ -1,7 +1,7 @@
 /**
  * How a template reads the parameter in the literal's place. A literal beats any default that it meets, but two
- * defaults cancel out, and KubeVela merges a patch's lists only by keys that are plain values. In such places the
- * parameter goes through an operation that changes nothing, and gives a plain value.
+ * defaults cancel out, and a trait's patch merges only into a plain list, by keys that are plain values. In such places
+ * the parameter goes through an operation that changes nothing, and gives a plain value.
  */
 import type { Expr, Node } from "../../cue/syntax/ast";
 import { defaultOf } from "../../cue/shapes/shape";
@@ -11,6 +11,19 @@ import { ancestorsOf } from "../../vela/analysis/guards";
 import { slotOf } from "../../vela/analysis/slots";
 import type { Unit } from "../../vela/analysis/unit";
 import { leavesOf, typeOf } from "./literal";
+
+/** The fields by which Kubernetes' lists are merged, and so those that a `+patchKey` names. */
+const mergeKeys = new Set([
+  "name",
+  "ip",
+  "key",
+  "type",
+  "port",
+  "containerPort",
+  "mountPath",
+  "devicePath",
+  "topologyKey",
+]);
 
 /** There is none where only the literal itself will do. */
 export function readingOf(unit: Unit, literal: Expr, reference: string): string | undefined {
@@ -36,12 +49,12 @@ function mustBePlain(unit: Unit, leaf: Expr): boolean {
   const ancestors = ancestorsOf(unit, leaf);
   const [parent] = ancestors.filter(({ kind }) => kind !== "parenthesised");
   if (parent === undefined || computesWith(parent)) return false;
-  if (parent.kind === "binary") return true;
+  if (parent.kind === "binary" || leaf.kind === "list") return true;
 
   const { holder } = slotOf(leaf, scopes);
   const isMergeKey =
     holder?.kind === "field" &&
-    labelName(holder.label) === "name" &&
+    mergeKeys.has(labelName(holder.label) ?? "") &&
     slotOf(holder, scopes).holder?.kind === "list";
   return isMergeKey || defaultOf(expectedShape(unit, leaf)) !== undefined || !isOwnData(unit, ancestors);
 }
