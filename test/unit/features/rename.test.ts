@@ -132,6 +132,14 @@ suite("Rename refuses", () => {
     checkRefusal("p: $0a: 1\nb: p[c]", "n", /computed name/);
     checkRefusal('import "encoding/json"\np: q: $0a: 1\nb: json.Marshal(p)', "n", /passed to json.Marshal/);
   });
+  test("a field that a helper reads from an input without a type", () => {
+    for (const type of ["_", "{...}"])
+      checkRefusal(
+        `p: $0a: 1\n_h: {given: ${type}, out: given.a}\nb: (_h & {given: p}).out`,
+        "n",
+        /read in given.a/,
+      );
+  });
   test("a field that another file of a plain package may share", () =>
     checkRefusal({ "a.cue": "package p\n$0a: 1", "b.cue": "package p\nb: a" }, "c", /also occurs in b.cue/));
   test("a definition from outside the workspace", async () => {

@@ -2,6 +2,7 @@
 import type { Declaration, Shape } from "../../cue/shapes/shape";
 import type { Expr, Node } from "../../cue/syntax/ast";
 import { walk } from "../../cue/syntax/tree";
+import { pickedName, referencesIn, trailOf } from "../../vela/analysis/references";
 import { type Role, type Unit, unitsOf } from "../../vela/analysis/unit";
 import { chainOf, keyOf, labelsOf, occurrencesIn } from "./occurrences";
 import { type Struct, structOf, structsBelow, structsIn } from "./structs";
@@ -103,6 +104,32 @@ function* exposures(unit: Unit, name: string): Iterable<Exposure> {
   const inExpressions: Exposure[] = [];
   walk(unit.syntax, (node) => inExpressions.push(...exposuresBy(node, unit)));
   yield* inExpressions;
+
+  const blind = blindRead(unit, name);
+  if (blind)
+    yield [givenToHelpers(unit), `may be read in ${unit.textOf(blind)}, where it cannot be followed`];
+}
+
+/** A read of that name from a value without a type, such as the input of a helper. */
+function blindRead(unit: Unit, name: string): Node | undefined {
+  return referencesIn(unit).find(
+    (node) =>
+      node.kind !== "identifier" &&
+      pickedName(node) === name &&
+      !structOf(unit.shapes.of(node.target)).has(name) &&
+      !isImported(node, unit) &&
+      trailOf(unit, node)?.root === undefined,
+  );
+}
+
+/** The data in `helper & {…}`. */
+function givenToHelpers({ syntax, shapes }: Unit): Struct[] {
+  const given: Shape[] = [];
+  walk(syntax, (node, parent) => {
+    if (node.kind === "struct" && parent?.kind === "binary" && parent.operator === "&")
+      given.push(shapes.of(node));
+  });
+  return dataBelow(given);
 }
 
 const rendered = "is a field of a rendered object, so renaming it would change what Kubernetes gets";
