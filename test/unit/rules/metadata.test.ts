@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { ignoredMetadata } from "../../../server/src/features/rules/metadata/ignored-metadata";
 import { invalidMetadata } from "../../../server/src/features/rules/metadata/invalid-metadata";
 import { outdatedSyntax } from "../../../server/src/features/rules/metadata/outdated-syntax";
@@ -205,6 +206,8 @@ suite("syntax by version", () => {
     checkRule(unsupportedSyntax, step("a: [1] * 2"), at("1.10"));
     checkRule(unsupportedSyntax, step('a: "a" + context.name\nb: len([1]) + [1][0] * 2'));
     checkFix(unsupportedSyntax, step("a: [1] + [2] + [3]"), "list.Concat([[1], [2], [3]])");
+    const commented = step("a: [1] + // why\n[2]");
+    assert.throws(() => checkFix(unsupportedSyntax, commented, "list.Concat"), /There is no fix/);
   });
 
   test("strings that it takes for lists", () =>

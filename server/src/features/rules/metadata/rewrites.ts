@@ -40,12 +40,13 @@ function functionOf(call: string): string {
   return call.slice(0, call.indexOf("("));
 }
 
-/** There is none where `list` cannot mean the package. */
+/** There is none where `list` cannot mean the package, or where a comment between the operands would be lost. */
 export function listCallFixes({ node, call }: ListOperation, unit: Unit): CodeFix[] {
   const spec = importsOf(unit).find(({ path }) => path.value === "list");
   const name = spec?.alias?.name ?? "list";
   const imported = importEdit(unit, "list");
   if ((!spec && !imported) || isDeclaredAround(node, name, unit)) return [];
+  if (unit.textOf(node).split("//").length > call.split("//").length) return [];
   const title = `Use ${functionOf(call)}`;
   return [
     {
