@@ -157,10 +157,10 @@ function catalogAfterApplying({ environment }: Core, { location }: Manifest, clu
     find: (kind, type) => lookUp(kind, type, location).definition,
     list: (kind) => environment.list(kind, location.uri),
     findReferable(kind, name) {
-      const local = environment.findReferable(kind, name, location.uri);
+      const local = environment.findReferable(kind, name, location);
       return local?.node.location.uri === location.uri
         ? local
-        : (cluster.findReferable(kind, name, "") ?? local);
+        : (cluster.findReferable(kind, name, location) ?? local);
     },
   };
 }

@@ -96,7 +96,8 @@ export interface Catalog {
   find(kind: DefinitionKind, type: string, from: string): Definition | undefined;
   /** The hit for every name of that kind. */
   list(kind: DefinitionKind, from: string): readonly Definition[];
-  findReferable(kind: Referable["kind"], name: string, from: string): Referable | undefined;
+  /** Of several namesakes, it prefers one that can be in the namespace of the Application at that place. */
+  findReferable(kind: Referable["kind"], name: string, at: Location): Referable | undefined;
 }
 
 export interface Lookup {

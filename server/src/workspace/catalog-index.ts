@@ -1,6 +1,7 @@
 import { stringAt } from "../base/json";
 import { byRank } from "../base/order";
 import { type Location, startOf, touches } from "../base/span";
+import { areApart, namespaceOf } from "../vela/application/namespaces";
 import { systemNamespace } from "../vela/built-in";
 import type { Definition, DefinitionKind, Lookup, Referable, VelaFile } from "../vela/model";
 import { autoUpdateAnnotation, byNewest, newestUnder, splitType } from "../vela/revision";
@@ -57,7 +58,7 @@ export function hasSameNames(before: VelaFile, after: VelaFile): boolean {
   const namesIn = ({ definitions, referables }: VelaFile): string =>
     JSON.stringify([
       definitions.map(({ kind, name, revision, isSnapshot }) => [kind, name, revision, isSnapshot]),
-      referables.map(({ kind, name }) => [kind, name]),
+      referables.map(({ kind, name, node }) => [kind, name, namespaceOf(node.value)]),
     ]);
   return !after.source.uri.endsWith(`/${addonMetadata}`) && namesIn(before) === namesIn(after);
 }
@@ -131,8 +132,10 @@ export class CatalogIndex {
     );
   }
 
-  findReferable(kind: Referable["kind"], name: string, from: string): Referable | undefined {
-    return this.byCloseness(this.referables.get(kind, name), this.holdings.canonical(from))[0]?.[0];
+  findReferable(kind: Referable["kind"], name: string, at: Location): Referable | undefined {
+    const { uri, namespace } = this.askerAt(at);
+    const all = this.byCloseness(this.referables.get(kind, name), uri).flat();
+    return all.find(({ node }) => !areApart(namespaceOf(node.value), namespace)) ?? all[0];
   }
 
   /** What a listing depends on, besides the shelves. */
@@ -236,7 +239,7 @@ export class CatalogIndex {
       ?.value;
     return {
       uri: this.holdings.canonical(uri),
-      namespace: stringAt(resource, "metadata", "namespace"),
+      namespace: namespaceOf(resource),
       autoUpdate: stringAt(resource, "metadata", "annotations", autoUpdateAnnotation) === "true",
     };
   }

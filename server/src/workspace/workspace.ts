@@ -185,9 +185,9 @@ export class Workspace implements Environment {
     return this.catalog.list(kind, from);
   }
 
-  findReferable(kind: Referable["kind"], name: string, from: string): Referable | undefined {
-    const found = this.catalog.findReferable(kind, name, from);
-    this.note(from, found?.node.location);
+  findReferable(kind: Referable["kind"], name: string, at: Location): Referable | undefined {
+    const found = this.catalog.findReferable(kind, name, at);
+    this.note(at.uri, found?.node.location);
     return found;
   }
 

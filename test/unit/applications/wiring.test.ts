@@ -104,6 +104,25 @@ suite("what is waited for", () => {
       ));
 });
 
+suite("a resource in another namespace", () => {
+  const resource = (kind: string, namespace: string, rest: string) =>
+    `---\napiVersion: core.oam.dev/v1alpha1\nkind: ${kind}\nmetadata: {name: r, namespace: ${namespace}}\n${rest}\n`;
+  for (const [kind, use, rest] of [
+    ["Policy", steps("name: d, type: deploy, properties: {policies: [r]}"), "type: topology\nproperties: {}"],
+    ["Workflow", "\n  workflow: {ref: r}", "steps: [{name: s, type: suspend}]"],
+  ])
+    test(`a ${kind} is out of reach, unless it has a namesake`, async () => {
+      const [far, near] = ["far", "near"].map((namespace) => resource(kind, namespace, rest));
+      const app = application(pair() + use, "  namespace: near");
+      await checkText(
+        app + far,
+        /^error unknown-\w+ "r": .*namespace far, and KubeVela seeks it only in near/,
+      );
+      await checkText(app + far + near);
+      await checkText(application(pair() + use) + far);
+    });
+});
+
 suite("a parameterKey", () => {
   const taking = (key: string) => pair(`inputs: [{from: host, parameterKey: '${key}'}]`);
 
@@ -120,6 +139,18 @@ suite("a parameterKey", () => {
       pair() + steps(apply("db"), apply("api", ", inputs: [{from: host, parameterKey: imagee}]")),
       /^warning unknown-property "imagee"/,
     );
+  });
+
+  test("is a CUE path", async () => {
+    await checkFixed(taking("env.0.value"), "'env[0].value'");
+    await check(taking("extra.db-host"), /sets nothing. Write extra\["db-host"\]/);
+  });
+
+  test("fills a key that needs quotes only if the properties have it", async () => {
+    for (const key of ['extra["db-host"]', 'extra."db-host"']) {
+      await check(taking(key), /^warning unknown-property .*with quotes in its name/);
+      await check(taking(key).replace("{image: api}", "{image: api, extra: {db-host: x}}"));
+    }
   });
 
   test("a misspelt one for a required property gives one message", () =>
@@ -193,7 +224,22 @@ suite("a step that cannot do what it says", () => {
     await check(
       under('status.a.phase == "failed" || context.appLabels.tier == "a" || status.a.failed == true'),
     );
-    await check(`${under("status.c.succeeded")}\n    mode: {steps: DAG}`);
+  });
+
+  test("a step beside this one must be waited for", async () => {
+    const beside = (rest: string) =>
+      `${pair() + steps("name: a, type: suspend", `name: b, type: suspend, if: status.a.failed${rest}`)}\n    mode: {steps: DAG}`;
+    await check(beside(""), /^warning invalid-condition "a": b does not wait for a/);
+    await check(beside(", dependsOn: [a]"));
+  });
+
+  test("under deploy, a valueFrom is a path", async () => {
+    const giving = (from: string) => pair().replace("output.metadata", `'${from}'`);
+    await check(giving('output.metadata.labels["a-b"]') + policies(topology));
+    for (const from of ['output.metadata.name + ".svc"', "context.name"]) {
+      await check(giving(from));
+      await check(giving(from) + policies(topology), /^error invalid-output .*only as a path/);
+    }
   });
 
   test("only a group has sub-steps", () =>

@@ -114,10 +114,12 @@ function allComponents(document: Document, site: PropertySite): Named[] {
 }
 
 /** Those of the document, or of the Workflow that it refers to. */
-function steps({ kind, node, environment, uri }: Document): YamlNode[] {
+function steps({ kind, node, environment }: Document): YamlNode[] {
   if (kind === "Workflow") return withSubSteps(itemsAt(node, "steps"));
   const reference = stringAt(node.value, "spec", "workflow", "ref");
-  const workflow = reference ? environment.findReferable("Workflow", reference, uri)?.node : undefined;
+  const workflow = reference
+    ? environment.findReferable("Workflow", reference, node.location)?.node
+    : undefined;
   return withSubSteps(itemsAt(workflow ?? nodeAt(node, "spec", "workflow"), "steps"));
 }
 
@@ -153,11 +155,11 @@ function policies(document: Document): Named[] {
   return [...own, ...others];
 }
 
-function referables({ environment, uri }: Document, kind: Referable["kind"]): Referable[] {
+function referables({ environment, node }: Document, kind: Referable["kind"]): Referable[] {
   const names = environment.files().flatMap((file) => file.referables.map(({ name }) => name));
   return [...new Set(names)]
     .sort()
-    .flatMap((name) => (name && environment.findReferable(kind, name, uri)) || []);
+    .flatMap((name) => (name && environment.findReferable(kind, name, node.location)) || []);
 }
 
 function namedReferable({ kind, name, node }: Referable): Named {

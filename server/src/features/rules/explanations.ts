@@ -223,7 +223,7 @@ export const explanations: readonly Explanation[] = [
     "unknown-policy",
     "error",
     "A `deploy` step names a policy that is not at hand.",
-    "It is sought in the Application, then among the Policy resources of the workspace.",
+    "It is sought in the Application, then among the Policy resources of the workspace that can be in its namespace.",
     applicationExample(
       "components: []\nworkflow: {steps: [{name: a, type: deploy, properties: {policies: [east]}}]}",
     ),

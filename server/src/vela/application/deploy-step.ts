@@ -5,6 +5,7 @@ import { nearestTo } from "../../base/spelling";
 import { locateValue } from "../../yaml/navigate";
 import type { Application, Catalog } from "../model";
 import { closed, type Structure } from "../structure";
+import { whyOutOfReach } from "./namespaces";
 import { applyOverride, overrideStructure } from "./override";
 import {
   type Component,
@@ -50,23 +51,35 @@ export function loadedPolicies(application: Application, catalog: Catalog, { ste
   const external = [...new Set(named)]
     .filter((name) => !own.some((policy) => policy.name === name))
     .flatMap((name) => {
-      const resource = catalog.findReferable("Policy", name, application.location.uri);
-      return resource ? [{ ...entryOf(resource.node), name }] : [];
+      const resource = catalog.findReferable("Policy", name, application.location);
+      return resource && !whyOutOfReach(resource, application) ? [{ ...entryOf(resource.node), name }] : [];
     });
   return [...own, ...external];
 }
 
 /** In the step's order. Of two policies with one name, the last counts. */
-export function listedPolicies(step: Step, loaded: readonly Entry[]): Required<Outcome<Entry[]>> {
-  const problems: Problem[] = [];
-  const value = stringsAt(step.properties, "policies").flatMap((name, index) => {
-    const policy = loaded.findLast((each) => each.name === name);
-    if (policy) return [policy];
-    const place = locateProperty(step, ["policies", index]);
-    problems.push(problem("error", "unknown-policy", place, `There is no policy named ${name}.`));
-    return [];
+export function listedPolicies(step: Step, loaded: readonly Entry[]): Entry[] {
+  return stringsAt(step.properties, "policies").flatMap(
+    (name) => loaded.findLast((each) => each.name === name) ?? [],
+  );
+}
+
+/** For each name in the step's list that is none of `loaded`. */
+export function absentPolicies(
+  step: Step,
+  loaded: readonly Entry[],
+  application: Application,
+  catalog: Catalog,
+): Problem[] {
+  return stringsAt(step.properties, "policies").flatMap((name, index) => {
+    if (loaded.some((each) => each.name === name)) return [];
+    const resource = catalog.findReferable("Policy", name, application.location);
+    const message = resource
+      ? (whyOutOfReach(resource, application) ??
+        `KubeVela loads the Policy resource ${name} only for a step, not for a sub-step.`)
+      : `There is no policy named ${name}.`;
+    return [problem("error", "unknown-policy", locateProperty(step, ["policies", index]), message)];
   });
-  return { value, problems };
 }
 
 /** The step decodes these strictly, so an unknown field is an error. */

@@ -1,7 +1,14 @@
 /** Which sets of components an Application's workflow deploys, as `vela dry-run` sees it. */
 import { hasErrors, type Outcome } from "../../base/problem";
 import type { Application, Catalog } from "../model";
-import { deployStructure, listedPolicies, loadedPolicies, overridden, untypedProblems } from "./deploy-step";
+import {
+  absentPolicies,
+  deployStructure,
+  listedPolicies,
+  loadedPolicies,
+  overridden,
+  untypedProblems,
+} from "./deploy-step";
 import { overrideStructure } from "./override";
 import { type Component, componentsOf, decodingProblems, type Entry } from "./spec";
 import { allSteps, workflowOf } from "./workflow";
@@ -29,10 +36,9 @@ export function planDeployments(application: Application, catalog: Catalog): Out
   const deploys = workflow.steps
     .filter(({ type }) => type === "deploy")
     .map((step) => {
-      const listed = listedPolicies(step, policies);
       if (!step.generated) problems.push(...decodingProblems(step.nodes[0], ["properties"], deployStructure));
-      problems.push(...listed.problems);
-      return listed.value;
+      problems.push(...absentPolicies(step, policies, application, catalog));
+      return listedPolicies(step, policies);
     });
   for (const policy of policies.filter(({ type }) => type === "override")) {
     const isUsed = deploys.some((used) => used.includes(policy));

@@ -15,6 +15,13 @@ export function pathOfKey(key: string): JsonPath {
   return splitKey(key).map(({ step }) => step);
 }
 
+/** Whether CUE takes it for a path. KubeVela finds nothing under any other text, and sets nothing there. */
+export function isCuePath(text: string): boolean {
+  const label = String.raw`(?:[\p{L}$#][\p{L}\p{N}$_]*|"(?:[^"\\]|\\.)*")`;
+  const index = String.raw`\[\s*(?:\d+|"(?:[^"\\]|\\.)*")\s*\]`;
+  return new RegExp(String.raw`^\s*${label}(?:\s*(?:\.\s*${label}|${index}))*\s*$`, "u").test(text);
+}
+
 /** KubeVela puts `parameter.` before it, and reads that as CUE. */
 export function joinKey(path: JsonPath): string {
   const steps = path.map((step, index) => {

@@ -15,6 +15,7 @@ import { terraformShape } from "../analysis/terraform";
 import type { Application, Catalog } from "../model";
 import { inputsOfStep } from "./deferred";
 import {
+  absentPolicies,
   deployStructure,
   listedPolicies,
   loadedPolicies,
@@ -191,13 +192,13 @@ class Planner {
   }
 
   private deploy(step: Step): void {
-    const { value: policies, problems } = listedPolicies(step, this.policies);
+    const policies = listedPolicies(step, this.policies);
     // Only a step at the top is decoded strictly.
     const isStrict = this.workflow.steps.includes(step);
     const faults = [
       ...(step.generated ? [] : decodingProblems(step.nodes[0], ["properties"], deployStructure, isStrict)),
       ...parallelismProblems(step),
-      ...problems.map((each) => (isStrict ? each : this.explainedForSubStep(each, step))),
+      ...absentPolicies(step, this.policies, this.application, this.catalog),
       ...policies.flatMap(policyProblems),
     ];
     if (this.fails(faults)) return;
@@ -212,17 +213,6 @@ class Planner {
     const targets =
       topologies.length > 0 ? topologies.flatMap(targetsOf) : [{ cluster: hubCluster, namespace: "" }];
     this.send(step, targets, replicas.value ?? []);
-  }
-
-  private explainedForSubStep(fault: Problem, step: Step): Problem {
-    const name = stringsAt(step.properties, "policies").find(
-      (_, index) => locateProperty(step, ["policies", index]) === fault.location,
-    );
-    if (!name || !this.catalog.findReferable("Policy", name, this.application.location.uri)) return fault;
-    return {
-      ...fault,
-      message: `KubeVela loads the Policy resource ${name} only for a step, not for a sub-step.`,
-    };
   }
 
   private deployToEnvironment(step: Step): void {

@@ -47,14 +47,14 @@ export function usersOf({ kind, name, node }: Referable, environment: Environmen
   const applications = environment.files().flatMap((file) => file.applications);
   return applications.filter(({ form, location }) => {
     // By file and not by node, since completion asks about a mended copy.
-    const found = environment.findReferable(kind, name, location.uri);
+    const found = environment.findReferable(kind, name, location);
     if (found?.node.location.uri !== node.location.uri) return false;
     const reference = stringAt(form.node.value, "spec", "workflow", "ref");
     if (kind === "Workflow") return reference === name;
     const isShadowed = itemsAt(form.node, "spec", "policies").some(
       ({ value }) => stringAt(value, "name") === name,
     );
-    const workflow = reference ? environment.findReferable("Workflow", reference, location.uri) : undefined;
+    const workflow = reference ? environment.findReferable("Workflow", reference, location) : undefined;
     return (
       !isShadowed &&
       stepsIn(form.node, workflow?.node).some(({ value }) =>

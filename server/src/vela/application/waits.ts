@@ -74,6 +74,11 @@ export class Waits {
     add(tasks, mode, []);
   }
 
+  /** Whether a `deploy` step applies it, which has its own rules for inputs and outputs. */
+  isDeployed({ nodes }: Component): boolean {
+    return this.all.some(({ step, entry }) => !step && entry.nodes[0] === nodes[0]);
+  }
+
   /** The shortest chain of waits by which `task` cannot end before `awaited` has. */
   chain(task: Task, awaited: Task): Wait[] | undefined {
     const reached = new Map<Task, { by: Wait; from: Task } | undefined>([[task, undefined]]);
@@ -131,8 +136,7 @@ export function waitsOf(workflow: Workflow, catalog: Catalog, application?: Appl
   const components = application ? componentsOf(application) : [];
   const policies = application ? loadedPolicies(application, catalog, workflow) : [];
   function taskOf(step: Step): Task {
-    const deployed =
-      step.type === "deploy" ? overridden(components, listedPolicies(step, policies).value) : [];
+    const deployed = step.type === "deploy" ? overridden(components, listedPolicies(step, policies)) : [];
     return {
       name: step.name,
       entry: step,

@@ -5,6 +5,7 @@ import { itemsAt, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { referenceType } from "../built-in";
 import type { Application, Catalog } from "../model";
+import { whyOutOfReach } from "./namespaces";
 import { componentsOf, type Entry, entryOf, invalidApplication, policiesOf } from "./spec";
 
 export type Mode = "DAG" | "StepByStep";
@@ -54,7 +55,7 @@ export function allSteps({ steps }: Workflow): Step[] {
 
 function holderOfSteps(
   own: YamlNode | undefined,
-  { location }: Application,
+  application: Application,
   catalog: Catalog,
 ): { value?: YamlNode; problems: Problem[] } {
   const reference = stringAt(own?.value, "ref");
@@ -63,9 +64,10 @@ function holderOfSteps(
   const place = locateValue(own, ["ref"]);
   if (Array.isArray(valueAt(own.value, "steps")))
     return { problems: [invalidApplication(place, "A workflow cannot have both ref and steps.")] };
-  const resource = catalog.findReferable("Workflow", reference, location.uri);
-  if (resource) return { value: resource.node, problems: [] };
-  const message = `There is no Workflow named ${reference} among the files at hand.`;
+  const resource = catalog.findReferable("Workflow", reference, application.location);
+  const obstacle = resource && whyOutOfReach(resource, application);
+  if (resource && !obstacle) return { value: resource.node, problems: [] };
+  const message = obstacle ?? `There is no Workflow named ${reference} among the files at hand.`;
   return { problems: [problem("error", "unknown-workflow", place, message)] };
 }
 

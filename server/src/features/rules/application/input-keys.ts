@@ -36,7 +36,7 @@ export function inputKeysOf(subject: Subject): InputKey[] {
   }
   return [
     ...components.flatMap((component) => {
-      const isDeployed = waits.all.some(({ step, entry }) => !step && entry.nodes[0] === component.nodes[0]);
+      const isDeployed = waits.isDeployed(component);
       return keysOf(component, [component, ...component.traits], !isDeployed, isDeployed);
     }),
     ...writtenSteps(subject).flatMap((step) => {

@@ -41,7 +41,7 @@ export const invalidCondition: ApplicationRule = {
   details:
     "KubeVela accepts it, and then skips the step. The condition is `always`, or a CUE expression that gives a " +
     'boolean from `status.<step>`, the step\'s `inputs`, `context` and `parameter`. A name with a hyphen needs brackets: `status["my-step"].failed`. ' +
-    "These are warnings: a comparison whose sides are never equal, the status of a later step, and an unknown field of `context`.",
+    "These are warnings: a comparison whose sides are never equal, the status of a step that this one does not wait for, and an unknown field of `context`.",
   example: withSteps(
     "{name: first-look, type: suspend}",
     "{name: again, type: suspend, if: status.first-look.failed}",
@@ -95,7 +95,7 @@ function faultOf(subject: Subject, step: Step, code: MappedText): Remark | undef
   };
 }
 
-/** The status of a step that cannot start before this one has ended. */
+/** The status of a step that need not have ended. KubeVela reads an `if` once, and does not wait for it. */
 function earlyReading({ waits }: Subject, step: Step, code: MappedText, shapes: Shapes): Remark | undefined {
   const own = waits.all.find((task) => task.step === step);
   const steps = waits.all.filter((task) => task.step);
@@ -103,13 +103,16 @@ function earlyReading({ waits }: Subject, step: Step, code: MappedText, shapes: 
     if (node.kind === "identifier" || node.target.kind !== "identifier" || node.target.name !== "status")
       continue;
     const [other, ...rivals] = named(pickedName(node) ?? "", steps);
-    const [first] = (own && other && rivals.length === 0 && waits.chain(other, own)) || [];
-    if (first && first.reason !== "member")
-      return {
-        location: code.locate(pickedNode(node)),
-        severity: "warning",
-        message: `${other?.name} runs after ${step.name}, so it has no result when this if is read.`,
-      };
+    if (!own || !other || rivals.length > 0 || waits.chain(own, other)) continue;
+    const [first] = waits.chain(other, own) ?? [];
+    if (first?.reason === "member") continue;
+    return {
+      location: code.locate(pickedNode(node)),
+      severity: "warning",
+      message: first
+        ? `${other.name} runs after ${step.name}, so it has no result when this if is read.`
+        : `${step.name} does not wait for ${other.name}, which may have no result when this if is read. Add it to dependsOn.`,
+    };
   }
   return undefined;
 }

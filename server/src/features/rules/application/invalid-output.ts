@@ -3,11 +3,13 @@ import { memberOf } from "../../../cue/shapes/members";
 import { type Declaration, type Shape, unknown } from "../../../cue/shapes/shape";
 import { spelledObject } from "../../../vela/analysis/object-kinds";
 import { unitsOfDefinition } from "../../../vela/analysis/unit";
+import { isCuePath, pathOfKey } from "../../../vela/application/parameter-key";
 import { findDefinition } from "../../../vela/application/resolve";
 import type { Component, Entry } from "../../../vela/application/spec";
 import { appliedBy } from "../../../vela/application/wiring";
 import type { DefinitionKind } from "../../../vela/model";
 import { textAt } from "../../../vela/read/yaml-form";
+import { isHelmExpression } from "../../../yaml/helm";
 import { itemsAt } from "../../../yaml/navigate";
 import { withNote } from "./examples";
 import { absenceRemark, absencesIn, shapesOf, syntaxRemark } from "./expression";
@@ -20,15 +22,17 @@ export const invalidOutput: ApplicationRule = {
   summary: "A `valueFrom` names nothing in its step or component.",
   details:
     "The output is then `null`, or the step that deploys the component fails. A component's `valueFrom` reads " +
-    "the live `output` and `outputs.<key>`. A step's reads the fields of its template, where a call's result " +
-    "is under `$returns`.",
+    "the live `output` and `outputs.<key>`; under a `deploy` step, anything but a plain path is an error. " +
+    "A step's reads the fields of its template, where a call's result is under `$returns`.",
   example: withNote(
     "components:\n  - {name: a, type: example, outputs: [{name: text, valueFrom: outptu.spec.text}]}",
   ),
 
   *check(subject) {
-    for (const component of subject.components)
-      yield* checkOutputs(component, () => componentScope(subject, component));
+    for (const component of subject.components) {
+      const isDeployed = subject.waits.isDeployed(component);
+      yield* checkOutputs(component, () => componentScope(subject, component), isDeployed);
+    }
     for (const step of writtenSteps(subject)) {
       const component = appliedBy(step, subject.components);
       const isApplier = step.type === "apply-component";
@@ -39,12 +43,25 @@ export const invalidOutput: ApplicationRule = {
   },
 };
 
-function* checkOutputs(entry: Entry, scopeOf: () => Shape): Generator<Remark> {
+function* checkOutputs(entry: Entry, scopeOf: () => Shape, isDeployed = false): Generator<Remark> {
   for (const output of itemsAt(entry.nodes[0], "outputs")) {
     const code = textAt(output, "valueFrom");
-    const remark = code && faultOf(code, entry, scopeOf());
+    const remark = code && (faultOf(code, entry, scopeOf()) ?? (isDeployed && faultUnderDeploy(code)));
     if (remark) yield remark;
   }
+}
+
+function faultUnderDeploy(code: MappedText): Remark | undefined {
+  const { text } = code;
+  if (isHelmExpression(text) || (isCuePath(text) && /^outputs?$/.test(String(pathOfKey(text)[0]))))
+    return undefined;
+  return {
+    location: code.locate({ start: 0, end: text.length }),
+    severity: "error",
+    message:
+      "A deploy step takes a valueFrom only as a path into output or outputs, and fails on this one. " +
+      "Only apply-component evaluates an expression.",
+  };
 }
 
 function faultOf(code: MappedText, { type }: Entry, scope: Shape): Remark | undefined {

@@ -22,6 +22,7 @@ import { replacingIn } from "./expression";
 import { type InputKey, inputKeysOf } from "./input-keys";
 import { type ApplicationRule, contains, type Remark, rewriting } from "./rule";
 import type { Subject } from "./subject";
+import { keySpellingRemark } from "./key-spelling";
 import type { Owner, Written } from "./written";
 
 export const unknownProperty: ApplicationRule = {
@@ -44,7 +45,7 @@ export const unknownProperty: ApplicationRule = {
       }
     }
     for (const input of inputKeysOf(subject)) {
-      const remark = judgeInput(subject, input);
+      const remark = keySpellingRemark(input) ?? judgeInput(subject, input);
       if (remark) yield remark;
     }
   },
