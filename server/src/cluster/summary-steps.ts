@@ -36,7 +36,10 @@ function merge(declared: Json[], reported: Json[], prefix: string, ended: boolea
 
 /** Without a message of its author's, a suspend step names a field of its own template. */
 function messageOf(report: Json | undefined): string | undefined {
-  return stringAt(report, "message")?.replace(/^Suspended by field \S*$/, "") || undefined;
+  const message = stringAt(report, "message")?.replace(/^Suspended by field \S*$/, "") || undefined;
+  // A step that has run out of time keeps its last message, if it had one.
+  if (stringAt(report, "reason") !== "Timeout") return message;
+  return message ? `Timed out: ${message}` : "Timed out";
 }
 
 /** A step that has failed but will be tried again is `unhealthy`. */

@@ -60,6 +60,11 @@ suite("Application summary", () => {
     assert.deepEqual(["Suspended by field suspend", "Ask Ann"].map(shown), [undefined, "Ask Ann"]);
   });
 
+  test("says that a step has timed out, which KubeVela gives only as a reason", () => {
+    const steps = [{ name: "approve", phase: "failed", reason: "Timeout" }];
+    assert.equal(summaryOf({ workflow: { steps } }).steps[0].message, "Timed out");
+  });
+
   test("trusts the components over a phase of running", () => {
     const traits = [{ type: "gateway", healthy: false, message: "No address" }];
     const { health, message } = summaryOf({ status: { services: [{ name: "web", healthy: true, traits }] } });
