@@ -77,10 +77,11 @@ export class ApplyCommand {
     }
     const storeOnly = edits.length < review.swallowed.length;
     const resources = [...definitions.map(({ resource }) => resource), ...review.resources];
-    if (!hasOffer && !(await confirmContext(target, resources, this.memory))) return;
-    await chosen.consent?.remember();
+    const agreement = hasOffer ? chosen : await confirmContext(target, resources, this.memory);
+    if (agreement === undefined) return;
     const takeOver = edits.length > 0 ? await settleObstacles(review, resources) : [];
     if (takeOver === undefined) return;
+    await agreement.consent?.remember();
     if (edits.length > 0) {
       if (!(await this.edit(file, review.version, edits)))
         return showWarning("Nothing was applied: the file has changed, or cannot be edited.");

@@ -21,8 +21,8 @@ export function confirmContext(
   target: ClusterTarget,
   resources: readonly ResourceName[],
   memory: vscode.Memento,
-): Promise<boolean> {
-  return confirmWrite(target, resources.map(placed), "Apply", memory);
+): Promise<Agreement | undefined> {
+  return askConsent(target, resources.map(placed), "Apply", memory);
 }
 
 /** Asks before the first write to a context. `what` has a line for each thing to be written, and `verb` labels the button. */
@@ -32,11 +32,26 @@ export async function confirmWrite(
   verb: string,
   memory: vscode.Memento,
 ): Promise<boolean> {
+  const agreement = await askConsent(target, what, verb, memory);
+  await agreement?.consent?.remember();
+  return agreement !== undefined;
+}
+
+/** The caller remembers the consent, since a later question may still be cancelled. */
+interface Agreement {
+  readonly consent?: Consent;
+}
+
+async function askConsent(
+  target: ClusterTarget,
+  what: readonly string[],
+  verb: string,
+  memory: vscode.Memento,
+): Promise<Agreement | undefined> {
   const consent = consentNeeded(target, memory);
-  if (consent === undefined) return true;
-  if (!(await ask(consent.question(verb), `${abridge(what)}\n\n${consent.terms}`, verb))) return false;
-  await consent.remember();
-  return true;
+  const agrees =
+    !consent || (await ask(consent.question(verb), `${abridge(what)}\n\n${consent.terms}`, verb));
+  return agrees ? { consent } : undefined;
 }
 
 interface Consent {
@@ -58,15 +73,12 @@ function consentNeeded({ context, server }: ClusterTarget, memory: vscode.Mement
   };
 }
 
-/**
- * Gives the definitions to apply first, or nothing if the user cancels. The same dialog does the job of
- * `confirmContext`, but the caller remembers the consent: a later question may still be cancelled.
- */
+/** Gives the definitions to apply first, or nothing if the user cancels. It also does the job of `confirmContext`. */
 export async function chooseDefinitions(
   target: ClusterTarget,
   { definitions: offered, resources }: ApplyReview,
   memory: vscode.Memento,
-): Promise<{ definitions: readonly OfferedDefinition[]; consent?: Consent } | undefined> {
+): Promise<(Agreement & { definitions: readonly OfferedDefinition[] }) | undefined> {
   const { context } = target;
   const lines = offered.map(
     ({ resource, state }) => `${placed(resource)}: ${state === "absent" ? "new" : "changed"}`,
