@@ -57,8 +57,8 @@ interface Expression extends Span {
 function isChartTemplate(text: string, expressions: Expression[]): boolean {
   const suspects = unquoted(text, expressions);
   if (suspects.length === 0) return false;
-  if (suspects.some(({ text, line }) => (line && controlPattern.test(text)) || helmWords.test(text)))
-    return true;
+  if (expressions.some(({ text }) => helmWords.test(text))) return true;
+  if (suspects.some(({ text, line }) => line && controlPattern.test(text))) return true;
   let index = 0;
   for (const token of tokensOf(text)) {
     for (let each = suspects[index]; each && each.start < token.end; each = suspects[++index]) {

@@ -64,6 +64,12 @@ suite("Helm expressions", () => {
   test("are plain text on a line that goes on with such a string", () =>
     check("a: The value is\n  {{ $value }}\nb: 1\n", { a: "The value is {{ $value }}", b: 1 }, false));
 
+  test("count there if a quoted one uses Helm's words", () =>
+    check('a: v{{ template "a" . }}\nb: "{{ .Values.b }}"', {
+      a: 'v{{ template "a" . }}',
+      b: "{{ .Values.b }}",
+    }));
+
   test("count there if they use Helm's words, or would not be YAML", () => {
     for (const text of [
       "v{{ .Values.a }}",
