@@ -256,6 +256,8 @@ suite("what only a cluster knows", () => {
     assert.deepEqual(late.problems, []);
     assert.match(late.value!.text, /once the workload is healthy[^]*^ready: <unknown>$/m);
     assert.deepEqual((await renderAt("PostDispatch", refusing)).problems, []);
+    for (const fault of ['errs: ["never"]', "patch: a: context.output.spce"])
+      assert.equal((await renderAt("PostDispatch", `${reading}\n${fault}`)).problems.length, 1, fault);
     const early = await renderAt("DefaultDispatch", reading);
     assert.match(early.problems[0].message, /context.output.status does not exist/);
   });

@@ -87,7 +87,9 @@ export function isTerraform({ resource }: Stored): boolean {
 
 /** Only a trait that is applied after its workload can count on `context.output.status`. */
 export function readsLiveStatus({ resource, template }: Stored): boolean {
-  return stringAt(resource, "spec", "stage") === "PostDispatch" && /[."]status\b/.test(template?.text ?? "");
+  const text = stringAt(resource, "spec", "stage") === "PostDispatch" ? (template?.text ?? "") : "";
+  // The workload may be read under another name, after `let workload = context.output`.
+  return /\bcontext\.output\b(?!\.(?!status\b))/.test(text) && /[."]status\b/.test(text);
 }
 
 /** Such a policy transforms the Application itself, and renders no objects. */

@@ -105,7 +105,7 @@ function isOnlyTyped({ input }: Template, name: string | number | undefined): bo
 
 /** Whether a trait's failure may vanish once its own deferred properties, or those `before` it, have values. */
 export function isPremature(failure: Failure, own: TemplateInput, before: readonly TemplateInput[]): boolean {
-  if (failure.type === "errs" && own.awaitsStatus) return true;
+  if (failure.type === "errs" && own.awaitsStatus && errsMentionStatus(own)) return true;
   const waits = ({ deferred }: TemplateInput): boolean => deferred.length > 0;
   // These are about what is absent from the objects, which any earlier property may add.
   const isJsonPatch =
@@ -113,6 +113,11 @@ export function isPremature(failure: Failure, own: TemplateInput, before: readon
   if (failure.type === "errs" || isJsonPatch) return [own, ...before].some(waits);
   if (failure.type === "patch" && waits(own)) return true;
   return "errors" in failure && failure.errors.some(({ message }) => message.includes(placeholder));
+}
+
+function errsMentionStatus({ text }: TemplateInput): boolean {
+  const decls = parseCue(text).decls.map(({ start, end }) => text.slice(start, end));
+  return decls.some((decl) => /\berrs\b/.test(decl) && /status/i.test(decl));
 }
 
 function isDeferred({ input }: Template, path: JsonPath): boolean {
@@ -151,6 +156,7 @@ function readsAbsentMember(template: Template, error: CueError): boolean {
     const [root, ...path] =
       /(?<![\w.])(?:parameter|context)(?:\.\w+)*(?=\.$)/.exec(before)?.[0].split(".") ?? [];
     if (root === "parameter") return !isDeferred(template, [...path, name]);
+    if (template.input.awaitsStatus && path[0] === "output") return (path[1] ?? name) !== "status";
     return (
       name.startsWith("#") || (root === "context" && path.length === 0 && !liveContextFields.includes(name))
     );
