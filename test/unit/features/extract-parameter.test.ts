@@ -108,10 +108,7 @@ suite("turning a literal into a parameter", function () {
   test("a label stands for its value, and an element offers its list too", async () => {
     assert.match(await extracted(cue(note("si$0ze: 3"))), /size: \*3/);
     assert.match(await extracted(cue(pod('args: ["$0a", "b"]'))), /args: \[parameter.arg, "b"\]/);
-    assert.match(
-      await extracted(cue(pod('args: ["$0a", "b"]')), 1),
-      /args: \[for item in parameter.args \{item\}\]/,
-    );
+    assert.match(await extracted(cue(pod('args: ["$0a", "b"]')), 1), /args: parameter.args/);
   });
 
   test("a trait still merges into the list, by any key", async () => {
@@ -130,7 +127,7 @@ suite("turning a literal into a parameter", function () {
       });
       assert.deepEqual(spec.hosts, [{ ip: "a", up: true }, { ip: "c" }, { ip: "b" }]);
     }
-    assert.match(refusalIn(cue(note("$0{hosts: [1]}"))), /could clash/);
+    assert.match(refusalIn(cue(note("$0{hosts: [{ip: 1}]}"))), /could clash/);
   });
 
   test("the name and the comment fit the place", async () => {

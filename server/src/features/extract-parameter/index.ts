@@ -90,7 +90,8 @@ function extract(file: VelaFile, unit: Unit, literal: Expr): Extraction | Refusa
   const reading = readingOf(unit, literal, isHidden ? alias : `parameter.${name}`);
   if (reading === undefined)
     return {
-      refusal: "As a default, this could clash with another. Choose a string, number, boolean or list.",
+      refusal:
+        "As a default, this could clash with another, or keep a trait's patch from merging. Choose a string, number, boolean or list.",
     };
 
   // The words come from the code. They must stay on this line, must not read as a tag, and need no escape.

@@ -49,7 +49,8 @@ function mustBePlain(unit: Unit, leaf: Expr): boolean {
   const ancestors = ancestorsOf(unit, leaf);
   const [parent] = ancestors.filter(({ kind }) => kind !== "parenthesised");
   if (parent === undefined || computesWith(parent)) return false;
-  if (parent.kind === "binary" || leaf.kind === "list") return true;
+  if (parent.kind === "binary") return true;
+  if (leaf.kind === "list" && leaf.elements.some(({ kind }) => kind === "struct")) return true;
 
   const { holder } = slotOf(leaf, scopes);
   const isMergeKey =
