@@ -1,8 +1,9 @@
 /** Finds out whether something other than the code at hand depends on how a name is spelt. */
+import { encloses } from "../../base/span";
 import type { Declaration, Shape } from "../../cue/shapes/shape";
 import type { Expr, Node } from "../../cue/syntax/ast";
 import { walk } from "../../cue/syntax/tree";
-import { pickedName, referencesIn, trailOf } from "../../vela/analysis/references";
+import { aliasedBy, pickedName, referencesIn, trailOf } from "../../vela/analysis/references";
 import { type Role, type Unit, unitsOf } from "../../vela/analysis/unit";
 import { chainOf, keyOf, labelsOf, occurrencesIn } from "./occurrences";
 import { type Struct, structOf, structsBelow, structsIn } from "./structs";
@@ -102,39 +103,13 @@ function* exposures(unit: Unit, name: string): Iterable<Exposure> {
   ];
 
   const inExpressions: Exposure[] = [];
-  walk(unit.syntax, (node) => inExpressions.push(...exposuresBy(node, unit)));
+  walk(unit.syntax, (node) => inExpressions.push(...exposuresBy(node, unit, name)));
   yield* inExpressions;
-
-  const blind = blindRead(unit, name);
-  if (blind)
-    yield [givenToHelpers(unit), `may be read in ${unit.textOf(blind)}, where it cannot be followed`];
-}
-
-/** A read of that name from a value without a type, such as the input of a helper. */
-function blindRead(unit: Unit, name: string): Node | undefined {
-  return referencesIn(unit).find(
-    (node) =>
-      node.kind !== "identifier" &&
-      pickedName(node) === name &&
-      !structOf(unit.shapes.of(node.target)).has(name) &&
-      !isImported(node, unit) &&
-      trailOf(unit, node)?.root === undefined,
-  );
-}
-
-/** The data in `helper & {…}`. */
-function givenToHelpers({ syntax, shapes }: Unit): Struct[] {
-  const given: Shape[] = [];
-  walk(syntax, (node, parent) => {
-    if (node.kind === "struct" && parent?.kind === "binary" && parent.operator === "&")
-      given.push(shapes.of(node));
-  });
-  return dataBelow(given);
 }
 
 const rendered = "is a field of a rendered object, so renaming it would change what Kubernetes gets";
 
-function exposuresBy(node: Node, unit: Unit): Exposure[] {
+function exposuresBy(node: Node, unit: Unit, name: string): Exposure[] {
   const { shapes } = unit;
   if (node.kind === "call" && !/^(len|close|or)$/.test(unit.textOf(node.target))) {
     const passed = dataBelow(node.args.map((argument) => shapes.of(argument)));
@@ -154,8 +129,31 @@ function exposuresBy(node: Node, unit: Unit): Exposure[] {
       return [
         [dataBelow([shapes.of(node)]), `is given to ${unit.textOf(foreign)}, which may read it by name`],
       ];
+    const blind = blindRead(node.left, unit, name) ?? blindRead(node.right, unit, name);
+    if (blind)
+      return [
+        [dataBelow([shapes.of(node)]), `may be read in ${unit.textOf(blind)}, where it cannot be followed`],
+      ];
   }
   return [];
+}
+
+/** Where a helper reads that name from a value without a type, such as its input. */
+function blindRead(helper: Expr, unit: Unit, name: string): Node | undefined {
+  const { shapes } = unit;
+  const { root } = chainOf(helper);
+  const binding = root.kind === "identifier" ? shapes.scopes.resolve(root) : undefined;
+  const body = binding && aliasedBy(unit, binding);
+  if (body === undefined) return undefined;
+  return referencesIn(unit).find(
+    (node) =>
+      node.kind !== "identifier" &&
+      encloses(body, node) &&
+      pickedName(node) === name &&
+      !structOf(shapes.of(node.target)).has(name) &&
+      !isImported(node, unit) &&
+      trailOf(unit, node)?.root === undefined,
+  );
 }
 
 function isImported(expression: Expr, { shapes }: Unit): boolean {
