@@ -63,4 +63,23 @@ clusterSuite("impact against a cluster", function () {
     const { effects } = (await impactOf(core, comparison)).value!;
     assert.equal(effects.find((each) => each.user.application.name === "follower")?.verdict, "breaks");
   });
+
+  test("the cluster's users get only one of several heirs", async () => {
+    await cluster.kubectl(["create", "-f", "-"], parse(user("single")));
+    const folder = repositoryWith({ "web.cue": web, "a/app.yaml": user("a"), "b/app.yaml": user("b") });
+    writeFileSync(path.join(folder, "web.cue"), "");
+    for (const team of ["a", "b"]) writeFileSync(path.join(folder, team, "web.cue"), web);
+    const { core, workspace } = await projectOn([folder]);
+    const comparisons = await comparisonsOf(
+      core,
+      workspace.file(uriOf(path.join(folder, "web.cue")))!,
+      { kind: "git", revision: "HEAD" },
+      await connectionFor({ kubeconfig: cluster.kubeconfig }),
+    );
+    const users = comparisons.flatMap(({ candidates }) =>
+      candidates.map(({ application }) => application.name),
+    );
+    assert.equal(comparisons.length, 2);
+    assert.equal(users.filter((name) => name === "single").length, 1);
+  });
 });

@@ -30,9 +30,9 @@ export async function comparisonsOf(
   const other = await otherText(core, file, baseline);
   const against = labelOf(baseline, connection);
   const comparisons: Comparison[] = [];
-  for (const { versions, own } of await versionsIn(core, file, other, baseline)) {
+  for (const { versions, own, isLocal } of await versionsIn(core, file, other, baseline)) {
     const local = { ...versions, against, candidates: own };
-    if (connection === undefined) {
+    if (connection === undefined || isLocal) {
       comparisons.push(local);
       continue;
     }
@@ -56,16 +56,23 @@ export async function comparisonsOf(
   return comparisons;
 }
 
-/** Each with the project's Applications that it may concern. */
+interface Subject {
+  readonly versions: Change;
+  /** The project's Applications that it may concern. */
+  readonly own: readonly Candidate[];
+  /** The cluster's Applications get another heir. */
+  readonly isLocal?: boolean;
+}
+
 async function versionsIn(
   core: Core,
   file: VelaFile,
   other: VelaFile | undefined,
   baseline: ImpactBaseline,
-): Promise<{ versions: Change; own: readonly Candidate[] }[]> {
+): Promise<Subject[]> {
   const { uri } = file.source;
   const all = candidatesIn(core.environment);
-  const changes = file.definitions.map((after): { versions: Change; own: readonly Candidate[] } => ({
+  const changes = file.definitions.map((after): Subject => ({
     versions: { before: other && counterpartIn(other, file, after), after },
     own: all,
   }));
@@ -82,7 +89,10 @@ async function versionsIn(
       answers.set(namesake, answer);
       return answer;
     });
-    for (const [after, own] of heirs) changes.push({ versions: { before, after, removedFrom: uri }, own });
+    const nearest = core.environment.find(before.kind, before.name, uri);
+    const [ofCluster] = heirs.has(nearest) ? [nearest] : heirs.keys();
+    for (const [after, own] of heirs)
+      changes.push({ versions: { before, after, removedFrom: uri }, own, isLocal: after !== ofCluster });
   }
   return changes;
 }
