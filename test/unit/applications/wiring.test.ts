@@ -144,12 +144,16 @@ suite("a parameterKey", () => {
   test("is a CUE path", async () => {
     await checkFixed(taking("env.0.value"), "'env[0].value'");
     await check(taking("extra.db-host"), /sets nothing. Write extra\["db-host"\]/);
+    await check(taking("extra.a.io/b"), /sets nothing. Write such a key as/);
+    await check(taking("image-name"), /has no property image-name/);
   });
 
   test("fills a key that needs quotes only if the properties have it", async () => {
     for (const key of ['extra["db-host"]', 'extra."db-host"']) {
       await check(taking(key), /^warning unknown-property .*with quotes in its name/);
       await check(taking(key).replace("{image: api}", "{image: api, extra: {db-host: x}}"));
+      const patch = "components: [{name: api, properties: {extra: {db-host: x}}}]";
+      await check(taking(key) + policies(`name: o, type: override, properties: {${patch}}`));
     }
   });
 

@@ -6,16 +6,25 @@ import { isHelmExpression } from "../../../yaml/helm";
 import { replacingIn } from "./expression";
 import type { InputKey } from "./input-keys";
 import type { Remark } from "./rule";
+import type { Subject } from "./subject";
 
-export function keySpellingRemark({ key, owner: { site }, path }: InputKey): Remark | undefined {
+export function keySpellingRemark(
+  { sites }: Subject,
+  { key, owner: { site }, path, isDeployed }: InputKey,
+): Remark | undefined {
   if (path.length === 0 || isHelmExpression(key.text)) return undefined;
   const whole = { start: 0, end: key.text.length };
   const location = key.locate(whole);
   if (!isCuePath(key.text)) {
+    const fact = "A parameterKey is read as a CUE path, so this one sets nothing.";
+    // In `labels.example.com/tier`, nothing tells where the last key starts.
+    if (key.text.includes("/"))
+      return { location, message: `${fact} Write such a key as ["example.com/a"].` };
     const meant = joinKey(pathOfKey(key.text));
-    const message = `A parameterKey is read as a CUE path, so this one sets nothing. Write ${meant}.`;
-    return { location, message, fixes: replacingIn(key, whole, meant) };
+    return { location, message: `${fact} Write ${meant}.`, fixes: replacingIn(key, whole, meant) };
   }
+  // An override may add the key before the input is filled.
+  if (isDeployed && sites.some(({ isPatch }) => isPatch)) return undefined;
   // A step's input is set in its evaluated template, which may have the field without the properties.
   if (site.kind === "workflow-step") return undefined;
   const quoted = path.find(

@@ -32,7 +32,8 @@ export const unknownProperty: ApplicationRule = {
   details:
     "KubeVela takes it without a word, and the default stays in force. It is an error where rendering then " +
     "fails, and an info where the template passes the whole map on. Where a definition takes any further " +
-    "field, only a slip of one letter is reported. The `parameterKey` of an input is checked in the same way.",
+    "field, only a slip of one letter is reported. The `parameterKey` of an input is checked in the same way. " +
+    "It must also be a CUE path, and can fill a key that needs quotes only if the properties have that key.",
   example: withNote("components: [{name: a, type: example, properties: {txet: hi}}]"),
 
   *check(subject) {
@@ -45,7 +46,7 @@ export const unknownProperty: ApplicationRule = {
       }
     }
     for (const input of inputKeysOf(subject)) {
-      const remark = keySpellingRemark(input) ?? judgeInput(subject, input);
+      const remark = judgeInput(subject, input) ?? keySpellingRemark(subject, input);
       if (remark) yield remark;
     }
   },
