@@ -96,8 +96,13 @@ export interface Catalog {
   find(kind: DefinitionKind, type: string, from: string): Definition | undefined;
   /** The hit for every name of that kind. */
   list(kind: DefinitionKind, from: string): readonly Definition[];
-  /** Of several namesakes, it prefers one that can be in the namespace of the Application at that place. */
-  findReferable(kind: Referable["kind"], name: string, at: Location): Referable | undefined;
+  /** One that can be in the namespace of the Application at that place, unless any will do. */
+  findReferable(
+    kind: Referable["kind"],
+    name: string,
+    at: Location,
+    inAnyNamespace?: boolean,
+  ): Referable | undefined;
 }
 
 export interface Lookup {

@@ -132,10 +132,15 @@ export class CatalogIndex {
     );
   }
 
-  findReferable(kind: Referable["kind"], name: string, at: Location): Referable | undefined {
+  findReferable(
+    kind: Referable["kind"],
+    name: string,
+    at: Location,
+    inAnyNamespace = false,
+  ): Referable | undefined {
     const { uri, namespace } = this.askerAt(at);
     const all = this.byCloseness(this.referables.get(kind, name), uri).flat();
-    return all.find(({ node }) => !areApart(namespaceOf(node.value), namespace)) ?? all[0];
+    return all.find(({ node }) => inAnyNamespace || !areApart(namespaceOf(node.value), namespace));
   }
 
   /** What a listing depends on, besides the shelves. */

@@ -185,8 +185,13 @@ export class Workspace implements Environment {
     return this.catalog.list(kind, from);
   }
 
-  findReferable(kind: Referable["kind"], name: string, at: Location): Referable | undefined {
-    const found = this.catalog.findReferable(kind, name, at);
+  findReferable(
+    kind: Referable["kind"],
+    name: string,
+    at: Location,
+    inAnyNamespace?: boolean,
+  ): Referable | undefined {
+    const found = this.catalog.findReferable(kind, name, at, inAnyNamespace);
     this.note(at.uri, found?.node.location);
     return found;
   }

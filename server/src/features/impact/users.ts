@@ -59,7 +59,7 @@ export function withLookUp(catalog: Catalog, lookUp: Catalog["lookUp"]): Catalog
     lookUp,
     find: (kind, type, uri) => lookUp(kind, type, startOf(uri)).definition,
     list: (kind, from) => catalog.list(kind, from),
-    findReferable: (kind, name, at) => catalog.findReferable(kind, name, at),
+    findReferable: (...query) => catalog.findReferable(...query),
   };
 }
 

@@ -52,7 +52,7 @@ export function loadedPolicies(application: Application, catalog: Catalog, { ste
     .filter((name) => !own.some((policy) => policy.name === name))
     .flatMap((name) => {
       const resource = catalog.findReferable("Policy", name, application.location);
-      return resource && !whyOutOfReach(resource, application) ? [{ ...entryOf(resource.node), name }] : [];
+      return resource ? [{ ...entryOf(resource.node), name }] : [];
     });
   return [...own, ...external];
 }
@@ -73,11 +73,9 @@ export function absentPolicies(
 ): Problem[] {
   return stringsAt(step.properties, "policies").flatMap((name, index) => {
     if (loaded.some((each) => each.name === name)) return [];
-    const resource = catalog.findReferable("Policy", name, application.location);
-    const message = resource
-      ? (whyOutOfReach(resource, application) ??
-        `KubeVela loads the Policy resource ${name} only for a step, not for a sub-step.`)
-      : `There is no policy named ${name}.`;
+    const message = catalog.findReferable("Policy", name, application.location)
+      ? `KubeVela loads the Policy resource ${name} only for a step, not for a sub-step.`
+      : (whyOutOfReach("Policy", name, application, catalog) ?? `There is no policy named ${name}.`);
     return [problem("error", "unknown-policy", locateProperty(step, ["policies", index]), message)];
   });
 }

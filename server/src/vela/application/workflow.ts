@@ -65,9 +65,10 @@ function holderOfSteps(
   if (Array.isArray(valueAt(own.value, "steps")))
     return { problems: [invalidApplication(place, "A workflow cannot have both ref and steps.")] };
   const resource = catalog.findReferable("Workflow", reference, application.location);
-  const obstacle = resource && whyOutOfReach(resource, application);
-  if (resource && !obstacle) return { value: resource.node, problems: [] };
-  const message = obstacle ?? `There is no Workflow named ${reference} among the files at hand.`;
+  if (resource) return { value: resource.node, problems: [] };
+  const message =
+    whyOutOfReach("Workflow", reference, application, catalog) ??
+    `There is no Workflow named ${reference} among the files at hand.`;
   return { problems: [problem("error", "unknown-workflow", place, message)] };
 }
 
