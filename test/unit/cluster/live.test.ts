@@ -137,6 +137,30 @@ suite("live health", () => {
     assert.match(JSON.stringify(summary.components[0].details), /"login":"\(hidden \w+\)","port":"80"/);
   });
 
+  test("keeps the controller's verdict where the health policy reads what is not at hand", async () => {
+    const secret = {
+      apiVersion: "v1",
+      kind: "Secret",
+      metadata: deployment(1).metadata,
+      data: { key: "YQ==" },
+    };
+    const inputs = [{ from: "count", parameterKey: "wanted" }];
+    for (const [workload, check, health] of [
+      [secret, 'context.output.data.key != ""', "healthy"],
+      [deployment(1), 'context.output.metadata.resourceVersion != ""', "healthy"],
+      [deployment(1), "parameter.wanted == 1", "healthy"],
+      [deployment(1), "parameter.other == 1", "unhealthy"],
+    ] as const) {
+      const status = { healthPolicy: `isHealth: ${check}` };
+      const summary = await summaryOf(
+        running([reference(workload)], "shop", { components: [{ name: "web", type: "web", inputs }] }),
+        workload,
+        { ...webDefinition, spec: { ...webDefinition.spec, status } },
+      );
+      assert.equal(summary.health, health, check);
+    }
+  });
+
   const secondRun = (appliedResources) => {
     const application = running([web]);
     Object.assign(application.status, {

@@ -4,7 +4,7 @@ import type { ComponentSummary, Health, TraitSummary, Verdict } from "../../prot
 import { revisionLabel } from "../../vela/render/metadata";
 import { splitType } from "../../vela/revision";
 import { type Inventory, labelOf, type Member } from "./inventory";
-import { checksHealth, judge, type Judgement } from "./judge";
+import { checksHealth, judge, type Judgement, mayRead } from "./judge";
 import { isRollingOut, isSurging, objectHealth } from "./object-health";
 import type { Reader } from "./reader";
 import {
@@ -16,6 +16,7 @@ import {
   summarizeResource,
   whyUnreachable,
 } from "./resources";
+import { fieldsNotKept } from "./slim";
 import { isStalled } from "./stalled";
 import {
   componentInputs,
@@ -223,7 +224,11 @@ class Examination {
       inputs,
     );
     if (context === undefined) return { healthy: false, message: missing, details: {}, faults: [] };
-    if (definition === undefined) return undefined;
+    const unseen = [
+      ...membersRead(inputs).flatMap(({ kind }) => fieldsNotKept(kind)),
+      ...(version?.suppliedTo(this.reported.name) ?? []),
+    ];
+    if (definition === undefined || mayRead(definition, unseen)) return undefined;
     return judge(evaluator, definition, context, part.properties);
   }
 }

@@ -59,6 +59,13 @@ async function evaluate(
   }
 }
 
+/** Whether its status blocks may read a field by one of these names. */
+export function mayRead(definition: Json, names: readonly string[]): boolean {
+  const code = Object.values(blocksOf(definition)).map(({ text }) => text);
+  const words = new Set(code.join("\n").match(/[\w$-]+/g));
+  return names.some((name) => words.has(name));
+}
+
 /** Without a check, KubeVela calls a component healthy whatever its objects do. */
 export function checksHealth(definition: Json): boolean {
   return Boolean(

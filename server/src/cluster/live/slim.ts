@@ -35,6 +35,11 @@ export function slim(object: Resource, apiVersion: string, kind: string): Resour
   return { ...((isKnown && slimmers[kind]?.(object)) || object), apiVersion, kind, metadata };
 }
 
+/** The names of the fields that `slim` drops or empties, and that a status block may want. */
+export function fieldsNotKept(kind: string): string[] {
+  return ["managedFields", "resourceVersion", ...(kind === "Secret" ? ["data"] : [])];
+}
+
 /** Of a template, only that there is one. */
 function slimDefinition(definition: Json): JsonObject {
   const schematic = mapValues(valueAt(definition, "spec", "schematic"), () => ({}));

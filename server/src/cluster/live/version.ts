@@ -9,6 +9,7 @@ import {
   valueAt,
 } from "../../base/json";
 import type { ComponentSummary } from "../../protocol";
+import { pathOfKey, targetOfKey } from "../../vela/application/parameter-key";
 import { type Delivery, hubCluster, planPlacements } from "../../vela/application/placements";
 import { isSameSpec } from "../../vela/application/stored-spec";
 import type { Catalog, Resource } from "../../vela/model";
@@ -94,6 +95,24 @@ export class RunningVersion {
     return written === undefined
       ? undefined
       : { component: partOf(written), traits: listAt(written, "traits").map(partOf) };
+  }
+
+  /** The names of the properties that inputs give a component or its traits. No object records their values. */
+  suppliedTo(name: string): string[] {
+    const steps = [
+      ...listAt(this.spec, "workflow", "steps"),
+      ...listAt(this.revision, "spec", "workflow", "steps"),
+    ];
+    const holders = [
+      ...listAt(this.spec, "components").filter((each) => stringAt(each, "name") === name),
+      ...steps
+        .flatMap((step) => [step, ...listAt(step, "subSteps")])
+        .filter((step) => stringAt(step, "properties", "component") === name),
+    ];
+    return holders
+      .flatMap((holder) => listAt(holder, "inputs"))
+      .flatMap((input) => targetOfKey(pathOfKey(stringAt(input, "parameterKey") ?? "")).path.slice(0, 1))
+      .map(String);
   }
 
   private get namespace(): string {
