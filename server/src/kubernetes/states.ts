@@ -1,5 +1,14 @@
 /** What an object looks like on a cluster at each stage of its life, for trying status code without one. */
-import { isObject, type Json, type JsonObject, listAt, objectAt, stringAt, valueAt } from "../base/json";
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  listAt,
+  mergedOver,
+  objectAt,
+  stringAt,
+  valueAt,
+} from "../base/json";
 import { groupOf } from "./kinds";
 
 export const states = ["created", "progressing", "ready", "failing"] as const;
@@ -14,12 +23,15 @@ const time = "2025-01-01T12:00:00Z";
 interface Life {
   /** The fields of `spec` that the API server fills in. */
   defaults?(spec: JsonObject): JsonObject;
+  /** What else the cluster changes, outside `spec` and `status`. */
+  stored?(object: JsonObject, state: State): JsonObject;
   /** As the API server gives it, where a zero count is mostly left out. */
   status?(state: State, spec: JsonObject): JsonObject;
 }
 
-export function inState(object: JsonObject, state: State): JsonObject {
-  const life = lifeOf(object) ?? customLife;
+export function inState(applied: JsonObject, state: State): JsonObject {
+  const life = lifeOf(applied) ?? customLife;
+  const object = life.stored?.(applied, state) ?? applied;
   const written = objectAt(object, "spec");
   const spec = written && { ...life.defaults?.(written), ...written };
   const hasStatus = life !== customLife || state !== "created";
@@ -71,6 +83,10 @@ function replicaCounts(state: State, spec: JsonObject): JsonObject {
 }
 
 const deploymentLife: Life = {
+  stored: (object, state) =>
+    state === "created"
+      ? object
+      : mergedOver(object, { metadata: { annotations: { "deployment.kubernetes.io/revision": "1" } } }),
   defaults: () => ({
     replicas: 1,
     progressDeadlineSeconds: 600,
@@ -179,10 +195,28 @@ function loadBalancer(hasAddress: boolean): JsonObject {
   return { loadBalancer: hasAddress ? { ingress: [{ ip: "203.0.113.10" }] } : {} };
 }
 
+const secretLife: Life = {
+  stored({ stringData, ...secret }) {
+    const encoded = Object.entries(objectAt(stringData) ?? {}).map(
+      ([key, text]) => [key, Buffer.from(stringAt(text) ?? "").toString("base64")] as const,
+    );
+    const data = encoded.length > 0 && { data: Object.fromEntries(encoded) };
+    return mergedOver({ type: "Opaque", ...secret }, { ...data });
+  },
+};
+
 const serviceLife: Life = {
+  stored(service) {
+    if (!/^(NodePort|LoadBalancer)$/.test(stringAt(service, "spec", "type") ?? "")) return service;
+    const ports = listAt(service, "spec", "ports").map((port, index) => ({
+      nodePort: 30000 + index,
+      ...objectAt(port),
+    }));
+    return { ...service, spec: { ...objectAt(service, "spec"), ports } };
+  },
   defaults: (spec) => ({
     type: "ClusterIP",
-    ...(spec.type !== "ExternalName" && { clusterIP: "10.96.0.10" }),
+    ...(spec.type !== "ExternalName" && { clusterIP: "10.96.0.10", clusterIPs: ["10.96.0.10"] }),
   }),
   status: (state, spec) => loadBalancer(state === "ready" && spec.type === "LoadBalancer"),
 };
@@ -244,7 +278,6 @@ const customLife: Life = {
 
 const withoutStatus = [
   "ConfigMap",
-  "Secret",
   "ServiceAccount",
   "Role",
   "RoleBinding",
@@ -260,6 +293,7 @@ const lives = new Map<string, Life>([
   ["Job", jobLife],
   ["CronJob", cronJobLife],
   ["Pod", podLife],
+  ["Secret", secretLife],
   ["Service", serviceLife],
   ["Ingress", { status: (state) => loadBalancer(state === "ready") }],
   ["HorizontalPodAutoscaler", autoscalerLife],

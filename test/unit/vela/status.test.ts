@@ -84,3 +84,24 @@ suite("status in each state", () => {
     );
   });
 });
+
+suite("the sample objects", () => {
+  for (const [object, check] of [
+    ['kind: "Secret", stringData: a: "hi"', 'context.output.data.a == "aGk="'],
+    [
+      'kind: "Service", spec: {type: "NodePort", ports: [{port: 80}]}',
+      "context.output.spec.ports[0].nodePort > 0",
+    ],
+    ['kind: "ConfigMap"', 'context.output.metadata.labels["app.oam.dev/appRevision"] == context.appRevision'],
+  ])
+    test(`have what a cluster adds: ${check}`, async () => {
+      const attributes = block("healthPolicy", `isHealth: ${check}`);
+      const { core, item } = projectOf({
+        "c.cue": definition("component", "c", `output: {apiVersion: "v1", ${object}}`, { attributes }),
+        "app.yaml": application("\n  components: [{name: a, type: c}]"),
+      });
+      const { value, problems } = await status(core, item);
+      assert.deepEqual(problems, []);
+      assert.match(value!.text, /^ready:\n {2}healthy: true/m);
+    });
+});

@@ -1,12 +1,13 @@
 /** Tries a definition's status blocks on its rendered objects, in each state of their life. */
-import type { JsonObject } from "../../base/json";
+import { type JsonObject, stringAt } from "../../base/json";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { hasKnownStates, inState, type State, stateName, states } from "../../kubernetes/states";
 import { isTerraform, type Stored } from "../definition/stored";
 import type { RenderedAlone } from "../render/alone";
 import type { RenderedObject } from "../render/component";
-import type { Owner } from "../render/metadata";
+import { clusterLabel } from "../render/dispatch";
+import { type Owner, revisionLabel, withLabels } from "../render/metadata";
 import { sampleOwner } from "../render/sample-context";
 import type { Status } from "./evaluate";
 import { type StatusFault, statusOf } from "./status";
@@ -71,18 +72,29 @@ export async function statusInStates(evaluator: Evaluator, subject: Subject): Pr
 }
 
 export function contextIn(state: State, { owner, properties, objects }: Subject): JsonObject {
+  const appRevision = owner.application.revision || `${owner.application.name}-v1`;
+  const live = (resource: JsonObject): JsonObject => inState(asApplied(resource, appRevision), state);
   const workload = objects.find(({ key }) => key === undefined);
   const outputs = objects.flatMap(({ key, resource }) =>
-    key === undefined ? [] : [[key, inState(resource, state)] as const],
+    key === undefined ? [] : [[key, live(resource)] as const],
   );
   return {
     name: owner.name,
     appName: owner.application.name,
-    appRevision: owner.application.revision || `${owner.application.name}-v1`,
+    appRevision,
     parameter: properties ?? null,
-    ...(workload && { output: inState(workload.resource, state) }),
+    ...(workload && { output: live(workload.resource) }),
     ...(outputs.length > 0 && { outputs: Object.fromEntries(outputs) }),
   };
+}
+
+/** With the labels that the controller adds, and a dry run does not. */
+function asApplied(resource: JsonObject, appRevision: string): JsonObject {
+  return withLabels(resource, {
+    [clusterLabel]: stringAt(resource, "metadata", "labels", clusterLabel) ?? "",
+    [revisionLabel]: appRevision,
+    "app.oam.dev/app-revision-hash": "0123456789abcdef",
+  });
 }
 
 /** One warning for each fault, naming the states that have it. */
