@@ -85,9 +85,14 @@ export function isTerraform({ resource }: Stored): boolean {
   return objectAt(resource, "spec", "schematic", "terraform") !== undefined;
 }
 
-/** Only a trait that is applied after its workload can count on `context.output.status`. */
-export function readsLiveStatus({ resource, template }: Stored): boolean {
-  const text = stringAt(resource, "spec", "stage") === "PostDispatch" ? (template?.text ?? "") : "";
+/** Such a trait is applied once its workload is healthy. */
+export function isPostDispatch({ resource }: Stored): boolean {
+  return stringAt(resource, "spec", "stage") === "PostDispatch";
+}
+
+/** No other trait can count on `context.output.status`. */
+export function readsLiveStatus(stored: Stored): boolean {
+  const text = isPostDispatch(stored) ? (stored.template?.text ?? "") : "";
   // The workload may be read under another name, after `let workload = context.output`.
   return /\bcontext\.output\b(?!\.(?!status\b))/.test(text) && /[."]status\b/.test(text);
 }

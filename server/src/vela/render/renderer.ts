@@ -17,7 +17,7 @@ import {
 } from "../application/spec";
 import { internalPolicies, internalSteps, referenceType } from "../built-in";
 import { type ApplicationFacts, baseContext, clusterOnlyFields, type Context, contextOf } from "../context";
-import { isApplicationScoped } from "../definition/stored";
+import { isApplicationScoped, isPostDispatch } from "../definition/stored";
 import type { Application, Catalog, DefinitionKind } from "../model";
 import { type ComponentInput, renderComponent, type RenderedObject, type Use } from "./component";
 import type { Stage } from "./pipeline";
@@ -108,7 +108,7 @@ export class Renderer {
       ...entries.slice(end).map(({ type }) => `The trait ${type} is left out.`),
       ...inputs.map(({ path, from }) => `The property ${formatPath(path)} will come from the input ${from}.`),
     ];
-    return this.renderGroup(group, entries, [first, ...traits], context, notes);
+    return this.renderGroup(group, entries, [first, ...traits], context, [...new Set(notes)]);
   }
 
   async renderPolicy(policy: Entry, deployment: string, context: Context): Promise<Group[]> {
@@ -184,7 +184,13 @@ export class Renderer {
         this.remains.push(...(await this.renderGroup(group, entries, [first, ...traits], extra, [note])));
       }
       const isUnfinished = notes.length + unknowns.length > 0;
-      const all = [...notes, ...unknowns, ...uses.flatMap(helmNote), ...contextNotes(uses, extra)];
+      const all = [
+        ...notes,
+        ...unknowns,
+        ...uses.flatMap(helmNote),
+        ...uses.flatMap(stageNote),
+        ...contextNotes(uses, extra),
+      ];
       const rendered = { ...group, uses, entries: entries.slice(0, uses.length), input, stages };
       return { value: objects && { ...rendered, objects, unknowns: all, isUnfinished }, problems };
     });
@@ -203,6 +209,13 @@ export class Renderer {
 function helmNote({ type, leftToHelm = [] }: Use): string[] {
   const paths = leftToHelm.map(formatPath).join(", ");
   return paths ? [`Left out of ${type}, because only Helm knows the value: ${paths}.`] : [];
+}
+
+function stageNote({ type, stored }: Use): string[] {
+  const note =
+    `${type} is shown as in vela dry-run. The controller renders a PostDispatch trait apart, ` +
+    "without other traits and overrides, and applies only its outputs.";
+  return isPostDispatch(stored) ? [note] : [];
 }
 
 function contextNotes(uses: readonly Use[], given: Context): string[] {
