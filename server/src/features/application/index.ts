@@ -8,8 +8,6 @@ import { findDefinition, withOneOffer } from "../../vela/application/resolve";
 import { entryOf, structureProblems } from "../../vela/application/spec";
 import { internalPolicies, internalSteps } from "../../vela/built-in";
 import type { Application, Referable, VelaFile } from "../../vela/model";
-import { type Group, renderApplication } from "../../vela/render/application";
-import { renderPlacements } from "../../vela/render/placements";
 import { isHelmExpression } from "../../yaml/helm";
 import type { Core } from "../core";
 import { applyApplicationRules, type Cause } from "../rules/application";
@@ -19,6 +17,7 @@ import { withFixes } from "./fixes";
 import { intactPartOf } from "./intact";
 import { objectProblems } from "./objects";
 import { propertyProblems } from "./properties";
+import { renderForFaults } from "./rendering";
 import { stepObjectProblems } from "./step-objects";
 import { misfits } from "./traits";
 import { twinProblems } from "./twins";
@@ -36,37 +35,29 @@ export async function diagnoseApplication(
     return distinct([...application.form.problems, ...(found ?? [])]);
   }
   const subject = subjectOf(file, application, environment);
-  const dryRun = await renderApplication(evaluator, environment, application);
-
-  // Without policies or steps, the controller deploys just what a dry run shows.
-  const isPlaced =
-    dryRun.value !== undefined &&
-    !wasStopped(dryRun.problems) &&
-    (subject.policies.length > 0 || subject.workflow?.origin !== "generated");
-  const placed = isPlaced ? await renderPlacements(evaluator, environment, application) : undefined;
-  const deployed = placed?.value?.placements.flatMap(({ groups }) => groups) ?? [];
-  const others = (dryRun.value?.groups ?? []).filter(
-    (group) => !deployed.some(({ name }) => name === group.name),
+  const isPlain = subject.policies.length === 0 && subject.workflow?.origin === "generated";
+  const { isPlanned, groups, placements, remains, problems } = await renderForFaults(
+    core,
+    application,
+    isPlain,
   );
-  const groups: Group[] = [...deployed, ...others];
 
   const rendered = new Set(
     groups.flatMap(({ entries, uses }) => entries.slice(0, uses.length).flatMap(({ nodes }) => nodes)),
   );
   const unrendered = subject.components.filter(({ name }) => !groups.some((group) => group.name === name));
   const steps = await checkSteps(evaluator, environment, application);
-  const placements = placed?.value?.placements.map(({ groups }) => groups) ?? [others];
-  const evaluated = [...dryRun.problems, ...(placed?.problems ?? []), ...steps.problems];
+  const evaluated = [...problems, ...steps.problems];
   return settle(
     subject,
     [
       ...evaluated,
       ...steps.applied.flatMap((each) => stepObjectProblems(each, environment.kinds)),
-      ...(dryRun.value ? [] : typeProblems(subject)),
+      ...(isPlanned ? [] : typeProblems(subject)),
       ...(wasStopped(evaluated)
         ? []
         : await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
-      ...(await objectProblems(core, application, subject.policies, groups, dryRun.value?.remains ?? [])),
+      ...(await objectProblems(core, application, subject.policies, groups, remains)),
       ...placements.flatMap(twinProblems),
     ],
     unrendered.flatMap((each) => [...misfits([each, ...each.traits], environment).values()].map(asCause)),

@@ -6,7 +6,7 @@ import { internalPolicies } from "../built-in";
 import { baseContext, contextOf } from "../context";
 import type { Application, Catalog } from "../model";
 import type { Call } from "../packages/calls";
-import { sampleContext } from "../render/sample-context";
+import { sampleClusterVersion, sampleContext } from "../render/sample-context";
 import { explain } from "../render/findings";
 import { runStep, type StepResult } from "../render/step";
 import { blame } from "./blame";
@@ -70,7 +70,9 @@ export async function checkStep(
   const facts = factsOf(application);
   const context = contextOf({
     ...sampleContext(use.stored),
-    ...baseContext(facts, facts.name),
+    // Unlike a component, a step is never evaluated without a revision and a cluster.
+    ...baseContext({ ...facts, revision: facts.revision || `${facts.name}-v1` }, facts.name),
+    clusterVersion: sampleClusterVersion,
     stepName: entry.name,
   });
   const template = {

@@ -5,7 +5,7 @@ import type { Evaluator } from "../../cue/engine/evaluator";
 import { componentsJson } from "../application/components-json";
 import { type Deployment, type Plan, planDeployments } from "../application/deployments";
 import { withOneOffer } from "../application/resolve";
-import { contextOf } from "../context";
+import { type Context, contextOf } from "../context";
 import type { Application, Catalog } from "../model";
 import { type Group, Renderer, type TraitStop, whyUnreadable } from "./renderer";
 
@@ -24,6 +24,7 @@ export async function renderApplication(
   catalog: Catalog,
   application: Application,
   stop?: TraitStop,
+  known?: Context,
 ): Promise<Outcome<RenderedApplication>> {
   const unreadable = whyUnreadable(application);
   if (unreadable) return { problems: unreadable };
@@ -34,7 +35,7 @@ export async function renderApplication(
   const renderer = new Renderer(evaluator, catalog, application, stop);
   const groups: Group[] = [];
   for (const deployment of plan.deployments)
-    groups.push(...(await renderDeployment(renderer, deployment, plan)));
+    groups.push(...(await renderDeployment(renderer, deployment, plan, known)));
   renderer.requireDefinitions(plan.policies, plan.steps);
   return {
     value: { groups, complete: renderer.complete, remains: renderer.remains },
@@ -46,9 +47,10 @@ async function renderDeployment(
   renderer: Renderer,
   { title, components }: Deployment,
   { policies, steps }: Plan,
+  known: Context | undefined,
 ): Promise<Group[]> {
   const groups: Group[] = [];
-  const shared = { components: componentsJson(components) };
+  const shared = { ...known, components: componentsJson(components) };
   for (const component of components)
     groups.push(...(await renderer.renderComponent(component, title, shared, steps)));
   const context = { ...shared, ...contextOf({ artifacts: artifactsOf(groups) }) };

@@ -14,6 +14,8 @@ const application: ApplicationFacts = {
 
 export const sampleOwner: Owner = { application, name: "my-component" };
 
+export const sampleClusterVersion = { major: "1", minor: 34, gitVersion: "v1.34.0", platform: "linux/amd64" };
+
 /** Unlike a dry run, this pretends to be on a cluster, so that templates take their usual branches. */
 export function sampleContext(stored: Stored, owner = sampleOwner): JsonObject {
   const { kind, name } = stored.definition;
@@ -21,7 +23,7 @@ export function sampleContext(stored: Stored, owner = sampleOwner): JsonObject {
   const common = {
     ...baseContext(owner.application, owner.name),
     cluster: "local",
-    clusterVersion: { major: "1", minor: 34, gitVersion: "v1.34.0", platform: "linux/amd64" },
+    clusterVersion: sampleClusterVersion,
     components: [component],
   };
   const workflow = { ...common, name: owner.application.name, components: null };

@@ -36,7 +36,10 @@ export async function stopOnStepMistakes(
   template: Template,
   errors: readonly CueError[],
 ): Promise<void> {
-  stopOn(errors, (await sortHoles(cue, template)).missing, (error) => readsAbsentMember(template, error));
+  // A parameter that nothing reads is among those fields. An argument's error does not say which one it lacks.
+  const isBodyWhole = errors.every(({ path }) => path[0] === "parameter" || path.includes("$returns"));
+  const missing = isBodyWhole ? [] : (await sortHoles(cue, template)).missing;
+  stopOn(errors, missing, (error) => readsAbsentMember(template, error));
 }
 
 /** A call that does not run here would still fail on arguments that no result can ever supply. */

@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { diagnoseFile } from "../../../server/src/features/diagnostics";
+import { projectOf } from "../../support/core";
+import { application, definition } from "../../support/sources";
+import { definitions } from "./support";
+
+async function faultsOf(file: string, spec: string) {
+  const project = projectOf({ ...definitions, "own.cue": file, "app.yaml": application(spec) });
+  return (await diagnoseFile(project.core, project.file)).map(({ severity, code }) => `${severity} ${code}`);
+}
+
+const component = (value: string, rest = "") =>
+  definition("component", "own", `output: {apiVersion: "v1", kind: "ConfigMap", data: a: ${value}}\n${rest}`);
+const own = "\n  components: [{name: a, type: own}]";
+const sentTo = (target: string) => `${own}\n  policies: [{name: t, type: topology, properties: {${target}}}]`;
+
+suite("a template is judged in the controller's context", () => {
+  const byCluster = component('{local: "1", east: "2"}[context.cluster]');
+
+  test("which has a cluster", async () => {
+    assert.deepEqual(await faultsOf(byCluster, own), []);
+    assert.deepEqual(await faultsOf(byCluster, sentTo("clusters: [east]")), []);
+    assert.deepEqual(await faultsOf(byCluster, sentTo("clusterLabelSelector: {a: b}")), []);
+  });
+
+  test("and fails once for a cluster that it does not know", async () => {
+    for (const clusters of ["west", "east, west"])
+      assert.deepEqual(await faultsOf(byCluster, sentTo(`clusters: [${clusters}]`)), [
+        "error evaluation-error",
+      ]);
+  });
+
+  test("which has the topology's namespace", async () => {
+    const byNamespace = component('{prod: "1"}[context.namespace]');
+    assert.deepEqual(await faultsOf(byNamespace, sentTo("clusters: [local], namespace: prod")), []);
+    assert.deepEqual(await faultsOf(byNamespace, own), ["error evaluation-error"]);
+  });
+
+  test("which has a version of Kubernetes", async () => {
+    const refusing = (condition: string) => component('"1"', `if ${condition} {errs: ["no"]}`);
+    assert.deepEqual(await faultsOf(refusing("context.clusterVersion.minor < 25"), own), []);
+    assert.deepEqual(await faultsOf(refusing("true"), own), ["error refused-by-definition"]);
+  });
+});
+
+suite("a step", () => {
+  const step = (template: string) => definition("workflow-step", "own", template);
+  const using = (properties: string) =>
+    `\n  components: []\n  workflow: {steps: [{name: s, type: own, properties: {${properties}}}]}`;
+
+  test("has a revision", async () =>
+    assert.deepEqual(await faultsOf(step("a: div(1, context.appRevisionNum)"), using("")), []));
+
+  test("fails only for want of a property that it reads", async () => {
+    const branching = step(
+      "if parameter.loud {a: text: parameter.text}\nparameter: {loud: bool, text: string}",
+    );
+    assert.deepEqual(await faultsOf(branching, using("loud: false")), ["warning missing-property"]);
+    assert.deepEqual(await faultsOf(branching, using("loud: true")), ["error missing-property"]);
+  });
+});
