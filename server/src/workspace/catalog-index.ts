@@ -139,8 +139,14 @@ export class CatalogIndex {
     inAnyNamespace = false,
   ): Referable | undefined {
     const { uri, namespace } = this.askerAt(at);
-    const all = this.byCloseness(this.referables.get(kind, name), uri).flat();
-    return all.find(({ node }) => inAnyNamespace || !areApart(namespaceOf(node.value), namespace));
+    const namespaceIn = ({ node }: Referable): string | undefined => namespaceOf(node.value);
+    const nearest = this.byCloseness(this.referables.get(kind, name), uri)
+      .map((tier) => tier.filter((each) => inAnyNamespace || !areApart(namespaceIn(each), namespace)))
+      .find((tier) => tier.length > 0);
+    const likely = [namespace, undefined, "default"].flatMap(
+      (wanted) => nearest?.filter((each) => namespaceIn(each) === wanted) ?? [],
+    );
+    return likely[0] ?? nearest?.[0];
   }
 
   /** What a listing depends on, besides the shelves. */

@@ -120,6 +120,12 @@ suite("a resource in another namespace", () => {
       );
       await checkText(app + far + near);
       await checkText(application(pair() + use) + far);
+      // Without a namespace, it prefers the one that is likely to be its own.
+      const { workspace, file } = projectOf({
+        "app.yaml": application(pair() + use) + far + resource(kind, "default", rest),
+      });
+      const found = workspace.findReferable(kind, "r", file.applications[0].location);
+      assert.equal(found.node.value.metadata.namespace, "default");
     });
 });
 
@@ -156,6 +162,22 @@ suite("a parameterKey", () => {
       await check(taking(key) + policies(`name: o, type: override, properties: {${patch}}`));
     }
   });
+
+  test("replaces what is written there", async () => {
+    await check(taking("ports[0].port").replace("{image: api}", "{image: api, ports: [{port: 0}]}"));
+    const pause =
+      "name: s, type: suspend, properties: {duration: TBD}, inputs: [{from: host, parameterKey: duration}]";
+    await check(pair() + steps(apply("db"), pause));
+  });
+
+  test("needs the prefix for a property whose name starts like it", () =>
+    check(
+      taking("propertiesFile").replace(
+        "type: web, properties: {image: api}",
+        "type: object, properties: {apiVersion: a.io/v1, kind: A}",
+      ),
+      /Write properties.propertiesFile/,
+    ));
 
   test("a misspelt one for a required property gives one message", () =>
     check(

@@ -170,7 +170,8 @@ class ObjectBlame {
 }
 
 function isKnownLater({ kind, path = [], use }: Origin): boolean {
-  if (kind === "default") return use.deferred?.some((deferred) => startsWith(path, deferred)) ?? false;
+  if (kind === "default" || kind === "property")
+    return use.deferred?.some((deferred) => startsWith(path, deferred)) ?? false;
   return kind === "context" && [...clusterOnlyFields, "replicaKey"].includes(String(path[0]));
 }
 

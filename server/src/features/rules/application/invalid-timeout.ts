@@ -1,4 +1,5 @@
 import type { Fix } from "../../../base/problem";
+import { inputsOfStep } from "../../../vela/application/deferred";
 import { nodeAt } from "../../../yaml/navigate";
 import type { YamlNode } from "../../../yaml/node";
 import { isGoDuration } from "../../syntaxes";
@@ -25,10 +26,12 @@ export const invalidTimeout: ApplicationRule = {
   example: withSteps("{name: wait, type: suspend, timeout: 1d}"),
 
   *check(subject) {
-    for (const { type, nodes } of writtenSteps(subject)) {
+    for (const step of writtenSteps(subject)) {
+      const { type, nodes } = step;
+      const isFinal = type === "suspend" && !inputsOfStep(step).some(([key]) => key === "duration");
       const durations = {
         timeout: nodeAt(nodes[0], "timeout"),
-        duration: type === "suspend" ? nodeAt(nodes[0], "properties", "duration") : undefined,
+        duration: isFinal ? nodeAt(nodes[0], "properties", "duration") : undefined,
       };
       for (const [field, node] of Object.entries(durations)) {
         const value = node?.value;

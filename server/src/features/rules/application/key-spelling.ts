@@ -1,8 +1,10 @@
 /** A `parameterKey` that KubeVela reads otherwise than it looks, whatever the definition's parameters. */
 import { valueAt } from "../../../base/json";
 import { isPlainLabel } from "../../../cue/names";
+import { shapeAt } from "../../../cue/shapes/members";
 import { isCuePath, joinKey, pathOfKey } from "../../../vela/application/parameter-key";
 import { isHelmExpression } from "../../../yaml/helm";
+import { listsField } from "../../shapes";
 import { replacingIn } from "./expression";
 import type { InputKey } from "./input-keys";
 import type { Remark } from "./rule";
@@ -10,7 +12,7 @@ import type { Subject } from "./subject";
 
 export function keySpellingRemark(
   { sites }: Subject,
-  { key, owner: { site }, path, isDeployed }: InputKey,
+  { key, owner: { site, shape }, path, isDeployed }: InputKey,
 ): Remark | undefined {
   if (path.length === 0 || isHelmExpression(key.text)) return undefined;
   const whole = { start: 0, end: key.text.length };
@@ -25,12 +27,19 @@ export function keySpellingRemark(
   }
   // An override may add the key before the input is filled.
   if (isDeployed && sites.some(({ isPatch }) => isPatch)) return undefined;
-  // A step's input is set in its evaluated template, which may have the field without the properties.
-  if (site.kind === "workflow-step") return undefined;
+  if (site.kind === "component" && !isDeployed && /^properties[\w$]/.test(key.text)) {
+    const meant = `properties.${key.text}`;
+    const message = `KubeVela takes this key to start with its own prefix, and so sets nothing. Write ${meant}.`;
+    return { location, message, fixes: replacingIn(key, whole, meant) };
+  }
+  // A step's input is set in its evaluated template, which also has the fields that it declares.
+  const isDeclared = (step: string, index: number): boolean =>
+    site.kind === "workflow-step" && listsField(shapeAt(shape, path.slice(0, index)), step);
   const quoted = path.find(
     (step, index) =>
       typeof step === "string" &&
       !isPlainLabel(step) &&
+      !isDeclared(step, index) &&
       valueAt(site.node.value, "properties", ...path.slice(0, index + 1)) === undefined,
   );
   if (quoted === undefined) return undefined;
