@@ -144,20 +144,25 @@ suite("live health", () => {
       metadata: deployment(1).metadata,
       data: { key: "YQ==" },
     };
-    const inputs = [{ from: "count", parameterKey: "wanted" }];
+    const inputs = ["wanted", "traits[0].properties.other"].map((parameterKey) => ({
+      from: "a",
+      parameterKey,
+    }));
     for (const [workload, check, health] of [
       [secret, 'context.output.data.key != ""', "healthy"],
       [deployment(1), 'context.output.metadata.resourceVersion != ""', "healthy"],
       [deployment(1), "parameter.wanted == 1", "healthy"],
       [deployment(1), "parameter.other == 1", "unhealthy"],
+      [deployment(1), "context.output.spec.wanted == 1", "unhealthy"],
+      [secret, "false // no data", "unhealthy"],
     ] as const) {
-      const status = { healthPolicy: `isHealth: ${check}` };
+      const status = { healthPolicy: `isHealth: ${check}`, customStatus: "message: parameter.wanted" };
       const summary = await summaryOf(
         running([reference(workload)], "shop", { components: [{ name: "web", type: "web", inputs }] }),
         workload,
         { ...webDefinition, spec: { ...webDefinition.spec, status } },
       );
-      assert.equal(summary.health, health, check);
+      assert.deepEqual([summary.health, summary.components[0].message], [health, "1 of 1"], check);
     }
   });
 

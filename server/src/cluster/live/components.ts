@@ -4,7 +4,7 @@ import type { ComponentSummary, Health, TraitSummary, Verdict } from "../../prot
 import { revisionLabel } from "../../vela/render/metadata";
 import { splitType } from "../../vela/revision";
 import { type Inventory, labelOf, type Member } from "./inventory";
-import { checksHealth, judge, type Judgement, mayRead } from "./judge";
+import { checksHealth, judge, type Judgement, spoiltBy } from "./judge";
 import { isRollingOut, isSurging, objectHealth } from "./object-health";
 import type { Reader } from "./reader";
 import {
@@ -139,7 +139,7 @@ class Examination {
     if (!setting.isSettled && reported.health === "unknown") return { health: "progressing" };
 
     const judgements = await Promise.all(
-      componentInputs(members).map((inputs) => this.judgePart("component", parts.component, inputs)),
+      componentInputs(members).map((inputs) => this.judgePart(0, parts.component, inputs, reported)),
     );
     const own = judgements.includes(undefined)
       ? undefined
@@ -191,7 +191,7 @@ class Examination {
   private async judgeTraits(parts: readonly Part[]): Promise<TraitSummary[]> {
     const reports = [...this.reported.traits];
     const summaries: TraitSummary[] = [];
-    for (const part of parts) {
+    for (const [place, part] of parts.entries()) {
       const { name } = splitType(part.type);
       const index = reports.findIndex(({ type }) => splitType(type).name === name);
       const [report = { type: part.type, health: "unknown" as const }] =
@@ -199,7 +199,7 @@ class Examination {
       const inputs = traitInputs(this.members, part.type);
       // A trait of a later stage has no objects until its workload is healthy.
       const isPending = inputs.outputs.length === 0 && report.health === "progressing";
-      const judged = isPending ? undefined : await this.judgePart("trait", part, inputs);
+      const judged = isPending ? undefined : await this.judgePart(place + 1, part, inputs, report);
       const live = judged && {
         health: judged.healthy ? ("healthy" as const) : this.notHealthy,
         message: judged.message || undefined,
@@ -211,25 +211,31 @@ class Examination {
     return summaries;
   }
 
+  /** Stage 0 is the component, and stage N its Nth trait. `report` is the controller's. */
   private async judgePart(
-    kind: "component" | "trait",
+    stage: number,
     part: Part,
     inputs: Inputs,
+    report: Pick<TraitSummary, "message" | "details">,
   ): Promise<Judgement | undefined> {
     const { evaluator, version, appName, revision = "" } = this.setting;
-    const definition = version?.definition(kind, part.type);
+    const definition = version?.definition(stage === 0 ? "component" : "trait", part.type);
     if (membersRead(inputs).some(({ isKnown }) => !isKnown)) return undefined;
     const { context, missing } = statusContext(
       { name: this.reported.name, appName, appRevision: revision },
       inputs,
     );
     if (context === undefined) return { healthy: false, message: missing, details: {}, faults: [] };
-    const unseen = [
-      ...membersRead(inputs).flatMap(({ kind }) => fieldsNotKept(kind)),
-      ...(version?.suppliedTo(this.reported.name) ?? []),
-    ];
-    if (definition === undefined || mayRead(definition, unseen)) return undefined;
-    return judge(evaluator, definition, context, part.properties);
+    if (definition === undefined) return undefined;
+    const unseen = {
+      fields: membersRead(inputs).flatMap(({ kind }) => fieldsNotKept(kind)),
+      properties: version?.suppliedTo(this.reported.name, stage) ?? [],
+    };
+    const spoilt = spoiltBy(unseen, definition);
+    if (spoilt === "health") return undefined;
+    const judgement = await judge(evaluator, definition, context, part.properties);
+    const { message = "", details = {} } = report;
+    return judgement && spoilt ? { ...judgement, message, details, faults: [] } : judgement;
   }
 }
 

@@ -59,11 +59,21 @@ async function evaluate(
   }
 }
 
-/** Whether its status blocks may read a field by one of these names. */
-export function mayRead(definition: Json, names: readonly string[]): boolean {
-  const code = Object.values(blocksOf(definition)).map(({ text }) => text);
-  const words = new Set(code.join("\n").match(/[\w$-]+/g));
-  return names.some((name) => words.has(name));
+/** What we cannot give the status blocks: fields of the objects, and properties. */
+export interface Unseen {
+  readonly fields: readonly string[];
+  readonly properties: readonly string[];
+}
+
+/** The gravest part of a judgement that would hang on it. */
+export function spoiltBy({ fields, properties }: Unseen, definition: Json): "health" | "message" | undefined {
+  const { healthPolicy, details, customStatus } = blocksOf(definition);
+  const reads = (code: Code | undefined): boolean =>
+    [...(code?.text ?? "").matchAll(/(?<=(\bparameter)?)(?:\.([\w$]+)|\["([^"]*)"\])/g)].some(
+      ([, parameter, plain, quoted]) => (parameter ? properties : fields).includes(plain ?? quoted ?? ""),
+    );
+  if (reads(healthPolicy) || (reads(details) && healthPolicy?.text.includes("details"))) return "health";
+  return reads(details) || reads(customStatus) ? "message" : undefined;
 }
 
 /** Without a check, KubeVela calls a component healthy whatever its objects do. */

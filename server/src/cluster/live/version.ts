@@ -97,8 +97,8 @@ export class RunningVersion {
       : { component: partOf(written), traits: listAt(written, "traits").map(partOf) };
   }
 
-  /** The names of the properties that inputs give a component or its traits. No object records their values. */
-  suppliedTo(name: string): string[] {
+  /** The names of the properties that inputs give a component, or its Nth trait. No object records their values. */
+  suppliedTo(name: string, stage: number): string[] {
     const steps = [
       ...listAt(this.spec, "workflow", "steps"),
       ...listAt(this.revision, "spec", "workflow", "steps"),
@@ -111,8 +111,8 @@ export class RunningVersion {
     ];
     return holders
       .flatMap((holder) => listAt(holder, "inputs"))
-      .flatMap((input) => targetOfKey(pathOfKey(stringAt(input, "parameterKey") ?? "")).path.slice(0, 1))
-      .map(String);
+      .map((input) => targetOfKey(pathOfKey(stringAt(input, "parameterKey") ?? "")))
+      .flatMap((target) => (target.stage === stage ? target.path.slice(0, 1).map(String) : []));
   }
 
   private get namespace(): string {
