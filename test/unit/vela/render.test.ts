@@ -255,7 +255,10 @@ suite("what only a cluster knows", () => {
     const late = await renderAt("PostDispatch", reading);
     assert.deepEqual(late.problems, []);
     assert.match(late.value!.text, /once the workload is healthy[^]*^ready: <unknown>$/m);
-    assert.deepEqual((await renderAt("PostDispatch", refusing)).problems, []);
+    const indirect =
+      '_n: *0 | int\nif context["output"].status != _|_ {_n: 1}\nif _n < 1 {errs: ["too early"]}';
+    for (const template of [refusing, indirect])
+      assert.deepEqual((await renderAt("PostDispatch", template)).problems, []);
     for (const fault of ['errs: ["never"]', "patch: a: context.output.spce"])
       assert.equal((await renderAt("PostDispatch", `${reading}\n${fault}`)).problems.length, 1, fault);
     const early = await renderAt("DefaultDispatch", reading);

@@ -94,7 +94,7 @@ export function isPostDispatch({ resource }: Stored): boolean {
 export function readsLiveStatus(stored: Stored): boolean {
   const text = isPostDispatch(stored) ? (stored.template?.text ?? "") : "";
   // The workload may be read under another name, after `let workload = context.output`.
-  return /\bcontext\.output\b(?!\.(?!status\b))/.test(text) && /[."]status\b/.test(text);
+  return /\bcontext(\.output\b|\["output"\])(?!\.(?!status\b))/.test(text) && /[."]status\b/.test(text);
 }
 
 /** Such a policy transforms the Application itself, and renders no objects. */

@@ -7,6 +7,7 @@ import type { Expr } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { labelName, pathTo, walk } from "../../cue/syntax/tree";
 import { unknownArgument } from "../packages/calls";
+import { errsReadStatus } from "./errs-status";
 import { isOfJsonPatch } from "./json-patch";
 import { type Failure, lookup, Stop, type Template, templateFile, type TemplateInput } from "./template";
 
@@ -108,7 +109,7 @@ function isOnlyTyped({ input }: Template, name: string | number | undefined): bo
 
 /** Whether a trait's failure may vanish once its own deferred properties, or those `before` it, have values. */
 export function isPremature(failure: Failure, own: TemplateInput, before: readonly TemplateInput[]): boolean {
-  if (failure.type === "errs" && own.awaitsStatus && errsMentionStatus(own)) return true;
+  if (failure.type === "errs" && own.awaitsStatus && errsReadStatus(own.text)) return true;
   const waits = ({ deferred }: TemplateInput): boolean => deferred.length > 0;
   // These are about what is absent from the objects, which any earlier property may add.
   const isJsonPatch =
@@ -116,11 +117,6 @@ export function isPremature(failure: Failure, own: TemplateInput, before: readon
   if (failure.type === "errs" || isJsonPatch) return [own, ...before].some(waits);
   if (failure.type === "patch" && waits(own)) return true;
   return "errors" in failure && failure.errors.some(({ message }) => message.includes(placeholder));
-}
-
-function errsMentionStatus({ text }: TemplateInput): boolean {
-  const decls = parseCue(text).decls.map(({ start, end }) => text.slice(start, end));
-  return decls.some((decl) => /\berrs\b/.test(decl) && /status/i.test(decl));
 }
 
 function isDeferred({ input }: Template, path: JsonPath): boolean {
