@@ -30,6 +30,19 @@ suite("a template is judged in the controller's context", () => {
       ]);
   });
 
+  test("but a conflict that the webhook meets stays an error", async () => {
+    const strict = component('context.cluster & ("local" | "east")');
+    for (const target of ["clusters: [east]", "clusterLabelSelector: {a: b}"])
+      assert.deepEqual(await faultsOf(strict, sentTo(target)), ["error evaluation-error"]);
+  });
+
+  test("which takes branches that a dry run does not", async () => {
+    for (const condition of ['context.cluster == "local"', "context.clusterVersion.minor > 24"]) {
+      const refusing = component('"1"', `if ${condition} {errs: ["no"]}`);
+      assert.deepEqual(await faultsOf(refusing, own), ["error refused-by-definition"]);
+    }
+  });
+
   test("which has the topology's namespace", async () => {
     const byNamespace = component('{prod: "1"}[context.namespace]');
     assert.deepEqual(await faultsOf(byNamespace, sentTo("clusters: [local], namespace: prod")), []);

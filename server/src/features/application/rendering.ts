@@ -1,8 +1,12 @@
-/** Renders an Application to find its faults. Where a dry run and the controller differ, the controller counts. */
+/**
+ * Renders an Application to find its faults. KubeVela's webhook renders it much as a dry run does, but lets an
+ * incomplete value pass. The controller then renders it for each placement.
+ */
 import { isDeepStrictEqual } from "node:util";
 import type { Problem } from "../../base/problem";
 import { wasStopped } from "../../cue/engine/evaluator";
-import { type Context, contextOf } from "../../vela/context";
+import { findDefinition } from "../../vela/application/resolve";
+import { contextOf } from "../../vela/context";
 import type { Application } from "../../vela/model";
 import { type Group, renderApplication } from "../../vela/render/application";
 import { selectedCluster } from "../../vela/render/dispatch";
@@ -10,6 +14,7 @@ import { renderPlacements } from "../../vela/render/placements";
 import { sampleClusterVersion } from "../../vela/render/sample-context";
 import type { Core } from "../core";
 import { contains } from "../rules/application/rule";
+import { typesUsedBy } from "../used-definitions";
 
 export interface Rendering {
   /** False if the Application is too broken to render at all. */
@@ -23,54 +28,69 @@ export interface Rendering {
   readonly problems: readonly Problem[];
 }
 
-/** Without policies or steps an Application `isPlain`: the controller deploys just what a dry run shows. */
+/** Without policies or steps an Application `isPlain`, and the controller deploys what a dry run shows. */
 export async function renderForFaults(
-  core: Core,
+  { evaluator, environment }: Core,
   application: Application,
   isPlain: boolean,
 ): Promise<Rendering> {
-  const first = await renderWith(core, application, !isPlain);
-  const mayLackContext = first.problems.some(
-    ({ code }) => code === "evaluation-error" || code === "refused-by-definition",
+  const templates = typesUsedBy(application, environment).map(
+    ({ kind, entry }) => findDefinition(environment, kind, entry).value?.template?.text ?? "",
   );
-  return mayLackContext && !wasStopped(first.problems)
-    ? renderWith(core, application, true, contextOf({ clusterVersion: sampleClusterVersion }))
-    : first;
-}
-
-async function renderWith(
-  { evaluator, environment }: Core,
-  application: Application,
-  isPlaced: boolean,
-  known?: Context,
-): Promise<Rendering> {
+  const isRead = (field: RegExp): boolean => templates.some((text) => field.test(text));
+  // Only where it is read, since the preview's evaluation then serves here too.
+  const known = isRead(/\bclusterVersion\b/)
+    ? contextOf({ clusterVersion: sampleClusterVersion })
+    : undefined;
   const dryRun = await renderApplication(evaluator, environment, application, undefined, known);
+  const isPlaced = !isPlain || isRead(/\bcontext(\.cluster\b|\["cluster"\])/);
   const placed =
     isPlaced && dryRun.value !== undefined && !wasStopped(dryRun.problems)
       ? await renderPlacements(evaluator, environment, application, { known })
       : undefined;
+
   const placements = placed?.value?.placements.map(({ groups }) => groups);
   const deployed = placements?.flat() ?? [];
   const others = (dryRun.value?.groups ?? []).filter(
     (group) => !deployed.some(({ name }) => name === group.name),
   );
-
-  // A dry run has no cluster, no replica key and not the topology's namespace, which a template may look up.
-  const inPlacements = placed?.problems ?? [];
-  const isOverruled = ({ code, location }: Problem): boolean =>
-    code === "evaluation-error" &&
-    (inPlacements.some((each) => each.code === code && isDeepStrictEqual(each.location, location)) ||
-      deployed.some(({ entries }) => entries.some(({ nodes }) => contains(nodes[0].location, location))));
   return {
     isPlanned: dryRun.value !== undefined,
     groups: [...deployed, ...others],
     placements: placements ?? [others],
     remains: dryRun.value?.remains ?? [],
-    problems: [
-      ...dryRun.problems.filter((each) => !isOverruled(each)),
-      ...inPlacements.filter(
-        ({ code, message }) => code !== "evaluation-error" || !message.includes(selectedCluster),
-      ),
-    ],
+    problems: joined(dryRun.problems, placed?.problems ?? [], [
+      ...deployed,
+      ...(placed?.value?.remains ?? []),
+    ]),
   };
+}
+
+/** `sound` has the entries that render in some placement. */
+function joined(
+  ofDryRun: readonly Problem[],
+  ofPlacements: readonly Problem[],
+  sound: readonly Group[],
+): Problem[] {
+  const isOfTemplate = ({ code }: Problem): boolean =>
+    code === "evaluation-error" || code === "refused-by-definition";
+  const isIncomplete = ({ code, message }: Problem): boolean =>
+    code === "evaluation-error" && message.includes("undefined field");
+  const isAmong = (problems: readonly Problem[], { code, location }: Problem): boolean =>
+    problems.some((each) => each.code === code && isDeepStrictEqual(each.location, location));
+
+  // No template can know the name that stands for the clusters that labels select.
+  const certain = ofPlacements.filter(
+    (each) => !isOfTemplate(each) || !each.message.includes(selectedCluster),
+  );
+  const remaining = ofDryRun.flatMap((each) => {
+    if (!isOfTemplate(each)) return [each];
+    const isSound = sound.some(({ entries }) =>
+      entries.some(({ nodes }) => contains(nodes[0].location, each.location)),
+    );
+    if (isAmong(certain, each) || (isIncomplete(each) && (isSound || isAmong(ofPlacements, each)))) return [];
+    const why = "KubeVela's webhook renders it without a cluster, in the Application's namespace.";
+    return [isSound ? { ...each, message: `${each.message.replace(/\.$/, "")}. ${why}` } : each];
+  });
+  return [...remaining, ...certain];
 }

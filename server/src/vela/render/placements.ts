@@ -28,6 +28,8 @@ export interface RenderedPlacements {
   readonly notes: readonly string[];
   /** False if KubeVela would fail, or a definition is not at hand. */
   readonly complete: boolean;
+  /** Each component whose trait fails, as it is before that trait. */
+  readonly remains: readonly Group[];
 }
 
 export interface RenderedPlacement extends Placement {
@@ -98,6 +100,7 @@ export async function renderPlacements(
       placements: ledger.placements(),
       notes: plan.notes,
       complete: renderer.complete && !hasErrors(problems),
+      remains: renderer.remains,
     },
     problems: withOneOffer(distinct([...application.form.problems, ...problems, ...renderer.problems])),
   };
