@@ -31,8 +31,12 @@ export async function bundle(
     platform: "node",
     target: "node20",
     external: ["vscode"],
-    // The build for Node asks the environment for a debugging switch at each token.
-    alias: { yaml: "./node_modules/yaml/browser/index.js" },
+    alias: {
+      // The build for Node asks the environment for a debugging switch at each token.
+      yaml: "./node_modules/yaml/browser/index.js",
+      // Node's own warns that it is deprecated, which the editor shows as an error.
+      punycode: "./node_modules/punycode/punycode.js",
+    },
     write: false,
     metafile: true,
   });
