@@ -18,6 +18,11 @@ function fill({ body }: { body: string[] }) {
     );
 }
 
+const ready = { observedGeneration: 2, replicas: 2, updatedReplicas: 2, readyReplicas: 2 };
+const deploymentWith = (status: object) => ({
+  output: { metadata: { generation: 2 }, spec: { replicas: 2 }, status },
+});
+
 suite("snippets", () => {
   let folder: string;
   setup(() => (folder = mkdtempSync(path.join(os.tmpdir(), "vela-snippets-"))));
@@ -68,14 +73,19 @@ suite("snippets", () => {
       assert.equal(run("check", ".").length, whole.length);
     });
 
-    test(`a new component in ${extension} is healthy only once its pods are ready`, () => {
+    test(`a new component in ${extension} is healthy only once its new pods are ready`, () => {
       const file = `web.${extension}`;
       write(file, fill(snippets["KubeVela ComponentDefinition"]));
-      const verdicts = [{}, { readyReplicas: 1 }].map((status) => {
-        write("context.json", JSON.stringify({ output: { spec: { replicas: 1 }, status } }));
+      const unfinished = [
+        {},
+        { ...ready, observedGeneration: 1 },
+        { ...ready, replicas: 3, updatedReplicas: 1 },
+      ];
+      const verdicts = [...unfinished, ready].map((status) => {
+        write("context.json", JSON.stringify(deploymentWith(status)));
         return run("status", file, "--context", "context.json")[0].result.healthy;
       });
-      assert.deepEqual(verdicts, [false, true]);
+      assert.deepEqual(verdicts, [false, false, false, true]);
     });
 
     test(`the status blocks of a trait in ${extension} need no workload`, () => {
@@ -99,8 +109,7 @@ suite("snippets", () => {
       const file = `web.${extension}`;
       write(file, fill(snippets["KubeVela ComponentDefinition"]).replace(statusAt, status(blocks)));
       run("check", file);
-      const context = { output: { spec: { replicas: 2 }, status: { readyReplicas: 2 } } };
-      write("context.json", JSON.stringify(context));
+      write("context.json", JSON.stringify(deploymentWith(ready)));
       const [{ result }] = run("status", file, "--context", "context.json");
       assert.deepEqual(result, { healthy: true, message: "2 ready", details: { readyReplicas: "2" } });
     });
