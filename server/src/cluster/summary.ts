@@ -134,6 +134,9 @@ function outcome(run: Json, components: ComponentSummary[], steps: StepSummary[]
   }
   const unhealthy = components.find((each) => each.health === "unhealthy");
   if (unhealthy || phase === "unhealthy") return verdict("unhealthy", quote(unhealthy));
+  // The phase stays `running`, although a trait's objects were never applied.
+  const late = trouble(run);
+  if (late?.includes("PostDispatch traits")) return { ...verdict("unhealthy", late), warning: undefined };
   // After a rollback the phase is `running` whatever the health, and no component is reported.
   if (components.length > 0 && components.every((each) => each.health === "unknown")) {
     return verdict("unknown", "The controller reports no component's health");

@@ -166,6 +166,21 @@ suite("live health", () => {
     }
   });
 
+  test("a trait that has not been applied is not healthy, and does not speak for its component", async () => {
+    const components = [{ name: "web", type: "web", traits: [{ type: "late" }] }];
+    const silent = { ...webDefinition, spec: { ...webDefinition.spec, status: {} } };
+    for (const [traits, health] of [
+      [[], "unknown"],
+      [[{ type: "late", pending: true, message: "Waiting" }], "progressing"],
+    ] as const) {
+      const application = running([web], "shop", { components });
+      Object.assign(application.status.services[0], { traits, message: "" });
+      const late = vela("TraitDefinition", "late", { spec: {} });
+      const [component] = (await summaryOf(application, deployment(1), silent, late)).components;
+      assert.deepEqual([component.traits[0].health, component.message], [health, undefined]);
+    }
+  });
+
   const secondRun = (appliedResources) => {
     const application = running([web]);
     Object.assign(application.status, {

@@ -65,6 +65,12 @@ suite("Application summary", () => {
     assert.equal(summaryOf({ workflow: { steps } }).steps[0].message, "Timed out");
   });
 
+  test("is unhealthy while a PostDispatch trait cannot be applied", () => {
+    const message = "failed to generate manifest for PostDispatch traits of component web";
+    const summary = summaryOf({ status: { conditions: [{ type: "Ready", status: "False", message }] } });
+    assert.deepEqual([summary.health, summary.message, summary.warning], ["unhealthy", message, undefined]);
+  });
+
   test("trusts the components over a phase of running", () => {
     const traits = [{ type: "gateway", healthy: false, message: "No address" }];
     const { health, message } = summaryOf({ status: { services: [{ name: "web", healthy: true, traits }] } });

@@ -169,7 +169,10 @@ class Examination {
     if (manager)
       return { ...manager, health: manager.health === "progressing" ? "progressing" : this.notHealthy };
 
-    const message = own?.message || traits.find((trait) => trait.message)?.message;
+    // That a trait waits for the component says nothing of the component.
+    const waits = (trait: TraitSummary): boolean =>
+      trait.health === "progressing" && this.reported.traits.includes(trait);
+    const message = own?.message || traits.find((trait) => trait.message && !waits(trait))?.message;
     // A lax policy counts the old pods, and would call a release healthy whose new ones crash.
     const isRolling = own?.healthy ? isSurging : isRollingOut;
     if (own && this.members.some(({ isWorkload, object }) => isWorkload && object && isRolling(object)))
@@ -197,8 +200,9 @@ class Examination {
       const [report = { type: part.type, health: "unknown" as const }] =
         index < 0 ? [] : reports.splice(index, 1);
       const inputs = traitInputs(this.members, part.type);
-      // A trait of a later stage has no objects until its workload is healthy.
-      const isPending = inputs.outputs.length === 0 && report.health === "progressing";
+      // A trait of a later stage has no objects until its workload is healthy, and no report if it then fails.
+      const isUnreported = report.health === "unknown" && this.reported.health !== "unknown";
+      const isPending = inputs.outputs.length === 0 && (report.health === "progressing" || isUnreported);
       const judged = isPending ? undefined : await this.judgePart(place + 1, part, inputs, report);
       const live = judged && {
         health: judged.healthy ? ("healthy" as const) : this.notHealthy,
