@@ -298,6 +298,12 @@ suite("advice", () => {
   test("traits under properties are outdented", () =>
     check(withProperties(" {image: a, traits: []}"), /unknown-property "traits": .*Outdent/));
 
+  test("a policy's name is suggested", () =>
+    check(
+      pair() + policies(topology) + steps("name: d, type: deploy, properties: {policies: [her]}"),
+      /unknown-policy "her": .*Did you mean here\?/,
+    ));
+
   test("an override's name is corrected", () =>
     check(
       pair() + policies("name: o, type: override, properties: {components: [{name: aip}]}"),

@@ -73,10 +73,16 @@ export function absentPolicies(
 ): Problem[] {
   return stringsAt(step.properties, "policies").flatMap((name, index) => {
     if (loaded.some((each) => each.name === name)) return [];
-    const message = catalog.findReferable("Policy", name, application.location)
+    const place = locateProperty(step, ["policies", index]);
+    const obstacle = catalog.findReferable("Policy", name, application.location)
       ? `KubeVela loads the Policy resource ${name} only for a step, not for a sub-step.`
-      : (whyOutOfReach("Policy", name, application, catalog) ?? `There is no policy named ${name}.`);
-    return [problem("error", "unknown-policy", locateProperty(step, ["policies", index]), message)];
+      : whyOutOfReach("Policy", name, application, catalog);
+    const meant = nearestTo(
+      name,
+      loaded.map((each) => each.name),
+    );
+    const message = obstacle ?? `There is no policy named ${name}.${meant ? ` Did you mean ${meant}?` : ""}`;
+    return [problem("error", "unknown-policy", place, message)];
   });
 }
 
