@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { diagnoseFile } from "../../../server/src/features/diagnostics";
+import { render } from "../../../server/src/features/render";
 import { projectOf } from "../../support/core";
 import { application, definition } from "../../support/sources";
 import { definitions } from "./support";
@@ -21,6 +22,11 @@ suite("a template is judged in the controller's context", () => {
     assert.deepEqual(await faultsOf(byCluster, own), []);
     assert.deepEqual(await faultsOf(byCluster, sentTo("clusters: [east]")), []);
     assert.deepEqual(await faultsOf(byCluster, sentTo("clusterLabelSelector: {a: b}")), []);
+  });
+
+  test("which a failing dry run says that it lacks", async () => {
+    const { core, item } = projectOf({ "own.cue": byCluster, "app.yaml": application(own) });
+    assert.match((await render(core, item)).problems[0].message, /A dry run has no context.cluster/);
   });
 
   test("and fails once for a cluster that it does not know", async () => {

@@ -18,6 +18,7 @@ import {
   renderComponent,
   type RenderedComponent,
   type RenderedObject,
+  stageNote,
   type Use,
 } from "./component";
 import { explain, type StageFinding } from "./findings";
@@ -149,7 +150,14 @@ async function renderObjects(
   const { objects, stages, findings, unknowns, refused } = await renderComponent(evaluator, input);
   if (objects === undefined) return { findings, refused };
   const [last, before] = stages.toReversed();
-  const result = { properties, objects, evaluation: last?.evaluation, input, stages, notes: unknowns };
+  const result = {
+    properties,
+    objects,
+    evaluation: last?.evaluation,
+    input,
+    stages,
+    notes: [...unknowns, ...stageNote(own)],
+  };
   return { result: before && last ? { ...result, patched: pairsOf(before, last) } : result, findings };
 }
 

@@ -12,7 +12,7 @@ import type { Code } from "../../cue/engine/code";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { type Context, contextOf, withoutUnread } from "../context";
 import { upgraded } from "../definition/older-syntax";
-import { isTerraform, readsLiveStatus, type Stored } from "../definition/stored";
+import { isPostDispatch, isTerraform, readsLiveStatus, type Stored } from "../definition/stored";
 import type { Resource } from "../model";
 import { withBothSides } from "../provenance/clash";
 import { replacedProperties } from "../provenance/replaced";
@@ -220,6 +220,14 @@ function referToWorkload(
   if (resource) return { ...object, resource };
   const message = `The workloadRefPath ${JSON.stringify(path)} is no path to a field of outputs.${object.key}.`;
   return { stage, severity: "error", cause: "template", code: "invalid-metadata", message, places: [] };
+}
+
+/** For where the result is not what the controller applies. */
+export function stageNote({ type, stored }: Use): string[] {
+  const note =
+    `${type} is shown as in vela dry-run. The controller renders a PostDispatch trait apart, ` +
+    "without other traits, overrides and inputs, and applies only its outputs.";
+  return isPostDispatch(stored) ? [note] : [];
 }
 
 function describeUnknowns({ stages }: PipelineResult, { uses }: ComponentInput): string[] {

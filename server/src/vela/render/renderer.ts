@@ -17,9 +17,10 @@ import {
 } from "../application/spec";
 import { internalPolicies, internalSteps, referenceType } from "../built-in";
 import { type ApplicationFacts, baseContext, clusterOnlyFields, type Context, contextOf } from "../context";
-import { isApplicationScoped, isPostDispatch } from "../definition/stored";
+import { isApplicationScoped } from "../definition/stored";
 import type { Application, Catalog, DefinitionKind } from "../model";
-import { type ComponentInput, renderComponent, type RenderedObject, type Use } from "./component";
+import { type ComponentInput, renderComponent, type RenderedObject, stageNote, type Use } from "./component";
+import type { StageFinding } from "./findings";
 import type { Stage } from "./pipeline";
 
 /** What one component or custom policy gives in one deployment. */
@@ -176,7 +177,9 @@ export class Renderer {
       const { objects, stages, findings, unknowns } = await renderComponent(this.evaluator, input);
       const problems = findings.flatMap((finding) => {
         const entry = entries[finding.stage];
-        return entry ? [blame(entry, finding, finding.severity, entries)] : [];
+        return entry
+          ? [blame(entry, withContextAdvice(finding, uses, extra), finding.severity, entries)]
+          : [];
       });
       const [first, ...traits] = uses.slice(0, stages.length);
       if (first && stages.length < uses.length) {
@@ -211,16 +214,19 @@ function helmNote({ type, leftToHelm = [] }: Use): string[] {
   return paths ? [`Left out of ${type}, because only Helm knows the value: ${paths}.`] : [];
 }
 
-function stageNote({ type, stored }: Use): string[] {
-  const note =
-    `${type} is shown as in vela dry-run. The controller renders a PostDispatch trait apart, ` +
-    "without other traits and overrides, and applies only its outputs.";
-  return isPostDispatch(stored) ? [note] : [];
-}
-
 function contextNotes(uses: readonly Use[], given: Context): string[] {
   const text = uses.map(({ stored }) => stored.template?.text).join("\n");
   return clusterOnlyFields
     .filter((field) => !(field in given) && new RegExp(`\\bcontext\\.${field}\\b`).test(text))
     .map((field) => `context.${field} is known only on a cluster. Here it is empty, as in vela dry-run.`);
+}
+
+/** CUE says only that the key is empty, and not why. */
+function withContextAdvice(finding: StageFinding, uses: readonly Use[], given: Context): StageFinding {
+  const text = uses[finding.stage]?.stored.template?.text ?? "";
+  const field = ["cluster", "replicaKey"].find(
+    (each) => !(each in given) && text.includes(`[context.${each}]`),
+  );
+  if (field === undefined || !finding.message.endsWith('undefined field: ""')) return finding;
+  return { ...finding, message: `${finding.message}. A dry run has no context.${field}; a placement has.` };
 }
