@@ -23,7 +23,7 @@ const time = "2025-01-01T12:00:00Z";
 interface Life {
   /** The fields of `spec` that the API server fills in. */
   defaults?(spec: JsonObject): JsonObject;
-  /** What else the cluster changes, outside `spec` and `status`. */
+  /** What the cluster changes elsewhere, or deeper in `spec`. */
   stored?(object: JsonObject, state: State): JsonObject;
   /** As the API server gives it, where a zero count is mostly left out. */
   status?(state: State, spec: JsonObject): JsonObject;
