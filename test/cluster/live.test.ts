@@ -239,7 +239,8 @@ clusterSuite("live health on real API servers", function () {
       metadata: { name: "web", namespace: "default", labels: labelsOf("vault") },
       stringData: { password },
     };
-    const status = { customStatus: 'message: "is \\(context.output.data.password)."' };
+    // With a plain `.data`, the controller's message would stand, and the block would prove nothing.
+    const status = { customStatus: 'message: "is \\(context.output["da" + "ta"].password)."' };
     await create(hub, {
       ...webDefinition,
       metadata: { name: "vault", namespace: "vela-system" },
