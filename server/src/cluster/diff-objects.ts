@@ -2,10 +2,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, listAt, objectAt, parseJson, stringAt, stringifyJson, valueAt } from "../base/json";
 import { messageOf } from "../base/problem";
-import { withEncodedData, withoutAdditions } from "../features/diff/live-object";
+import { withoutAdditions } from "../features/diff/live-object";
 import type { Comparison, Pair } from "../features/diff/text";
 import type { PlacedObject, RenderedObjects } from "../features/revision-objects";
 import { immutableChanges } from "../kubernetes/immutable";
+import { withEncodedData } from "../kubernetes/secret-data";
 import type { LiveName } from "../protocol";
 import { hubCluster, placementOf } from "../vela/application/placements";
 import type { Resource } from "../vela/model";

@@ -10,6 +10,7 @@ import {
   valueAt,
 } from "../base/json";
 import { groupOf } from "./kinds";
+import { withEncodedData } from "./secret-data";
 
 export const states = ["created", "progressing", "ready", "failing"] as const;
 export type State = (typeof states)[number];
@@ -195,15 +196,7 @@ function loadBalancer(hasAddress: boolean): JsonObject {
   return { loadBalancer: hasAddress ? { ingress: [{ ip: "203.0.113.10" }] } : {} };
 }
 
-const secretLife: Life = {
-  stored({ stringData, ...secret }) {
-    const encoded = Object.entries(objectAt(stringData) ?? {}).map(
-      ([key, text]) => [key, Buffer.from(stringAt(text) ?? "").toString("base64")] as const,
-    );
-    const data = encoded.length > 0 && { data: Object.fromEntries(encoded) };
-    return mergedOver({ type: "Opaque", ...secret }, { ...data });
-  },
-};
+const secretLife: Life = { stored: (secret) => withEncodedData({ type: "Opaque", ...secret }) };
 
 const serviceLife: Life = {
   stored(service) {

@@ -1,5 +1,5 @@
 /** Makes a live object comparable with a rendered one. */
-import { isObject, type Json, type JsonObject, listAt, objectAt, stringAt, valueAt } from "../../base/json";
+import { isObject, type Json, listAt, objectAt, stringAt, valueAt } from "../../base/json";
 import { amountOfQuantity } from "../../kubernetes/quantity";
 import type { Resource } from "../../vela/model";
 
@@ -56,14 +56,4 @@ function isBlank(key: string, value: Json): boolean {
   if (Array.isArray(value)) return value.length === 0;
   if (isObject(value)) return Object.keys(value).length === 0;
   return !value && !/^(runAs|fsGroup|allowPrivilegeEscalation|automount|ttlSeconds)/.test(key);
-}
-
-/** A Secret as the API server keeps it. */
-export function withEncodedData(object: Resource): Resource {
-  const { stringData, ...rest } = object;
-  if (object.kind !== "Secret" || !isObject(stringData)) return object;
-  const data: JsonObject = { ...objectAt(object, "data") };
-  for (const [key, text] of Object.entries(stringData))
-    data[key] = typeof text === "string" ? Buffer.from(text).toString("base64") : text;
-  return { ...rest, data };
 }

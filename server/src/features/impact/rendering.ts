@@ -1,6 +1,7 @@
 /** All that one version of a definition makes of an Application. */
 import type { Problem } from "../../base/problem";
 import { startTogether } from "../../base/span";
+import { withEncodedData } from "../../kubernetes/secret-data";
 import { checkStep } from "../../vela/application/check-steps";
 import { hubCluster, type Placement, placementOf } from "../../vela/application/placements";
 import { factsOf } from "../../vela/application/spec";
@@ -13,7 +14,6 @@ import { identityOf } from "../../vela/render/dispatch";
 import { type PlacedGroup, renderPlacements } from "../../vela/render/placements";
 import { diagnoseApplication } from "../application";
 import type { Core } from "../core";
-import { withEncodedData } from "../diff/live-object";
 import { subjectOf } from "../rules/application/subject";
 import { ignoredProperties } from "./ignored";
 import type { User } from "./users";
