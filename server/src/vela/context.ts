@@ -56,6 +56,11 @@ export interface ApplicationFacts {
   readonly revision: string;
 }
 
+/** Its revision, or else the one that its first deployment gets. */
+export function deployedRevision({ name, revision }: ApplicationFacts): string {
+  return revision || `${name}-v1`;
+}
+
 /** What every template sees. Where only a cluster knows a field, it is empty, as in `vela dry-run`. */
 export function baseContext(application: ApplicationFacts, name: string): JsonObject {
   return {

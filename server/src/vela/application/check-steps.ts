@@ -3,7 +3,7 @@ import { isObject, type JsonObject, type JsonPath, valueAt } from "../../base/js
 import type { Outcome, Problem } from "../../base/problem";
 import { type Evaluator, guarded, wasStopped } from "../../cue/engine/evaluator";
 import { internalPolicies } from "../built-in";
-import { baseContext, contextOf } from "../context";
+import { baseContext, contextOf, deployedRevision } from "../context";
 import type { Application, Catalog } from "../model";
 import type { Call } from "../packages/calls";
 import { sampleClusterVersion, sampleContext } from "../render/sample-context";
@@ -71,7 +71,7 @@ export async function checkStep(
   const context = contextOf({
     ...sampleContext(use.stored),
     // Unlike a component, a step is never evaluated without a revision and a cluster.
-    ...baseContext({ ...facts, revision: facts.revision || `${facts.name}-v1` }, facts.name),
+    ...baseContext({ ...facts, revision: deployedRevision(facts) }, facts.name),
     clusterVersion: sampleClusterVersion,
     stepName: entry.name,
   });

@@ -3,6 +3,7 @@ import { type JsonObject, stringAt } from "../../base/json";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { hasKnownStates, inState, type State, stateName, states } from "../../kubernetes/states";
+import { deployedRevision } from "../context";
 import { isTerraform, type Stored } from "../definition/stored";
 import type { RenderedAlone } from "../render/alone";
 import type { RenderedObject } from "../render/component";
@@ -72,7 +73,7 @@ export async function statusInStates(evaluator: Evaluator, subject: Subject): Pr
 }
 
 export function contextIn(state: State, { owner, properties, objects }: Subject): JsonObject {
-  const appRevision = owner.application.revision || `${owner.application.name}-v1`;
+  const appRevision = deployedRevision(owner.application);
   const live = (resource: JsonObject): JsonObject => inState(asApplied(resource, appRevision), state);
   const workload = objects.find(({ key }) => key === undefined);
   const outputs = objects.flatMap(({ key, resource }) =>
