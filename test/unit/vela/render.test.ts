@@ -237,6 +237,16 @@ suite("what only a cluster knows", () => {
     assert.deepEqual([object.host, object.port], ["<unknown>", 80]);
   });
 
+  test("an input is noted once", async () => {
+    const { core, item } = projectOf({
+      "c.cue": definition("component", "c", template),
+      "app.yaml": application(
+        "\n  components: [{name: web, type: c, inputs: [{from: h, parameterKey: host}]}]",
+      ),
+    });
+    assert.equal((await render(core, item)).value!.text.match(/will come from the input/g)?.length, 1);
+  });
+
   test("only a PostDispatch trait can count on the workload's status", async () => {
     const reading = 'outputs: note: {kind: "B", ready: context.output.status.phase}';
     const refusing = 'if context.output.status == _|_ {errs: ["too early"]}';

@@ -9,7 +9,7 @@ import {
   valueAt,
 } from "../../base/json";
 import type { ComponentSummary } from "../../protocol";
-import { pathOfKey, targetOfKey } from "../../vela/application/parameter-key";
+import { inputsIn } from "../../vela/application/deferred";
 import { type Delivery, hubCluster, planPlacements } from "../../vela/application/placements";
 import { isSameSpec } from "../../vela/application/stored-spec";
 import type { Catalog, Resource } from "../../vela/model";
@@ -109,10 +109,9 @@ export class RunningVersion {
         .flatMap((step) => [step, ...listAt(step, "subSteps")])
         .filter((step) => stringAt(step, "properties", "component") === name),
     ];
-    return holders
-      .flatMap((holder) => listAt(holder, "inputs"))
-      .map((input) => targetOfKey(pathOfKey(stringAt(input, "parameterKey") ?? "")))
-      .flatMap((target) => (target.stage === stage ? target.path.slice(0, 1).map(String) : []));
+    return inputsIn(holders).flatMap((input) =>
+      input.stage === stage ? input.path.slice(0, 1).map(String) : [],
+    );
   }
 
   private get namespace(): string {

@@ -168,10 +168,7 @@ function suppliedLater({ components, workflow, sites }: Subject, site: PropertyS
       .flatMap(({ node }) => Object.keys(entryOf(node).properties ?? {}).map((key) => [key]));
   if (component === undefined) return patchedOn(site.components);
   const stage = [component, ...component.traits].findIndex(({ nodes }) => nodes[0] === site.node);
-  const inputs = inputsOf(
-    component,
-    workflow ? allSteps(workflow).filter(({ generated }) => !generated) : [],
-  );
+  const inputs = inputsOf(component, workflow ? allSteps(workflow) : []);
   return [
     ...inputs.filter((input) => input.stage === stage).map(({ path }) => path),
     ...patchedOn([component]),

@@ -13,10 +13,19 @@ export interface Input {
 
 /** The component's own inputs, and those of the steps that apply it. */
 export function inputsOf(component: Component, steps: readonly Entry[]): Input[] {
+  // A generated step is made of the component's own node.
   const appliers = steps.filter(
-    ({ type, properties }) => type === "apply-component" && properties?.component === component.name,
+    ({ type, properties, nodes }) =>
+      type === "apply-component" &&
+      properties?.component === component.name &&
+      nodes[0] !== component.nodes[0],
   );
-  return [component.rest, ...appliers.map((step) => step.nodes[0].value)]
+  return inputsIn([component.rest, ...appliers.map((step) => step.nodes[0].value)]);
+}
+
+/** Each holder is a component, or a step that applies it. */
+export function inputsIn(holders: readonly Json[]): Input[] {
+  return holders
     .flatMap((holder) => listAt(holder, "inputs"))
     .flatMap((input) => {
       const key = stringAt(input, "parameterKey");

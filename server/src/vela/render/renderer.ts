@@ -109,7 +109,7 @@ export class Renderer {
       ...entries.slice(end).map(({ type }) => `The trait ${type} is left out.`),
       ...inputs.map(({ path, from }) => `The property ${formatPath(path)} will come from the input ${from}.`),
     ];
-    return this.renderGroup(group, entries, [first, ...traits], context, [...new Set(notes)]);
+    return this.renderGroup(group, entries, [first, ...traits], context, notes);
   }
 
   async renderPolicy(policy: Entry, deployment: string, context: Context): Promise<Group[]> {
