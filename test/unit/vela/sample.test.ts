@@ -38,6 +38,17 @@ suite("sample properties", () => {
       },
     ));
 
+  test("a map gets the keys that the template looks up", async () => {
+    const output =
+      'output: {kind: "X", a: parameter.per[context.name], b: parameter.tags["a-b"], c: parameter.more.z}';
+    const parameter = "parameter: {per: [string]: int, tags: [string]: bool, more?: [string]: int}";
+    assert.deepEqual(await sample(`${output}\n${parameter}`), {
+      per: { key: 1, web: 1 },
+      tags: { key: true, "a-b": true },
+      more: { key: 1, z: 1 },
+    });
+  });
+
   test("a list or map gets one entry that shows something", () =>
     checkParameter("hosts: [...string], labels: [string]: string, rules: [...{path?: string, n?: int}]", {
       hosts: ["example.com"],

@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject, stringAt, valueAt, withValueAt } 
 import type { Constraint, Cue, Value } from "../../cue/engine/engine";
 import { manifest } from "./hints";
 import { isOmissible, type Place, Sampler } from "./sampler";
-import { attempt, compileWith, noKind, type Subject, type Trial, unguardedField } from "./trial";
+import { absentKey, attempt, compileWith, noKind, type Subject, type Trial, unguardedField } from "./trial";
 
 /** Each trial evaluates the whole template, so these bound the time that a sample takes. */
 const limits = { rounds: 4, repairs: 12, additions: 6 };
@@ -38,21 +38,25 @@ class Search {
     return this.complete(await this.missingFrom(parameter));
   }
 
-  /** Adds optional fields as long as each takes errors away, starting with those that the errors name. */
+  /** Adds optional fields and keys of maps while each takes errors away, first those that the errors name. */
   async repair(trial: Trial): Promise<Trial> {
     const tried = new Set<string>();
     while (trial.errors.length > 0 && tried.size < limits.repairs) {
       const named = new Set(trial.errors.map(unguardedField));
-      const places = (await this.omitted(trial)).filter(({ path }) => !tried.has(path.join("\n")));
+      const keys = trial.errors.flatMap((error) => absentKey(error) ?? []);
+      const places = (await this.omitted(trial, keys)).filter(({ path }) => !tried.has(path.join("\n")));
       const wanted = places.find(({ path }) => named.has(String(path.at(-1))));
-      const place = wanted ?? (named.has(undefined) ? places[0] : undefined);
+      const sought = places.find(({ path }) => keys.includes(String(path.at(-1))));
+      const place = wanted ?? sought ?? (named.has(undefined) ? places[0] : undefined);
       if (place === undefined) break;
       tried.add(place.path.join("\n"));
       const next = await this.adding(trial, place);
-      // A field that was read may itself have an optional one that is read, so the count need not fall at once.
+      // A field that was read may itself lack one that is read, so the count need not fall at once.
       const progressed =
         wanted !== undefined &&
-        next.errors.every((error) => trial.errors.includes(error) || unguardedField(error));
+        next.errors.every(
+          (error) => trial.errors.includes(error) || (unguardedField(error) ?? absentKey(error)),
+        );
       if (progressed || next.errors.length < trial.errors.length) trial = next;
     }
     return trial.errors.includes(noKind) ? this.asManifest(trial) : trial;
@@ -99,12 +103,15 @@ class Search {
     return isObject(json) ? json : {};
   }
 
-  /** The optional fields that could be given next, the outermost first. */
-  private async omitted({ parameter, properties }: Trial): Promise<Place[]> {
+  /** The optional fields that could be given next, the outermost first, and these `keys` in each map. */
+  private async omitted({ parameter, properties }: Trial, keys: readonly string[] = []): Promise<Place[]> {
     const found: Place[] = [];
     const queue: Place[] = parameter === undefined ? [] : [{ value: parameter, path: [] }];
     for (const { value, path } of queue) {
-      const { fields = [], items = [] } = await this.chosen(value);
+      const { fields = [], items = [], rest, kind } = await this.chosen(value);
+      if (rest && kind === "struct")
+        for (const key of keys.filter((each) => !fields.some(({ name }) => name === each)))
+          found.push({ value: rest.value, path: [...path, key], showing: true });
       for (const field of fields) {
         const place = { value: field.constraint.value, path: [...path, field.name] };
         if (isOmissible(field) && valueAt(properties, ...place.path) === undefined)

@@ -38,6 +38,12 @@ export function unguardedField(message: string): string | undefined {
   return /cannot reference optional field: "?([^\s"$][^\s"]*)/.exec(message)?.[1];
 }
 
+/** The field that an error says was sought in vain. */
+export function absentKey(message: string): string | undefined {
+  const [, quoted, plain] = /undefined field: (?:"([^"\\]+)"|([^\s"]+))$/.exec(message) ?? [];
+  return quoted ?? plain;
+}
+
 export async function attempt(cue: Cue, subject: Subject, properties: JsonObject): Promise<Trial> {
   const compiled = await compileWith(cue, subject, properties);
   if (compiled === undefined) return { properties, errors: ["The template cannot be parsed."], effects: 0 };
