@@ -21,7 +21,7 @@ export interface Exploration {
   readonly inputs: number;
   /** For each problem that has an `example`: a case that shows it. */
   readonly cases: ReadonlyMap<Problem, JsonObject>;
-  /** Why nothing was tried. */
+  /** Why nothing was learnt. */
   readonly note?: string;
 }
 
@@ -49,15 +49,21 @@ export function explore(
       for (const each of failure.isEcho ? [] : leveled(problemOf(bench, failure)))
         cases.set(each, caseOf(bench, failure));
     const failures = [...cases.keys()];
-    const others =
-      search.rendered === 0 && !hasErrors(failures)
-        ? [neverRendered(definition, search)]
-        : search.isCutShort
-          ? []
-          : unreached(search.reach);
+    const isInVain = search.rendered === 0 && !hasErrors(failures);
+    const others = isInVain
+      ? [neverRendered(definition, search)]
+      : search.isCutShort
+        ? []
+        : unreached(search.reach);
     const { all, missed } = search.reach;
     return {
-      value: { branches: all.length, reached: all.length - missed.length, inputs: search.inputs, cases },
+      value: {
+        branches: all.length,
+        reached: all.length - missed.length,
+        inputs: search.inputs,
+        cases,
+        ...(isInVain && { note: "None of its inputs renders." }),
+      },
       problems: [...failures, ...others.flatMap(leveled)].sort(
         (a, b) => a.location.span.start - b.location.span.start,
       ),
