@@ -4,7 +4,12 @@ import type { Outcome } from "../base/problem";
 import { type Placement, selectorText } from "../vela/application/placements";
 import type { Application } from "../vela/model";
 import { selectedCluster } from "../vela/render/dispatch";
-import { type PlacedGroup, type RenderedPlacement, renderPlacements } from "../vela/render/placements";
+import {
+  type PlacedGroup,
+  type RenderedPlacement,
+  type RenderedPlacements,
+  renderPlacements,
+} from "../vela/render/placements";
 import type { Core } from "./core";
 import { groupDocuments } from "./render";
 import { type Answer, comment, documents, notes } from "./text";
@@ -15,12 +20,16 @@ export async function placements(
 ): Promise<Outcome<Answer>> {
   const { value, problems } = await renderPlacements(evaluator, environment, application);
   if (value === undefined) return { problems };
-  const body =
-    value.placements.length > 0
-      ? documents(value.placements.map((placement) => placementText(application, placement)))
-      : notes(`The Application ${application.name} has no placements.`);
   const data = value.placements.map((placement) => placementData(placement, value.notes));
-  return { value: { data, text: notes(...value.notes) + body, partial: !value.complete }, problems };
+  return { value: { data, text: placementsText(application, value), partial: !value.complete }, problems };
+}
+
+export function placementsText(application: Application, rendered: RenderedPlacements): string {
+  const body =
+    rendered.placements.length > 0
+      ? documents(rendered.placements.map((placement) => placementText(application, placement)))
+      : notes(`The Application ${application.name} has no placements.`);
+  return notes(...rendered.notes) + body;
 }
 
 export function placementText({ name }: Application, placement: RenderedPlacement): string {

@@ -14,6 +14,7 @@ import { renderPlacements } from "../vela/render/placements";
 import { entryAt, itemsAt, locateKey, nodeAt } from "../yaml/navigate";
 import type { Core } from "./core";
 import { describePlacement, stepsOf } from "./placements";
+import { usesContext } from "./used-definitions";
 
 export interface Choices {
   readonly span: Span;
@@ -40,11 +41,12 @@ export async function choicesOf(core: Core, application: Application): Promise<C
   const all = [...componentsOf(application), ...plan.deliveries.map(({ component }) => component)];
   const components = all.filter(({ name }, index) => all.findIndex((each) => each.name === name) === index);
   const cause = ["policies", "workflow"].find((key) => entryAt(node, "spec", key)) ?? "components";
+  const readsCluster = usesContext(application, core.environment, ["cluster"]);
   return {
     span: node.location.span,
     anchor: locateKey(node, ["spec", cause]).span,
     placements: await placementChoices(core, application, plan),
-    components: components.map((component) => traitsOf(component, application, plan)),
+    components: components.map((component) => traitsOf(component, application, plan, readsCluster)),
   };
 }
 
@@ -76,11 +78,12 @@ function traitsOf(
   component: Component,
   { location, form }: Application,
   { deliveries, home }: PlacementPlan,
+  readsCluster: boolean,
 ): ComponentTraits {
   const [node] = component.nodes;
   const sent = deliveries.filter((each) => each.component.name === component.name);
   const isAsWritten = ({ component: { nodes }, placement, replicaKey }: Delivery): boolean =>
-    placement.id === home.id && nodes.length === 1 && nodes[0] === node && replicaKey === "";
+    !readsCluster && placement.id === home.id && nodes.length === 1 && nodes[0] === node && replicaKey === "";
   const types = ({ traits }: Component): string[] => traits.map(({ type }) => type);
   const variants = sent.every(isAsWritten)
     ? [{ traits: types(component) }]

@@ -5,7 +5,8 @@ import type { Application, VelaFile } from "../vela/model";
 import { type Group, renderApplication } from "../vela/render/application";
 import { renderPlacements } from "../vela/render/placements";
 import { type Core, type Item, itemsOf } from "./core";
-import { placementText } from "./placements";
+import { fallbackNote, placementsInstead } from "./dry-run-fallback";
+import { placementsText, placementText } from "./placements";
 import { applicationText, notesOf } from "./render";
 import { comment, notes } from "./text";
 
@@ -45,11 +46,18 @@ export async function renderPart(
 }
 
 async function asDryRun(
-  { evaluator, environment }: Core,
+  core: Core,
   application: Application,
   { stage }: PreviewPart,
 ): Promise<Outcome<RenderedPart>> {
-  const { value, problems } = await renderApplication(evaluator, environment, application, stage);
+  const dryRun = await renderApplication(core.evaluator, core.environment, application, stage);
+  const placed = stage ? undefined : await placementsInstead(core, application, dryRun);
+  if (placed?.value) {
+    const groups = placed.value.placements.flatMap((placement) => placement.groups);
+    const text = notes(fallbackNote) + placementsText(application, placed.value);
+    return { value: { groups, text, partial: false }, problems: placed.problems };
+  }
+  const { value, problems } = dryRun;
   return {
     value: value && {
       groups: value.groups,

@@ -6,7 +6,7 @@ import { stateName } from "../kubernetes/states";
 import { isTerraform, type Stored, withStored } from "../vela/definition/stored";
 import type { Application, Definition } from "../vela/model";
 import { renderAlone, type RenderedAlone } from "../vela/render/alone";
-import { renderApplication } from "../vela/render/application";
+import { renderApplication, type RenderedApplication } from "../vela/render/application";
 import { factsOf } from "../vela/application/spec";
 import {
   type StateReport,
@@ -20,6 +20,7 @@ import { hasStatusBlocks, statusOf, type StatusResult } from "../vela/status/sta
 import type { YamlNode } from "../yaml/node";
 import { writeYaml } from "../yaml/write";
 import type { Core, Item } from "./core";
+import { placementsInstead } from "./dry-run-fallback";
 import { type Answer, comment, documents, notes, withProperties } from "./text";
 
 export function statusInContext(
@@ -85,11 +86,9 @@ export async function statesAnswer(
 }
 
 /** Its data has an entry for each component, and for each trait that has status blocks. */
-async function applicationStatus(
-  { evaluator, environment }: Core,
-  application: Application,
-): Promise<Outcome<Answer>> {
-  const rendered = await renderApplication(evaluator, environment, application);
+async function applicationStatus(core: Core, application: Application): Promise<Outcome<Answer>> {
+  const { evaluator } = core;
+  const rendered = await groupsOf(core, application);
   if (rendered.value === undefined) return { problems: rendered.problems };
   const problems: Problem[] = [...rendered.problems];
   const data: JsonObject[] = [];
@@ -118,6 +117,20 @@ async function applicationStatus(
       ? documents(texts)
       : notes(`${application.name} has no component with a status.`);
   return { value: { data, text, partial: !rendered.value.complete }, problems: distinct(problems) };
+}
+
+async function groupsOf(
+  core: Core,
+  application: Application,
+): Promise<Outcome<Pick<RenderedApplication, "groups" | "complete">>> {
+  const dryRun = await renderApplication(core.evaluator, core.environment, application);
+  const placed = await placementsInstead(core, application, dryRun);
+  if (placed?.value === undefined) return dryRun;
+  // A placement lists a component also where it only finds its objects in place, or gets a part of them.
+  const groups = placed.value.placements
+    .flatMap((placement) => placement.groups)
+    .filter(({ objects }) => objects.some(({ stage }) => stage === 0));
+  return { value: { groups, complete: true }, problems: placed.problems };
 }
 
 function reportsStatus(stored: Stored): boolean {

@@ -1,11 +1,13 @@
 /** The definitions that an Application needs on its cluster. */
 import { valueAt } from "../base/json";
 import { loadedPolicies } from "../vela/application/deploy-step";
+import { findDefinition } from "../vela/application/resolve";
 import { patchesOf } from "../vela/application/sites";
 import { componentsOf, type Entry, entryOf } from "../vela/application/spec";
 import { allSteps, workflowOf } from "../vela/application/workflow";
 import { internalPolicies, internalSteps } from "../vela/built-in";
 import type { Application, Catalog, DefinitionKind } from "../vela/model";
+import { mayReadContext } from "../vela/reads";
 import { itemsAt } from "../yaml/navigate";
 
 export interface TypeUse {
@@ -33,4 +35,12 @@ export function typesUsedBy(application: Application, catalog: Catalog): TypeUse
   return groups.flatMap(([kind, entries]) =>
     entries.filter(({ type }) => type !== "").map((entry) => ({ kind, entry })),
   );
+}
+
+/** Whether any of their templates may read one of these fields of `context`. */
+export function usesContext(application: Application, catalog: Catalog, fields: readonly string[]): boolean {
+  return typesUsedBy(application, catalog).some(({ kind, entry }) => {
+    const text = findDefinition(catalog, kind, entry).value?.template?.text ?? "";
+    return fields.some((field) => mayReadContext(text, field));
+  });
 }

@@ -1,5 +1,6 @@
 /** The `parameter` and `context` that KubeVela appends to a template. */
 import { isObject, type Json, type JsonObject, sortedEntries } from "../base/json";
+import { mayReadContext } from "./reads";
 import { publishVersionAnnotation } from "./revision";
 
 /** JSON as Go writes a map that it decoded: keys sorted, and every number a float64. */
@@ -28,12 +29,6 @@ export function contextLine(context: Context): string {
 
 export function parameterLine(properties: JsonObject | undefined): string {
   return `parameter: ${goJson(properties ?? {})}\n`;
-}
-
-/** False only if `text` cannot see that field: it names others, and never uses `context` as a whole. */
-export function mayReadContext(text: string, field: string): boolean {
-  const usesWhole = /\bcontext\b(?!\.[a-zA-Z]|\["\w+"\])/.test(text);
-  return usesWhole || text.includes(`context.${field}`) || text.includes(`context["${field}"]`);
 }
 
 /** Leaves out those of `fields` that none of the texts can see. */

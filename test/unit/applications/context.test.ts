@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
 import { diagnoseFile } from "../../../server/src/features/diagnostics";
+import { placements } from "../../../server/src/features/placements";
+import { Previews } from "../../../server/src/features/preview";
+import { choicesOf } from "../../../server/src/features/preview-choices";
+import { status } from "../../../server/src/features/status";
 import { render } from "../../../server/src/features/render";
 import { projectOf } from "../../support/core";
 import { application, definition } from "../../support/sources";
@@ -27,6 +31,34 @@ suite("a template is judged in the controller's context", () => {
   test("which a failing dry run says that it lacks", async () => {
     const { core, item } = projectOf({ "own.cue": byCluster, "app.yaml": application(own) });
     assert.match((await render(core, item)).problems[0].message, /A dry run has no context.cluster/);
+  });
+
+  test("so the previews show the placements instead", async () => {
+    const files = { "own.cue": byCluster, "app.yaml": application(sentTo("clusters: [local, east]")) };
+    const { core, file, item } = projectOf(files);
+    const output = await new Previews(({ message }) => message).show(core, file, "output");
+    assert.match(output.text, /^# vela dry-run fails/);
+    assert.deepEqual(output.text.match(/ a: .*/g), [' a: "1"', ' a: "2"']);
+    const states = await status(core, item);
+    assert.deepEqual(states.problems, []);
+    assert.match(states.value.text, /on local.default, component a[^]*on east.default, component a/);
+  });
+
+  test("but not if one of them fails, nor without the webhook's refusal", async () => {
+    const outputOf = async (own: string, clusters: string) => {
+      const { core, file } = projectOf({ "own.cue": own, "app.yaml": application(sentTo(clusters)) });
+      return (await new Previews(({ message }) => message).show(core, file, "output")).text;
+    };
+    assert.match(await outputOf(byCluster, "clusters: [local, west]"), /^# Nothing can be shown/);
+    assert.match(
+      await outputOf(component('context.cluster & ("local" | "east")'), "clusters: [east]"),
+      /^# KubeVela would refuse this[^]*webhook[^]*a: east/,
+    );
+  });
+
+  test("and its traits are stepped through in a placement", async () => {
+    const { core, item } = projectOf({ "own.cue": byCluster, "app.yaml": application(own) });
+    assert.equal((await choicesOf(core, item)).components[0].variants[0].placement, "local/default");
   });
 
   test("and fails once for a cluster that it does not know", async () => {
@@ -59,6 +91,17 @@ suite("a template is judged in the controller's context", () => {
     const refusing = (condition: string) => component('"1"', `if ${condition} {errs: ["no"]}`);
     assert.deepEqual(await faultsOf(refusing("context.clusterVersion.minor < 25"), own), []);
     assert.deepEqual(await faultsOf(refusing("true"), own), ["error refused-by-definition"]);
+  });
+
+  test("which a placement's preview names", async () => {
+    const versioned = component('"\\(context.clusterVersion.minor)"');
+    const { core, item } = projectOf({ "own.cue": versioned, "app.yaml": application(own) });
+    assert.match((await placements(core, item)).value.text, /Kubernetes 1.34[^]*a: "34"/);
+  });
+
+  test("also under another name", async () => {
+    const aliased = component('{local: "1"}[outer.cluster]', "let outer = context");
+    assert.deepEqual(await faultsOf(aliased, own), []);
   });
 });
 

@@ -5,16 +5,14 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Problem } from "../../base/problem";
 import { wasStopped } from "../../cue/engine/evaluator";
-import { findDefinition } from "../../vela/application/resolve";
-import { contextOf } from "../../vela/context";
 import type { Application } from "../../vela/model";
 import { type Group, renderApplication } from "../../vela/render/application";
 import { selectedCluster } from "../../vela/render/dispatch";
 import { renderPlacements } from "../../vela/render/placements";
-import { sampleClusterVersion } from "../../vela/render/sample-context";
+import { assumedCluster } from "../../vela/render/sample-context";
 import type { Core } from "../core";
 import { contains } from "../rules/application/rule";
-import { typesUsedBy } from "../used-definitions";
+import { usesContext } from "../used-definitions";
 
 export interface Rendering {
   /** False if the Application is too broken to render at all. */
@@ -34,19 +32,13 @@ export async function renderForFaults(
   application: Application,
   isPlain: boolean,
 ): Promise<Rendering> {
-  const templates = typesUsedBy(application, environment).map(
-    ({ kind, entry }) => findDefinition(environment, kind, entry).value?.template?.text ?? "",
-  );
-  const isRead = (field: RegExp): boolean => templates.some((text) => field.test(text));
   // Only where it is read, since the preview's evaluation then serves here too.
-  const known = isRead(/\bclusterVersion\b/)
-    ? contextOf({ clusterVersion: sampleClusterVersion })
-    : undefined;
+  const known = usesContext(application, environment, ["clusterVersion"]) ? assumedCluster : undefined;
   const dryRun = await renderApplication(evaluator, environment, application, undefined, known);
-  const isPlaced = !isPlain || isRead(/\bcontext(\.cluster\b|\["cluster"\])/);
+  const isPlaced = !isPlain || usesContext(application, environment, ["cluster"]);
   const placed =
     isPlaced && dryRun.value !== undefined && !wasStopped(dryRun.problems)
-      ? await renderPlacements(evaluator, environment, application, { known })
+      ? await renderPlacements(evaluator, environment, application)
       : undefined;
 
   const placements = placed?.value?.placements.map(({ groups }) => groups);
@@ -59,7 +51,7 @@ export async function renderForFaults(
     groups: [...deployed, ...others],
     placements: placements ?? [others],
     remains: dryRun.value?.remains ?? [],
-    problems: joined(dryRun.problems, placed?.problems ?? [], [
+    problems: joinedProblems(dryRun.problems, placed?.problems ?? [], [
       ...deployed,
       ...(placed?.value?.remains ?? []),
     ]),
@@ -67,7 +59,7 @@ export async function renderForFaults(
 }
 
 /** `sound` has the entries that render in some placement. */
-function joined(
+export function joinedProblems(
   ofDryRun: readonly Problem[],
   ofPlacements: readonly Problem[],
   sound: readonly Group[],

@@ -7,6 +7,7 @@ import { type Evaluator, guarded } from "../../cue/engine/evaluator";
 import { syntaxErrors } from "../../cue/engine/syntax-errors";
 import { locateValue } from "../../yaml/navigate";
 import { type Definition, type Resource, type StatusBlock, statusBlocks, type YamlForm } from "../model";
+import { mayReadContext } from "../reads";
 import { mismatches } from "../structure";
 import { attributeStructures } from "./attributes";
 import { storeCueForm } from "./from-cue";
@@ -93,8 +94,8 @@ export function isPostDispatch({ resource }: Stored): boolean {
 /** No other trait can count on `context.output.status`. */
 export function readsLiveStatus(stored: Stored): boolean {
   const text = isPostDispatch(stored) ? (stored.template?.text ?? "") : "";
-  // The workload may be read under another name, after `let workload = context.output`.
-  return /\bcontext(\.output\b|\["output"\])(?!\.(?!status\b))/.test(text) && /[."]status\b/.test(text);
+  // After `let workload = context.output`, only the word tells that the status is meant.
+  return /[."]status\b/.test(text) && mayReadContext(text, "output", "status");
 }
 
 /** Such a policy transforms the Application itself, and renders no objects. */

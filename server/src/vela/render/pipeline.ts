@@ -1,7 +1,8 @@
 /** A component and its traits, inside the engine: everything up to KubeVela's added metadata. */
 import { type JsonPath, parseJson, stringifyJson } from "../../base/json";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
-import { type Context, contextOf, goJson, mayReadContext } from "../context";
+import { type Context, contextOf, goJson } from "../context";
+import { mayReadContext } from "../reads";
 import type { Call } from "../packages/calls";
 import {
   evaluateTemplate,

@@ -21,6 +21,7 @@ import {
   trackingKeyOf,
 } from "./dispatch";
 import { type Group, Renderer, type TraitStop, whyUnreadable } from "./renderer";
+import { assumedCluster } from "./sample-context";
 
 export interface RenderedPlacements {
   readonly placements: readonly RenderedPlacement[];
@@ -66,7 +67,7 @@ export async function renderPlacements(
 
   // Templates see the components as written, and a policy sees none of their objects.
   const written = componentsOf(application);
-  const shared = { ...known, components: componentsJson(written) };
+  const shared = { ...assumedCluster, ...known, components: componentsJson(written) };
   for (const policy of plan.policies) {
     for (const group of await renderer.renderPolicy(policy, "", { ...shared, artifacts: "{}" }))
       ledger.apply(group, dispatchPolicy(group, plan.home), plan.home);

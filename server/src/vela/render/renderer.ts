@@ -19,9 +19,11 @@ import { internalPolicies, internalSteps, referenceType } from "../built-in";
 import { type ApplicationFacts, baseContext, clusterOnlyFields, type Context, contextOf } from "../context";
 import { isApplicationScoped } from "../definition/stored";
 import type { Application, Catalog, DefinitionKind } from "../model";
+import { contextFieldsNamed } from "../reads";
 import { type ComponentInput, renderComponent, type RenderedObject, stageNote, type Use } from "./component";
 import type { StageFinding } from "./findings";
 import type { Stage } from "./pipeline";
+import { assumedCluster, sampleClusterVersion } from "./sample-context";
 
 /** What one component or custom policy gives in one deployment. */
 export interface Group {
@@ -215,18 +217,24 @@ function helmNote({ type, leftToHelm = [] }: Use): string[] {
 }
 
 function contextNotes(uses: readonly Use[], given: Context): string[] {
-  const text = uses.map(({ stored }) => stored.template?.text).join("\n");
+  const named = contextFieldsNamed(uses.map(({ stored }) => stored.template?.text).join("\n"));
   return clusterOnlyFields
-    .filter((field) => !(field in given) && new RegExp(`\\bcontext\\.${field}\\b`).test(text))
-    .map((field) => `context.${field} is known only on a cluster. Here it is empty, as in vela dry-run.`);
+    .filter((field) => named.has(field))
+    .flatMap((field) => {
+      const unknown = `context.${field} is known only on a cluster.`;
+      if (!(field in given)) return [`${unknown} Here it is empty, as in vela dry-run.`];
+      const { major, minor } = sampleClusterVersion;
+      const isAssumed = given[field] === assumedCluster[field];
+      return isAssumed ? [`${unknown} Here it is that of Kubernetes ${major}.${minor}.`] : [];
+    });
 }
 
 /** CUE says only that the key is empty, and not why. */
 function withContextAdvice(finding: StageFinding, uses: readonly Use[], given: Context): StageFinding {
-  const text = uses[finding.stage]?.stored.template?.text ?? "";
-  const field = ["cluster", "replicaKey"].find(
-    (each) => !(each in given) && text.includes(`[context.${each}]`),
-  );
-  if (field === undefined || !finding.message.endsWith('undefined field: ""')) return finding;
-  return { ...finding, message: `${finding.message}. A dry run has no context.${field}; a placement has.` };
+  if (!finding.message.endsWith('undefined field: ""')) return finding;
+  const named = contextFieldsNamed(uses[finding.stage]?.stored.template?.text ?? "");
+  const field = ["cluster", "replicaKey"].find((each) => !(each in given) && named.has(each));
+  if (field === undefined) return finding;
+  const advice = `A dry run has no context.${field}; a placement has (vela-ls render --placements).`;
+  return { ...finding, message: `${finding.message}. ${advice}` };
 }

@@ -1,6 +1,6 @@
 /** The context of a definition that is previewed alone. */
 import type { JsonObject } from "../../base/json";
-import { type ApplicationFacts, baseContext } from "../context";
+import { type ApplicationFacts, baseContext, contextOf } from "../context";
 import { isApplicationScoped, type Stored } from "../definition/stored";
 import type { Owner } from "./metadata";
 
@@ -15,6 +15,9 @@ const application: ApplicationFacts = {
 export const sampleOwner: Owner = { application, name: "my-component" };
 
 export const sampleClusterVersion = { major: "1", minor: 34, gitVersion: "v1.34.0", platform: "linux/amd64" };
+
+/** What a placement is taken to have, unless its cluster has told. */
+export const assumedCluster = contextOf({ clusterVersion: sampleClusterVersion });
 
 /** Unlike a dry run, this pretends to be on a cluster, so that templates take their usual branches. */
 export function sampleContext(stored: Stored, owner = sampleOwner): JsonObject {

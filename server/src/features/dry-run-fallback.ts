@@ -1,0 +1,28 @@
+/** A template that looks up its cluster fails a dry run, yet deploys. Its placements are then shown instead. */
+import { hasErrors, type Outcome } from "../base/problem";
+import { wasStopped } from "../cue/engine/evaluator";
+import type { Application } from "../vela/model";
+import type { RenderedApplication } from "../vela/render/application";
+import { type RenderedPlacements, renderPlacements } from "../vela/render/placements";
+import { joinedProblems } from "./application/rendering";
+import type { Core } from "./core";
+import { usesContext } from "./used-definitions";
+
+/** The fields of `context` that a placement has, and a dry run lacks or has otherwise. */
+const ofPlacement = ["cluster", "clusterVersion", "namespace", "replicaKey"];
+
+export const fallbackNote = "vela dry-run fails on this Application. Its placements are shown instead.";
+
+/** There is an answer only if the dry run has failed, and the placements all render. */
+export async function placementsInstead(
+  { evaluator, environment }: Core,
+  application: Application,
+  { value, problems }: Outcome<RenderedApplication>,
+): Promise<Outcome<RenderedPlacements> | undefined> {
+  if (value === undefined || !hasErrors(problems) || wasStopped(problems)) return undefined;
+  if (!usesContext(application, environment, ofPlacement)) return undefined;
+  const placed = await renderPlacements(evaluator, environment, application);
+  const deployed = placed.value?.placements.flatMap(({ groups }) => groups) ?? [];
+  if (!placed.value?.complete || deployed.length === 0) return undefined;
+  return { value: placed.value, problems: joinedProblems(problems, placed.problems, deployed) };
+}

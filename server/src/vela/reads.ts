@@ -1,0 +1,39 @@
+/**
+ * Which parts of `context` and `parameter` some code may read. It goes by the words, so it sees too much rather
+ * than too little. Each rendering asks, and a parse of the stored template would cost it a tenth of its time.
+ */
+
+type Input = "context" | "parameter";
+
+const selector = String.raw`\.([\p{L}\p{N}_$#]+)|\["([^"\\]*)"\]`;
+const selectors = new RegExp(selector, "gu");
+const chains: Readonly<Record<Input, RegExp>> = {
+  context: chainOf("context"),
+  parameter: chainOf("parameter"),
+};
+
+function chainOf(input: Input): RegExp {
+  // A line of comment is matched only to be passed over. With an interpolation, it may be part of a string.
+  return new RegExp(String.raw`^[ \t]*//(?!.*\\#*\().*|\b${input}\b(?<path>(?:${selector})*)`, "gmu");
+}
+
+/** Where a path ends, for whatever reason, all below it may be read. So an empty one stands for the whole input. */
+export function pathsRead(text: string, input: Input): string[][] {
+  return [...text.matchAll(chains[input])].flatMap(({ groups }) =>
+    groups?.path === undefined
+      ? []
+      : [[...groups.path.matchAll(selectors)].map(([, plain, quoted]) => plain ?? quoted ?? "")],
+  );
+}
+
+/** False only if the code can see nothing at or below that path. */
+export function mayReadContext(text: string, ...wanted: readonly string[]): boolean {
+  return pathsRead(text, "context").some((path) =>
+    path.every((step, index) => step === (wanted[index] ?? step)),
+  );
+}
+
+/** Those that it names, for telling the user. */
+export function contextFieldsNamed(text: string): Set<string> {
+  return new Set(pathsRead(text, "context").flatMap((path) => path.slice(0, 1)));
+}
