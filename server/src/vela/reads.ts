@@ -2,6 +2,7 @@
  * Which parts of `context` and `parameter` some code may read. It goes by the words, so it sees too much rather
  * than too little. Each rendering asks, and a parse of the stored template would cost it a tenth of its time.
  */
+import { LRUCache } from "lru-cache";
 
 type Input = "context" | "parameter";
 
@@ -26,14 +27,20 @@ export function pathsRead(text: string, input: Input): string[][] {
   );
 }
 
+/** One rendering asks many times about each template. */
+const contextPaths = new LRUCache<string, string[][]>({
+  max: 32,
+  memoMethod: (text) => pathsRead(text, "context"),
+});
+
 /** False only if the code can see nothing at or below that path. */
 export function mayReadContext(text: string, ...wanted: readonly string[]): boolean {
-  return pathsRead(text, "context").some((path) =>
-    path.every((step, index) => step === (wanted[index] ?? step)),
-  );
+  return contextPaths
+    .memo(text)
+    .some((path) => path.every((step, index) => step === (wanted[index] ?? step)));
 }
 
 /** Those that it names, for telling the user. */
 export function contextFieldsNamed(text: string): Set<string> {
-  return new Set(pathsRead(text, "context").flatMap((path) => path.slice(0, 1)));
+  return new Set(contextPaths.memo(text).flatMap((path) => path.slice(0, 1)));
 }
