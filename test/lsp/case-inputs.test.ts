@@ -74,6 +74,12 @@ spec:
       traits:
         - type: scale
           properties: {seconds: 5}
+---
+apiVersion: core.oam.dev/v1beta1
+kind: Application
+metadata: {name: other}
+spec:
+  components: [{name: a, type: unheard-of}]
 `;
 
 suite("cases as the input of previews", function () {

@@ -22,6 +22,7 @@ import {
   type SavedCase,
   writeCaseRequest,
 } from "../protocol";
+import { findDefinition } from "../vela/application/resolve";
 import { casesOf, definitionOf } from "../vela/cases/lookup";
 import { type Case, isCaseFile } from "../vela/cases/model";
 import type { Definition, VelaFile } from "../vela/model";
@@ -54,10 +55,12 @@ export const caseInputHandlers: Handlers = (shell) => {
           preview: { uri: definition.location.uri, definition: definition.name, case: saved(each) },
         }));
       }),
-      entries: partsOf(file).map(({ entry: { type, nodes }, span }) => {
-        const { uri, span: key } = locateKey(nodes[0], ["type"]);
-        return { type, range: rangeOf(file, { uri, span: { start: span.start, end: key.end } }) };
-      }),
+      entries: partsOf(file)
+        .filter(({ kind, entry }) => findDefinition(workspace, kind, entry).value)
+        .map(({ entry: { type, nodes }, span }) => {
+          const { uri, span: key } = locateKey(nodes[0], ["type"]);
+          return { type, range: rangeOf(file, { uri, span: { start: span.start, end: key.end } }) };
+        }),
     };
   }
 
