@@ -104,3 +104,13 @@ export function sortedEntries<T>(object: Readonly<Record<string, T>>): [string, 
 export function startsWith(path: JsonPath, prefix: JsonPath): boolean {
   return prefix.every((step, index) => path[index] === step);
 }
+
+/** The part of a value that lies on the way to one of the paths, or below it. */
+export function along(paths: readonly JsonPath[], value: JsonObject): JsonObject {
+  if (paths.some((path) => path.length === 0)) return value;
+  const fields = Object.entries(value).flatMap(([key, each]) => {
+    const below = paths.filter(([first]) => first === key).map((path) => path.slice(1));
+    return below.length > 0 ? [[key, isObject(each) ? along(below, each) : each] as const] : [];
+  });
+  return Object.fromEntries(fields);
+}

@@ -9,6 +9,7 @@ import {
   stringAt,
   valueAt,
 } from "../base/json";
+import { withDefaults } from "./defaults";
 import { groupOf } from "./kinds";
 import { withEncodedData } from "./secret-data";
 
@@ -22,9 +23,7 @@ export function stateName(state: State): string {
 const time = "2025-01-01T12:00:00Z";
 
 interface Life {
-  /** The fields of `spec` that the API server fills in. */
-  defaults?(spec: JsonObject): JsonObject;
-  /** What the cluster changes elsewhere, or deeper in `spec`. */
+  /** What the cluster changes outside `spec` and `status`. */
   stored?(object: JsonObject, state: State): JsonObject;
   /** As the API server gives it, where a zero count is mostly left out. */
   status?(state: State, spec: JsonObject): JsonObject;
@@ -34,7 +33,8 @@ export function inState(applied: JsonObject, state: State): JsonObject {
   const life = lifeOf(applied) ?? customLife;
   const object = life.stored?.(applied, state) ?? applied;
   const written = objectAt(object, "spec");
-  const spec = written && { ...life.defaults?.(written), ...written };
+  const spec =
+    written && life !== customLife ? withDefaults(stringAt(object, "kind") ?? "", written) : written;
   const hasStatus = life !== customLife || state !== "created";
   const status = hasStatus ? life.status?.(state, spec ?? {}) : undefined;
   const metadata = {
@@ -88,12 +88,6 @@ const deploymentLife: Life = {
     state === "created"
       ? object
       : mergedOver(object, { metadata: { annotations: { "deployment.kubernetes.io/revision": "1" } } }),
-  defaults: () => ({
-    replicas: 1,
-    progressDeadlineSeconds: 600,
-    revisionHistoryLimit: 10,
-    strategy: { type: "RollingUpdate" },
-  }),
   status(state, spec) {
     if (state === "created") return {};
     const replicas = count(spec, "replicas");
@@ -117,11 +111,6 @@ const deploymentLife: Life = {
 };
 
 const statefulSetLife: Life = {
-  defaults: () => ({
-    replicas: 1,
-    podManagementPolicy: "OrderedReady",
-    updateStrategy: { type: "RollingUpdate" },
-  }),
   status(state, spec) {
     const always = { replicas: 0, availableReplicas: 0 };
     if (state === "created") return always;
@@ -151,12 +140,6 @@ const daemonSetLife: Life = {
 };
 
 const jobLife: Life = {
-  defaults: (spec) => ({
-    ...(spec.parallelism === undefined && { completions: 1 }),
-    parallelism: 1,
-    backoffLimit: 6,
-    suspend: false,
-  }),
   status(state, spec): JsonObject {
     if (state === "created") return {};
     const started = { startTime: time, ready: 0 };
@@ -199,23 +182,10 @@ function loadBalancer(hasAddress: boolean): JsonObject {
 const secretLife: Life = { stored: (secret) => withEncodedData({ type: "Opaque", ...secret }) };
 
 const serviceLife: Life = {
-  stored(service) {
-    if (!/^(NodePort|LoadBalancer)$/.test(stringAt(service, "spec", "type") ?? "")) return service;
-    const ports = listAt(service, "spec", "ports").map((port, index) => ({
-      nodePort: 30000 + index,
-      ...objectAt(port),
-    }));
-    return { ...service, spec: { ...objectAt(service, "spec"), ports } };
-  },
-  defaults: (spec) => ({
-    type: "ClusterIP",
-    ...(spec.type !== "ExternalName" && { clusterIP: "10.96.0.10", clusterIPs: ["10.96.0.10"] }),
-  }),
   status: (state, spec) => loadBalancer(state === "ready" && spec.type === "LoadBalancer"),
 };
 
 const cronJobLife: Life = {
-  defaults: () => ({ suspend: false, concurrencyPolicy: "Allow" }),
   status: (state) => ({
     ...(state !== "created" && { lastScheduleTime: time }),
     ...(state === "progressing" && { active: [{ apiVersion: "batch/v1", kind: "Job", name: "run-1" }] }),
@@ -224,7 +194,6 @@ const cronJobLife: Life = {
 };
 
 const autoscalerLife: Life = {
-  defaults: () => ({ minReplicas: 1 }),
   status(state, spec): JsonObject {
     if (state === "created") return { desiredReplicas: 0 };
     const replicas = count(spec, "minReplicas");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { runCase } from "../../../server/src/features/cases/run";
-import { explore } from "../../../server/src/features/explore";
+import { explore, summaryOf } from "../../../server/src/features/explore";
 import type { Definition } from "../../../server/src/vela/model";
 import { projectOf } from "../../support/core";
 import { definition } from "../../support/sources";
@@ -23,6 +23,22 @@ async function explored(text: string, seed?: number) {
 }
 
 suite("explore", () => {
+  test("does not say that there are no failures when nothing renders", async () => {
+    const exploration = await explored(
+      pod("workingDir: parameter.per[context.cluster]", "per: [string]: string"),
+    );
+    assert.equal(summaryOf("pod", exploration), "pod was not explored. None of its inputs renders.");
+  });
+
+  test("gives a failing status block's case only what the block reads", async () => {
+    const attributes = 'status: customStatus: "message: context.output.status.podIP"';
+    const { cases } = await explored(pod("", "", { attributes }));
+    assert.deepEqual(
+      [...cases.values()].map(({ live }) => live),
+      [{ output: { status: {} } }],
+    );
+  });
+
   test("reaches each branch of a sound template, and reports nothing", async () => {
     const { found, branches, reached } = await explored(
       pod(

@@ -92,6 +92,8 @@ suite("the sample objects", () => {
       'kind: "Service", spec: {type: "NodePort", ports: [{port: 80}]}',
       "context.output.spec.ports[0].nodePort > 0",
     ],
+    ['kind: "Service", spec: ports: [{port: 80}]', "context.output.spec.ports[0].targetPort == 80"],
+    ['kind: "StatefulSet", spec: {}', "context.output.spec.updateStrategy.rollingUpdate.partition == 0"],
     ['kind: "ConfigMap"', 'context.output.metadata.labels["app.oam.dev/appRevision"] == context.appRevision'],
   ])
     test(`have what a cluster adds: ${check}`, async () => {

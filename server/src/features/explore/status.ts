@@ -1,6 +1,14 @@
 /** Runs the status blocks over the states of what an input renders. */
 import { isDeepStrictEqual } from "node:util";
-import { isObject, type JsonObject, type JsonPath, objectAt, stringifyJson, valueAt } from "../../base/json";
+import {
+  along,
+  isObject,
+  type JsonObject,
+  type JsonPath,
+  objectAt,
+  stringifyJson,
+  valueAt,
+} from "../../base/json";
 import { inState, type State, states } from "../../kubernetes/states";
 import { outermost, referencesIn, trailOf } from "../../vela/analysis/references";
 import type { Reach } from "../../vela/probe/reach";
@@ -49,7 +57,11 @@ export class StatusCheck {
         const failing = value?.states.find(({ errors }) =>
           errors.some((each) => problem.message.startsWith(each)),
         );
-        return { key: keyOf(problem), problem, live: failing && liveIn(failing.state, subject) };
+        return {
+          key: keyOf(problem),
+          problem,
+          live: failing && along(this.read, liveIn(failing.state, subject)),
+        };
       });
       this.known.set(seen, faults);
       for (const context of contexts.toReversed()) await this.reach.watchStatus(context, written.properties);
