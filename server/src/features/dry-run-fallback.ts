@@ -11,7 +11,7 @@ import { usesContext } from "./used-definitions";
 /** The fields of `context` that a placement has, and a dry run lacks or has otherwise. */
 const ofPlacement = ["cluster", "clusterVersion", "namespace", "replicaKey"];
 
-export const fallbackNote = "vela dry-run fails on this Application. Its placements are shown instead.";
+export const fallbackNote = "vela dry-run fails here for want of a cluster, so the placements are shown.";
 
 /** There is an answer only if the dry run has failed, and the placements all render. */
 export async function placementsInstead(
