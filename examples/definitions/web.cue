@@ -15,7 +15,9 @@ web: {
 				address: "\(context.name):\(context.outputs.service.spec.ports[0].port)"
 			}
 			healthPolicy: {
-				isHealth: context.status.details.$ready == context.output.spec.replicas
+				// Old pods stay ready while new ones fail.
+				_settled: context.output.status.unavailableReplicas == _|_
+				isHealth: _settled && context.status.details.$ready == context.output.spec.replicas
 			}
 			customStatus: {
 				message: "\(context.status.details.$ready) of \(context.output.spec.replicas) pods ready"

@@ -31,6 +31,14 @@ cases:
       healthy: true
       message: 3 of 3 pods ready
 
+  - name: is not healthy while a new pod fails
+    properties: { image: "shop:2" }
+    live:
+      output:
+        status: { readyReplicas: 2, unavailableReplicas: 1 }
+    expect:
+      healthy: false
+
   - name: refuses an unknown way to expose it
     properties: { image: "shop:1", expose: Everywhere }
     expect:
