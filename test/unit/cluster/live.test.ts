@@ -181,6 +181,21 @@ suite("live health", () => {
     }
   });
 
+  test("a ready component does not repeat that its trait waits for it", async () => {
+    const components = [
+      { name: "web", type: "web", properties: { replicas: 1 }, traits: [{ type: "late" }] },
+    ];
+    const application = running([web], "shop", { components });
+    Object.assign(application.status, { status: "runningWorkflow", workflow: { appRevision: "shop-v1" } });
+    const traits = [{ type: "late", pending: true, message: "Waiting for the component" }];
+    Object.assign(application.status.services[0], { healthy: false, message: "", traits });
+    const [component] = (await summaryOf(application, deployment(1))).components;
+    assert.deepEqual(
+      [component.health, component.message, component.traits[0].message],
+      ["progressing", "Waiting for the trait late", "Waiting for the component"],
+    );
+  });
+
   const secondRun = (appliedResources) => {
     const application = running([web]);
     Object.assign(application.status, {

@@ -179,6 +179,8 @@ class Examination {
       return { health: "progressing", message: message ? `Rolling out (${message})` : "Rolling out" };
     if (own && !own.healthy) return { health: this.notHealthy, message };
     const ailing = traits.find(({ health }) => health === this.notHealthy);
+    if (ailing && waits(ailing))
+      return { health: "progressing", message: `Waiting for the trait ${ailing.type}` };
     if (ailing)
       return {
         health: this.notHealthy,
