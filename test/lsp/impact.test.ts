@@ -1,7 +1,13 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { CancellationTokenSource, LSPErrorCodes, WorkDoneProgress } from "vscode-languageserver-protocol";
-import { definitionUsersRequest, type ImpactBaseline, impactRequest } from "../../server/src/protocol";
+import {
+  definitionUsersRequest,
+  type ImpactBaseline,
+  impactRequest,
+  isInWorkTreeRequest,
+} from "../../server/src/protocol";
+import { folderWith } from "../support/cli";
 import { edited, repositoryWith, user, web } from "../support/impact";
 import { type Server, startServer } from "../support/lsp";
 
@@ -45,6 +51,14 @@ suite("impact over LSP", () => {
       assert.deepEqual([a.name, a.verdict, b.verdict], ["a", "changes", "unchanged"]);
       assert.equal(a.diff!.after, a.diff!.before.replace("replicas: 1", "replicas: 2"));
     }
+  });
+
+  test("tells whether a file can be compared with a revision", async () => {
+    const outside = pathToFileURL(`${folderWith({ "web.cue": web })}/web.cue`).href;
+    const answers = [textDocument.uri, outside, "untitled:web"].map((uri) =>
+      server.connection.sendRequest(isInWorkTreeRequest, { textDocument: { uri } }),
+    );
+    assert.deepEqual(await Promise.all(answers), [true, false, false]);
   });
 
   test("shows progress, and stops when it is cancelled", async () => {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import type { ImpactBaseline } from "../../../server/src/protocol";
+import { type ImpactBaseline, isInWorkTreeRequest } from "../../../server/src/protocol";
 import { withoutIcons } from "../text";
 
 interface Choice extends vscode.QuickPickItem {
@@ -19,7 +19,7 @@ export async function pickBaseline(
     kind: "file",
     uri: client.code2ProtocolConverter.asUri(uri),
   });
-  const trusted: Choice[] = [
+  const revisions: Choice[] = [
     {
       label: "$(git-commit) HEAD",
       description: "the last commit",
@@ -30,18 +30,22 @@ export async function pickBaseline(
       description: "a branch, a tag or a commit",
       choose: askForRevision,
     },
-    {
-      label: "$(cloud) The cluster",
-      description: withoutIcons(context ?? ""),
-      choose: () => ({ kind: "cluster" }),
-    },
   ];
+  const cluster: Choice = {
+    label: "$(cloud) The cluster",
+    description: withoutIcons(context ?? ""),
+    choose: () => ({ kind: "cluster" }),
+  };
+  const { isTrusted } = vscode.workspace;
+  const textDocument = { uri: client.code2ProtocolConverter.asUri(file) };
+  const hasGit = isTrusted && (await client.sendRequest(isInWorkTreeRequest, { textDocument }));
   const isDirty = vscode.workspace.textDocuments.some(
     ({ uri, isDirty, isUntitled }) => isDirty && !isUntitled && uri.toString() === file.toString(),
   );
   const choices: Choice[] = [
-    ...(vscode.workspace.isTrusted ? trusted : []),
+    ...(hasGit ? revisions : []),
     ...(isDirty ? [{ label: "$(save) The saved file", choose: () => fileAt(file) }] : []),
+    ...(isTrusted ? [cluster] : []),
     {
       label: "$(file) Another file…",
       async choose() {
@@ -52,7 +56,7 @@ export async function pickBaseline(
       },
     },
   ];
-  const placeHolder = vscode.workspace.isTrusted
+  const placeHolder = isTrusted
     ? "Compare the definition with…"
     : "Compare with a file; git and the cluster need a trusted workspace";
   return (await vscode.window.showQuickPick(choices, { title, placeHolder }))?.choose();

@@ -23,6 +23,11 @@ export const definitionUsersRequest = new RequestType<
   void
 >("kubevela/definitionUsers");
 
+/** Whether a file lies in a git work tree, and so can be compared with a revision. It runs no program. */
+export const isInWorkTreeRequest = new RequestType<{ textDocument: TextDocumentIdentifier }, boolean, void>(
+  "kubevela/isInWorkTree",
+);
+
 export type ImpactBaseline =
   { kind: "git"; revision: string } | { kind: "file"; uri: string } | { kind: "cluster" };
 

@@ -1,4 +1,6 @@
+import { realpath } from "node:fs/promises";
 import type { Location as LspLocation } from "vscode-languageserver";
+import { URI } from "vscode-uri";
 import type { Outcome, Problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import { ClusterError } from "../../cluster/failure";
@@ -7,11 +9,13 @@ import { type Comparison, definitionOf, type Impact, impactOf } from "../../feat
 import { candidatesIn, usersAmong } from "../../features/impact/users";
 import { describeObject } from "../../features/impact/wording";
 import { BaselineError, comparisonsOf } from "../../host/baseline";
+import { workTreeOf } from "../../host/git";
 import {
   type DefinitionImpact,
   definitionUsersRequest,
   type ImpactReason,
   impactRequest,
+  isInWorkTreeRequest,
 } from "../../protocol";
 import { factsOf, locateType } from "../../vela/application/spec";
 import type { VelaFile } from "../../vela/model";
@@ -39,6 +43,12 @@ export function registerImpact(shell: ClusterShell): void {
         })),
       };
     });
+  });
+
+  connection.onRequest(isInWorkTreeRequest, async ({ textDocument }) => {
+    const { scheme, fsPath } = URI.parse(textDocument.uri);
+    // A link is compared where it leads.
+    return scheme === "file" && workTreeOf(await realpath(fsPath).catch(() => fsPath)) !== undefined;
   });
 
   connection.onRequest(impactRequest, ({ textDocument, against, target, workDoneToken }, token) =>
