@@ -248,6 +248,31 @@ steps:
       assert.match(renamed.after, /# Deployment shop in local\/default\n# It does not exist/);
     });
 
+    test("takes what an input supplies for no change", async () => {
+      writeFileSync(path.join(folder, "fed.yml"), app("fed", "image: one, app: a, dir: /a, word: b"));
+      const { result } = JSON.parse(
+        (await velaLs(folder, "render", "--placements", "--json", "fed.yml", "--defs", "web.cue")).stdout,
+      );
+      result[0].resources[0].spec.template.spec.containers[0].stdin = true;
+      for (const object of result[0].resources) await cluster.kubectl(["create", "-f", "-"], object);
+      const fed = (properties: string, ...keys: string[]) =>
+        app("fed", properties, {
+          rest: `      inputs: [${keys.map((key) => `{from: x, parameterKey: "${key}"}`)}]`,
+        });
+      // One is required, one optional, and two have defaults.
+      const text = fed("", "image", "dir", "app", "word", "none[4000000000]");
+      await apply(text);
+      await record("fed", 1);
+      const same = await diff("app.yaml", text);
+      assert.deepEqual([same.changes, same.immutable, same.complete], [[], [], true]);
+
+      const { changes } = await diff("app.yaml", fed("dir: /b", "image", "app", "word"));
+      assert.deepEqual(
+        changes.filter((line) => /workingDir|image:|unknown/.test(line)),
+        ["- workingDir: /a", "+ workingDir: /b"],
+      );
+    });
+
     test("shows refusals on their lines, until the next apply", async () => {
       const webhook = https.createServer(cluster.tls, (request, response) => {
         void json(request).then(({ request: { uid, object } }) => {

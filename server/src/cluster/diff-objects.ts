@@ -13,6 +13,7 @@ import type { Resource } from "../vela/model";
 import { selectedCluster } from "../vela/render/dispatch";
 import type { ClusterConnection } from "./connection";
 import { contentOf } from "./content";
+import { withUnknownsOf } from "./diff-unknowns";
 import { isFailure } from "./failure";
 import { objectIn } from "./json-text";
 import { readIfPresent } from "./read";
@@ -34,7 +35,7 @@ export function compareObjects(before: RenderedObjects, after: RenderedObjects):
   );
   return keys.map((key) => {
     const [old, now] = [olds.get(key), news.get(key)];
-    return pairOf((now ?? old)?.name, old?.resource, now?.resource);
+    return pairOf((now ?? old)?.name, old?.resource, now && withUnknownsOf(old?.resource, now.resource));
   });
 }
 
@@ -69,7 +70,9 @@ export async function compareWithLiveObjects(
       if (!now && !live) return [];
       // A step's own objects are not rendered, so only a component's are known to go.
       if (!now && !old && !stringAt(live, "metadata", "labels", "app.oam.dev/component")) return [];
-      return [pairOf(name, live && withoutAdditions(comparable(live), now, guides), now)];
+      const whole = live && comparable(live);
+      const next = now && withUnknownsOf(whole, now);
+      return [pairOf(name, whole && withoutAdditions(whole, next, guides), next)];
     } catch (error) {
       notes.push(`${name.kind} ${name.name} in ${placeOf(name)} is left out. ${messageOf(error)}`);
       return [];

@@ -18,6 +18,7 @@ import type { ClusterConnection } from "./connection";
 import { isSameSpec } from "../vela/application/stored-spec";
 import { contentOf } from "./content";
 import { compareObjects, comparable, compareWithLiveObjects } from "./diff-objects";
+import { renderMarkingInputs } from "./diff-unknowns";
 import { ClusterError, isFailure } from "./failure";
 import { contextOfHub } from "./hub-context";
 import { Lookups } from "./lookups";
@@ -136,8 +137,10 @@ async function renderNext(
   const lookups = new Lookups(connection, stringAt(after, "metadata", "namespace") ?? "");
   return lookups.withCatalog(async (cluster) => {
     const catalog = catalogAfterApplying(core, manifest, cluster);
+    const render = (application: Resource): Promise<RenderedObjects> =>
+      renderResource(core.evaluator, catalog, application, revision, known);
     return {
-      rendered: await renderResource(core.evaluator, catalog, after, revision, known),
+      rendered: await renderMarkingInputs(after, render),
       immutable: before ? await immutableProperties(core, catalog, before, after) : [],
     };
   });
