@@ -16,8 +16,12 @@ import { placeholder } from "../vela/render/unknowns";
 import { inputsTo } from "./inputs";
 import { nameOf } from "./resources";
 
-/** What an input is tried with. One of the wrong type renders nothing, and so tells nothing. */
-const trials: readonly Json[] = [placeholder, 7, true, false];
+/** What an input is tried with. Two values of the wrong type fail alike, which tells them from the right one. */
+const trials: readonly (readonly [Json, Json])[] = [
+  [placeholder, "other"],
+  [2, 3],
+  [true, false],
+];
 
 /** As a Secret's data has it. */
 const encodedPlaceholder = Buffer.from(placeholder).toString("base64");
@@ -36,9 +40,15 @@ export async function renderMarkingInputs(
   // Components are rendered apart, so one input of each is tried at once.
   for (let round = 0; supplied.some((paths) => round < paths.length); round++) {
     const paths = supplied.flatMap((each) => each.slice(round, round + 1));
-    for (const value of trials) {
+    const objectsWith = async (value: Json): Promise<readonly PlacedObject[]> => {
       const filled = paths.reduce<Json>((all, path) => withValueAt(all, path, value), application);
-      tried.push(...(await render(objectAt(filled) ?? {})).objects);
+      return (await render(objectAt(filled) ?? {})).objects;
+    };
+    for (const [one, other] of trials) {
+      const both = [...(await objectsWith(one)), ...(await objectsWith(other))];
+      const differ = (a: PlacedObject, b: PlacedObject): boolean =>
+        isSameObject(a, b) && !isDeepStrictEqual(a.resource, b.resource);
+      tried.push(...both.filter((a) => both.some((b) => differ(a, b))));
     }
   }
   const objects = rendered.objects.map((object) => {
