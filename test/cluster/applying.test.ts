@@ -16,6 +16,7 @@ import {
   applyReviewRequest,
   diffRequest,
   diffRevisionsRequest,
+  remedyEditRequest,
 } from "../../server/src/protocol";
 import { folderWith, program } from "../support/cli";
 import { clusterSuite, eventually, statusOf, type TestCluster } from "../support/cluster";
@@ -248,6 +249,47 @@ steps:
       assert.match(renamed.after, /# Deployment shop in local\/default\n# It does not exist/);
     });
 
+    test("leads from a changed definition to its users' files, and to the edits that deploy them", async () => {
+      const applyTrait = async (value: string) =>
+        server.connection.sendRequest(applyRequest, await open("moved.cue", trait("moved", value)));
+      await applyTrait("a");
+      const rest = "      traits: [{type: moved}]";
+      const texts = {
+        free: app("free", "image: one", { rest }),
+        tied: app("tied", "image: one", { rest, version: "v1" }),
+      };
+      for (const [name, text] of Object.entries(texts)) {
+        await server.connection.sendRequest(applyRequest, await open(`${name}.yaml`, text));
+        await record(name, 1);
+      }
+      await cluster.patchStatus("tied", { workflow: { appRevision: "v1" } });
+      const { nextSteps } = await applyTrait("b");
+      assert.deepEqual(
+        nextSteps!.map(({ uri, remedies }) => [path.basename(uri!), ...remedies]),
+        [
+          ["free.yaml", "autoUpdate"],
+          ["tied.yaml", "publish"],
+        ],
+      );
+
+      async function edited(name: string, remedy) {
+        const params = {
+          ...(await open(`${name}.yaml`, texts[name])),
+          remedy,
+          application: { name, namespace: "default" },
+        };
+        const { value, failure } = await server.connection.sendRequest(remedyEditRequest, params);
+        const document = TextDocument.create("", "yaml", 1, texts[name]);
+        return failure?.kind ?? parse(TextDocument.applyEdits(document, [value!.edit])).metadata.annotations;
+      }
+      assert.deepEqual(await edited("free", "autoUpdate"), { "app.oam.dev/autoUpdate": "true" });
+      assert.deepEqual(await edited("tied", "publish"), { "app.oam.dev/publishVersion": "v2" });
+      assert.deepEqual(
+        [await edited("free", "publish"), await edited("tied", "autoUpdate")],
+        ["refused", "refused"],
+      );
+    });
+
     test("takes what an input supplies for no change", async () => {
       writeFileSync(path.join(folder, "fed.yml"), app("fed", "image: one, app: a, dir: /a, word: b"));
       const { result } = JSON.parse(
@@ -353,6 +395,20 @@ steps:
         [0, "app.yaml", "plain", "created", []],
       );
       assert.equal((await run(app("plain"))).stdout, "Application plain unchanged in default.\n");
+    });
+
+    test("says that an unchanged Application's workflow stays failed", async () => {
+      await run(app("stuck"));
+      await record("stuck", 1);
+      assert.doesNotMatch((await run(app("stuck"))).stderr, /stays/);
+      await cluster.patchStatus("stuck", { status: "workflowFailed" });
+      const { status, stderr } = await run(app("stuck"));
+      assert.equal(status, 0);
+      assert.match(
+        stderr,
+        /stuck stays failed .*vela workflow restart stuck -n default` in the context test/,
+      );
+      assert.doesNotMatch((await run(app("stuck", "image: two"))).stderr, /stays/);
     });
 
     test("stops at errors unless told to ignore them", async () => {

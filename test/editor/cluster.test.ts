@@ -30,6 +30,7 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
       try {
         await applyForTheFirstTime(page);
         await followHealth(page);
+        await restartAFailedWorkflow(page);
         await takeOverAnEdit(page);
         await publishAnEdit(page);
         await thinkBetterOfAnError(page);
@@ -94,7 +95,7 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
     await dialog(page).getByRole("button", { name: "Apply Definitions First" }).click();
     await toast(
       page,
-      "greeter created in test / vela-system, Application lobby created in test / default.",
+      "Application lobby created in test / default, with ComponentDefinition greeter.",
     ).waitFor();
     await toast(page, "no controller has answered").waitFor();
   }
@@ -109,6 +110,16 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
       statusOf("lobby-v1", [{ name: "door", healthy: true, message: "2/2" }]),
     );
     await row(page, "Application default/lobby: healthy").waitFor();
+  }
+
+  async function restartAFailedWorkflow(page: Page) {
+    await cluster.patchStatus("lobby", { status: "workflowFailed" });
+    await page.getByRole("button", { name: "Apply to Cluster" }).click();
+    await toast(page, "The workflow of lobby stays failed")
+      .getByRole("button", { name: "Restart Workflow" })
+      .click();
+    await toast(page, "Restarted the workflow of lobby.").waitFor();
+    assert.equal((await cluster.get("application", "lobby")).status.workflow, undefined);
   }
 
   async function takeOverAnEdit(page: Page) {

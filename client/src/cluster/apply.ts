@@ -10,20 +10,22 @@ import {
   type ApplyReview,
   applyReviewRequest,
   type ClusterTarget,
+  type RemedyEditParams,
+  remedyEditRequest,
   type ResourceName,
 } from "../../../server/src/protocol";
 import { showError, showProgress, showWarning } from "../notify";
-import { showApplicationCommand } from "./panel";
-import type { Address } from "./panel/page";
+import { outcomeOf } from "../actions/requests";
+import { report } from "./apply-report";
 import {
   chooseDefinitions,
   choosePublishing,
   confirmContext,
   confirmErrors,
+  confirmRemedy,
   confirmTakeOver,
 } from "./questions";
 import type { TargetChoice } from "./target";
-import { withoutLinks } from "../text";
 import { describe, destination } from "./text";
 import type { ApplicationsView } from "./view";
 
@@ -38,8 +40,12 @@ export class ApplyCommand {
     private readonly memory: vscode.Memento,
   ) {}
 
-  /** `shown` is the target that the clicked lens named. */
-  async run(file: vscode.Uri, shown?: ClusterTarget): Promise<void> {
+  /** `shown` is the target that the clicked lens or notification named. A `remedy` is first written into the file. */
+  async run(
+    file: vscode.Uri,
+    shown?: ClusterTarget,
+    remedy?: Pick<RemedyEditParams, "application" | "remedy">,
+  ): Promise<void> {
     const uri = this.client.code2ProtocolConverter.asUri(file);
     if (this.busy.has(uri)) return;
     this.busy.add(uri);
@@ -52,7 +58,9 @@ export class ApplyCommand {
         );
         return;
       }
-      await this.confirmAndApply(file, { textDocument: { uri }, target });
+      const params = { textDocument: { uri }, target };
+      if (remedy && !(await this.writeRemedy(file, { ...params, ...remedy }))) return;
+      await this.confirmAndApply(file, params);
     } finally {
       this.busy.delete(uri);
     }
@@ -83,23 +91,43 @@ export class ApplyCommand {
     if (takeOver === undefined) return;
     await agreement.consent?.remember();
     if (edits.length > 0) {
-      if (!(await this.edit(file, review.version, edits)))
-        return showWarning("Nothing was applied: the file has changed, or cannot be edited.");
+      if (!(await this.edit(file, review.version, edits))) return;
       review = await this.review(params);
       if (review === undefined) return;
     }
 
-    const { applied, failure } = await this.applySettlingConflicts({
+    const result = await this.applySettlingConflicts({
       ...params,
       digest: review.digest,
       definitions,
       storeOnly,
       takeOver,
     });
-    report(target, applied);
+    void report(target, result, (uri, { name, namespace }, remedy) =>
+      this.run(this.client.protocol2CodeConverter.asUri(uri), target, {
+        application: { name, namespace },
+        remedy,
+      }),
+    );
+    const { applied, failure } = result;
     if (failure !== undefined) reportFailure(failure, resources.length - applied.length - 1);
     const application = applied.findLast(({ resource }) => resource.kind === "Application");
     if (application !== undefined) await this.view.reveal(application);
+  }
+
+  private async writeRemedy(file: vscode.Uri, params: RemedyEditParams): Promise<boolean> {
+    // All of the file will be applied, so the user gets to see it.
+    await vscode.window.showTextDocument(file);
+    const found = await outcomeOf(
+      `Comparing with ${params.target.context}`,
+      this.client.sendRequest(remedyEditRequest, params),
+    );
+    if (
+      found === undefined ||
+      !(await confirmRemedy(params, found.value, vscode.workspace.asRelativePath(file)))
+    )
+      return false;
+    return this.edit(file, found.version, [found.edit]);
   }
 
   /** Gives nothing after saying why there is nothing to apply. */
@@ -121,8 +149,10 @@ export class ApplyCommand {
     const change = new vscode.WorkspaceEdit();
     change.set(file, await this.client.protocol2CodeConverter.asTextEdits(edits));
     const wasSaved = !document.isDirty;
-    if ((version ?? document.version) !== document.version || !(await vscode.workspace.applyEdit(change)))
+    if ((version ?? document.version) !== document.version || !(await vscode.workspace.applyEdit(change))) {
+      showWarning("Nothing was applied: the file has changed, or cannot be edited.");
       return false;
+    }
     if (wasSaved) await document.save();
     return true;
   }
@@ -161,38 +191,6 @@ async function settleObstacles(
     takeOver.push(resource);
   }
   return takeOver;
-}
-
-function report({ context, server }: ClusterTarget, applied: readonly AppliedResource[]): void {
-  if (applied.length === 0) return;
-  const changes = applied.map(({ resource, change }, index) => {
-    const endsRun = applied[index + 1]?.resource.namespace !== resource.namespace;
-    return `${describe(resource)} ${change}${endsRun ? ` in ${destination(context, [resource])}` : ""}`;
-  });
-  const isIdle = applied.every(({ change }) => change === "unchanged");
-  const outcomes = applied.flatMap(({ definition }) => definition ?? []);
-  const warnings = applied.flatMap(({ warnings, outdated }) =>
-    outdated ? [...warnings, outdated.message] : warnings,
-  );
-  // A notification shows only its start.
-  const text = [
-    ...warnings,
-    `${changes.join(", ")}.`,
-    ...(isIdle ? ["Nothing was written."] : []),
-    ...outcomes.map(({ message }) => message),
-  ].join(" ");
-  if (outcomes.some(({ state }) => state === "failed")) showError(text);
-  else if (warnings.length > 0 || outcomes.some(({ state }) => state === "unknown")) showWarning(text);
-  else {
-    const application = applied.findLast(({ resource }) => resource.kind === "Application")?.resource;
-    void offerToShow(text, application && { ...application, context, server });
-  }
-}
-
-async function offerToShow(text: string, application: Address | undefined): Promise<void> {
-  const buttons = application ? ["Show Application"] : [];
-  if (await vscode.window.showInformationMessage(withoutLinks(text), ...buttons))
-    await vscode.commands.executeCommand(showApplicationCommand, application);
 }
 
 function reportFailure({ kind, message, resource }: ApplyFailure, skipped: number): void {

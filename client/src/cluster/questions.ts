@@ -4,6 +4,7 @@ import type {
   ApplyReview,
   ClusterTarget,
   OfferedDefinition,
+  RemedyEditParams,
   ResourceName,
   SwallowedEdit,
 } from "../../../server/src/protocol";
@@ -129,6 +130,20 @@ export async function choosePublishing({
     ...(edit ? [publish, store] : [store]),
   );
   return answer === undefined ? undefined : answer === publish ? "publish" : "store";
+}
+
+/** `value` is what the annotation becomes in `file`. */
+export function confirmRemedy(
+  { target, application, remedy }: RemedyEditParams,
+  value: string,
+  file: string,
+): Promise<boolean> {
+  const question = `Deploy the Application ${application.name} again in the context "${target.context}"?`;
+  const annotation = `app.oam.dev/${remedy === "publish" ? "publishVersion" : "autoUpdate"}: "${value}"`;
+  const effect = `This writes ${annotation} into ${file}, and applies that file. The workflow runs from the start.`;
+  if (remedy === "publish") return ask(question, effect, `Publish as ${value}`);
+  const later = "From then on, every change of its definitions deploys it again, whoever makes it.";
+  return ask(question, `${effect}\n\n${later}`, "Turn On autoUpdate");
 }
 
 export function confirmTakeOver(resource: ResourceName, conflicts: string): Promise<boolean> {

@@ -21,6 +21,7 @@ import type { AppliedResource, ApplyFailure, ApplyResult } from "../protocol";
 import type { Resource, VelaFile } from "../vela/model";
 import { type ClusterOptions, connectionFor } from "./cluster-target";
 import { describeSighting } from "./health-text";
+import { nextStepsAt } from "./apply-next-steps";
 import { Output } from "./output";
 import { printable } from "./printable";
 import { openProject, type Project, type ProjectOptions } from "./project";
@@ -190,6 +191,8 @@ class Run {
       for (const warning of applied?.warnings ?? []) add("warning", "cluster-warning", warning);
       if (applied?.outdated && !this.options.wait)
         add("warning", "cluster-warning", applied.outdated.message);
+      for (const warning of nextStepsAt(result, index, connection.target.context))
+        add("warning", "cluster-warning", warning);
       if (applied?.definition?.state === "unknown")
         add(this.options.wait ? "error" : "warning", "not-healthy", applied.definition.message);
       if (failure && index === culprit && refusals.length === 0)

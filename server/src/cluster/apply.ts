@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import { stringAt, valueAt } from "../base/json";
 import type { AppliedResource, ApplyResult, ResourceName } from "../protocol";
 import type { Resource } from "../vela/model";
-import { autoUpdateAnnotation } from "../vela/revision";
 import { preconditionsOf, refuseIfDeleting, retryingOnConflict } from "./actions/application";
 import type { ApiResponse, ClusterConnection } from "./connection";
 import { isSame } from "./content";
 import { awaitDefinition, hasRevisions } from "./definition-outcome";
+import { nextStepsAfter, type Written } from "./next-steps";
 import { applyFailureOf } from "./objections";
 import { obstaclesTo, refuseIfRivalled } from "./obstacles";
 import { outdatedBy } from "./outdated";
@@ -23,12 +23,6 @@ export interface ApplyOptions {
   readonly storeOnly?: boolean;
   /** How long the controller may take over definitions. Without it, their outcome is not asked for. */
   readonly patienceMs?: number;
-}
-
-interface Written {
-  readonly result: AppliedResource;
-  readonly before?: Resource;
-  readonly after: Resource;
 }
 
 /**
@@ -73,7 +67,8 @@ export async function applyAll(
       // An Application can name a revision that the controller has yet to make.
       if (isApplication(resource)) await settle();
       const done = await apply(connection, manifest, resource, mayTakeOver(resource));
-      done.result.warnings.push(...[warnings.get(manifest) ?? [], staleDefinitions(done, written)].flat());
+      const warning = warnings.get(manifest);
+      if (warning) done.result.warnings.push(warning);
       written.push(done);
       if (!isApplication(resource)) continue;
       const companions = written.map(({ after }) => after);
@@ -83,7 +78,9 @@ export async function applyAll(
   } catch (error) {
     return { applied: await settle(), failure: { ...applyFailureOf(error), resource } };
   }
-  return { applied: await settle() };
+  const applied = await settle();
+  const nextSteps = await nextStepsAfter(connection, written);
+  return nextSteps.length > 0 ? { applied, nextSteps } : { applied };
 }
 
 async function apply(
@@ -137,18 +134,4 @@ async function adopt(
     const body = { metadata: { ...preconditionsOf(live), managedFields: adoptedFields(live, managers) } };
     await connection.send({ path, patch: { type: "merge-patch+json", body } });
   });
-}
-
-/** A changed definition starts no new revision of an Application that has one. */
-function staleDefinitions({ result, after }: Written, earlier: readonly Written[]): string[] {
-  const isIdle =
-    isApplication(result.resource) &&
-    result.change === "unchanged" &&
-    valueAt(after, "status", "latestRevision") !== undefined &&
-    valueAt(after, "metadata", "annotations", autoUpdateAnnotation) === undefined;
-  if (!isIdle || !earlier.some((each) => hasRevisions(each.after) && each.result.change === "changed"))
-    return [];
-  return [
-    `${result.resource.name} is not deployed again for a changed definition, until its spec or its publishVersion changes.`,
-  ];
 }

@@ -6,7 +6,7 @@ import { objectAt, stringAt, valueAt } from "../base/json";
 import type { Outdated, ResourceName } from "../protocol";
 import { isSameSpec } from "../vela/application/stored-spec";
 import type { Resource } from "../vela/model";
-import { autoUpdateAnnotation, newestUnder, splitType } from "../vela/revision";
+import { newestUnder, splitType } from "../vela/revision";
 import { behaviourOf, recordedIn, typesIn } from "./actions/drift";
 import type { ClusterConnection } from "./connection";
 import { hasRevisions } from "./definition-outcome";
@@ -14,7 +14,7 @@ import { isFailure } from "./failure";
 import { versionOf } from "./obstacles";
 import { nameOf, systemNamespace } from "./resources";
 import { listRevisions, type Revision } from "./revisions";
-import { publishVersionPath } from "./switches";
+import { followsDefinitions, publishVersionPath } from "./switches";
 
 /** Whether the Application's revision lacks some of `companions`, which were applied with it. */
 export async function outdatedBy(
@@ -23,12 +23,10 @@ export async function outdatedBy(
   application: Resource,
   companions: readonly Resource[],
 ): Promise<Outdated | undefined> {
-  const followsDefinitions =
-    valueAt(application, "metadata", "annotations", autoUpdateAnnotation) !== undefined;
   const candidates = companions.filter((each) => {
     const { kind, namespace } = nameOf(each, "");
     return hasRevisions(each)
-      ? followsDefinitions && [name.namespace, systemNamespace].includes(namespace)
+      ? followsDefinitions(application) && [name.namespace, systemNamespace].includes(namespace)
       : ["Policy", "Workflow"].includes(kind) && namespace === name.namespace;
   });
   if (candidates.length === 0 || valueAt(application, "status", "latestRevision") === undefined)

@@ -1,6 +1,8 @@
 /** Writing a document to a cluster. */
 import { RequestType, type TextDocumentIdentifier, type TextEdit } from "vscode-languageserver-protocol";
-import type { ClusterFailureKind, ClusterTarget, ResourceName } from "./cluster";
+import type { Attempt } from "./actions";
+import type { ApplicationName, ClusterFailureKind, ClusterTarget, ResourceName } from "./cluster";
+import type { ApplicationSummary } from "./health";
 
 export interface ApplyPlanParams {
   textDocument: TextDocumentIdentifier;
@@ -115,14 +117,48 @@ export interface Objection {
   message: string;
 }
 
+/** Setting an annotation in the file, and applying that: a new `publishVersion`, or `autoUpdate`. */
+export type FileRemedy = "publish" | "autoUpdate";
+export type Remedy = "restart" | FileRemedy;
+
+/** An Application that the apply has not set going: it lacks what was changed, or its workflow has ended badly. */
+export interface NextStep {
+  /** As the Application alone tells it. It need not be one that was applied. */
+  application: ApplicationSummary;
+  /** Whole sentences. It is that of `outdated`, if there is one. */
+  message: string;
+  remedies: Remedy[];
+  /** Of its file, if that is known. */
+  uri?: string;
+}
+
 export interface ApplyResult {
   applied: AppliedResource[];
+  nextSteps?: NextStep[];
   /** Applying stops at the first failure. */
   failure?: ApplyFailure;
 }
 
 /** Applies the newest text, whatever errors the plan lists. */
 export const applyRequest = new RequestType<ApplyParams, ApplyResult, void>("kubevela/cluster/apply");
+
+export interface RemedyEditParams extends ApplyPlanParams {
+  application: ApplicationName;
+  remedy: FileRemedy;
+}
+
+export interface RemedyEdit {
+  edit: TextEdit;
+  /** What the annotation becomes. */
+  value: string;
+  /** Of the document that the edit is for. */
+  version?: number;
+}
+
+/** Gives the edit for a remedy. It reads the cluster, and writes nothing. */
+export const remedyEditRequest = new RequestType<RemedyEditParams, Attempt<RemedyEdit>, void>(
+  "kubevela/cluster/remedyEdit",
+);
 
 export interface RevisionChoice {
   application: ResourceName;

@@ -23,6 +23,7 @@ import type { VelaFile } from "../../vela/model";
 import { rangeOf } from "../../workspace/positions";
 import type { ClusterShell } from ".";
 import { Refusals } from "./refusals";
+import { withFiles } from "./remedies";
 
 /** A controller needs a fraction of a second for a definition. */
 const patienceMs = 5000;
@@ -126,7 +127,7 @@ export function registerApply(shell: ClusterShell): void {
       );
     diagnostics.refresh();
     if (sent.some(({ definition }) => definition)) facts.refresh();
-    return result;
+    return { ...result, nextSteps: result.nextSteps && withFiles(shell, params, result.nextSteps) };
   });
 }
 

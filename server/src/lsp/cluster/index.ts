@@ -12,6 +12,7 @@ import { registerApply } from "./apply";
 import { registerDiff } from "./diff";
 import { registerHealth } from "./health";
 import { registerImpact } from "./impact";
+import { registerRemedies } from "./remedies";
 
 export interface ClusterShell extends Shell {
   /** Requests for one target share a connection, and with it a login. */
@@ -38,6 +39,7 @@ export const clusterHandlers: Handlers = (shell) => {
     soleApplication(clusterShell.connect(target)),
   );
   registerApply(clusterShell);
+  registerRemedies(clusterShell);
   registerDiff(clusterShell);
   registerHealth(clusterShell);
   registerActions(clusterShell);

@@ -1,0 +1,118 @@
+/**
+ * The Applications that an apply leaves as they were, and what would move each. A restart runs with today's
+ * definitions unless there is a `publishVersion`, but it passes over every component that is healthy.
+ */
+import { stringAt } from "../base/json";
+import type { AppliedResource, ApplicationSummary, NextStep } from "../protocol";
+import type { Resource } from "../vela/model";
+import { autoUpdateAnnotation } from "../vela/revision";
+import { behaviourOf } from "./actions/drift";
+import type { ClusterConnection } from "./connection";
+import { hasRevisions } from "./definition-outcome";
+import { DefinitionUsers } from "./definition-users";
+import { ClusterError } from "./failure";
+import { isApplication } from "./resources";
+import { summarize } from "./summary";
+import { followsDefinitions, publishVersionPath } from "./switches";
+
+export interface Written {
+  readonly result: AppliedResource;
+  readonly before?: Resource;
+  readonly after: Resource;
+}
+
+type Advice = Pick<NextStep, "message" | "remedies">;
+
+/** Those that were applied come first. What cannot be read is passed over, since the apply itself has succeeded. */
+export async function nextStepsAfter(
+  connection: ClusterConnection,
+  written: readonly Written[],
+): Promise<NextStep[]> {
+  const users = new DefinitionUsers(
+    connection,
+    written.filter(isEditedDefinition).map(({ result }) => result.resource),
+  );
+  const steps: NextStep[] = [];
+  const add = (resource: Resource, advise: (summary: ApplicationSummary) => Advice | undefined): void => {
+    const application = summarize(resource);
+    const advice = advise(application);
+    if (advice) steps.push({ application, ...advice });
+  };
+
+  const own = written.filter(({ result }) => isApplication(result.resource));
+  for (const { result, after } of own) {
+    const { outdated, change } = result;
+    if (outdated) {
+      add(after, () => ({ message: outdated.message, remedies: [outdated.isHeld ? "publish" : "restart"] }));
+    } else if (change === "unchanged") {
+      const edited = await users.usedBy(after).catch(nothingIfUnreadable);
+      add(after, (summary) =>
+        edited.length > 0 ? afterEdit(after, summary, edited) : afterEnd(after, summary),
+      );
+    }
+  }
+  for (const resource of await users.candidates().catch(nothingIfUnreadable)) {
+    if (own.some(({ result }) => result.uid === stringAt(resource, "metadata", "uid"))) continue;
+    const edited = await users.usedBy(resource).catch(nothingIfUnreadable);
+    if (edited.length > 0) add(resource, (summary) => afterEdit(resource, summary, edited));
+  }
+  return steps;
+}
+
+function isEditedDefinition({ result, before, after }: Written): boolean {
+  if (!hasRevisions(after) || before === undefined || result.definition?.state === "failed") return false;
+  return behaviourOf(before) !== behaviourOf(after);
+}
+
+/** `edited` names the changed definitions that it uses. */
+function afterEdit(
+  resource: Resource,
+  summary: ApplicationSummary,
+  edited: readonly string[],
+): Advice | undefined {
+  const { name, revision, health, components } = summary;
+  // A version that has not started will start with today's definitions.
+  if (revision === undefined) return undefined;
+  const changed = edited.length > 2 ? "the changed definitions" : `the changed ${edited.join(" and ")}`;
+  if (stringAt(resource, ...publishVersionPath))
+    return { message: `${name} gets ${changed} only with a new publishVersion.`, remedies: ["publish"] };
+  if (followsDefinitions(resource)) {
+    const when = "on the controller's next pass, by default within 5 minutes, or at once with a restart";
+    return { message: `${name} gets ${changed} ${when}.`, remedies: ["restart"] };
+  }
+  const isAnyHealthy = components.some((each) => each.health === "healthy");
+  if (hasEndedBadly(summary)) {
+    const except = isAnyHealthy ? ", but passes over healthy components" : "";
+    return {
+      message: `The workflow of ${name} stays ${health}. A restart runs it with ${changed}${except}.`,
+      remedies: isAnyHealthy ? ["restart", "autoUpdate"] : ["restart"],
+    };
+  }
+  // A running workflow applies what is not healthy again and again.
+  if (!isAnyHealthy && summary.actions.includes("terminate")) return undefined;
+  return {
+    message: `${name} gets ${changed} when its spec changes, or with ${autoUpdateAnnotation}: "true". A restart passes over healthy components.`,
+    remedies: ["autoUpdate"],
+  };
+}
+
+function afterEnd(resource: Resource, summary: ApplicationSummary): Advice | undefined {
+  if (!hasEndedBadly(summary)) return undefined;
+  const message = `The workflow of ${summary.name} stays ${summary.health} until it is restarted.`;
+  return stringAt(resource, ...publishVersionPath)
+    ? {
+        message: `${message} A changed definition needs a new publishVersion.`,
+        remedies: ["restart", "publish"],
+      }
+    : { message, remedies: ["restart"] };
+}
+
+/** A version that could not start has no revision, and the controller tries it again by itself. */
+function hasEndedBadly({ health, revision }: ApplicationSummary): boolean {
+  return (health === "failed" || health === "terminated") && revision !== undefined;
+}
+
+function nothingIfUnreadable(error: unknown): never[] {
+  if (error instanceof ClusterError) return [];
+  throw error;
+}

@@ -1,0 +1,49 @@
+/** The edit of an Application's file that has it deployed again. It reads the cluster, and writes nothing. */
+import type { Edit } from "../base/edit";
+import { stringAt } from "../base/json";
+import { freshVersion, publishEdit } from "../features/publish-version";
+import type { ApplicationName, FileRemedy } from "../protocol";
+import { autoUpdateAnnotation } from "../vela/revision";
+import { insertEntry } from "../yaml/insert";
+import { nodeAt } from "../yaml/navigate";
+import type { YamlNode } from "../yaml/node";
+import type { ClusterConnection } from "./connection";
+import { isFailure } from "./failure";
+import { listRevisions } from "./revisions";
+import { publishVersionPath } from "./switches";
+
+/** `value` is the annotation's. There is nothing if the file does not allow a plain edit. */
+export async function remedyEdit(
+  connection: ClusterConnection,
+  application: ApplicationName,
+  remedy: FileRemedy,
+  text: string,
+  node: YamlNode,
+): Promise<{ edit: Edit; value: string } | undefined> {
+  const version = stringAt(node.value, ...publishVersionPath);
+  if (remedy === "autoUpdate") {
+    // KubeVela refuses the two together.
+    const edit = version ? undefined : autoUpdateEdit(text, node);
+    return edit && { edit, value: "true" };
+  }
+  if (!version) return undefined;
+  const revisions = await listRevisions(connection, application).catch((error: unknown) => {
+    if (isFailure(error, "forbidden")) return [];
+    throw error;
+  });
+  const value = freshVersion(
+    version,
+    revisions.flatMap(({ publishVersion }) => publishVersion ?? []),
+  );
+  const edit = publishEdit(text, node, value);
+  return edit && { edit, value };
+}
+
+function autoUpdateEdit(text: string, application: YamlNode): Edit | undefined {
+  const annotations = nodeAt(application, "metadata", "annotations");
+  if (annotations?.kind === "map") return insertEntry(text, annotations, autoUpdateAnnotation, "true");
+  const metadata = nodeAt(application, "metadata");
+  return metadata?.kind === "map"
+    ? insertEntry(text, metadata, "annotations", { [autoUpdateAnnotation]: "true" })
+    : undefined;
+}

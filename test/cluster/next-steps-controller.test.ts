@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { operateWorkflow } from "../../server/src/cluster/actions/workflow";
+import { applyAll } from "../../server/src/cluster/apply";
+import { controllerSuite, eventually, type TestCluster } from "../support/cluster";
+import { application, connect, useCluster } from "./fixtures";
+
+const definition = (kind: string, metadata: object, template: string, spec = {}) => ({
+  apiVersion: "core.oam.dev/v1beta1",
+  kind,
+  metadata,
+  spec: { ...spec, schematic: { cue: { template: `${template}\nparameter: {}` } } },
+});
+const note = (value: string, namespace = "vela-system") =>
+  definition(
+    "ComponentDefinition",
+    { name: "note", namespace },
+    `output: {apiVersion: "v1", kind: "ConfigMap", data: a: "${value}"}`,
+    {
+      workload: { definition: { apiVersion: "v1", kind: "ConfigMap" } },
+    },
+  );
+const gate = (template: string) => definition("WorkflowStepDefinition", { name: "gate" }, template);
+
+const user = (name: string, annotations = {}, { type = "note", namespace = "default", spec = {} } = {}) =>
+  application(name, {
+    metadata: { annotations, namespace },
+    spec: { components: [{ name, type }], ...spec },
+  });
+const published = (version: string) => ({ "app.oam.dev/publishVersion": version });
+const following = { "app.oam.dev/autoUpdate": "true" };
+
+controllerSuite("the next steps after an apply, with KubeVela's controller", function () {
+  this.timeout(180_000);
+  let cluster: TestCluster;
+  useCluster((started) => (cluster = started));
+  suiteSetup(() => cluster.startController([]));
+
+  /** Gives each Application's remedies. */
+  async function apply(...resources) {
+    const { nextSteps = [], failure } = await applyAll(connect(cluster), resources, { patienceMs: 5000 });
+    assert.equal(failure, undefined);
+    return Object.fromEntries(
+      nextSteps.map(({ application, remedies }) => [application.name, remedies.join()]),
+    );
+  }
+  const reaches = (phase: string, name: string, namespace = "default") =>
+    eventually(async () => {
+      const { status } = await cluster.get("application", name, namespace);
+      assert.deepEqual([status.status, status.workflow.finished], [phase, true]);
+    });
+  const holds = (name: string, value: string) =>
+    eventually(async () => assert.equal((await cluster.get("configmap", name)).data.a, value));
+  async function restart(name: string) {
+    await operateWorkflow(connect(cluster), (await cluster.get("application", name)).metadata, "restart");
+  }
+
+  test("each remedy deploys a changed definition, and a plain restart does not", async () => {
+    await cluster.kubectl(["create", "namespace", "own"]);
+    await apply(note("one"), note("one", "own"));
+    const users = [
+      user("plain"),
+      user("tied", published("v1")),
+      user("auto", following),
+      user("pinned", {}, { type: "note@v1" }),
+      user("shadowed", {}, { namespace: "own" }),
+    ];
+    assert.deepEqual(await apply(...users), {});
+    for (const { metadata } of users) await reaches("running", metadata.name, metadata["namespace"]);
+
+    assert.deepEqual(await apply(note("two")), { plain: "autoUpdate", tied: "publish", auto: "restart" });
+    for (const name of ["plain", "tied", "auto"]) {
+      await restart(name);
+      await reaches("running", name);
+      await holds(name, name === "auto" ? "two" : "one");
+    }
+    assert.deepEqual(await apply(user("plain", following), user("tied", published("v2"))), {});
+    await holds("plain", "two");
+    await holds("tied", "two");
+  });
+
+  test("a failed workflow takes a mended step with a restart, unless it has a publishVersion", async () => {
+    const spec = { workflow: { steps: [{ name: "gate", type: "gate" }] } };
+    const users = [user("free", {}, { spec }), user("held", published("v1"), { spec })];
+    await apply(
+      note("two"),
+      gate('import "vela/builtin"\nshut: builtin.#Fail & {$params: message: "shut"}'),
+      ...users,
+    );
+    for (const name of ["free", "held"]) await reaches("workflowFailed", name);
+    assert.deepEqual(await apply(...users), { free: "restart", held: "restart,publish" });
+
+    assert.deepEqual(await apply(gate(""), ...users), { free: "restart", held: "publish" });
+    for (const name of ["free", "held"]) await restart(name);
+    await reaches("running", "free");
+    await reaches("workflowFailed", "held");
+    await apply(user("held", published("v2"), { spec }));
+    await reaches("running", "held");
+  });
+});
