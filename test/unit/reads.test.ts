@@ -1,12 +1,29 @@
 import assert from "node:assert/strict";
-import { contextFieldsNamed, mayReadContext, pathsRead } from "../../server/src/vela/reads";
+import { contextFieldsNamed, mayReadContext, readableBy } from "../../server/src/vela/reads";
 
 suite("what code may read", () => {
-  test("is a path for each mention, up to the first computed step", () =>
-    assert.deepEqual(pathsRead('a: context.x["y-z"].é[0].w + context[k] + parameter.p', "context"), [
-      ["x", "y-z", "é"],
-      [],
-    ]));
+  const output = { spec: { replicas: 2, paused: true }, status: { list: [{ a: 1, b: 2 }], none: null } };
+  const context = { name: "web", output };
+  const cases = {
+    'message: "hello"': {},
+    'message: "\\(context.name) \\(context.output.spec.replicas)"': {
+      name: "web",
+      output: { spec: { replicas: 2 } },
+    },
+    "a: context.output.spec.absent != _|_": { output: { spec: {} } },
+    "a: context.output.status.list[0].a, b: context.output.status.none.x": {
+      output: { status: output.status },
+    },
+    "a: context.output.spec.replicas, b: len(context.output.spec)": { output: { spec: output.spec } },
+    'a: context.output["spec"].replicas': { output: { spec: { replicas: 2 } } },
+    "a: context.output[key].replicas": { output },
+    'a: context.output."spec".replicas': { output },
+    "a: context.output.\n  spec": { output },
+    "let all = context\na: all.name": context,
+    "context: name: string": context,
+  };
+  for (const [code, expected] of Object.entries(cases))
+    test(JSON.stringify(code), () => assert.deepEqual(readableBy(code, "context", context), expected));
 
   test("includes all below and above a path", () => {
     for (const text of ["context", "context.output", "context.output.status.ready", 'context["output"]'])

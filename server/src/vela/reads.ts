@@ -3,6 +3,7 @@
  * than too little. Each rendering asks, and a parse of the stored template would cost it a tenth of its time.
  */
 import { LRUCache } from "lru-cache";
+import { along, type JsonObject } from "../base/json";
 
 type Input = "context" | "parameter";
 
@@ -19,12 +20,17 @@ function chainOf(input: Input): RegExp {
 }
 
 /** Where a path ends, for whatever reason, all below it may be read. So an empty one stands for the whole input. */
-export function pathsRead(text: string, input: Input): string[][] {
+function pathsRead(text: string, input: Input): string[][] {
   return [...text.matchAll(chains[input])].flatMap(({ groups }) =>
     groups?.path === undefined
       ? []
       : [[...groups.path.matchAll(selectors)].map(([, plain, quoted]) => plain ?? quoted ?? "")],
   );
+}
+
+/** The part of an input's value that the code can read, or more. */
+export function readableBy(text: string, input: Input, value: JsonObject): JsonObject {
+  return along(pathsRead(text, input), value);
 }
 
 /** One rendering asks many times about each template. */

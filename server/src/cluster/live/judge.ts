@@ -6,9 +6,9 @@ import { EngineFailure } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { hideSecrets } from "../../features/hide-secrets";
 import { type Resource, type StatusBlock, statusBlocks } from "../../vela/model";
+import { readableBy } from "../../vela/reads";
 import type { Status } from "../../vela/status/evaluate";
 import { statusOf } from "../../vela/status/status";
-import { readableBy } from "./readable";
 
 export interface Judgement extends Status {
   /** The errors that the controller would swallow. */
@@ -46,6 +46,7 @@ async function evaluate(
     .map(({ text }) => text)
     .join("\n");
   try {
+    // Most changes to an object lie outside what is read, so one evaluation serves them all.
     const result = await statusOf(
       evaluator,
       { status },
