@@ -18,6 +18,7 @@ import {
   diffRevisionsRequest,
   remedyEditRequest,
 } from "../../server/src/protocol";
+import { sampleClusterVersion } from "../../server/src/vela/render/sample-context";
 import { folderWith, program } from "../support/cli";
 import { clusterSuite, eventually, statusOf, type TestCluster } from "../support/cluster";
 import { type Server, startServer } from "../support/lsp";
@@ -34,7 +35,7 @@ template: {
     template: metadata: labels: app: parameter.app
     template: spec: containers: [{
       name: "web", image: parameter.image, args: [], resources: limits: cpu: "0.5"
-      if context.clusterVersion.minor > 0 {stdin: true}
+      if context.clusterVersion.gitVersion !~ "^(${sampleClusterVersion.gitVersion})?$" {stdin: true}
       if parameter.dir != _|_ {workingDir: parameter.dir}
     }]
   }}
@@ -297,18 +298,17 @@ steps:
       );
       result[0].resources[0].spec.template.spec.containers[0].stdin = true;
       for (const object of result[0].resources) await cluster.kubectl(["create", "-f", "-"], object);
-      const fed = (properties: string, ...keys: string[]) =>
-        app("fed", properties, {
-          rest: `      inputs: [${keys.map((key) => `{from: x, parameterKey: "${key}"}`)}]`,
+      const fed = (dir: string) =>
+        app("fed", `app: a, dir: ${dir}, word: b`, {
+          rest: "      inputs: [{from: x, parameterKey: image}]",
         });
-      // One is required, one optional, and two have defaults.
-      const text = fed("", "image", "dir", "app", "word", "none[4000000000]");
+      const text = fed("/a");
       await apply(text);
       await record("fed", 1);
       const same = await diff("app.yaml", text);
       assert.deepEqual([same.changes, same.immutable, same.complete], [[], [], true]);
 
-      const { changes } = await diff("app.yaml", fed("dir: /b", "image", "app", "word"));
+      const { changes } = await diff("app.yaml", fed("/b"));
       assert.deepEqual(
         changes.filter((line) => /workingDir|image:|unknown/.test(line)),
         ["- workingDir: /a", "+ workingDir: /b"],

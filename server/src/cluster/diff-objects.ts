@@ -4,6 +4,7 @@ import { isObject, listAt, objectAt, parseJson, stringAt, stringifyJson, valueAt
 import { messageOf } from "../base/problem";
 import { withoutAdditions } from "../features/diff/live-object";
 import type { Comparison, Pair } from "../features/diff/text";
+import { withUnknownsOf } from "../features/diff/unknowns";
 import type { PlacedObject, RenderedObjects } from "../features/revision-objects";
 import { immutableChanges } from "../kubernetes/immutable";
 import { withEncodedData } from "../kubernetes/secret-data";
@@ -13,7 +14,6 @@ import type { Resource } from "../vela/model";
 import { selectedCluster } from "../vela/render/dispatch";
 import type { ClusterConnection } from "./connection";
 import { contentOf } from "./content";
-import { withUnknownsOf } from "./diff-unknowns";
 import { isFailure } from "./failure";
 import { objectIn } from "./json-text";
 import { readIfPresent } from "./read";

@@ -4,6 +4,7 @@ import type { Core } from "../features/core";
 import { immutableProperties } from "../features/diff/immutable-properties";
 import { withoutAdditions } from "../features/diff/live-object";
 import type { Comparison, Pair } from "../features/diff/text";
+import { withoutNameless } from "../features/diff/unknowns";
 import type { Manifest } from "../features/manifests";
 import {
   applicationOf,
@@ -18,7 +19,6 @@ import type { ClusterConnection } from "./connection";
 import { isSameSpec } from "../vela/application/stored-spec";
 import { contentOf } from "./content";
 import { compareObjects, comparable, compareWithLiveObjects } from "./diff-objects";
-import { renderMarkingInputs } from "./diff-unknowns";
 import { ClusterError, isFailure } from "./failure";
 import { contextOfHub } from "./hub-context";
 import { Lookups } from "./lookups";
@@ -137,10 +137,8 @@ async function renderNext(
   const lookups = new Lookups(connection, stringAt(after, "metadata", "namespace") ?? "");
   return lookups.withCatalog(async (cluster) => {
     const catalog = catalogAfterApplying(core, manifest, cluster);
-    const render = (application: Resource): Promise<RenderedObjects> =>
-      renderResource(core.evaluator, catalog, application, revision, known);
     return {
-      rendered: await renderMarkingInputs(after, render),
+      rendered: withoutNameless(await renderResource(core.evaluator, catalog, after, revision, known)),
       immutable: before ? await immutableProperties(core, catalog, before, after) : [],
     };
   });

@@ -9,12 +9,12 @@ import {
   valueAt,
 } from "../../base/json";
 import type { ComponentSummary } from "../../protocol";
+import { inputsIn } from "../../vela/application/deferred";
 import { type Delivery, hubCluster, planPlacements } from "../../vela/application/placements";
 import { isSameSpec } from "../../vela/application/stored-spec";
 import type { Catalog, Resource } from "../../vela/model";
 import { readVelaFile } from "../../vela/read";
 import { snapshotIn, splitType } from "../../vela/revision";
-import { inputsTo } from "../inputs";
 import { systemNamespace, velaApiVersion } from "../resources";
 import type { Listing, Reader } from "./reader";
 
@@ -99,7 +99,17 @@ export class RunningVersion {
 
   /** The names of the properties that inputs give a component, or its Nth trait. No object records their values. */
   suppliedTo(name: string, stage: number): string[] {
-    return inputsTo(name, this.spec, valueAt(this.revision, "spec", "workflow")).flatMap((input) =>
+    const steps = [
+      ...listAt(this.spec, "workflow", "steps"),
+      ...listAt(this.revision, "spec", "workflow", "steps"),
+    ];
+    const holders = [
+      ...listAt(this.spec, "components").filter((each) => stringAt(each, "name") === name),
+      ...steps
+        .flatMap((step) => [step, ...listAt(step, "subSteps")])
+        .filter((step) => stringAt(step, "properties", "component") === name),
+    ];
+    return inputsIn(holders).flatMap((input) =>
       input.stage === stage ? input.path.slice(0, 1).map(String) : [],
     );
   }

@@ -44,7 +44,7 @@ function trim(live: Json, wanted: Json | undefined, earlier: readonly Json[], pa
 }
 
 /** The item of the same name, or without a name that tells, the one at the same position. */
-function twinIn(list: Json | undefined, item: Json, index: number): Json | undefined {
+export function twinIn(list: Json | undefined, item: Json, index: number): Json | undefined {
   const name = stringAt(item, "name");
   const namesakes = listAt(list).filter((each) => name !== undefined && stringAt(each, "name") === name);
   if (namesakes.length === 1) return namesakes[0];
