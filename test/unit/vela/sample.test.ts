@@ -49,6 +49,11 @@ suite("sample properties", () => {
     });
   });
 
+  test("but a struct that is merely open gets none", async () =>
+    assert.deepEqual(await sample('output: {kind: "X", a: parameter.sise}\nparameter: {size: int, ...}'), {
+      size: 1,
+    }));
+
   test("a list or map gets one entry that shows something", () =>
     checkParameter("hosts: [...string], labels: [string]: string, rules: [...{path?: string, n?: int}]", {
       hosts: ["example.com"],

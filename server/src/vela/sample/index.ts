@@ -109,7 +109,8 @@ class Search {
     const queue: Place[] = parameter === undefined ? [] : [{ value: parameter, path: [] }];
     for (const { value, path } of queue) {
       const { fields = [], items = [], rest, kind } = await this.chosen(value);
-      if (rest && kind === "struct")
+      // What a struct lacks that is merely open is more likely misspelt.
+      if (kind === "struct" && rest && rest.kind !== "_")
         for (const key of keys.filter((each) => !fields.some(({ name }) => name === each)))
           found.push({ value: rest.value, path: [...path, key], showing: true });
       for (const field of fields) {
