@@ -1,10 +1,9 @@
 /** A template that looks up its cluster fails a dry run, yet deploys. Its placements are then shown instead. */
-import { hasErrors, type Outcome } from "../base/problem";
-import { wasStopped } from "../cue/engine/evaluator";
+import type { Outcome } from "../base/problem";
 import type { Application } from "../vela/model";
 import type { RenderedApplication } from "../vela/render/application";
 import { type RenderedPlacements, renderPlacements } from "../vela/render/placements";
-import { joinedProblems } from "./application/rendering";
+import { isOfTemplate, isRenderedIn, joinedProblems } from "./application/rendering";
 import type { Core } from "./core";
 import { usesContext } from "./used-definitions";
 
@@ -13,16 +12,17 @@ const ofPlacement = ["cluster", "clusterVersion", "namespace", "replicaKey"];
 
 export const fallbackNote = "vela dry-run fails here for want of a cluster, so the placements are shown.";
 
-/** There is an answer only if the dry run has failed, and the placements all render. */
+/** There is an answer only if all that has failed the dry run renders in the placements. */
 export async function placementsInstead(
   { evaluator, environment }: Core,
   application: Application,
   { value, problems }: Outcome<RenderedApplication>,
 ): Promise<Outcome<RenderedPlacements> | undefined> {
-  if (value === undefined || !hasErrors(problems) || wasStopped(problems)) return undefined;
+  const errors = problems.filter(({ severity }) => severity === "error");
+  if (value === undefined || errors.length === 0 || !errors.every(isOfTemplate)) return undefined;
   if (!usesContext(application, environment, ofPlacement)) return undefined;
   const placed = await renderPlacements(evaluator, environment, application);
   const deployed = placed.value?.placements.flatMap(({ groups }) => groups) ?? [];
-  if (!placed.value?.complete || deployed.length === 0) return undefined;
+  if (!placed.value?.complete || !errors.every((each) => isRenderedIn(deployed, each))) return undefined;
   return { value: placed.value, problems: joinedProblems(problems, placed.problems, deployed) };
 }

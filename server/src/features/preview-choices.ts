@@ -10,11 +10,12 @@ import {
 } from "../vela/application/placements";
 import { type Component, componentsOf, entryOf } from "../vela/application/spec";
 import type { Application } from "../vela/model";
+import { contextFieldsNamed } from "../vela/reads";
 import { renderPlacements } from "../vela/render/placements";
 import { entryAt, itemsAt, locateKey, nodeAt } from "../yaml/navigate";
 import type { Core } from "./core";
 import { describePlacement, stepsOf } from "./placements";
-import { usesContext } from "./used-definitions";
+import { templatesUsedBy } from "./used-definitions";
 
 export interface Choices {
   readonly span: Span;
@@ -41,7 +42,9 @@ export async function choicesOf(core: Core, application: Application): Promise<C
   const all = [...componentsOf(application), ...plan.deliveries.map(({ component }) => component)];
   const components = all.filter(({ name }, index) => all.findIndex((each) => each.name === name) === index);
   const cause = ["policies", "workflow"].find((key) => entryAt(node, "spec", key)) ?? "components";
-  const readsCluster = usesContext(application, core.environment, ["cluster"]);
+  const readsCluster = templatesUsedBy(application, core.environment).some((text) =>
+    contextFieldsNamed(text).has("cluster"),
+  );
   return {
     span: node.location.span,
     anchor: locateKey(node, ["spec", cause]).span,

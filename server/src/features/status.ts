@@ -6,7 +6,8 @@ import { stateName } from "../kubernetes/states";
 import { isTerraform, type Stored, withStored } from "../vela/definition/stored";
 import type { Application, Definition } from "../vela/model";
 import { renderAlone, type RenderedAlone } from "../vela/render/alone";
-import { renderApplication, type RenderedApplication } from "../vela/render/application";
+import { renderApplication } from "../vela/render/application";
+import type { PlacedGroup } from "../vela/render/placements";
 import { factsOf } from "../vela/application/spec";
 import {
   type StateReport,
@@ -20,7 +21,7 @@ import { hasStatusBlocks, statusOf, type StatusResult } from "../vela/status/sta
 import type { YamlNode } from "../yaml/node";
 import { writeYaml } from "../yaml/write";
 import type { Core, Item } from "./core";
-import { placementsInstead } from "./dry-run-fallback";
+import { fallbackNote, placementsInstead } from "./dry-run-fallback";
 import { type Answer, comment, documents, notes, withProperties } from "./text";
 
 export function statusInContext(
@@ -105,6 +106,7 @@ async function applicationStatus(core: Core, application: Application): Promise<
       if (report.value === undefined) continue;
       data.push({
         component: group.name,
+        ...(group.delivery && { placement: group.delivery.placement.id }),
         ...(stage > 0 && { trait: type }),
         states: statesData(report.value),
       });
@@ -114,7 +116,7 @@ async function applicationStatus(core: Core, application: Application): Promise<
   }
   const text =
     texts.length > 0 || !rendered.value.complete
-      ? documents(texts)
+      ? (rendered.value.note ? notes(rendered.value.note) : "") + documents(texts)
       : notes(`${application.name} has no component with a status.`);
   return { value: { data, text, partial: !rendered.value.complete }, problems: distinct(problems) };
 }
@@ -122,7 +124,7 @@ async function applicationStatus(core: Core, application: Application): Promise<
 async function groupsOf(
   core: Core,
   application: Application,
-): Promise<Outcome<Pick<RenderedApplication, "groups" | "complete">>> {
+): Promise<Outcome<{ groups: readonly PlacedGroup[]; complete: boolean; note?: string }>> {
   const dryRun = await renderApplication(core.evaluator, core.environment, application);
   const placed = await placementsInstead(core, application, dryRun);
   if (placed?.value === undefined) return dryRun;
@@ -130,7 +132,7 @@ async function groupsOf(
   const groups = placed.value.placements
     .flatMap((placement) => placement.groups)
     .filter(({ objects }) => objects.some(({ stage }) => stage === 0));
-  return { value: { groups, complete: true }, problems: placed.problems };
+  return { value: { groups, complete: true, note: fallbackNote }, problems: placed.problems };
 }
 
 function reportsStatus(stored: Stored): boolean {

@@ -37,10 +37,15 @@ export function typesUsedBy(application: Application, catalog: Catalog): TypeUse
   );
 }
 
-/** Whether any of their templates may read one of these fields of `context`. */
+export function templatesUsedBy(application: Application, catalog: Catalog): string[] {
+  return typesUsedBy(application, catalog).flatMap(
+    ({ kind, entry }) => findDefinition(catalog, kind, entry).value?.template?.text ?? [],
+  );
+}
+
+/** Whether any of those may read one of these fields of `context`. */
 export function usesContext(application: Application, catalog: Catalog, fields: readonly string[]): boolean {
-  return typesUsedBy(application, catalog).some(({ kind, entry }) => {
-    const text = findDefinition(catalog, kind, entry).value?.template?.text ?? "";
-    return fields.some((field) => mayReadContext(text, field));
-  });
+  return templatesUsedBy(application, catalog).some((text) =>
+    fields.some((field) => mayReadContext(text, field)),
+  );
 }

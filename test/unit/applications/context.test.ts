@@ -41,7 +41,10 @@ suite("a template is judged in the controller's context", () => {
     assert.deepEqual(output.text.match(/ a: .*/g), [' a: "1"', ' a: "2"']);
     const states = await status(core, item);
     assert.deepEqual(states.problems, []);
-    assert.match(states.value.text, /on local.default, component a[^]*on east.default, component a/);
+    assert.deepEqual(
+      (states.value.data as { placement: string }[]).map(({ placement }) => placement),
+      ["local/default", "east/default"],
+    );
   });
 
   test("but not if one of them fails, nor without the webhook's refusal", async () => {
@@ -54,6 +57,17 @@ suite("a template is judged in the controller's context", () => {
       await outputOf(component('context.cluster & ("local" | "east")'), "clusters: [east]"),
       /^# KubeVela would refuse this[^]*webhook[^]*a: east/,
     );
+  });
+
+  test("nor for a mistake in a component that no step deploys", async () => {
+    const spec = `
+  components: [{name: a, type: own}, {name: b, type: own, properties: {size: x}}]
+  workflow: {steps: [{name: s, type: apply-component, properties: {component: a}}]}`;
+    const { core, item } = projectOf({
+      "own.cue": component("context.namespace", "parameter: size?: int"),
+      "app.yaml": application(spec),
+    });
+    assert.equal((await status(core, item)).value.partial, true);
   });
 
   test("and its traits are stepped through in a placement", async () => {

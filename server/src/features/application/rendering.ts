@@ -58,14 +58,21 @@ export async function renderForFaults(
   };
 }
 
+export function isOfTemplate({ code }: Problem): boolean {
+  return code === "evaluation-error" || code === "refused-by-definition";
+}
+
+/** Whether the entry that has this problem renders in one of the groups. */
+export function isRenderedIn(groups: readonly Group[], { location }: Problem): boolean {
+  return groups.some(({ entries }) => entries.some(({ nodes }) => contains(nodes[0].location, location)));
+}
+
 /** `sound` has the entries that render in some placement. */
 export function joinedProblems(
   ofDryRun: readonly Problem[],
   ofPlacements: readonly Problem[],
   sound: readonly Group[],
 ): Problem[] {
-  const isOfTemplate = ({ code }: Problem): boolean =>
-    code === "evaluation-error" || code === "refused-by-definition";
   const isIncomplete = ({ code, message }: Problem): boolean =>
     code === "evaluation-error" && message.includes("undefined field");
   const isAmong = (problems: readonly Problem[], { code, location }: Problem): boolean =>
@@ -77,9 +84,7 @@ export function joinedProblems(
   );
   const remaining = ofDryRun.flatMap((each) => {
     if (!isOfTemplate(each)) return [each];
-    const isSound = sound.some(({ entries }) =>
-      entries.some(({ nodes }) => contains(nodes[0].location, each.location)),
-    );
+    const isSound = isRenderedIn(sound, each);
     if (isAmong(certain, each) || (isIncomplete(each) && (isSound || isAmong(ofPlacements, each)))) return [];
     const why = "KubeVela's webhook renders it without a cluster, in the Application's namespace.";
     return [isSound ? { ...each, message: `${each.message.replace(/\.$/, "")}. ${why}` } : each];
