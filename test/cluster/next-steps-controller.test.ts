@@ -67,7 +67,12 @@ controllerSuite("the next steps after an apply, with KubeVela's controller", fun
     assert.deepEqual(await apply(...users), {});
     for (const { metadata } of users) await reaches("running", metadata.name, metadata["namespace"]);
 
-    assert.deepEqual(await apply(note("two")), { plain: "autoUpdate", tied: "publish", auto: "restart" });
+    const annotated = user("plain", { team: "a" });
+    assert.deepEqual(await apply(note("two"), annotated), {
+      plain: "autoUpdate",
+      tied: "publish",
+      auto: "restart",
+    });
     for (const name of ["plain", "tied", "auto"]) {
       await restart(name);
       await reaches("running", name);

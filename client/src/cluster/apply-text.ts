@@ -14,6 +14,10 @@ export function noticeOf(context: string, { applied, nextSteps = [] }: ApplyResu
   const warnings = [
     ...applied.flatMap(({ warnings }) => warnings),
     ...leftBehind(nextSteps),
+    // An apply that has failed on the way has no next steps.
+    ...applied.flatMap(({ outdated, uid }) =>
+      outdated && !nextSteps.some(({ application }) => application.uid === uid) ? outdated.message : [],
+    ),
     // One cause keeps all of them from being answered.
     ...outcomes("unknown").slice(0, 1),
   ];

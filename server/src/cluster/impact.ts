@@ -8,7 +8,7 @@ import { factsOf, locateType } from "../vela/application/spec";
 import { storeDefinition } from "../vela/definition/stored";
 import type { Application, Catalog, Definition, Resource, VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
-import { autoUpdateAnnotation, newestUnder, splitType } from "../vela/revision";
+import { followsDefinitions, newestUnder, splitType } from "../vela/revision";
 import type { ClusterConnection } from "./connection";
 import { ClusterError } from "./failure";
 import { contextOfHub } from "./hub-context";
@@ -114,7 +114,7 @@ export class ClusterSide {
 
   private withEdit(cluster: Catalog, application: Application): Catalog {
     const { definition } = this;
-    const updatesItself = factsOf(application).annotations[autoUpdateAnnotation] === "true";
+    const updatesItself = followsDefinitions(application.form.node.value);
     return withLookUp(cluster, (kind, type, at) => {
       const { name, revision } = splitType(type);
       const follows =

@@ -4,8 +4,9 @@
  */
 import { stringAt } from "../base/json";
 import type { AppliedResource, ApplicationSummary, NextStep } from "../protocol";
+import { isSameSpec } from "../vela/application/stored-spec";
 import type { Resource } from "../vela/model";
-import { autoUpdateAnnotation } from "../vela/revision";
+import { autoUpdateAnnotation, followsDefinitions } from "../vela/revision";
 import { behaviourOf } from "./actions/drift";
 import type { ClusterConnection } from "./connection";
 import { hasRevisions } from "./definition-outcome";
@@ -13,7 +14,7 @@ import { DefinitionUsers } from "./definition-users";
 import { ClusterError } from "./failure";
 import { isApplication } from "./resources";
 import { summarize } from "./summary";
-import { followsDefinitions, publishVersionPath } from "./switches";
+import { isFrozen, isPaused, publishVersionPath } from "./switches";
 
 export interface Written {
   readonly result: AppliedResource;
@@ -34,17 +35,19 @@ export async function nextStepsAfter(
   );
   const steps: NextStep[] = [];
   const add = (resource: Resource, advise: (summary: ApplicationSummary) => Advice | undefined): void => {
+    // Nothing that could be advised would move these.
+    if (isPaused(resource) || isFrozen(resource)) return;
     const application = summarize(resource);
     const advice = advise(application);
     if (advice) steps.push({ application, ...advice });
   };
 
   const own = written.filter(({ result }) => isApplication(result.resource));
-  for (const { result, after } of own) {
-    const { outdated, change } = result;
+  for (const { result, before, after } of own) {
+    const { outdated } = result;
     if (outdated) {
       add(after, () => ({ message: outdated.message, remedies: [outdated.isHeld ? "publish" : "restart"] }));
-    } else if (change === "unchanged") {
+    } else if (before && isSameVersion(before, after)) {
       const edited = await users.usedBy(after).catch(nothingIfUnreadable);
       add(after, (summary) =>
         edited.length > 0 ? afterEdit(after, summary, edited) : afterEnd(after, summary),
@@ -57,6 +60,15 @@ export async function nextStepsAfter(
     if (edited.length > 0) add(resource, (summary) => afterEdit(resource, summary, edited));
   }
   return steps;
+}
+
+/** A change of labels, or of other annotations, deploys nothing. */
+function isSameVersion(before: Resource, after: Resource): boolean {
+  return (
+    isSameSpec(before.spec, after.spec) &&
+    stringAt(before, ...publishVersionPath) === stringAt(after, ...publishVersionPath) &&
+    followsDefinitions(before) === followsDefinitions(after)
+  );
 }
 
 function isEditedDefinition({ result, before, after }: Written): boolean {

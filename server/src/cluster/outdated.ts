@@ -6,7 +6,7 @@ import { objectAt, stringAt, valueAt } from "../base/json";
 import type { Outdated, ResourceName } from "../protocol";
 import { isSameSpec } from "../vela/application/stored-spec";
 import type { Resource } from "../vela/model";
-import { newestUnder, splitType } from "../vela/revision";
+import { followsDefinitions, newestUnder, splitType } from "../vela/revision";
 import { behaviourOf, recordedIn, typesIn } from "./actions/drift";
 import type { ClusterConnection } from "./connection";
 import { hasRevisions } from "./definition-outcome";
@@ -14,7 +14,7 @@ import { isFailure } from "./failure";
 import { versionOf } from "./obstacles";
 import { nameOf, systemNamespace } from "./resources";
 import { listRevisions, type Revision } from "./revisions";
-import { followsDefinitions, publishVersionPath } from "./switches";
+import { publishVersionPath } from "./switches";
 
 /** Whether the Application's revision lacks some of `companions`, which were applied with it. */
 export async function outdatedBy(

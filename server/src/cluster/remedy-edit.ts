@@ -1,11 +1,9 @@
 /** The edit of an Application's file that has it deployed again. It reads the cluster, and writes nothing. */
 import type { Edit } from "../base/edit";
 import { stringAt } from "../base/json";
+import { autoUpdateEdit } from "../features/auto-update";
 import { freshVersion, publishEdit } from "../features/publish-version";
 import type { ApplicationName, FileRemedy } from "../protocol";
-import { autoUpdateAnnotation } from "../vela/revision";
-import { insertEntry } from "../yaml/insert";
-import { nodeAt } from "../yaml/navigate";
 import type { YamlNode } from "../yaml/node";
 import type { ClusterConnection } from "./connection";
 import { isFailure } from "./failure";
@@ -37,13 +35,4 @@ export async function remedyEdit(
   );
   const edit = publishEdit(text, node, value);
   return edit && { edit, value };
-}
-
-function autoUpdateEdit(text: string, application: YamlNode): Edit | undefined {
-  const annotations = nodeAt(application, "metadata", "annotations");
-  if (annotations?.kind === "map") return insertEntry(text, annotations, autoUpdateAnnotation, "true");
-  const metadata = nodeAt(application, "metadata");
-  return metadata?.kind === "map"
-    ? insertEntry(text, metadata, "annotations", { [autoUpdateAnnotation]: "true" })
-    : undefined;
 }

@@ -10,7 +10,7 @@ import { type TypeUse, typesUsedBy } from "../features/used-definitions";
 import type { ApplyFailure, OfferedDefinition, SwallowedEdit } from "../protocol";
 import { locateType } from "../vela/application/spec";
 import type { Application, Catalog, Resource, VelaFile } from "../vela/model";
-import { autoUpdateAnnotation, splitType } from "../vela/revision";
+import { followsDefinitions, splitType } from "../vela/revision";
 import type { ClusterConnection } from "./connection";
 import { isSame } from "./content";
 import { type Found, Lookups } from "./lookups";
@@ -143,7 +143,7 @@ async function soughtBy(
     if (use === undefined) return {};
     const { kind, entry } = use;
     // Under autoUpdate a part of a version is enough, and the controller chooses the revision.
-    const isRange = stringAt(form.node.value, "metadata", "annotations", autoUpdateAnnotation) === "true";
+    const isRange = followsDefinitions(form.node.value);
     const found = await lookups.definition(kind, isRange ? splitType(entry.type).name : entry.type);
     return found.resource || found.isHidden || kind !== "component"
       ? found

@@ -8,6 +8,11 @@ export const revisionAnnotation = "definitionrevision.oam.dev/name";
 
 export const autoUpdateAnnotation = "app.oam.dev/autoUpdate";
 
+/** Any other value brings a new revision too, but the controller does not apply its objects. */
+export function followsDefinitions(application: Json | undefined): boolean {
+  return stringAt(application, "metadata", "annotations", autoUpdateAnnotation) === "true";
+}
+
 /** KubeVela needs the `v`. It is optional here, so that a type that lacks it still leads somewhere. */
 export function splitType(type: string): { name: string; revision?: string } {
   const [, name = "", revision] = /^([^@]*)(?:@v?(.*))?$/s.exec(type) ?? [];

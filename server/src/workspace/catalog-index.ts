@@ -1,10 +1,9 @@
-import { stringAt } from "../base/json";
 import { byRank } from "../base/order";
 import { type Location, startOf, touches } from "../base/span";
 import { areApart, namespaceOf } from "../vela/application/namespaces";
 import { systemNamespace } from "../vela/built-in";
 import type { Definition, DefinitionKind, Lookup, Referable, VelaFile } from "../vela/model";
-import { autoUpdateAnnotation, byNewest, newestUnder, splitType } from "../vela/revision";
+import { followsDefinitions, byNewest, newestUnder, splitType } from "../vela/revision";
 import { addonCircles, addonMetadata } from "./addons";
 import { isWithin } from "./files";
 import type { Library, LibraryEntry } from "./library";
@@ -251,7 +250,7 @@ export class CatalogIndex {
     return {
       uri: this.holdings.canonical(uri),
       namespace: namespaceOf(resource),
-      autoUpdate: stringAt(resource, "metadata", "annotations", autoUpdateAnnotation) === "true",
+      autoUpdate: followsDefinitions(resource),
     };
   }
 }

@@ -40,6 +40,15 @@ suite("what is said after an apply", () => {
     );
   });
 
+  test("tells once of an Application that is outdated, also without next steps", () => {
+    const outdated = {
+      ...application("a"),
+      outdated: { revision: "a-v1", isHeld: true, message: "a waits." },
+    };
+    for (const steps of [undefined, [step("a")]])
+      assert.equal(said([outdated], steps), "warning: a waits. Application a created in dev / team.");
+  });
+
   test("gives a lone definition's revision", () =>
     assert.equal(
       said([definition("a")]),

@@ -6,11 +6,11 @@ import type { Evaluator } from "../../cue/engine/evaluator";
 import { componentsJson } from "../application/components-json";
 import { type Delivery, type Placement, planPlacements } from "../application/placements";
 import { withOneOffer } from "../application/resolve";
-import { type Component, componentsOf, factsOf } from "../application/spec";
+import { type Component, componentsOf } from "../application/spec";
 import type { Step } from "../application/workflow";
 import { type Context, contextOf } from "../context";
 import type { Application, Catalog } from "../model";
-import { autoUpdateAnnotation } from "../revision";
+import { followsDefinitions } from "../revision";
 import type { RenderedObject } from "./component";
 import {
   clusterName,
@@ -72,7 +72,7 @@ export async function renderPlacements(
     for (const group of await renderer.renderPolicy(policy, "", { ...shared, artifacts: "{}" }))
       ledger.apply(group, dispatchPolicy(group, plan.home), plan.home);
   }
-  const updatesItself = factsOf(application).annotations[autoUpdateAnnotation] === "true";
+  const updatesItself = followsDefinitions(application.form.node.value);
   for (const delivery of plan.deliveries) {
     const { component, replicaKey, step, placement: target } = delivery;
     if (stop && target.id !== placement) continue;
