@@ -78,6 +78,7 @@ export const definitions = {
     { imports: 'import "vela/kube"' },
   ),
   "deploy.cue": definition("workflow-step", "deploy", "parameter: policies: [...string]"),
+  "deploy2env.cue": definition("workflow-step", "deploy2env", "parameter: {policy: string, env: string}"),
 };
 
 /** `spec` is YAML with marks; see marks.ts. */

@@ -304,6 +304,33 @@ suite("advice", () => {
       /unknown-policy "her": .*Did you mean here\?/,
     ));
 
+  test("a suggested name is a fix", async () => {
+    const deploying = steps("name: d, type: deploy, properties: {policies: ['her']}");
+    await checkFixed(pair() + policies(topology) + deploying, "policies: ['here']");
+    const patching = policies("name: o, type: override, properties: {components: [{name: aip}]}");
+    await checkFixed(pair() + patching, "[{name: api}]");
+  });
+
+  test("also for the policy and the env of deploy2env", async () => {
+    const toEnvironment = (properties: string) =>
+      withProperties(" {image: a}") +
+      policies("name: stages, type: env-binding, properties: {envs: [{name: test, placement: {}}]}") +
+      steps(`name: d, type: deploy2env, properties: {${properties}}`);
+    await checkFixed(toEnvironment("policy: stagse, env: test"), "policy: stages,");
+    await checkFixed(toEnvironment("policy: stages, env: tset"), "env: test}");
+  });
+
+  test("but not from the Application, if the name is in another file", async () => {
+    const { core, file } = projectOf({
+      ...definitions,
+      "flow.yaml": `apiVersion: core.oam.dev/v1alpha1\nkind: Workflow\nmetadata: {name: flow}
+steps: [{name: d, type: deploy, properties: {policies: [her]}}]`,
+      "app.yaml": application(`${pair() + policies(topology)}\n  workflow: {ref: flow}`),
+    });
+    const found = (await diagnoseFile(core, file)).map(({ message, fixes }) => [message, fixes]);
+    assert.deepEqual(found, [["There is no policy named her. Did you mean here?", []]]);
+  });
+
   test("an override's name is corrected", () =>
     check(
       pair() + policies("name: o, type: override, properties: {components: [{name: aip}]}"),

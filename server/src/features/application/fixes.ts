@@ -11,7 +11,9 @@ import { addingProperty } from "./add-property";
 
 export function withFixes(subject: Subject, problem: Problem): Problem {
   const { code, location, fixes = [] } = problem;
-  if (fixes.length > 0 || location.uri !== subject.source.uri) return problem;
+  // A fault of another file is shown in this one, where its edits would land on the wrong text.
+  if (location.uri !== subject.source.uri) return { ...problem, fixes: [] };
+  if (fixes.length > 0) return problem;
   if (code === "missing-property") return { ...problem, fixes: addingProperty(subject, problem) };
   if (code !== "invalid-property" && code !== "invalid-application") return problem;
   const written = subject.values.find(

@@ -1,10 +1,10 @@
 /** What a `deploy` step makes of the policies that it lists. */
 import { stringsAt } from "../../base/json";
 import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
-import { nearestTo } from "../../base/spelling";
-import { locateValue } from "../../yaml/navigate";
+import { locateValue, nodeAt } from "../../yaml/navigate";
 import type { Application, Catalog } from "../model";
 import { closed, type Structure } from "../structure";
+import { withMeant } from "./misspelling";
 import { whyOutOfReach } from "./namespaces";
 import { applyOverride, overrideStructure } from "./override";
 import {
@@ -77,12 +77,17 @@ export function absentPolicies(
     const obstacle = catalog.findReferable("Policy", name, application.location)
       ? `KubeVela loads the Policy resource ${name} only for a step, not for a sub-step.`
       : whyOutOfReach("Policy", name, application, catalog);
-    const meant = nearestTo(
-      name,
-      loaded.map((each) => each.name),
-    );
-    const message = obstacle ?? `There is no policy named ${name}.${meant ? ` Did you mean ${meant}?` : ""}`;
-    return [problem("error", "unknown-policy", place, message)];
+    const found = problem("error", "unknown-policy", place, obstacle ?? `There is no policy named ${name}.`);
+    const node = nodeAt(step.nodes[0], "properties", "policies", index);
+    return [
+      obstacle
+        ? found
+        : withMeant(
+            found,
+            node,
+            loaded.map((each) => each.name),
+          ),
+    ];
   });
 }
 
@@ -104,14 +109,13 @@ export function untypedProblems(patched: readonly Component[], written: readonly
   return distinct(
     patched
       .filter(({ type, nodes }) => type === "" && !written.some((each) => each.nodes[0] === nodes[0]))
-      .map(({ name, nodes }) => {
-        const meant = nearestTo(
-          name,
+      .map(({ name, nodes: [node] }) => {
+        const message = `No component matches ${name}, so this adds one, which needs a type.`;
+        const found = invalidApplication(locateValue(node, ["name"]), message);
+        return withMeant(
+          found,
+          nodeAt(node, "name"),
           written.map((each) => each.name),
-        );
-        return invalidApplication(
-          locateValue(nodes[0], ["name"]),
-          `No component matches ${name}, so this adds one, which needs a type.${meant ? ` Did you mean ${meant}?` : ""}`,
         );
       }),
   );

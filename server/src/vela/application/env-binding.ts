@@ -3,10 +3,11 @@ import { isDeepStrictEqual } from "node:util";
 import { isObject, type Json, objectAt, stringAt, valueAt } from "../../base/json";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import { nearestTo } from "../../base/spelling";
-import { itemsAt, locateKey, locateValue } from "../../yaml/navigate";
+import { itemsAt, locateKey, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { closed, type Structure } from "../structure";
 import { untypedProblems } from "./deploy-step";
+import { withMeant, withRenaming } from "./misspelling";
 import { patchComponents, patchFields } from "./override";
 import { type Component, decodingProblems, type Entry, invalidApplication, locateProperty } from "./spec";
 import type { Step } from "./workflow";
@@ -60,7 +61,9 @@ function findEnvironment(step: Step, policies: readonly Entry[]): Outcome<YamlNo
     const message = name
       ? `There is no policy named ${name}.`
       : "This step needs the name of its policy. KubeVela's search for the first env-binding fails.";
-    return { problems: [problem("error", "unknown-policy", locateProperty(step, ["policy"]), message)] };
+    const found = problem("error", "unknown-policy", locateProperty(step, ["policy"]), message);
+    const known = policies.map((each) => each.name);
+    return { problems: [withMeant(found, nodeAt(step.nodes[0], "properties", "policy"), known)] };
   }
 
   const environments = itemsAt(policy.nodes[0], "properties", "envs");
@@ -80,7 +83,9 @@ function findEnvironment(step: Step, policies: readonly Entry[]): Outcome<YamlNo
   const nearest = nearestTo(wanted, names);
   const hint = nearest ? `Did you mean ${nearest}?` : `It has ${names.join(", ") || "none"}.`;
   const message = `The policy ${policy.name} has no env named ${wanted}. ${hint}`;
-  return { problems: [problem("error", "unknown-name", locateProperty(step, ["env"]), message)] };
+  const found = problem("error", "unknown-name", locateProperty(step, ["env"]), message);
+  const node = nodeAt(step.nodes[0], "properties", "env");
+  return { problems: [nearest ? withRenaming(found, node, nearest) : found] };
 }
 
 /** The step unifies the envs of one name. */

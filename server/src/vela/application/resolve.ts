@@ -8,6 +8,7 @@ import { storeDefinition } from "../definition/stored";
 import type { Catalog, Definition, DefinitionKind } from "../model";
 import type { Use } from "../render/component";
 import { autoUpdateAnnotation, newestUnder, splitType } from "../revision";
+import { withRenaming } from "./misspelling";
 import { type Entry, invalidApplication, locateType } from "./spec";
 
 const usableKinds = ["component", "trait", "policy", "workflow-step"] as const;
@@ -84,11 +85,7 @@ function notFound(catalog: Catalog, kind: DefinitionKind, entry: Entry, pin: str
 
 function unknownType(entry: Entry, message: string, meant?: string): Problem {
   const found = problem("error", "unknown-type", locateType(entry), message);
-  const node = nodeAt(entry.nodes[0], "type");
-  if (meant === undefined || node?.kind !== "scalar") return found;
-  const content = node.content();
-  const edit = content.editInFile({ span: { start: 0, end: content.text.length }, text: meant });
-  return edit ? { ...found, fixes: [{ title: `Change to ${meant}`, edits: [edit] }] } : found;
+  return meant === undefined ? found : withRenaming(found, nodeAt(entry.nodes[0], "type"), meant);
 }
 
 function revisionAdvice({ type }: Entry, atHand: readonly string[]): string {

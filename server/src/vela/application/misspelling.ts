@@ -1,0 +1,18 @@
+/** Advice on a name that nothing answers to. */
+import type { Problem } from "../../base/problem";
+import { nearestTo } from "../../base/spelling";
+import type { YamlNode } from "../../yaml/node";
+
+/** Adds "did you mean" and its fix, if one of `known` is near enough to the name that `node` holds. */
+export function withMeant(problem: Problem, node: YamlNode | undefined, known: readonly string[]): Problem {
+  const meant = typeof node?.value === "string" ? nearestTo(node.value, known) : undefined;
+  if (meant === undefined) return problem;
+  return withRenaming({ ...problem, message: `${problem.message} Did you mean ${meant}?` }, node, meant);
+}
+
+export function withRenaming(problem: Problem, node: YamlNode | undefined, name: string): Problem {
+  if (node?.kind !== "scalar") return problem;
+  const content = node.content();
+  const edit = content.editInFile({ span: { start: 0, end: content.text.length }, text: name });
+  return edit ? { ...problem, fixes: [{ title: `Change to ${name}`, edits: [edit] }] } : problem;
+}
