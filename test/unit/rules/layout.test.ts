@@ -20,6 +20,22 @@ suite("misplaced-block", () => {
       //          ^^^^^^ warning misplaced-block`),
     ));
 
+  test("a patch that comes after the workload is applied", () => {
+    const staged = (stage: string, template: string) =>
+      definition("trait", "a", template, { attributes: `stage: "${stage}"` });
+    checkRule(
+      misplacedBlock,
+      staged(
+        "PostDispatch",
+        `
+      if true {patch: spec: paused: true}
+      //       ^^^^^ warning misplaced-block: this patch is lost
+      patchOutputs: service: spec: type: "NodePort"`,
+      ),
+    );
+    checkRule(misplacedBlock, staged("PreDispatch", "patch: spec: paused: true"));
+  });
+
   test("a block of another kind, or a slip for one", () => {
     checkRule(
       misplacedBlock,

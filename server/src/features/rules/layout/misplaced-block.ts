@@ -1,6 +1,7 @@
 import { nearestTo } from "../../../base/spelling";
 import type { Field, Node } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
+import { attributeOf } from "../../../vela/analysis/attributes";
 import { blockNames } from "../../../vela/analysis/blocks";
 import { usesOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
@@ -20,11 +21,15 @@ export const misplacedBlock: Rule = {
     "KubeVela reads `parameter`, `output` and `outputs` at the top level of a component or policy, and " +
     "`parameter`, `outputs`, `patch` and `patchOutputs` at the top level of a trait. It ignores any other " +
     "field there, a misspelt one too. A block inside another, often after a misplaced brace, is just data. " +
-    "Each entry of `outputs` needs a key, and status blocks belong in `attributes.status`.",
+    "Each entry of `outputs` needs a key, and status blocks belong in `attributes.status`. A trait whose " +
+    "`stage` is `PostDispatch` runs after the workload is applied, so its `patch` is lost, although the preview " +
+    "and `vela dry-run` show it. It takes effect only in a `deploy` step where another component's input " +
+    "comes from this component's `outputs.<key>`. Its `patchOutputs` does take effect.",
   example: cueExample("trait", 'output: {apiVersion: "v1", kind: "ConfigMap"}'),
 
   *check(unit) {
     if (unit.role !== "template") return;
+    yield* latePatches(unit);
     const expected = blockNames(unit);
     const absent = expected.filter(
       (block) => movable.includes(block) && blocksNamed(unit.syntax, block).length === 0,
@@ -37,6 +42,14 @@ export const misplacedBlock: Rule = {
     }
   },
 };
+
+function latePatches({ definition, place, syntax }: Unit): Finding[] {
+  if (place !== "trait" || !definition || attributeOf(definition, "stage") !== "PostDispatch") return [];
+  const message =
+    "A PostDispatch trait runs after the workload is applied, so this patch is lost. " +
+    "Move it to a trait without that stage.";
+  return blocksNamed(syntax, "patch").map(({ label }) => ({ span: label, message }));
+}
 
 function* ignored(unit: Unit, field: Field, name: string, absent: readonly string[]): Generator<Finding> {
   const span = field.label;
