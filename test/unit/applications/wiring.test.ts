@@ -340,3 +340,24 @@ steps: [{name: d, type: deploy, properties: {policies: [her]}}]`,
   test("a type of another kind is named as such", () =>
     check(pair("traits: [{type: web}]"), /unknown-type "web": .*It is a component type/));
 });
+
+suite("a value that does not decode", () => {
+  const refused = withProperties(" {image: a, cpu: lots}");
+  const ofObject = /^error refused-object "lots"/;
+
+  test("hides no other fault, if no object depends on it", async () => {
+    await check(refused + steps(apply("a", ", timeout: 60")), ofObject, /^error invalid-timeout "60"/);
+    await check(refused + steps(apply("a", ", if: true")), ofObject, /^error invalid-application "true"/);
+    await check(
+      pair() + steps("name: d, type: deploy, timeout: 60, properties: {policies: [absent]}"),
+      /^error invalid-timeout "60"/,
+      /^error unknown-policy "absent"/,
+    );
+  });
+
+  test("nor if it is a label", () =>
+    checkText(application(refused, "  labels: {release: 2}"), /^error invalid-application "2"/, ofObject));
+
+  test("stops the rendering otherwise", () =>
+    check(`${refused}\n      traits: {type: note}`, /^error invalid-application "traits"/));
+});

@@ -13,6 +13,7 @@ import type { Core } from "../core";
 import { applyApplicationRules, type Cause } from "../rules/application";
 import { contains } from "../rules/application/rule";
 import { type Subject, subjectOf } from "../rules/application/subject";
+import { decodable } from "./decodable";
 import { withFixes } from "./fixes";
 import { intactPartOf } from "./intact";
 import { objectProblems } from "./objects";
@@ -36,21 +37,19 @@ export async function diagnoseApplication(
   }
   const subject = subjectOf(file, application, environment);
   const isPlain = subject.policies.length === 0 && subject.workflow?.origin === "generated";
-  const { isPlanned, groups, placements, remains, problems } = await renderForFaults(
-    core,
-    application,
-    isPlain,
-  );
+  const decoded = decodable(application);
+  const { isPlanned, groups, placements, remains, problems } = await renderForFaults(core, decoded, isPlain);
 
   const rendered = new Set(
     groups.flatMap(({ entries, uses }) => entries.slice(0, uses.length).flatMap(({ nodes }) => nodes)),
   );
   const unrendered = subject.components.filter(({ name }) => !groups.some((group) => group.name === name));
-  const steps = await checkSteps(evaluator, environment, application);
+  const steps = await checkSteps(evaluator, environment, decoded);
   const evaluated = [...problems, ...steps.problems];
   return settle(
     subject,
     [
+      ...(subject.isTemplated ? [] : structureProblems(application)),
       ...evaluated,
       ...steps.applied.flatMap((each) => stepObjectProblems(each, environment.kinds)),
       ...(isPlanned ? [] : typeProblems(subject)),
