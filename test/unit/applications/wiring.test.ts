@@ -170,6 +170,36 @@ suite("a parameterKey", () => {
     await check(pair() + steps(apply("db"), pause));
   });
 
+  test("replaces a null, which only the webhook may refuse", async () => {
+    const holding = (value: string) => taking("image").replace("{image: api}", `{image: ${value}}`);
+    const warning = /^warning invalid-property "null": Leave image out/;
+    await check(holding("null"), warning);
+    await check(holding("null") + policies(topology), warning);
+    await check(holding(""), /^warning invalid-property "image": Leave image out/);
+    await check(holding("0"), /^error invalid-property "0"/);
+    await check(holding("api, cpu: null"), /^error invalid-property "null": cpu must be a string/);
+    await check(
+      pair("traits: [{type: note, properties: {text: null}}]") +
+        steps(
+          apply("db"),
+          apply("api", ", inputs: [{from: host, parameterKey: 'traits[0].properties.text'}]"),
+        ),
+      /^warning invalid-property "null": Leave text out/,
+    );
+  });
+
+  test("replaces anything in a step", async () => {
+    const reading = (value: string, key: string) =>
+      pair() +
+      steps(
+        apply("db"),
+        apply("api"),
+        `name: s, type: read, properties: {name: ${value}}, inputs: [{from: host${key}}]`,
+      );
+    for (const value of ["null", "0"]) await check(reading(value, ", parameterKey: name"));
+    await check(reading("0", ""), /^error invalid-property "0"/);
+  });
+
   test("needs the prefix for a property whose name starts like it", () =>
     check(
       taking("propertiesFile").replace(

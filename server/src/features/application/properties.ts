@@ -2,17 +2,16 @@
  * The properties that rendering has not judged: those after an entry that failed, of a patch that no step uses,
  * of a Policy resource, and required ones that nothing happened to read.
  */
-import { isObject, type Json, type JsonObject, type JsonPath, valueAt } from "../../base/json";
+import { isObject, type JsonObject, type JsonPath, valueAt } from "../../base/json";
 import type { Problem } from "../../base/problem";
 import { guarded, wasStopped } from "../../cue/engine/evaluator";
 import { dataMembersOf, memberOf, shapeAt } from "../../cue/shapes/members";
 import type { Shape } from "../../cue/shapes/shape";
 import { blame } from "../../vela/application/blame";
-import { inputsOf, inputsOfStep } from "../../vela/application/deferred";
+import { without, withoutPlaceholders } from "../../vela/application/deferred";
 import { resolveUse } from "../../vela/application/resolve";
 import type { PropertySite } from "../../vela/application/sites";
 import { type Entry, entryOf, locateType } from "../../vela/application/spec";
-import { allSteps } from "../../vela/application/workflow";
 import { internalPolicies } from "../../vela/built-in";
 import { contextOf } from "../../vela/context";
 import { upgraded } from "../../vela/definition/older-syntax";
@@ -21,6 +20,7 @@ import { checkParameters } from "../../vela/render/parameters";
 import { sampleContext } from "../../vela/render/sample-context";
 import type { Core } from "../core";
 import { isAlwaysRequired } from "../parameters/documentation";
+import { stageOf, suppliedByInputs } from "../rules/application/input-keys";
 import type { Subject } from "../rules/application/subject";
 import { definitionsOf } from "../rules/application/written";
 import { parameterOf } from "../../vela/analysis/unit";
@@ -93,8 +93,10 @@ async function check(
     const failures = await evaluator.run(checkParameters, { template, context });
     return failures.flatMap((failure) => explain(failure, code, properties));
   };
-  const later = suppliedLater(subject, site);
-  const findings = await findingsWith(entry.properties, later);
+  const inputs = suppliedByInputs(subject, site);
+  const later = [...inputs, ...suppliedByPatches(subject, site)];
+  const properties = entry.properties && withoutPlaceholders(site.kind, entry.properties, inputs);
+  const findings = await findingsWith(properties, later);
 
   // CUE stops at a conflict, so what is missing shows only without the refused properties.
   const refused = findings.flatMap(({ code, property = [] }) =>
@@ -104,10 +106,7 @@ async function check(
   );
   if (refused.length > 0) {
     const { shape } = parameterOf(use.stored.definition, environment);
-    const hidden = await findingsWith(without(entry.properties ?? {}, refused) as JsonObject, [
-      ...later,
-      ...refused,
-    ]);
+    const hidden = await findingsWith(without(properties ?? {}, refused), [...later, ...refused]);
     findings.push(
       ...hidden.filter((each) => each.code === "missing-property" && isRequiredIn(shape, each.property)),
     );
@@ -121,15 +120,6 @@ async function check(
       finding.code === "missing-property" && !isInternal && (!site.isPatch || addsTrait(subject, site));
     return isAsked ? [blame(entry, finding, "warning")] : [];
   });
-}
-
-function without(value: Json, paths: readonly JsonPath[]): Json {
-  const below = (key: string | number): JsonPath[] =>
-    paths.flatMap(([first, ...rest]) => (first === key ? [rest] : []));
-  if (Array.isArray(value)) return value.map((item, index) => without(item, below(index)));
-  if (!isObject(value)) return value;
-  const kept = Object.entries(value).filter(([key]) => below(key).every((rest) => rest.length > 0));
-  return Object.fromEntries(kept.map(([key, field]) => [key, without(field, below(key))]));
 }
 
 /** Whatever the other properties are. */
@@ -148,29 +138,19 @@ function addsTrait({ components }: Subject, site: PropertySite): boolean {
   );
 }
 
-/** By an input, or by a patch. */
-function suppliedLater({ components, workflow, sites }: Subject, site: PropertySite): JsonPath[] {
-  const own = entryOf(site.node);
-  if (site.kind === "workflow-step") return inputsOfStep(own);
-  const component = components.find((each) =>
-    [each, ...each.traits].some(({ nodes }) => nodes[0] === site.node),
-  );
-  const patchedOn = (targets: readonly Entry[]): JsonPath[] =>
-    sites
-      .filter(
-        (each) =>
-          each !== site &&
-          each.isPatch &&
-          each.kind === site.kind &&
-          each.components.some(({ name }) => targets.some((target) => target.name === name)) &&
-          (site.kind === "component" || entryOf(each.node).type === own.type),
-      )
-      .flatMap(({ node }) => Object.keys(entryOf(node).properties ?? {}).map((key) => [key]));
-  if (component === undefined) return patchedOn(site.components);
-  const stage = [component, ...component.traits].findIndex(({ nodes }) => nodes[0] === site.node);
-  const inputs = inputsOf(component, workflow ? allSteps(workflow) : []);
-  return [
-    ...inputs.filter((input) => input.stage === stage).map(({ path }) => path),
-    ...patchedOn([component]),
-  ];
+function suppliedByPatches({ components, sites }: Subject, site: PropertySite): JsonPath[] {
+  if (site.kind === "workflow-step") return [];
+  const { type } = entryOf(site.node);
+  const component = components.find((each) => stageOf(each, site) >= 0);
+  const targets = component ? [component] : site.components;
+  return sites
+    .filter(
+      (each) =>
+        each !== site &&
+        each.isPatch &&
+        each.kind === site.kind &&
+        each.components.some(({ name }) => targets.some((target) => target.name === name)) &&
+        (site.kind === "component" || entryOf(each.node).type === type),
+    )
+    .flatMap(({ node }) => Object.keys(entryOf(node).properties ?? {}).map((key) => [key]));
 }

@@ -10,7 +10,7 @@ import { sampleClusterVersion, sampleContext } from "../render/sample-context";
 import { explain } from "../render/findings";
 import { runStep, type StepResult } from "../render/step";
 import { blame } from "./blame";
-import { inputsOfStep, withoutHelm } from "./deferred";
+import { inputsOfStep, withoutHelm, withoutPlaceholders } from "./deferred";
 import { resolveUse } from "./resolve";
 import { type Entry, entriesOf, factsOf, locateType, policiesOf } from "./spec";
 
@@ -63,7 +63,8 @@ export async function checkStep(
   if (use === undefined || code === undefined)
     return { problems: problems.filter((each) => each.code === "broken-definition") };
 
-  const written = entry.properties ?? {};
+  const inputs = inputsOfStep(entry);
+  const written = withoutPlaceholders(kind, entry.properties ?? {}, inputs);
   const { properties, paths } = application.form.templated
     ? withoutHelm(written)
     : { properties: written, paths: [] };
@@ -80,7 +81,7 @@ export async function checkStep(
     packages: "workflow" as const,
     libraries: evaluator.librariesFor(code.text),
     properties,
-    deferred: [...paths, ...inputsOfStep(entry)],
+    deferred: [...paths, ...inputs],
   };
   return guarded(locateType(entry), async () => {
     const result = await evaluator.run(runStep, { template, context });

@@ -13,7 +13,7 @@ import { unknown } from "../../cue/shapes/shape";
 import { isHelmExpression } from "../../yaml/helm";
 import { terraformShape } from "../analysis/terraform";
 import type { Application, Catalog } from "../model";
-import { inputsOfStep } from "./deferred";
+import { awaitingInputs, inputsOfStep } from "./deferred";
 import {
   absentPolicies,
   deployStructure,
@@ -241,13 +241,14 @@ class Planner {
 
   private send(step: Step, targets: readonly Target[], replicas: readonly Replica[]): void {
     const reached = new Set<string>();
+    const sent = replicas.map((each) => ({ ...each, component: awaitingInputs(each.component, [step]) }));
     for (const { cluster, namespace } of targets) {
       const placement = placementOf(cluster || hubCluster, namespace || this.home.namespace);
       if (reached.has(placement.id)) continue;
       reached.add(placement.id);
       this.placements.set(placement.id, placement);
       const route = { step, placement, forcesNamespace: namespace !== "", namesCluster: cluster !== "" };
-      this.deliveries.push(...replicas.map((replica) => ({ ...route, ...replica })));
+      this.deliveries.push(...sent.map((replica) => ({ ...route, ...replica })));
     }
   }
 

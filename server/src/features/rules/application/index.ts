@@ -10,6 +10,7 @@ import { invalidCondition } from "./invalid-condition";
 import { invalidOutput } from "./invalid-output";
 import { invalidTimeout } from "./invalid-timeout";
 import { mistypedProperty } from "./mistyped-property";
+import { nullPlaceholder } from "./null-placeholder";
 import type { ApplicationRule, Check, Remark } from "./rule";
 import type { Subject } from "./subject";
 import { unknownField } from "./unknown-field";
@@ -37,7 +38,7 @@ export type Cause = Problem & Pick<Remark, "causes">;
 /** A rule that fails costs only its own findings. */
 export function applyApplicationRules(
   subject: Subject,
-  checks: readonly Check[] = [...applicationRules, mistypedProperty],
+  checks: readonly Check[] = [...applicationRules, mistypedProperty, nullPlaceholder],
 ): Cause[] {
   return checks.flatMap((rule): Cause[] => {
     try {

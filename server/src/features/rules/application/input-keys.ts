@@ -1,8 +1,10 @@
 /** The properties that `parameterKey`s name. */
 import type { JsonPath } from "../../../base/json";
 import type { MappedText } from "../../../base/mapped-text";
+import { inputsOf, inputsOfStep } from "../../../vela/application/deferred";
 import { pathOfKey, targetOfKey } from "../../../vela/application/parameter-key";
-import type { Entry } from "../../../vela/application/spec";
+import type { PropertySite } from "../../../vela/application/sites";
+import { type Component, type Entry, entryOf } from "../../../vela/application/spec";
 import { appliedBy } from "../../../vela/application/wiring";
 import { textAt } from "../../../vela/read/yaml-form";
 import { itemsAt } from "../../../yaml/navigate";
@@ -45,4 +47,19 @@ export function inputKeysOf(subject: Subject): InputKey[] {
       return component ? keysOf(step, [component, ...component.traits], true) : [];
     }),
   ];
+}
+
+/** The properties of a step, a component or a trait that inputs will set. */
+export function suppliedByInputs(subject: Subject, site: PropertySite): JsonPath[] {
+  if (site.kind === "workflow-step") return inputsOfStep(entryOf(site.node));
+  const component = subject.components.find((each) => stageOf(each, site) >= 0);
+  if (component === undefined) return [];
+  return inputsOf(component, writtenSteps(subject))
+    .filter(({ stage }) => stage === stageOf(component, site))
+    .map(({ path }) => path);
+}
+
+/** 0 for the component's own properties, N for its Nth trait's, and -1 for any others. */
+export function stageOf(component: Component, { node }: PropertySite): number {
+  return [component, ...component.traits].findIndex(({ nodes }) => nodes[0] === node);
 }
