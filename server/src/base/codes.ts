@@ -90,6 +90,7 @@ export const problemCodes = [
   "unreadable-file",
   "unrendered-template",
   "unsupported-syntax",
+  "unused-component",
   "unused-import",
   "unused-parameter",
   "yaml-surprise",

@@ -95,12 +95,15 @@ export function withProperties(lines: string) {
   return `\n  components:\n    - name: a\n      type: web\n      properties:${lines}`;
 }
 
+/** For a workflow that is not there to deploy every component. */
+export const mayLeaveOut = "# vela-ls-file: unused-component=off";
+
 /** The lines, indented by six, are the steps of an Application with the components `a` and `b`. */
 export function withSteps(lines: string) {
   const components = ["a", "b"].map(
     (name) => `\n    - {name: ${name}, type: web, properties: {image: shop}}`,
   );
-  return `\n  components:${components.join("")}\n  workflow:\n    steps:${lines}`;
+  return `\n  components:${components.join("")}\n  workflow:\n    steps: ${mayLeaveOut}${lines}`;
 }
 
 export async function problemsOf(text: string, name = "app.yaml") {

@@ -3,7 +3,7 @@ import { applyEdits } from "../../../server/src/base/edit";
 import { diagnoseFile } from "../../../server/src/features/diagnostics";
 import { projectOf } from "../../support/core";
 import { application, definition } from "../../support/sources";
-import { checkFixed, definitions, problemsOf, withProperties, withSteps } from "./support";
+import { checkFixed, definitions, mayLeaveOut, problemsOf, withProperties, withSteps } from "./support";
 
 const terraform = `apiVersion: core.oam.dev/v1beta1
 kind: ComponentDefinition
@@ -43,7 +43,7 @@ async function checkText(text: string, ...expected: RegExp[]) {
 
 const check = (spec: string, ...expected: RegExp[]) => checkText(application(spec), ...expected);
 const lines = (indent: string, items: string[]) => items.map((item) => `\n${indent}- {${item}}`).join("");
-const steps = (...items: string[]) => `\n  workflow:\n    steps:${lines("      ", items)}`;
+const steps = (...items: string[]) => `\n  workflow:\n    steps: ${mayLeaveOut}${lines("      ", items)}`;
 const policies = (...items: string[]) => `\n  policies:${lines("    ", items)}`;
 const apply = (name: string, rest = "") =>
   `name: apply-${name}, type: apply-component, properties: {component: ${name}}${rest}`;
@@ -65,8 +65,9 @@ suite("what is waited for", () => {
 
   test("a selector must keep what is waited for", async () => {
     const only = policies(topology, "name: only, type: override, properties: {selector: [api]}");
-    await check(pair("dependsOn: [db]") + only, /^error unknown-name "db": .*does not deploy db/);
-    await check(pair("inputs: [{from: host}]") + only, /^error unknown-name "host"/);
+    const leftOut = /^warning unused-component "db"/;
+    await check(pair("dependsOn: [db]") + only, leftOut, /^error unknown-name "db": .*does not deploy db/);
+    await check(pair("inputs: [{from: host}]") + only, leftOut, /^error unknown-name "host"/);
   });
 
   test("a step's input may be a path into an output, and one within deploy may not", async () => {
@@ -109,7 +110,7 @@ suite("a resource in another namespace", () => {
     `---\napiVersion: core.oam.dev/v1alpha1\nkind: ${kind}\nmetadata: {name: r, namespace: ${namespace}}\n${rest}\n`;
   for (const [kind, use, rest] of [
     ["Policy", steps("name: d, type: deploy, properties: {policies: [r]}"), "type: topology\nproperties: {}"],
-    ["Workflow", "\n  workflow: {ref: r}", "steps: [{name: s, type: suspend}]"],
+    ["Workflow", `\n  workflow: {ref: r} ${mayLeaveOut}`, "steps: [{name: s, type: suspend}]"],
   ])
     test(`a ${kind} is out of reach, unless it has a namesake`, async () => {
       const [far, near] = ["far", "near"].map((namespace) => resource(kind, namespace, rest));
@@ -172,10 +173,10 @@ suite("a parameterKey", () => {
 
   test("replaces a null, which only the webhook may refuse", async () => {
     const holding = (value: string) => taking("image").replace("{image: api}", `{image: ${value}}`);
-    const warning = /^warning invalid-property "null": Leave image out/;
+    const warning = /^warning invalid-property "null": .*before an input sets image/;
     await check(holding("null"), warning);
     await check(holding("null") + policies(topology), warning);
-    await check(holding(""), /^warning invalid-property "image": Leave image out/);
+    await check(holding(""), /^warning invalid-property "image": .*before an input sets image/);
     await check(holding("0"), /^error invalid-property "0"/);
     await check(holding("api, cpu: null"), /^error invalid-property "null": cpu must be a string/);
     await check(
@@ -184,7 +185,7 @@ suite("a parameterKey", () => {
           apply("db"),
           apply("api", ", inputs: [{from: host, parameterKey: 'traits[0].properties.text'}]"),
         ),
-      /^warning invalid-property "null": Leave text out/,
+      /^warning invalid-property "null": .*before an input sets text/,
     );
   });
 

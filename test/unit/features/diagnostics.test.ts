@@ -322,6 +322,7 @@ suite("diagnostics in an Application", () => {
   test("a type must exist even where an override drops its component", () =>
     checkApplication(`
   components: [{name: a, type: absent}]
+  #                   ^ warning unused-component
   #                            ^^^^^^ error unknown-type
   policies: [{name: o, type: override, properties: {selector: []}}]`));
 

@@ -12,8 +12,9 @@ import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../
 import { unknown } from "../../cue/shapes/shape";
 import { isHelmExpression } from "../../yaml/helm";
 import { terraformShape } from "../analysis/terraform";
+import { internalSteps } from "../built-in";
 import type { Application, Catalog } from "../model";
-import { awaitingInputs, inputsOfStep } from "./deferred";
+import { awaitingInputs, inputsOfStep, without } from "./deferred";
 import {
   absentPolicies,
   deployStructure,
@@ -37,6 +38,7 @@ import {
   invalidApplication,
   locateProperty,
 } from "./spec";
+import { followsWiring } from "./wiring";
 import { allSteps, type Step, workflowOf } from "./workflow";
 
 /** The cluster that KubeVela itself runs on. */
@@ -70,6 +72,8 @@ export interface PlacementPlan {
   readonly policies: readonly Entry[];
   /** Those written out, sub-steps included. */
   readonly steps: readonly Step[];
+  /** The components that no step deploys. There are none if a step fails, or may deploy what the plan cannot tell. */
+  readonly unsent: readonly Component[];
   /** Sentences about what the plan cannot tell, or leaves out. */
   readonly notes: readonly string[];
 }
@@ -77,8 +81,8 @@ export interface PlacementPlan {
 /** As a step or a policy writes it: empty where it says nothing. */
 type Target = Omit<Placement, "id">;
 
-/** The calls by which a step's template applies components. */
-const applyingCall = /#(Apply(Component|Application|Remaining|EnvBindApp)|Deploy)/;
+/** The calls by which a step's template applies components, or gets their objects to apply them itself. */
+const applyingCall = /#(Apply(Component|Application|Remaining|EnvBindApp)|Deploy|RenderComponent)/;
 
 export function placementOf(cluster: Placement["cluster"], namespace: string): Placement {
   return {
@@ -103,6 +107,8 @@ class Planner {
   private readonly placements = new Map<string, Placement>();
   private readonly problems: Problem[] = [];
   private readonly notes: string[] = [];
+  /** Every step has been followed to its end. */
+  private isWhole = true;
   private readonly workflow;
   private readonly components;
   private readonly policies;
@@ -122,15 +128,15 @@ class Planner {
     this.problems.push(...this.workflow.problems);
     for (const step of this.workflow.steps) this.follow(step);
     const { deliveries, home, policies, notes } = this;
-    const unsent = this.components.filter(
-      ({ name }) => !deliveries.some(({ component }) => component.name === name),
-    );
-    if (unsent.length > 0 && notes.length === 0 && this.problems.length === 0)
-      notes.push(`No step deploys ${unsent.map(({ name }) => name).join(", ")}.`);
+    const isSent = ({ name }: Component): boolean =>
+      deliveries.some(({ component }) => component.name === name);
+    const unsent =
+      this.isWhole && this.problems.length === 0 ? this.components.filter((each) => !isSent(each)) : [];
+    if (unsent.length > 0) notes.push(`No step deploys ${unsent.map(({ name }) => name).join(", ")}.`);
     const steps = allSteps(this.workflow).filter(({ generated }) => !generated);
     const placements = [...this.placements.values()];
     return {
-      value: { deliveries, placements, home, policies, steps, notes },
+      value: { deliveries, placements, home, policies, steps, unsent, notes },
       problems: distinct(this.problems),
     };
   }
@@ -140,7 +146,7 @@ class Planner {
     if (condition === "false") return;
     const before = this.deliveries.length;
     if (this.awaitsProperties(step))
-      this.notes.push(`What the step ${step.name} deploys depends on properties that it gets later.`);
+      this.giveUp(`What the step ${step.name} deploys depends on properties that it gets later.`);
     else this.followType(step);
     if (condition && !["always", "true"].includes(condition) && this.deliveries.length > before)
       this.notes.push(`The step ${step.name} runs only if ${condition}.`);
@@ -171,7 +177,8 @@ class Planner {
       default: {
         const template = findDefinition(this.catalog, "workflow-step", step).value?.template;
         if (step.type === "builtin-apply-component" || applyingCall.test(template?.text ?? ""))
-          this.notes.push(`The step ${step.name} applies components in its own way, which is not shown.`);
+          this.giveUp(`The step ${step.name} applies components in its own way, which is not shown.`);
+        else if (template === undefined && !internalSteps.has(step.type)) this.isWhole = false;
       }
     }
   }
@@ -217,6 +224,7 @@ class Planner {
 
   private deployToEnvironment(step: Step): void {
     const { value, problems } = bindEnvironment(step, this.policies, this.components);
+    if (value === undefined) this.isWhole = false;
     if (this.fails(problems) || value === undefined) return;
     this.send(
       step,
@@ -241,7 +249,7 @@ class Planner {
 
   private send(step: Step, targets: readonly Target[], replicas: readonly Replica[]): void {
     const reached = new Set<string>();
-    const sent = replicas.map((each) => ({ ...each, component: awaitingInputs(each.component, [step]) }));
+    const sent = replicas.map((each) => ({ ...each, component: asAppliedBy(step, each.component) }));
     for (const { cluster, namespace } of targets) {
       const placement = placementOf(cluster || hubCluster, namespace || this.home.namespace);
       if (reached.has(placement.id)) continue;
@@ -257,10 +265,20 @@ class Planner {
     return definition !== undefined && terraformShape(definition) !== unknown;
   }
 
+  private giveUp(note: string): void {
+    this.notes.push(note);
+    this.isWhole = false;
+  }
+
   private fails(problems: readonly Problem[]): boolean {
     this.problems.push(...problems);
     return hasErrors(problems);
   }
+}
+
+function asAppliedBy(step: Step, component: Component): Component {
+  if (followsWiring(step)) return awaitingInputs(component, [step]);
+  return component.rest.inputs ? { ...component, rest: without(component.rest, [["inputs"]]) } : component;
 }
 
 function parallelismProblems(step: Step): Problem[] {

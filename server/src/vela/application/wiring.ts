@@ -3,6 +3,7 @@ import { stringAt } from "../../base/json";
 import type { Location } from "../../base/span";
 import { itemsAt, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
+import { splitType } from "../revision";
 import type { Component, Entry } from "./spec";
 
 export interface Name {
@@ -52,4 +53,9 @@ export function appliedBy(
   return type === "apply-component"
     ? components.find(({ name }) => name === properties?.component)
     : undefined;
+}
+
+/** Any other step that applies components takes no notice of their `dependsOn`, `inputs` and `outputs`. */
+export function followsWiring({ type }: Entry): boolean {
+  return ["apply-component", "deploy"].includes(splitType(type).name);
 }

@@ -1,5 +1,6 @@
 import { type Wait, waitsOfComponents } from "../../../vela/application/waits";
 import { withNote } from "./examples";
+import { wiredComponents } from "./ignored-wiring";
 import type { ApplicationRule } from "./rule";
 
 export const dependencyCycle: ApplicationRule = {
@@ -16,7 +17,7 @@ export const dependencyCycle: ApplicationRule = {
   *check(subject) {
     // A cycle of components is one of the steps that apply them too.
     const reported = new Set<string>();
-    for (const waits of [waitsOfComponents(subject.components), subject.waits]) {
+    for (const waits of [waitsOfComponents(wiredComponents(subject)), subject.waits]) {
       for (const wait of waits.resolved) {
         const cycle = (!reported.has(placeOf(wait)) && wait.name && waits.cycleFrom(wait)) || [];
         const written = cycle.filter(({ name }) => name);

@@ -16,6 +16,7 @@ import type { Subject } from "./subject";
 import { unknownField } from "./unknown-field";
 import { unknownName } from "./unknown-name";
 import { unknownProperty } from "./unknown-property";
+import { unusedComponent } from "./unused-component";
 import { yamlSurprise } from "./yaml-surprise";
 
 export const applicationRules: readonly ApplicationRule[] = [
@@ -31,6 +32,7 @@ export const applicationRules: readonly ApplicationRule[] = [
   invalidOutput,
   broadOverride,
   conflictingTrait,
+  unusedComponent,
 ];
 
 export type Cause = Problem & Pick<Remark, "causes">;

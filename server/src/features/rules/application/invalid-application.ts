@@ -8,6 +8,7 @@ import { autoUpdateAnnotation, publishVersionAnnotation } from "../../../vela/re
 import { locateKey, locateValue } from "../../../yaml/navigate";
 import { listsField } from "../../shapes";
 import { applicationExample } from "../example";
+import { ignoredWiring } from "./ignored-wiring";
 import { type ApplicationRule, type Remark, rewriting } from "./rule";
 import type { Subject } from "./subject";
 
@@ -18,13 +19,15 @@ export const invalidApplication: ApplicationRule = {
   details:
     "Mind that YAML reads a bare `no`, `on` or `1.0` as a boolean or a number. Quote it. It is a warning where " +
     "KubeVela goes on without a word: `deploy2env` deploys nothing if a component has `inputs`, `outputs` or " +
-    "`scopes`. So is the `apiVersion` `core.oam.dev/v1alpha2`, which only old releases serve.",
+    "`scopes`, and only `apply-component` and `deploy` follow a component's `dependsOn` and `inputs`. " +
+    "So is the `apiVersion` `core.oam.dev/v1alpha2`, which only old releases serve.",
   example: applicationExample("components: [{name: no, type: example}]"),
 
   *check(subject) {
     if (!subject.isPartial) yield* absentFields(subject);
     yield* versionFaults(subject);
     yield* metadataFaults(subject);
+    yield* ignoredWiring(subject);
   },
 };
 

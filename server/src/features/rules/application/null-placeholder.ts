@@ -18,8 +18,8 @@ export const nullPlaceholder: Check = {
       yield {
         location: locateValue(owner.site.node, ["properties", ...path]),
         message:
-          `Leave ${name} out: an input sets it. KubeVela's webhook refuses this null, ` +
-          "unless a client-side kubectl apply drops it first.",
+          `KubeVela's webhook refuses this null before an input sets ${name}, unless a client-side ` +
+          "kubectl apply drops it. Write any value of the right type.",
       };
     }
   },

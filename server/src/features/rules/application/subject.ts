@@ -1,5 +1,6 @@
 import type { MappedText } from "../../../base/mapped-text";
 import type { DocumentKind } from "../../../vela/application/document-schema";
+import { type PlacementPlan, planPlacements } from "../../../vela/application/placements";
 import { type PropertySite, sitesOfApplication, sitesOfReferable } from "../../../vela/application/sites";
 import { type Component, componentsOf, type Entry, policiesOf } from "../../../vela/application/spec";
 import { Waits, waitsOf } from "../../../vela/application/waits";
@@ -26,6 +27,8 @@ export interface Subject {
   /** A Policy has none. The steps may be written in another document. */
   readonly workflow?: Workflow;
   readonly waits: Waits;
+  /** Only a whole Application has one. */
+  readonly plan?: PlacementPlan;
   readonly sites: readonly PropertySite[];
   readonly values: readonly Written[];
   /** Helm or an addon will add to it, so what is absent may yet come. */
@@ -40,6 +43,7 @@ export function subjectOf(file: VelaFile, item: Application | Referable, environ
     const { node, templated } = item.form;
     const sites = sitesOfApplication(item);
     const workflow = workflowOf(item, environment);
+    const isPartial = templated || file.source.uri.endsWith("/template.yaml");
     return {
       ...common,
       kind: "Application",
@@ -48,10 +52,11 @@ export function subjectOf(file: VelaFile, item: Application | Referable, environ
       policies: policiesOf(item),
       workflow,
       waits: waitsOf(workflow, environment, item),
+      plan: isPartial ? undefined : planPlacements(item, environment).value,
       sites,
       values: writtenIn("Application", node, sites, environment),
       isTemplated: templated,
-      isPartial: templated || file.source.uri.endsWith("/template.yaml"),
+      isPartial,
     };
   }
   const { kind, node } = item;

@@ -16,6 +16,7 @@ import { internalPolicies } from "../../../vela/built-in";
 import { itemsAt, nodeAt } from "../../../yaml/navigate";
 import type { YamlNode } from "../../../yaml/node";
 import { withNote } from "./examples";
+import { wiredComponents } from "./ignored-wiring";
 import { type ApplicationRule, contains, type Remark, suggesting } from "./rule";
 import { type Subject, writtenSteps } from "./subject";
 
@@ -56,13 +57,14 @@ function* absentAnywhere(subject: Subject): Generator<Remark> {
 
   // A Policy resource may add components too.
   const deployed = subject.waits.all.filter(({ step }) => !step).map(({ name }) => name);
+  const wired = wiredComponents(subject);
   const all = [...components, ...addedBy(subject.policies), ...deployed];
-  yield* absent(subject, subject.components.flatMap(dependenciesOf), all, noComponent);
+  yield* absent(subject, wired.flatMap(dependenciesOf), all, noComponent);
   for (const remark of absent(subject, namesOf(subject.policies.flatMap(selectedBy)), all, noComponent))
     yield { ...remark, severity: "warning", causes: ({ location }) => contains(remark.location, location) };
 
   if (subject.workflow?.problems.length === 0)
-    yield* absentOutputs(subject, [...subject.components, ...steps]);
+    yield* absentOutputs(subject, [...subject.components, ...steps], [...wired, ...steps]);
 }
 
 function outOfReach(subject: Subject, { task, reason, name, within }: Unresolved): Remark | undefined {
@@ -105,9 +107,9 @@ function addedBy(policies: readonly Entry[]): string[] {
     .flatMap(({ value }) => stringAt(value, "name") ?? []);
 }
 
-function absentOutputs(subject: Subject, entries: readonly Entry[]): Remark[] {
-  const outputs = entries.flatMap(outputsOf).map(({ text }) => text);
-  const waiting = entries
+function absentOutputs(subject: Subject, givers: readonly Entry[], takers: readonly Entry[]): Remark[] {
+  const outputs = givers.flatMap(outputsOf).map(({ text }) => text);
+  const waiting = takers
     .flatMap(inputsOf)
     .filter(({ text }) => !readsOwnValue(text) && !outputs.some((output) => reads(text, output)));
   return absent(
