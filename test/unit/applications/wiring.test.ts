@@ -63,6 +63,21 @@ suite("what is waited for", () => {
     await check(components + steps(apply("api"), apply("db")), /^error dependency-cycle "db"/);
   });
 
+  test("a sub-step does not answer to its component's name", async () => {
+    const group = (name: string) =>
+      `name: g, type: step-group, subSteps: [{name: ${name}, type: apply-component, properties: {component: db}}]`;
+    const components = pair("dependsOn: [db]");
+    await check(components + steps(group("db"), apply("api")));
+    await check(
+      components + steps(group("first"), apply("api")),
+      /^error unknown-name "db": The sub-step first applies db/,
+    );
+    await check(
+      pair() + steps(group("first"), "name: s, type: suspend, if: status.db.succeeded"),
+      /^error invalid-condition "db"/,
+    );
+  });
+
   test("a selector must keep what is waited for", async () => {
     const only = policies(topology, "name: only, type: override, properties: {selector: [api]}");
     const leftOut = /^warning unused-component "db"/;

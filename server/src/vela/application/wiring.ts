@@ -5,6 +5,7 @@ import { itemsAt, nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { splitType } from "../revision";
 import type { Component, Entry } from "./spec";
+import type { Step } from "./workflow";
 
 export interface Name {
   readonly text: string;
@@ -41,8 +42,15 @@ export function readsOwnValue(from: string): boolean {
   return reads(from, "context") || reads(from, "parameter");
 }
 
-/** KubeVela also files a step's status under its property `name`, or else `component`. */
-export function namesOfStep({ name, properties }: Entry): string[] {
+/** KubeVela also files a step's status under its property `name`, or else `component`, but not a sub-step's. */
+export function namesOfStep({
+  name,
+  type,
+  properties,
+  isSubStep,
+}: Entry & Pick<Step, "isSubStep">): string[] {
+  // Other sub-steps have the second name for a moment, which may be enough.
+  if (isSubStep && type === "apply-component") return [name];
   return [name, ...[stringAt(properties, "name") || stringAt(properties, "component") || []].flat()];
 }
 

@@ -24,6 +24,7 @@ export interface Step extends Entry {
   /** Its own. `apply-component` also waits for its component's. */
   readonly dependsOn: readonly string[];
   readonly subSteps: readonly Step[];
+  readonly isSubStep?: boolean;
   /** Of its sub-steps. */
   readonly mode: Mode;
 }
@@ -84,7 +85,10 @@ function writtenStep(node: YamlNode, place: string, subMode: Mode): Step {
     name: entry.name || place,
     generated: false,
     dependsOn: stringsAt(node.value, "dependsOn"),
-    subSteps: itemsAt(node, "subSteps").map((sub, index) => writtenStep(sub, `${place}-${index}`, subMode)),
+    subSteps: itemsAt(node, "subSteps").map((sub, index) => ({
+      ...writtenStep(sub, `${place}-${index}`, subMode),
+      isSubStep: true,
+    })),
     mode: modeOf(stringAt(node.value, "mode"), subMode),
   };
 }

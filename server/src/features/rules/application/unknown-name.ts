@@ -3,6 +3,7 @@ import { patchesOf } from "../../../vela/application/sites";
 import type { Entry } from "../../../vela/application/spec";
 import type { Unresolved } from "../../../vela/application/waits";
 import {
+  appliedBy,
   dependenciesOf,
   inputsOf,
   type Name,
@@ -27,7 +28,8 @@ export const unknownName: ApplicationRule = {
   details:
     "KubeVela accepts the Application, and its workflow then fails or waits for ever. That is also so if what is " +
     "named exists out of reach: a step waits only for steps, and within a `deploy` step a component waits only for " +
-    "those that the same step deploys. In a policy's `selector` or `componentNames` it is a warning: the component " +
+    "those that the same step deploys. An `apply-component` step also answers to its component's name, unless it " +
+    "is a sub-step. In a policy's `selector` or `componentNames` it is a warning: the component " +
     "that was meant is left out.",
   example: withNote(
     "components:\n  - {name: database, type: example}\n  - {name: web, type: example, dependsOn: [databse]}",
@@ -84,6 +86,11 @@ function outOfReach(subject: Subject, { task, reason, name, within }: Unresolved
       outputsOf(each).some((output) => reads(text, output.text)),
     );
     return giver && forEver(`${text} comes from ${giver.name}, which no apply-component step applies`);
+  }
+  const applier = writtenSteps(subject).find((step) => appliedBy(step, subject.components)?.name === text);
+  if (applier) {
+    const remark = forEver(`The sub-step ${applier.name} applies ${text}, but answers only to its own name`);
+    return { ...remark, message: `${remark.message} Name the sub-step ${text}.` };
   }
   if (subject.components.some((each) => each.name === text))
     return forEver(`No step is named ${text}, and no apply-component step applies it`);
