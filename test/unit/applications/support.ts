@@ -77,7 +77,11 @@ export const definitions = {
     parameter: name: *"settings" | string`,
     { imports: 'import "vela/kube"' },
   ),
-  "deploy.cue": definition("workflow-step", "deploy", "parameter: policies: [...string]"),
+  "deploy.cue": definition(
+    "workflow-step",
+    "deploy",
+    "parameter: {policies: [...string], parallelism?: int}",
+  ),
   "deploy2env.cue": definition("workflow-step", "deploy2env", "parameter: {policy: string, env: string}"),
 };
 

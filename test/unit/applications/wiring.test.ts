@@ -214,6 +214,14 @@ suite("a parameterKey", () => {
       );
     for (const value of ["null", "0"]) await check(reading(value, ", parameterKey: name"));
     await check(reading("0", ""), /^error invalid-property "0"/);
+    const deploying = (properties: string, key: string) =>
+      pair() +
+      steps(
+        apply("db"),
+        `name: d, type: deploy, properties: {${properties}}, inputs: [{from: host, parameterKey: '${key}'}]`,
+      );
+    await check(deploying("policies: [null]", "policies[0]"));
+    await check(deploying("policies: [], parallelism: 0", "parallelism"));
   });
 
   test("needs the prefix for a property whose name starts like it", () =>

@@ -58,10 +58,11 @@ export function withoutPlaceholders(
   properties: JsonObject,
   inputs: readonly JsonPath[],
 ): JsonObject {
-  return without(
-    properties,
-    inputs.filter((path) => kind === "workflow-step" || valueAt(properties, ...path) === null),
-  );
+  const isNull = (path: JsonPath): boolean => valueAt(properties, ...path) === null;
+  if (kind !== "workflow-step") return without(properties, inputs.filter(isNull));
+  // An item cannot go alone, so its whole list is left for later.
+  const lists = inputs.filter((path) => typeof path.at(-1) === "number" && isNull(path));
+  return without(properties, [...inputs, ...lists.map((path) => path.slice(0, -1))]);
 }
 
 /** The component as it is rendered, once these steps have given it and its traits their inputs. */

@@ -282,7 +282,7 @@ function asAppliedBy(step: Step, component: Component): Component {
 }
 
 function parallelismProblems(step: Step): Problem[] {
-  const parallelism = step.properties?.parallelism;
+  const { parallelism } = without(step.properties ?? {}, inputsOfStep(step));
   if (typeof parallelism !== "number" || parallelism > 0) return [];
   return [invalidApplication(locateProperty(step, ["parallelism"]), "parallelism must be at least 1.")];
 }
