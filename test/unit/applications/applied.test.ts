@@ -15,11 +15,12 @@ const more = {
 };
 
 /** `db` gives the output `host`, and `api` has these further fields. Each finding is `severity code text`. */
-async function check(api: string, steps: string[], expected: string[]) {
+async function check(api: string, steps: string[], expected: string[], policies = "") {
   const text = application(`
   components:
     - {name: db, type: web, properties: {image: db}, outputs: [{name: host, valueFrom: output.kind}]}
     - {name: api, type: web, ${api}}
+  policies: [${policies}]
   workflow:
     steps: [${steps.map((each, index) => `{name: s${index}, ${each}}`).join(", ")}]`);
   const { core, file } = projectOf({ ...definitions, ...more, "app.yaml": text });
@@ -85,4 +86,20 @@ suite("a component that no step deploys", () => {
 
   test("is one for what the webhook refuses", () =>
     check("properties: {image: 3}", [apply("db")], [unused, "error invalid-property 3"]));
+});
+
+suite("a wrong property that no step reaches", () => {
+  const deploy = (policies: string) => `type: deploy, properties: {policies: [${policies}]}`;
+
+  test("is a warning in an override that no step lists", async () => {
+    const patch = "{name: o, type: override, properties: {components: [{name: api, properties: {cpu: 2}}]}}";
+    await check(sound, [deploy("")], ["warning invalid-property 2"], patch);
+    await check(sound, [deploy("o")], ["error invalid-property 2"], patch);
+  });
+
+  test("and in a step that is switched off", async () => {
+    const read = "type: read, properties: {name: 2}";
+    await check(sound, [deploy(""), `${read}, if: "false"`], ["warning invalid-property 2"]);
+    await check(sound, [deploy(""), read], ["error invalid-property 2"]);
+  });
 });

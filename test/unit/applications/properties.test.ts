@@ -81,7 +81,7 @@ suite("an Application's properties", () => {
         components:
           - name: a
             properties: {replicas: many, cpuu: "1"}
-            #                      ^^^^ error invalid-property
+            #                      ^^^^ warning invalid-property
             #                            ^^^^ warning unknown-property: web has no property cpuu
             traits: [{type: scale, properties: {waitt: 1}}]
             #                                   ^^^^^ warning unknown-property

@@ -14,7 +14,7 @@ import { applyApplicationRules, type Cause } from "../rules/application";
 import { contains } from "../rules/application/rule";
 import { type Subject, subjectOf } from "../rules/application/subject";
 import { decodable } from "./decodable";
-import { softenedIfDormant } from "./dormant";
+import { withDormantAsWarnings } from "./dormant";
 import { withFixes } from "./fixes";
 import { intactPartOf } from "./intact";
 import { objectProblems } from "./objects";
@@ -111,9 +111,7 @@ function settle(
   moreCauses: readonly Cause[] = [],
 ): Problem[] {
   const isWanted = (each: Problem): boolean => !subject.isPartial || !isOwedToRendering(subject, each);
-  const effects = withOneOffer(distinct(fromEngine))
-    .filter(isWanted)
-    .map((each) => softenedIfDormant(subject, each));
+  const effects = withDormantAsWarnings(subject, withOneOffer(distinct(fromEngine)).filter(isWanted));
   // A mere note gives way to what Kubernetes has to say of the same key.
   const causes = [...applyApplicationRules(subject), ...moreCauses]
     .filter(isWanted)

@@ -39,7 +39,7 @@ import {
   locateProperty,
 } from "./spec";
 import { followsWiring } from "./wiring";
-import { allSteps, type Step, workflowOf } from "./workflow";
+import { allSteps, isSwitchedOff, type Step, workflowOf } from "./workflow";
 
 /** The cluster that KubeVela itself runs on. */
 export const hubCluster = "local";
@@ -72,7 +72,9 @@ export interface PlacementPlan {
   readonly policies: readonly Entry[];
   /** Those written out, sub-steps included. */
   readonly steps: readonly Step[];
-  /** The components that no step deploys. There are none if a step fails, or may deploy what the plan cannot tell. */
+  /** False if a step fails, or may deploy what the plan cannot tell. */
+  readonly isWhole: boolean;
+  /** The components that no step deploys. Only a whole plan names any. */
   readonly unsent: readonly Component[];
   /** Sentences about what the plan cannot tell, or leaves out. */
   readonly notes: readonly string[];
@@ -108,7 +110,7 @@ class Planner {
   private readonly problems: Problem[] = [];
   private readonly notes: string[] = [];
   /** Every step has been followed to its end. */
-  private isWhole = true;
+  private isFollowed = true;
   private readonly workflow;
   private readonly components;
   private readonly policies;
@@ -130,20 +132,20 @@ class Planner {
     const { deliveries, home, policies, notes } = this;
     const isSent = ({ name }: Component): boolean =>
       deliveries.some(({ component }) => component.name === name);
-    const unsent =
-      this.isWhole && this.problems.length === 0 ? this.components.filter((each) => !isSent(each)) : [];
+    const isWhole = this.isFollowed && this.problems.length === 0;
+    const unsent = isWhole ? this.components.filter((each) => !isSent(each)) : [];
     if (unsent.length > 0) notes.push(`No step deploys ${unsent.map(({ name }) => name).join(", ")}.`);
     const steps = allSteps(this.workflow).filter(({ generated }) => !generated);
     const placements = [...this.placements.values()];
     return {
-      value: { deliveries, placements, home, policies, steps, unsent, notes },
+      value: { deliveries, placements, home, policies, steps, isWhole, unsent, notes },
       problems: distinct(this.problems),
     };
   }
 
   private follow(step: Step): void {
+    if (isSwitchedOff(step)) return;
     const condition = step.generated ? undefined : stringAt(step.nodes[0].value, "if")?.trim();
-    if (condition === "false") return;
     const before = this.deliveries.length;
     if (this.awaitsProperties(step))
       this.giveUp(`What the step ${step.name} deploys depends on properties that it gets later.`);
@@ -178,7 +180,7 @@ class Planner {
         const template = findDefinition(this.catalog, "workflow-step", step).value?.template;
         if (step.type === "builtin-apply-component" || applyingCall.test(template?.text ?? ""))
           this.giveUp(`The step ${step.name} applies components in its own way, which is not shown.`);
-        else if (template === undefined && !internalSteps.has(step.type)) this.isWhole = false;
+        else if (template === undefined && !internalSteps.has(step.type)) this.isFollowed = false;
       }
     }
   }
@@ -224,7 +226,7 @@ class Planner {
 
   private deployToEnvironment(step: Step): void {
     const { value, problems } = bindEnvironment(step, this.policies, this.components);
-    if (value === undefined) this.isWhole = false;
+    if (value === undefined) this.isFollowed = false;
     if (this.fails(problems) || value === undefined) return;
     this.send(
       step,
@@ -267,7 +269,7 @@ class Planner {
 
   private giveUp(note: string): void {
     this.notes.push(note);
-    this.isWhole = false;
+    this.isFollowed = false;
   }
 
   private fails(problems: readonly Problem[]): boolean {

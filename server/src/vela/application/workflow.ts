@@ -54,6 +54,10 @@ export function allSteps({ steps }: Workflow): Step[] {
   return steps.flatMap((step) => [step, ...step.subSteps]);
 }
 
+export function isSwitchedOff({ generated, nodes }: Step): boolean {
+  return !generated && stringAt(nodes[0].value, "if")?.trim() === "false";
+}
+
 function holderOfSteps(
   own: YamlNode | undefined,
   application: Application,
