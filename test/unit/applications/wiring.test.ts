@@ -147,9 +147,10 @@ suite("a resource in another namespace", () => {
 
 suite("a parameterKey", () => {
   const taking = (key: string) => pair(`inputs: [{from: host, parameterKey: '${key}'}]`);
+  const withList = (key: string) => taking(key).replace("{image: api}", "{image: api, env: [{name: A}]}");
 
   test("names a property at each step", async () => {
-    await check(taking("env[0].value"));
+    await check(withList("env[0].value"));
     await check(taking("extra.anything"));
     await check(taking("env[0].valeu"), /^warning unknown-property "valeu": .*Did you mean value\?/);
     await checkFixed(taking("properties.mountt"), "'properties.mount'");
@@ -164,7 +165,7 @@ suite("a parameterKey", () => {
   });
 
   test("is a CUE path", async () => {
-    await checkFixed(taking("env.0.value"), "'env[0].value'");
+    await checkFixed(withList("env.0.value"), "'env[0].value'");
     await check(taking("extra.db-host"), /sets nothing. Write extra\["db-host"\]/);
     await check(taking("extra.a.io/b"), /sets nothing. Write such a key as/);
     await check(taking("image-name"), /has no property image-name/);
@@ -177,6 +178,16 @@ suite("a parameterKey", () => {
       const patch = "components: [{name: api, properties: {extra: {db-host: x}}}]";
       await check(taking(key) + policies(`name: o, type: override, properties: {${patch}}`));
     }
+  });
+
+  test("makes no list, and no item to reach into", async () => {
+    await check(taking("env[0].value"), /^warning unknown-property .*cannot make env\[0\], so/);
+    await check(taking("env[0]"), /^warning unknown-property .*cannot make env, so/);
+    await check(withList("env[1].value"), /^warning unknown-property .*cannot make env\[1\], so/);
+    await check(withList("env[1]"));
+    await check(
+      pair("inputs: [{from: host, parameterKey: env}, {from: host, parameterKey: 'env[0].value'}]"),
+    );
   });
 
   test("replaces what is written there", async () => {

@@ -1,17 +1,18 @@
 /** A `parameterKey` that KubeVela reads otherwise than it looks, whatever the definition's parameters. */
-import { valueAt } from "../../../base/json";
+import { formatPath, type JsonPath, startsWith, valueAt } from "../../../base/json";
 import { isPlainLabel } from "../../../cue/names";
 import { shapeAt } from "../../../cue/shapes/members";
 import { isCuePath, joinKey, pathOfKey } from "../../../vela/application/parameter-key";
+import type { PropertySite } from "../../../vela/application/sites";
 import { isHelmExpression } from "../../../yaml/helm";
 import { listsField } from "../../shapes";
 import { replacingIn } from "./expression";
-import type { InputKey } from "./input-keys";
+import { type InputKey, suppliedByInputs } from "./input-keys";
 import type { Remark } from "./rule";
 import type { Subject } from "./subject";
 
 export function keySpellingRemark(
-  { sites }: Subject,
+  subject: Subject,
   { key, owner: { site, shape }, path, isDeployed }: InputKey,
 ): Remark | undefined {
   if (path.length === 0 || isHelmExpression(key.text)) return undefined;
@@ -26,11 +27,16 @@ export function keySpellingRemark(
     return { location, message: `${fact} Write ${meant}.`, fixes: replacingIn(key, whole, meant) };
   }
   // An override may add the key before the input is filled.
-  if (isDeployed && sites.some(({ isPatch }) => isPatch)) return undefined;
+  if (isDeployed && subject.sites.some(({ isPatch }) => isPatch)) return undefined;
   if (site.kind === "component" && !isDeployed && /^properties[\w$]/.test(key.text)) {
     const meant = `properties.${key.text}`;
     const message = `KubeVela takes this key to start with its own prefix, and so sets nothing. Write ${meant}.`;
     return { location, message, fixes: replacingIn(key, whole, meant) };
+  }
+  const absent = absentListPart(subject, site, path);
+  if (absent) {
+    const message = `An input cannot make ${formatPath(absent)}, so its step fails. Write it in the properties too.`;
+    return { location, message };
   }
   // A step's input is set in its evaluated template, which also has the fields that it declares.
   const isDeclared = (step: string, index: number): boolean =>
@@ -47,4 +53,16 @@ export function keySpellingRemark(
     location,
     message: `KubeVela would add the key ${quoted} with quotes in its name. Write it in the properties too, with any value.`,
   };
+}
+
+/** KubeVela makes the maps on a key's way, but no list, and an item only at the key's end. */
+function absentListPart(subject: Subject, site: PropertySite, path: JsonPath): JsonPath | undefined {
+  // Helm may write the list, and another input may bring it.
+  if (subject.isTemplated || path.every((step) => typeof step === "string")) return undefined;
+  const isWithin = (other: JsonPath): boolean => other.length < path.length && startsWith(path, other);
+  if (suppliedByInputs(subject, site).some(isWithin)) return undefined;
+  const needed = path.flatMap((step, index) =>
+    typeof step === "number" ? [path.slice(0, Math.min(index + 1, path.length - 1))] : [],
+  );
+  return needed.find((part) => valueAt(site.node.value, "properties", ...part) === undefined);
 }

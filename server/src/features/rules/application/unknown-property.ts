@@ -33,7 +33,8 @@ export const unknownProperty: ApplicationRule = {
     "KubeVela takes it without a word, and the default stays in force. It is an error where rendering then " +
     "fails, and an info where the template passes the whole map on. Where a definition takes any further " +
     "field, only a slip of one letter is reported. The `parameterKey` of an input is checked in the same way. " +
-    "It must also be a CUE path, and can fill a key that needs quotes only if the properties have that key.",
+    "It must also be a CUE path, and can fill a key that needs quotes only if the properties have that key. " +
+    "They must also have each list on its way, and each item that it reaches into.",
   example: withNote("components: [{name: a, type: example, properties: {txet: hi}}]"),
 
   *check(subject) {
