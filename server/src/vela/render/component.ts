@@ -226,7 +226,7 @@ function referToWorkload(
 export function stageNote({ type, stored }: Use): string[] {
   const note =
     `${type} is shown as in vela dry-run. The controller renders a PostDispatch trait apart, ` +
-    "without other traits, overrides and inputs, and applies only its outputs.";
+    "without other traits, overrides and inputs, and as a rule drops its patch.";
   return isPostDispatch(stored) ? [note] : [];
 }
 

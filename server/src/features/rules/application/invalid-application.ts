@@ -4,7 +4,7 @@ import { dataMembersOf } from "../../../cue/shapes/members";
 import { isRequired } from "../../../cue/shapes/shape";
 import { isObjectName } from "../../../kubernetes/name-syntax";
 import { documentSchemas } from "../../../vela/application/document-schema";
-import { autoUpdateAnnotation, publishVersionAnnotation } from "../../../vela/revision";
+import { autoUpdateAnnotation, followsDefinitions, publishVersionAnnotation } from "../../../vela/revision";
 import { locateKey, locateValue } from "../../../yaml/navigate";
 import { listsField } from "../../shapes";
 import { applicationExample } from "../example";
@@ -78,10 +78,7 @@ function* metadataFaults({ node, isPartial }: Subject): Generator<Remark> {
   if (metadata && !isPartial && (metadata.name ?? metadata.generateName ?? "") === "")
     yield { location, message: "metadata.name is required." };
 
-  if (
-    valueAt(metadata, "annotations", autoUpdateAnnotation) === "true" &&
-    valueAt(metadata, "annotations", publishVersionAnnotation)
-  ) {
+  if (followsDefinitions(node.value) && valueAt(metadata, "annotations", publishVersionAnnotation)) {
     const message = "KubeVela refuses autoUpdate together with publishVersion.";
     yield { location: locateKey(node, ["metadata", "annotations", autoUpdateAnnotation]), message };
   }
