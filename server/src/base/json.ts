@@ -114,3 +114,16 @@ export function along(paths: readonly JsonPath[], value: JsonObject): JsonObject
   });
   return Object.fromEntries(fields);
 }
+
+/** Takes out the fields at these paths. An item of a list stays, so that the others keep their places. */
+export function without(object: JsonObject, paths: readonly JsonPath[]): JsonObject {
+  const strip = (value: Json, within: readonly JsonPath[]): Json => {
+    const below = (key: string | number): JsonPath[] =>
+      within.flatMap(([first, ...rest]) => (first === key ? [rest] : []));
+    if (Array.isArray(value)) return value.map((item, index) => strip(item, below(index)));
+    if (!isObject(value)) return value;
+    const kept = Object.entries(value).filter(([key]) => below(key).every((rest) => rest.length > 0));
+    return Object.fromEntries(kept.map(([key, field]) => [key, strip(field, below(key))]));
+  };
+  return paths.length > 0 ? (strip(object, paths) as JsonObject) : object;
+}

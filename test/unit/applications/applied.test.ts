@@ -59,6 +59,7 @@ suite("a step that applies all components at once", () => {
 
   test("is in order if another step does the waiting", async () => {
     await check(`${sound}, dependsOn: [db]`, [apply("db"), rest], []);
+    await check(`${sound}, dependsOn: [db]`, [rest, apply("db")], ["warning invalid-application dependsOn"]);
     await check(`${sound}, dependsOn: [db], ${input}`, [apply("db"), apply("api"), all], []);
   });
 });
@@ -74,6 +75,8 @@ suite("a component that no step deploys", () => {
 
   test("unless a step may deploy it in a way that cannot be told", async () => {
     await check(sound, ["type: own-way"], []);
+    await check(sound, ["type: read"], []);
+    await check(sound, ["type: deploy-cloud-resource"], []);
     await check(sound, ["type: from-an-addon"], ["error unknown-type from-an-addon"]);
     await check(sound, ["type: deploy, properties: {policies: [absent]}"], ["error unknown-policy absent"]);
   });
@@ -95,6 +98,13 @@ suite("a wrong property that no step reaches", () => {
     const patch = "{name: o, type: override, properties: {components: [{name: api, properties: {cpu: 2}}]}}";
     await check(sound, [deploy("")], ["warning invalid-property 2"], patch);
     await check(sound, [deploy("o")], ["error invalid-property 2"], patch);
+    await check(sound, [deploy(""), `${deploy("o")}, if: "false"`], ["warning invalid-property 2"], patch);
+  });
+
+  test("but not if an alias brings it to one that is listed", () => {
+    const patches = "&p {components: [{name: api, properties: {cpu: 2}}]}";
+    const policies = `{name: base, type: override, properties: ${patches}}, {name: o, type: override, properties: *p}`;
+    return check(sound, [deploy("o")], ["error invalid-property 2"], policies);
   });
 
   test("and in a step that is switched off", async () => {

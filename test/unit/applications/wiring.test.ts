@@ -197,12 +197,12 @@ suite("a parameterKey", () => {
     await check(pair() + steps(apply("db"), pause));
   });
 
-  test("replaces a null, which only the webhook may refuse", async () => {
+  test("comes too late for a null in a component", async () => {
     const holding = (value: string) => taking("image").replace("{image: api}", `{image: ${value}}`);
-    const warning = /^warning invalid-property "null": .*before an input sets image/;
-    await check(holding("null"), warning);
-    await check(holding("null") + policies(topology), warning);
-    await check(holding(""), /^warning invalid-property "image": .*before an input sets image/);
+    const refusal = /^error invalid-property "null": .*before an input sets image/;
+    await check(holding("null"), refusal);
+    await check(holding("null") + policies(topology), refusal);
+    await check(holding(""), /^error invalid-property "image": .*before an input sets image/);
     await check(holding("0"), /^error invalid-property "0"/);
     await check(holding("api, cpu: null"), /^error invalid-property "null": cpu must be a string/);
     await check(
@@ -211,7 +211,7 @@ suite("a parameterKey", () => {
           apply("db"),
           apply("api", ", inputs: [{from: host, parameterKey: 'traits[0].properties.text'}]"),
         ),
-      /^warning invalid-property "null": .*before an input sets text/,
+      /^error invalid-property "null": .*before an input sets text/,
     );
   });
 

@@ -18,6 +18,7 @@ const unrendered: JsonPath = ["timeout", "if", "meta", "mode", "dependsOn", "out
 /** Only the root's value changes, which is what is decoded. The nodes below it stay those of the file. */
 export function decodable(application: Application): Application {
   const { form } = application;
+  if (form.templated) return application;
   let value: Json = form.node.value;
   for (const { path } of mismatches(value, structureOf(documentSchemas.Application))) {
     const standIn = standInFor(path, valueAt(value, ...path));

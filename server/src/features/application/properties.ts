@@ -2,13 +2,13 @@
  * The properties that rendering has not judged: those after an entry that failed, of a patch that no step uses,
  * of a Policy resource, and required ones that nothing happened to read.
  */
-import { isObject, type JsonObject, type JsonPath, valueAt } from "../../base/json";
+import { isObject, type JsonObject, type JsonPath, valueAt, without } from "../../base/json";
 import type { Problem } from "../../base/problem";
 import { guarded, wasStopped } from "../../cue/engine/evaluator";
 import { dataMembersOf, memberOf, shapeAt } from "../../cue/shapes/members";
 import type { Shape } from "../../cue/shapes/shape";
 import { blame } from "../../vela/application/blame";
-import { without, withoutPlaceholders } from "../../vela/application/deferred";
+import { isOfPlaceholder, placeholdersIn } from "../../vela/application/deferred";
 import { resolveUse } from "../../vela/application/resolve";
 import type { PropertySite } from "../../vela/application/sites";
 import { type Entry, entryOf, locateType } from "../../vela/application/spec";
@@ -93,10 +93,12 @@ async function check(
     const failures = await evaluator.run(checkParameters, { template, context });
     return failures.flatMap((failure) => explain(failure, code, properties));
   };
-  const inputs = suppliedByInputs(subject, site);
-  const later = [...inputs, ...suppliedByPatches(subject, site)];
-  const properties = entry.properties && withoutPlaceholders(site.kind, entry.properties, inputs);
-  const findings = await findingsWith(properties, later);
+  const later = [...suppliedByInputs(subject, site), ...suppliedByPatches(subject, site)];
+  const placeholders = isStep ? placeholdersIn(entry) : [];
+  const properties = entry.properties && without(entry.properties, placeholders);
+  const findings = (await findingsWith(properties, later)).filter(
+    (each) => !isOfPlaceholder(each, placeholders),
+  );
 
   // CUE stops at a conflict, so what is missing shows only without the refused properties.
   const refused = findings.flatMap(({ code, property = [] }) =>

@@ -1,5 +1,5 @@
 /** The properties of what adds no objects, and so escapes a dry run: workflow steps and KubeVela's own policies. */
-import { isObject, type JsonObject, type JsonPath, valueAt } from "../../base/json";
+import { isObject, type JsonObject, type JsonPath, valueAt, without } from "../../base/json";
 import type { Outcome, Problem } from "../../base/problem";
 import { type Evaluator, guarded, wasStopped } from "../../cue/engine/evaluator";
 import { internalPolicies } from "../built-in";
@@ -10,7 +10,7 @@ import { sampleClusterVersion, sampleContext } from "../render/sample-context";
 import { explain } from "../render/findings";
 import { runStep, type StepResult } from "../render/step";
 import { blame } from "./blame";
-import { inputsOfStep, withoutHelm, withoutPlaceholders } from "./deferred";
+import { inputsOfStep, isOfPlaceholder, placeholdersIn, withoutHelm } from "./deferred";
 import { resolveUse } from "./resolve";
 import { type Entry, entriesOf, factsOf, locateType, policiesOf } from "./spec";
 
@@ -64,7 +64,8 @@ export async function checkStep(
     return { problems: problems.filter((each) => each.code === "broken-definition") };
 
   const inputs = inputsOfStep(entry);
-  const written = withoutPlaceholders(kind, entry.properties ?? {}, inputs);
+  const placeholders = placeholdersIn(entry);
+  const written = without(entry.properties ?? {}, placeholders);
   const { properties, paths } = application.form.templated
     ? withoutHelm(written)
     : { properties: written, paths: [] };
@@ -85,7 +86,9 @@ export async function checkStep(
   };
   return guarded(locateType(entry), async () => {
     const result = await evaluator.run(runStep, { template, context });
-    const findings = result.failures.flatMap((failure) => explain(failure, code, properties));
+    const findings = result.failures
+      .flatMap((failure) => explain(failure, code, properties))
+      .filter((finding) => !isOfPlaceholder(finding, placeholders));
     const value = { ...result, deferred: template.deferred };
     return { value, problems: findings.map((finding) => blame(entry, finding, "error")) };
   });

@@ -5,11 +5,11 @@ import {
   type JsonObject,
   type JsonPath,
   listAt,
+  startsWith,
   stringAt,
-  valueAt,
 } from "../../base/json";
 import { isHelmExpression } from "../../yaml/helm";
-import type { DefinitionKind } from "../model";
+import type { Finding } from "../render/findings";
 import { pathOfKey, targetOfKey } from "./parameter-key";
 import type { Component, Entry } from "./spec";
 
@@ -50,45 +50,16 @@ export function inputsOfStep(step: Entry): JsonPath[] {
 }
 
 /**
- * Takes out what only holds the place of an input. In a step that may be any value. In a component or a trait
- * it is just null, which `kubectl apply` drops: KubeVela's webhook judges all else before any input comes.
+ * Where a step's own properties may hold anything, since an input replaces it. The inputs of `apply-component`
+ * go to its component, and KubeVela judges a component before any input comes.
  */
-export function withoutPlaceholders(
-  kind: DefinitionKind,
-  properties: JsonObject,
-  inputs: readonly JsonPath[],
-): JsonObject {
-  const isNull = (path: JsonPath): boolean => valueAt(properties, ...path) === null;
-  if (kind !== "workflow-step") return without(properties, inputs.filter(isNull));
-  // An item cannot go alone, so its whole list is left for later.
-  const lists = inputs.filter((path) => typeof path.at(-1) === "number" && isNull(path));
-  return without(properties, [...inputs, ...lists.map((path) => path.slice(0, -1))]);
+export function placeholdersIn(step: Entry): JsonPath[] {
+  return step.type === "apply-component" ? [] : inputsOfStep(step);
 }
 
-/** The component as it is rendered, once these steps have given it and its traits their inputs. */
-export function awaitingInputs(component: Component, steps: readonly Entry[]): Component {
-  const inputs = inputsOf(component, steps);
-  if (inputs.length === 0) return component;
-  const cleared = (entry: Entry, stage: number): Entry => {
-    const paths = inputs.filter((input) => input.stage === stage).map(({ path }) => path);
-    const kind = stage === 0 ? "component" : "trait";
-    return { ...entry, properties: entry.properties && withoutPlaceholders(kind, entry.properties, paths) };
-  };
-  const traits = component.traits.map((trait, index) => cleared(trait, index + 1));
-  return { ...component, ...cleared(component, 0), traits };
-}
-
-/** Takes out the fields at these paths. An item of a list stays, so that the others keep their places. */
-export function without(properties: JsonObject, paths: readonly JsonPath[]): JsonObject {
-  const strip = (value: Json, within: readonly JsonPath[]): Json => {
-    const below = (key: string | number): JsonPath[] =>
-      within.flatMap(([first, ...rest]) => (first === key ? [rest] : []));
-    if (Array.isArray(value)) return value.map((item, index) => strip(item, below(index)));
-    if (!isObject(value)) return value;
-    const kept = Object.entries(value).filter(([key]) => below(key).every((rest) => rest.length > 0));
-    return Object.fromEntries(kept.map(([key, field]) => [key, strip(field, below(key))]));
-  };
-  return paths.length > 0 ? (strip(properties, paths) as JsonObject) : properties;
+/** A list's item cannot be taken out, so it is what is found there that must go. */
+export function isOfPlaceholder({ property }: Finding, placeholders: readonly JsonPath[]): boolean {
+  return property !== undefined && placeholders.some((path) => startsWith(property, path));
 }
 
 /** Takes out the fields whose value is a Helm expression, since no one can tell its type yet. */

@@ -1,5 +1,5 @@
 /** What a `deploy` step makes of the policies that it lists. */
-import { stringsAt } from "../../base/json";
+import { listAt, stringsAt } from "../../base/json";
 import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
 import { locateValue, nodeAt } from "../../yaml/navigate";
 import type { Application, Catalog } from "../model";
@@ -71,23 +71,16 @@ export function absentPolicies(
   application: Application,
   catalog: Catalog,
 ): Problem[] {
-  return stringsAt(step.properties, "policies").flatMap((name, index) => {
-    if (loaded.some((each) => each.name === name)) return [];
+  const known = loaded.map(({ name }) => name);
+  return listAt(step.properties, "policies").flatMap((name, index) => {
+    if (typeof name !== "string" || known.includes(name)) return [];
     const place = locateProperty(step, ["policies", index]);
     const obstacle = catalog.findReferable("Policy", name, application.location)
       ? `KubeVela loads the Policy resource ${name} only for a step, not for a sub-step.`
       : whyOutOfReach("Policy", name, application, catalog);
     const found = problem("error", "unknown-policy", place, obstacle ?? `There is no policy named ${name}.`);
     const node = nodeAt(step.nodes[0], "properties", "policies", index);
-    return [
-      obstacle
-        ? found
-        : withMeant(
-            found,
-            node,
-            loaded.map((each) => each.name),
-          ),
-    ];
+    return [obstacle ? found : withMeant(found, node, known)];
   });
 }
 

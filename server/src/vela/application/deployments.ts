@@ -1,7 +1,6 @@
 /** Which sets of components an Application's workflow deploys, as `vela dry-run` sees it. */
 import { hasErrors, type Outcome } from "../../base/problem";
 import type { Application, Catalog } from "../model";
-import { awaitingInputs } from "./deferred";
 import {
   absentPolicies,
   deployStructure,
@@ -55,11 +54,7 @@ export function planDeployments(application: Application, catalog: Catalog): Out
   );
   if (untyped.length > 0) return { problems: [...problems, ...untyped] };
   const steps = allSteps(workflow).filter(({ generated }) => !generated);
-  const awaiting = deployments.map((each) => ({
-    ...each,
-    components: each.components.map((component) => awaitingInputs(component, steps)),
-  }));
-  return { value: { deployments: awaiting, policies, steps }, problems };
+  return { value: { deployments, policies, steps }, problems };
 }
 
 function deploy(base: readonly Component[], policies: readonly Entry[]): Deployment[] {

@@ -62,7 +62,7 @@ function findEnvironment(step: Step, policies: readonly Entry[]): Outcome<YamlNo
       ? `There is no policy named ${name}.`
       : "This step needs the name of its policy. KubeVela's search for the first env-binding fails.";
     const found = problem("error", "unknown-policy", locateProperty(step, ["policy"]), message);
-    const known = policies.map((each) => each.name);
+    const known = policies.filter(({ type }) => type === "env-binding").map((each) => each.name);
     return { problems: [withMeant(found, nodeAt(step.nodes[0], "properties", "policy"), known)] };
   }
 

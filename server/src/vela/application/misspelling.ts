@@ -2,6 +2,7 @@
 import type { Problem } from "../../base/problem";
 import { nearestTo } from "../../base/spelling";
 import type { YamlNode } from "../../yaml/node";
+import { requoted } from "../../yaml/write";
 
 /** Adds "did you mean" and its fix, if one of `known` is near enough to the name that `node` holds. */
 export function withMeant(problem: Problem, node: YamlNode | undefined, known: readonly string[]): Problem {
@@ -13,6 +14,9 @@ export function withMeant(problem: Problem, node: YamlNode | undefined, known: r
 export function withRenaming(problem: Problem, node: YamlNode | undefined, name: string): Problem {
   if (node?.kind !== "scalar") return problem;
   const content = node.content();
-  const edit = content.editInFile({ span: { start: 0, end: content.text.length }, text: name });
+  const whole = { start: 0, end: content.text.length };
+  // Without quotes, a name such as 2024 would be no string.
+  const isPlain = content.locate(whole).span.start === node.location.span.start;
+  const edit = content.editInFile({ span: whole, text: isPlain ? requoted(name, "") : name });
   return edit ? { ...problem, fixes: [{ title: `Change to ${name}`, edits: [edit] }] } : problem;
 }

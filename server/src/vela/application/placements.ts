@@ -7,14 +7,15 @@ import {
   stringAt,
   stringsAt,
   valueAt,
+  without,
 } from "../../base/json";
 import { distinct, hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
 import { unknown } from "../../cue/shapes/shape";
 import { isHelmExpression } from "../../yaml/helm";
 import { terraformShape } from "../analysis/terraform";
-import { internalSteps } from "../built-in";
+import { builtInTypes, internalSteps } from "../built-in";
 import type { Application, Catalog } from "../model";
-import { awaitingInputs, inputsOfStep, without } from "./deferred";
+import { inputsOfStep } from "./deferred";
 import {
   absentPolicies,
   deployStructure,
@@ -178,9 +179,12 @@ class Planner {
       }
       default: {
         const template = findDefinition(this.catalog, "workflow-step", step).value?.template;
+        // Anyone's own step may load the components, and apply their objects itself.
+        const isKnown =
+          internalSteps.has(step.type) || (template && builtInTypes["workflow-step"].has(step.type));
         if (step.type === "builtin-apply-component" || applyingCall.test(template?.text ?? ""))
           this.giveUp(`The step ${step.name} applies components in its own way, which is not shown.`);
-        else if (template === undefined && !internalSteps.has(step.type)) this.isFollowed = false;
+        else if (!isKnown) this.isFollowed = false;
       }
     }
   }
@@ -203,7 +207,7 @@ class Planner {
   private deploy(step: Step): void {
     const policies = listedPolicies(step, this.policies);
     // Only a step at the top is decoded strictly.
-    const isStrict = this.workflow.steps.includes(step);
+    const isStrict = !step.isSubStep;
     const faults = [
       ...(step.generated ? [] : decodingProblems(step.nodes[0], ["properties"], deployStructure, isStrict)),
       ...parallelismProblems(step),
@@ -279,8 +283,8 @@ class Planner {
 }
 
 function asAppliedBy(step: Step, component: Component): Component {
-  if (followsWiring(step)) return awaitingInputs(component, [step]);
-  return component.rest.inputs ? { ...component, rest: without(component.rest, [["inputs"]]) } : component;
+  if (followsWiring(step) || component.rest.inputs === undefined) return component;
+  return { ...component, rest: without(component.rest, [["inputs"]]) };
 }
 
 function parallelismProblems(step: Step): Problem[] {

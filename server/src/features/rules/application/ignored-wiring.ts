@@ -17,6 +17,7 @@ export function wiredComponents(subject: Subject): Component[] {
 }
 
 export function* ignoredWiring(subject: Subject): Generator<Remark> {
+  const order = subject.plan?.deliveries.map(({ step }) => step) ?? [];
   for (const component of subject.components) {
     const step = ignoringStep(subject, component);
     if (step === undefined) continue;
@@ -27,7 +28,8 @@ export function* ignoredWiring(subject: Subject): Generator<Remark> {
       message: `The step ${step.name} ignores the ${key} of ${component.name}. Only apply-component and deploy follow ${key}.`,
     });
     // An earlier step may see to the order.
-    const isEarlier = (name: string): boolean => sendersOf(subject, name).some((each) => each !== step);
+    const isEarlier = (name: string): boolean =>
+      sendersOf(subject, name).some((each) => order.indexOf(each) < order.indexOf(step));
     if (!dependenciesOf(component).every(({ text }) => isEarlier(text))) yield ignoring("dependsOn");
     if (inputsOf(component).length === 0) continue;
     const paths = inputsIn([component.rest]).map(({ path }) => path);
@@ -41,10 +43,10 @@ export function* ignoredWiring(subject: Subject): Generator<Remark> {
   }
 }
 
-/** The first step that applies the component, unless some step follows its wiring. */
+/** The first step that applies the component, unless some step follows its wiring, or may. */
 function ignoringStep(subject: Subject, { name }: Component): Step | undefined {
   const steps = sendersOf(subject, name);
-  return steps.some(followsWiring) ? undefined : steps[0];
+  return steps.some(followsWiring) || !subject.plan?.isWhole ? undefined : steps[0];
 }
 
 function sendersOf({ plan }: Subject, name: string): Step[] {

@@ -20,7 +20,7 @@ export const invalidApplication: ApplicationRule = {
     "Mind that YAML reads a bare `no`, `on` or `1.0` as a boolean or a number. Quote it. It is a warning where " +
     "KubeVela goes on without a word: `deploy2env` deploys nothing if a component has `inputs`, `outputs` or " +
     "`scopes`, and only `apply-component` and `deploy` follow a component's `dependsOn` and `inputs`. " +
-    "So is the `apiVersion` `core.oam.dev/v1alpha2`, which only old releases serve.",
+    "The `apiVersion` `core.oam.dev/v1alpha2`, which only old releases serve, is a warning too.",
   example: applicationExample("components: [{name: no, type: example}]"),
 
   *check(subject) {

@@ -4,10 +4,10 @@ import { locateValue } from "../../../yaml/navigate";
 import { suppliedByInputs } from "./input-keys";
 import type { Check } from "./rule";
 
-/** The controller never sees a null that an input replaces. Whether the webhook does depends on the client. */
+/** The webhook and a dry run refuse it. Only a client-side `kubectl apply` gets it through, by dropping it. */
 export const nullPlaceholder: Check = {
   code: "invalid-property",
-  severity: "warning",
+  severity: "error",
 
   *check(subject) {
     for (const { node, entry, owner, path, expected } of subject.values) {
@@ -17,9 +17,7 @@ export const nullPlaceholder: Check = {
       if (!suppliedByInputs(subject, owner.site).some((each) => formatPath(each) === name)) continue;
       yield {
         location: locateValue(owner.site.node, ["properties", ...path]),
-        message:
-          `KubeVela's webhook refuses this null before an input sets ${name}, unless a client-side ` +
-          "kubectl apply drops it. Write any value of the right type.",
+        message: `KubeVela refuses this null before an input sets ${name}. Write any value of the right type.`,
       };
     }
   },

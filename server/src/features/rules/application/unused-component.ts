@@ -9,7 +9,7 @@ export const unusedComponent: ApplicationRule = {
   details:
     "Written steps replace those that KubeVela would make up, and the Application becomes `running` without the " +
     "component. A `deploy` step leaves out what an `override` does not select, and Terraform components unless " +
-    "`ignoreTerraformComponent` is `false`.\n\n" +
+    "`ignoreTerraformComponent` is `false`. A workflow with a step of your own is not judged.\n\n" +
     "KubeVela still needs the component's definitions, and its webhook refuses a property of the wrong type. A " +
     "missing property, or an object that Kubernetes would refuse, is only a warning until a step deploys it.",
   example: withSteps("{name: wait, type: suspend}"),
