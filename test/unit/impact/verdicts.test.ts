@@ -4,7 +4,7 @@ import { candidatesIn } from "../../../server/src/features/impact/users";
 import { readVelaFile } from "../../../server/src/vela/read";
 import { projectOf } from "../../support/core";
 import { edited, user, web } from "../../support/impact";
-import { definition } from "../../support/sources";
+import { application, definition } from "../../support/sources";
 
 /** By the Application's name. */
 async function effects(old: string, now: string, files: Record<string, string>) {
@@ -58,6 +58,33 @@ suite("the impact of an edit", () => {
     assert.deepEqual(await verdicts(web, edited(web, '"web"', '"site"'), user("a")), {
       a: "breaks unknown-type",
     });
+  });
+
+  const note = (key: string, value: string) =>
+    definition(
+      "component",
+      "note",
+      `outputs: ${key}: output\noutput: {apiVersion: "v1", kind: "ConfigMap", data: a: ${value}}`,
+    );
+
+  test("a template that looks up its cluster is judged by its placements", async () => {
+    const [old, users] = [
+      note("copy", '{local: "1"}[context.cluster]'),
+      application("\n  components: [{name: a, type: note}]"),
+    ];
+    assert.deepEqual(Object.values(await verdicts(old, `// A comment.\n${old}`, users)), ["unchanged"]);
+    assert.deepEqual(Object.values(await verdicts(old, edited(old, "local", "east"), users)), [
+      "breaks evaluation-error",
+    ]);
+  });
+
+  test("an output that has lost its source is named", async () => {
+    const users = application(
+      "\n  components: [{name: a, type: note, outputs: [{name: o, valueFrom: outputs.copy.kind}]}]",
+    );
+    assert.deepEqual(Object.values(await verdicts(note("copy", '"1"'), note("twin", '"1"'), users)), [
+      "changes invalid-output",
+    ]);
   });
 
   test("an error that was there before is not blamed on the edit", async () => {

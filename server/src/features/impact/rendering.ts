@@ -12,7 +12,9 @@ import type { Catalog, Resource } from "../../vela/model";
 import { renderApplication } from "../../vela/render/application";
 import { identityOf } from "../../vela/render/dispatch";
 import { type PlacedGroup, renderPlacements } from "../../vela/render/placements";
+import { assumedCluster } from "../../vela/render/sample-context";
 import { diagnoseApplication } from "../application";
+import { joinedProblems } from "../application/rendering";
 import type { Core } from "../core";
 import { subjectOf } from "../rules/application/subject";
 import { ignoredProperties } from "./ignored";
@@ -46,7 +48,10 @@ export async function renderUser(core: Core, user: User, stored: Stored | undefi
   const { evaluator, environment } = core;
   const { file, application, clusterContext: known } = user;
   const placed = await renderPlacements(evaluator, environment, application, { known });
-  const dryRun = await renderApplication(evaluator, environment, application);
+  const dryRun = await renderApplication(evaluator, environment, application, undefined, {
+    ...assumedCluster,
+    ...known,
+  });
   const problems = await diagnoseApplication(core, file, application);
 
   const deployed = (placed.value?.placements ?? []).flatMap(({ groups, ...placement }) =>
@@ -92,7 +97,10 @@ export async function renderUser(core: Core, user: User, stored: Stored | undefi
     products.set(maker, { maker, resource });
   }
 
-  const ofRendering = [...dryRun.problems, ...placed.problems];
+  const ofRendering = joinedProblems(dryRun.problems, placed.problems, [
+    ...deployed.map(([group]) => group),
+    ...(placed.value?.remains ?? []),
+  ]);
   return {
     products,
     makers,

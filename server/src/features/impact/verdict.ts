@@ -1,5 +1,6 @@
 /** What an edit does to one Application, judged from its renderings with both versions. */
 import { isDeepStrictEqual } from "node:util";
+import type { ProblemCode } from "../../base/codes";
 import { formatPath, type Json, objectAt, stringAt, stringsAt } from "../../base/json";
 import { distinct, hasErrors, type Problem, problem } from "../../base/problem";
 import { immutableChanges } from "../../kubernetes/immutable";
@@ -98,11 +99,13 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
   };
 }
 
-/** The new errors, and a newly required property that KubeVela happens to do without. */
+/** A required property that KubeVela happens to do without, and an output that may have lost its source. */
+const tellingWarnings: readonly ProblemCode[] = ["missing-property", "invalid-output"];
+
 function newProblems(before: Rendering, after: Rendering): Problem[] {
   const known = new Set(before.problems.map(faultOf));
   return after.problems.filter(
-    (each) => (each.severity === "error" || each.code === "missing-property") && !known.has(faultOf(each)),
+    (each) => (each.severity === "error" || tellingWarnings.includes(each.code)) && !known.has(faultOf(each)),
   );
 }
 
