@@ -503,6 +503,21 @@ steps: [{name: ${step}, type: suspend}]`;
       assert.match(stderr, /needs a new publishVersion/);
     });
 
+    test("publishes such a Workflow when told to, and only once", async () => {
+      await run(withWorkflow("freed", "a", "v1"));
+      await recordFlow("freed", 1);
+      const folder = folderWith({ "app.yaml": withWorkflow("freed", "b", "v1") });
+      const { status, stdout, stderr } = await velaLs(folder, "apply", "app.yaml", "--publish");
+      assert.deepEqual(
+        [status, stdout],
+        [0, "Workflow freed changed in default.\nApplication freed changed in default.\n"],
+      );
+      assert.doesNotMatch(stderr, /needs a new/);
+      await recordFlow("freed", 2);
+      await velaLs(folder, "apply", "app.yaml", "--publish");
+      assert.equal(readFileSync(path.join(folder, "app.yaml"), "utf8"), withWorkflow("freed", "b", "v2"));
+    });
+
     test("names the step that is being retried when time runs out", async () => {
       await run(app("retried"));
       const status = statusOf("retried-v1", [{ name: "retried", healthy: false }]);

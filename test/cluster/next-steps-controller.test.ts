@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { operateWorkflow } from "../../server/src/cluster/actions/workflow";
 import { applyAll } from "../../server/src/cluster/apply";
+import { swallowedEdit } from "../../server/src/cluster/publish-version";
 import { controllerSuite, eventually, type TestCluster } from "../support/cluster";
 import { application, connect, useCluster } from "./fixtures";
 
@@ -100,5 +101,56 @@ controllerSuite("the next steps after an apply, with KubeVela's controller", fun
     await reaches("workflowFailed", "held");
     await apply(user("held", published("v2"), { spec }));
     await reaches("running", "held");
+  });
+
+  test("a restart takes a mended trait, and not a mended component", async () => {
+    const status = { healthPolicy: 'isHealth: context.output.data.a == "good"' };
+    const sick = (value: string) => {
+      const { spec, ...rest } = note(value);
+      return { ...rest, metadata: { name: "sick" }, spec: { ...spec, status } };
+    };
+    const cure = (value: string) =>
+      definition(
+        "TraitDefinition",
+        { name: "cure" },
+        `// +patchStrategy=retainKeys\npatch: data: a: "${value}"`,
+      );
+    const using = (name: string, traits: object[]) =>
+      user(
+        name,
+        {},
+        {
+          spec: {
+            components: [{ name, type: "sick", traits }],
+            workflow: {
+              steps: [{ name, type: "apply-component", timeout: "3s", properties: { component: name } }],
+            },
+          },
+        },
+      );
+    const [bare, dressed] = [using("bare", []), using("dressed", [{ type: "cure" }])];
+    await apply(sick("bad"), cure("bad"), bare, dressed);
+    for (const name of ["bare", "dressed"]) await reaches("workflowFailed", name);
+
+    assert.deepEqual(await apply(cure("good")), { dressed: "restart" });
+    await restart("dressed");
+    await reaches("running", "dressed");
+
+    assert.deepEqual(await apply(sick("good")), { bare: "autoUpdate", dressed: "autoUpdate" });
+    await restart("bare");
+    await reaches("workflowFailed", "bare");
+    assert.deepEqual(await apply(bare), { bare: "autoUpdate" });
+    await apply({ ...bare, metadata: { ...bare.metadata, annotations: following } });
+    await reaches("running", "bare");
+  });
+
+  test("a first publishVersion must not be that of the running version's tracker", async () => {
+    await apply(note("two"), user("first"));
+    await reaches("running", "first");
+    const offer = await swallowedEdit(connect(cluster), user("first", published("v1")));
+    assert.equal(offer?.freshVersion, "v2");
+    assert.equal(await swallowedEdit(connect(cluster), user("first", published("v2"))), undefined);
+    await apply(note("three"), user("first", published("v2")));
+    await holds("first", "three");
   });
 });

@@ -2,7 +2,7 @@
 import { stat } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { ProblemCode } from "../base/codes";
-import { applyEdits } from "../base/edit";
+import { applyEdits, type Edit } from "../base/edit";
 import { type Json, parseJson, stringAt, stringifyJson, withValueAt } from "../base/json";
 import { hasErrors, messageOf, type Problem, problem, type Severity } from "../base/problem";
 import { startOf, touches } from "../base/span";
@@ -10,8 +10,10 @@ import { applyAll } from "../cluster/apply";
 import type { ClusterConnection } from "../cluster/connection";
 import { hasRevisions } from "../cluster/definition-outcome";
 import { ClusterError } from "../cluster/failure";
+import { remedyEdit } from "../cluster/remedy-edit";
 import { isApplication, nameOf } from "../cluster/resources";
 import { obstaclesToPublishing, review, type Review } from "../cluster/review";
+import { publishVersionPath } from "../cluster/switches";
 import { type Manifest, manifests } from "../features/manifests";
 import { publishEdit } from "../features/publish-version";
 import { problemsAfterApply } from "../features/refusals";
@@ -132,7 +134,8 @@ class Run {
       if (!failure && (await this.publish(found))) return this.apply();
     }
     const result = failure ? { applied: [], failure } : await this.send(connection, sent);
-    return this.withResult(connection, sent, linesOf(sent, tolerated), result);
+    const lines = this.withResult(connection, sent, linesOf(sent, tolerated), result);
+    return this.options.publish ? this.publishHeld(connection, lines, result) : lines;
   }
 
   async wait(lines: readonly Line[], timeoutMs: number): Promise<void> {
@@ -203,13 +206,53 @@ class Run {
     });
   }
 
-  /** Writes fresh versions into the file, or the next apply would go back to the old one. Says whether it did. */
-  private async publish({ swallowed }: Review): Promise<boolean> {
-    const { text, uri } = this.file.source;
-    const edits = swallowed.flatMap(
-      ({ manifest: { node }, freshVersion }) => (node && publishEdit(text, node, freshVersion)) ?? [],
+  /** Applies again, under new versions, the Applications that have not taken up what came with them. */
+  private async publishHeld(
+    connection: ClusterConnection,
+    lines: Line[],
+    { nextSteps = [] }: ApplyResult,
+  ): Promise<Line[]> {
+    const { text } = this.file.source;
+    const held = new Map<Line, Manifest>();
+    const edits: Edit[] = [];
+    for (const line of lines) {
+      const { manifest, applied } = line;
+      const step = nextSteps.find(({ application }) => application.uid === applied?.uid);
+      if (!manifest?.node || step?.remedies[0] !== "publish") continue;
+      // Without an edit, the warning stands.
+      const found = await remedyEdit(connection, step.application, "publish", text, manifest.node).catch(
+        (error: unknown) => {
+          if (!(error instanceof ClusterError)) throw error;
+        },
+      );
+      if (found === undefined) continue;
+      edits.push(found.edit);
+      const resource = withValueAt(manifest.resource, publishVersionPath, found.value) as Resource;
+      held.set(line, { ...manifest, resource });
+    }
+    if (!(await this.write(edits))) return lines;
+    const sent = [...held.values()];
+    const fresh = [...held].map(([{ problems }, manifest]) => ({
+      manifest,
+      problems: problems.filter(({ code }) => code !== "cluster-warning"),
+    }));
+    const again = this.withResult(connection, sent, fresh, await this.send(connection, sent));
+    return lines.map((line) => again.find(({ manifest }) => manifest === held.get(line)) ?? line);
+  }
+
+  private publish({ swallowed }: Review): Promise<boolean> {
+    const { text } = this.file.source;
+    return this.write(
+      swallowed.flatMap(
+        ({ manifest: { node }, freshVersion }) => (node && publishEdit(text, node, freshVersion)) ?? [],
+      ),
     );
+  }
+
+  /** Writes fresh versions into the file, or the next apply would go back to the old one. Says whether it did. */
+  private async write(edits: readonly Edit[]): Promise<boolean> {
     if (edits.length === 0) return false;
+    const { text, uri } = this.file.source;
     const published = applyEdits(text, edits);
     await rewriteFile(uri, text, published).catch((error: unknown) => {
       throw new UsageError(`--publish cannot write ${this.path}. ${messageOf(error)}`);

@@ -26,8 +26,8 @@ export class DefinitionUsers {
     return (await list()) ?? (await list(this.connection.target.namespace)) ?? [];
   }
 
-  /** The names of the definitions that it uses. A type that pins a revision uses none of them. */
-  async usedBy(resource: Resource): Promise<string[]> {
+  /** Those of the definitions that it uses. A type that pins a revision uses none of them. */
+  async usedBy(resource: Resource): Promise<ResourceName[]> {
     const { namespace } = nameOf(resource, "");
     const visible = this.definitions.filter((each) => [namespace, systemNamespace].includes(each.namespace));
     if (visible.length === 0) return [];
@@ -41,12 +41,13 @@ export class DefinitionUsers {
     this.lookups.set(namespace, lookups);
     const uses = application ? await lookups.withCatalog((catalog) => typesUsedBy(application, catalog)) : [];
 
-    const used: string[] = [];
-    for (const { kind, name, namespace: home } of visible) {
+    const used: ResourceName[] = [];
+    for (const definition of visible) {
+      const { kind, name, namespace: home } = definition;
       const use = uses.find((each) => resourceKinds[each.kind] === kind && each.entry.type === name);
       // One beside the Application shadows one in vela-system.
       if (use && (home === namespace || !(await lookups.definitionIn(namespace, use.kind, name)).resource))
-        used.push(name);
+        used.push(definition);
     }
     return used;
   }

@@ -1,18 +1,19 @@
 /**
- * The Applications that an apply leaves as they were, and what would move each. A restart runs with today's
- * definitions unless there is a `publishVersion`, but it passes over every component that is healthy.
+ * The Applications that an apply leaves as they were, and what would move each. A restart takes today's traits
+ * and steps, unless there is a `publishVersion`. It keeps the recorded components, and passes over healthy ones.
  */
 import { stringAt } from "../base/json";
-import type { AppliedResource, ApplicationSummary, NextStep } from "../protocol";
+import type { AppliedResource, ApplicationSummary, NextStep, ResourceName } from "../protocol";
 import { isSameSpec } from "../vela/application/stored-spec";
-import type { Resource } from "../vela/model";
+import { type Resource, resourceKinds } from "../vela/model";
 import { autoUpdateAnnotation, followsDefinitions } from "../vela/revision";
-import { behaviourOf } from "./actions/drift";
+import { behaviourOf, changedComponents } from "./actions/drift";
 import type { ClusterConnection } from "./connection";
 import { hasRevisions } from "./definition-outcome";
 import { DefinitionUsers } from "./definition-users";
 import { ClusterError } from "./failure";
 import { isApplication } from "./resources";
+import { listRevisions } from "./revisions";
 import { summarize } from "./summary";
 import { isFrozen, isPaused, publishVersionPath } from "./switches";
 
@@ -23,6 +24,11 @@ export interface Written {
 }
 
 type Advice = Pick<NextStep, "message" | "remedies">;
+
+type Edited = Pick<ResourceName, "kind" | "name">;
+
+/** A restart takes these as they are today. */
+const renewed: readonly string[] = [resourceKinds.trait, resourceKinds["workflow-step"]];
 
 /** Those that were applied come first. What cannot be read is passed over, since the apply itself has succeeded. */
 export async function nextStepsAfter(
@@ -48,7 +54,9 @@ export async function nextStepsAfter(
     if (outdated) {
       add(after, () => ({ message: outdated.message, remedies: [outdated.isHeld ? "publish" : "restart"] }));
     } else if (before && isSameVersion(before, after)) {
-      const edited = await users.usedBy(after).catch(nothingIfUnreadable);
+      const now = await users.usedBy(after).catch(nothingIfUnreadable);
+      const earlier = await editedEarlier(connection, after).catch(nothingIfUnreadable);
+      const edited = [...now, ...earlier.filter(({ name }) => !now.some((each) => each.name === name))];
       add(after, (summary) =>
         edited.length > 0 ? afterEdit(after, summary, edited) : afterEnd(after, summary),
       );
@@ -76,16 +84,28 @@ function isEditedDefinition({ result, before, after }: Written): boolean {
   return behaviourOf(before) !== behaviourOf(after);
 }
 
-/** `edited` names the changed definitions that it uses. */
+/** A component's definition may have been mended by another apply, and a restart would then fail as before. */
+async function editedEarlier(connection: ClusterConnection, resource: Resource): Promise<Edited[]> {
+  const summary = summarize(resource);
+  if (!hasEndedBadly(summary)) return [];
+  const revision = (await listRevisions(connection, summary)).find(({ current }) => current);
+  const names = revision ? await changedComponents(connection, summary.namespace, revision) : [];
+  return names.map((name) => ({ kind: resourceKinds.component, name }));
+}
+
+/** `edited` has the changed definitions that it uses. */
 function afterEdit(
   resource: Resource,
   summary: ApplicationSummary,
-  edited: readonly string[],
+  edited: readonly Edited[],
 ): Advice | undefined {
   const { name, revision, health, components } = summary;
   // A version that has not started will start with today's definitions.
   if (revision === undefined) return undefined;
-  const changed = edited.length > 2 ? "the changed definitions" : `the changed ${edited.join(" and ")}`;
+  const changed =
+    edited.length > 2
+      ? "the changed definitions"
+      : `the changed ${edited.map((each) => each.name).join(" and ")}`;
   if (stringAt(resource, ...publishVersionPath))
     return { message: `${name} gets ${changed} only with a new publishVersion.`, remedies: ["publish"] };
   if (followsDefinitions(resource)) {
@@ -93,7 +113,8 @@ function afterEdit(
     return { message: `${name} gets ${changed} ${when}.`, remedies: ["restart"] };
   }
   const isAnyHealthy = components.some((each) => each.health === "healthy");
-  if (hasEndedBadly(summary)) {
+  const isRenewed = edited.every(({ kind }) => renewed.includes(kind));
+  if (isRenewed && hasEndedBadly(summary)) {
     const except = isAnyHealthy ? ", but passes over healthy components" : "";
     return {
       message: `The workflow of ${name} stays ${health}. A restart runs it with ${changed}${except}.`,
@@ -101,9 +122,9 @@ function afterEdit(
     };
   }
   // A running workflow applies what is not healthy again and again.
-  if (!isAnyHealthy && summary.actions.includes("terminate")) return undefined;
+  if (isRenewed && !isAnyHealthy && summary.actions.includes("terminate")) return undefined;
   return {
-    message: `${name} gets ${changed} when its spec changes, or with ${autoUpdateAnnotation}: "true". A restart passes over healthy components.`,
+    message: `${name} gets ${changed} when its spec changes, or with ${autoUpdateAnnotation}: "true". A restart is not enough.`,
     remedies: ["autoUpdate"],
   };
 }

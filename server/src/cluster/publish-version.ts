@@ -4,14 +4,15 @@
  */
 import { listAt, stringAt, valueAt } from "../base/json";
 import { freshVersion } from "../features/publish-version";
-import type { SwallowedEdit } from "../protocol";
+import type { ResourceName, SwallowedEdit } from "../protocol";
 import type { Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { isSameSpec } from "../vela/application/stored-spec";
 import { isFailure } from "./failure";
+import { objectPath } from "./paths";
 import { readIfPresent } from "./read";
 import { rehearse } from "./rehearsal";
-import { isApplication, nameOf, resourcePath } from "./resources";
+import { isApplication, nameOf, resourcePath, velaApiVersion } from "./resources";
 import { listRevisions } from "./revisions";
 import { publishVersionPath } from "./switches";
 
@@ -30,6 +31,12 @@ export async function swallowedEdit(
     if (isFailure(error, "forbidden")) return undefined;
     throw error;
   });
+  const used = (revisions ?? []).flatMap(({ publishVersion }) => publishVersion ?? []);
+  if (await clashesWithTracker(connection, resource, version)) {
+    const message = `KubeVela cannot deploy app.oam.dev/publishVersion "${version}": it has named its record of an earlier version so.`;
+    const newest = `v${Number(valueAt(live, "metadata", "generation"))}`;
+    return { resource, freshVersion: freshVersion(newest, used), message, isReused: true };
+  }
   const current = revisions?.find((each) => each.current);
   // The stored spec may itself be an edit that was swallowed, so the revision knows better what runs.
   const running =
@@ -50,7 +57,6 @@ export async function swallowedEdit(
   const rehearsal = await rehearse(connection, path, live, manifest).catch(() => undefined);
   if (rehearsal && isKnown(rehearsal.after)) return undefined;
 
-  const used = (revisions ?? []).flatMap(({ publishVersion }) => publishVersion ?? []);
   const offer = { resource, freshVersion: freshVersion(version, used) };
   if (running === undefined) {
     const message = `The revision ${namesakes[0]?.name} already has app.oam.dev/publishVersion "${version}", for another spec.`;
@@ -58,6 +64,21 @@ export async function swallowedEdit(
   }
   const message = `KubeVela does not deploy this edit while app.oam.dev/publishVersion is still "${version}".`;
   return { ...offer, message };
+}
+
+/** Without a `publishVersion`, a ResourceTracker is named after the generation, such as `v1`, in the same place. */
+async function clashesWithTracker(
+  connection: ClusterConnection,
+  { name, namespace }: ResourceName,
+  version: string,
+): Promise<boolean> {
+  if (!/^v\d+$/.test(version)) return false;
+  const path = objectPath(velaApiVersion, "resourcetrackers", undefined, `${name}-${version}-${namespace}`);
+  const tracker = await readIfPresent(connection, path).catch((error: unknown) => {
+    if (isFailure(error, "forbidden")) return undefined;
+    throw error;
+  });
+  return tracker !== undefined && !stringAt(tracker, ...publishVersionPath);
 }
 
 /** A version that failed to parse has no revision, and its mended spec is deployed under the same name. */

@@ -42,6 +42,17 @@ export async function describeDrift(
     : `It runs with today's definitions, not with those that ${revision.name} recorded. ${sentences.join(" ")}`;
 }
 
+/** The names of the component definitions that have changed since. The controller never renews their record. */
+export async function changedComponents(
+  connection: ClusterConnection,
+  namespace: string,
+  revision: Revision,
+): Promise<string[]> {
+  const recorded = recordedIn(revision).filter(({ plural }) => plural === "componentdefinitions");
+  const verdicts = await Promise.all(recorded.map((each) => compare(connection, namespace, each)));
+  return recorded.filter((_, index) => verdicts[index] === "Changed since").map(({ name }) => name);
+}
+
 export function recordedIn({ resource: { spec } }: Revision): Recorded[] {
   const workflow = objectAt(spec, "workflow");
   const name = stringAt(spec, "application", "spec", "workflow", "ref");
