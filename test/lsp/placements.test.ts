@@ -40,7 +40,8 @@ suite("Placements and traits over LSP", () => {
         components[0].variants,
       ]),
       [
-        ["shop", ["local/default"], [{ traits: ["stamp", "stamp"] }]],
+        // Its template reads the cluster.
+        ["shop", ["local/default"], [{ placement: "local/default", traits: ["stamp", "stamp"] }]],
         [
           "shop#2",
           ["local/test", "local/prod", "local/default"],

@@ -64,7 +64,7 @@ export interface ComponentChoice {
   anchor: Range;
   /** The traits that are written under it. */
   written: { type: string; range: Range }[];
-  /** The types of its traits, in each placement. One that is deployed as written has one variant, with none. */
+  /** The types of its traits, in each placement. One that a dry run shows as it is deployed has one variant, with none. */
   variants: { placement?: string; traits: string[] }[];
 }
 

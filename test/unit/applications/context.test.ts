@@ -73,6 +73,8 @@ suite("a template is judged in the controller's context", () => {
   test("and its traits are stepped through in a placement", async () => {
     const { core, item } = projectOf({ "own.cue": byCluster, "app.yaml": application(own) });
     assert.equal((await choicesOf(core, item)).components[0].variants[0].placement, "local/default");
+    const plain = projectOf({ "own.cue": component("context.name"), "app.yaml": application(own) });
+    assert.deepEqual((await choicesOf(plain.core, plain.item)).components[0].variants, [{ traits: [] }]);
   });
 
   test("and fails once for a cluster that it does not know", async () => {

@@ -78,6 +78,14 @@ suite("the impact of an edit", () => {
     ]);
   });
 
+  test("which cannot be told for clusters that labels select", async () => {
+    const users = application(`
+  components: [{name: a, type: note}]
+  policies: [{name: t, type: topology, properties: {clusterLabelSelector: {a: b}}}]`);
+    const found = await verdicts(note("copy", '"1"'), note("copy", '{east: "1"}[context.cluster]'), users);
+    assert.deepEqual(Object.values(found), ["unchecked"]);
+  });
+
   test("an output that has lost its source is named", async () => {
     const users = application(
       "\n  components: [{name: a, type: note, outputs: [{name: o, valueFrom: outputs.copy.kind}]}]",

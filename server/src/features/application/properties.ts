@@ -96,9 +96,7 @@ async function check(
   const later = [...suppliedByInputs(subject, site), ...suppliedByPatches(subject, site)];
   const placeholders = isStep ? placeholdersIn(entry) : [];
   const properties = entry.properties && without(entry.properties, placeholders);
-  const findings = (await findingsWith(properties, later)).filter(
-    (each) => !isOfPlaceholder(each, placeholders),
-  );
+  const findings = await findingsWith(properties, later);
 
   // CUE stops at a conflict, so what is missing shows only without the refused properties.
   const refused = findings.flatMap(({ code, property = [] }) =>
@@ -117,6 +115,7 @@ async function check(
   // The controller decodes its own policies itself, and may be more lenient than their definitions.
   const isInternal = site.kind === "policy" && internalPolicies.has(entry.type);
   return findings.flatMap((finding) => {
+    if (isOfPlaceholder(finding, placeholders)) return [];
     if (finding.code === "invalid-property") return [blame(entry, finding, isInternal ? "warning" : "error")];
     const isAsked =
       finding.code === "missing-property" && !isInternal && (!site.isPatch || addsTrait(subject, site));

@@ -34,7 +34,7 @@ export interface Rendering {
   readonly makers: ReadonlySet<string>;
   /** Why KubeVela cannot render it. */
   readonly failures: readonly Problem[];
-  /** The definitions that are not at hand. */
+  /** Why a part cannot be rendered here, such as a definition that is not at hand. */
   readonly lacks: readonly Problem[];
   /** Whether the version was evaluated for it at all. */
   readonly isReached: boolean;
@@ -101,11 +101,13 @@ export async function renderUser(core: Core, user: User, stored: Stored | undefi
     ...deployed.map(([group]) => group),
     ...(placed.value?.remains ?? []),
   ]);
+  // Such as a lookup by the name of a cluster that labels select.
+  const untold = placed.problems.filter((each) => each.severity === "error" && !ofRendering.includes(each));
   return {
     products,
     makers,
     failures: ofRendering.filter((each) => each.severity === "error" && !isLack(each)),
-    lacks: ofRendering.filter(isLack),
+    lacks: [...ofRendering.filter(isLack), ...untold],
     isReached,
     problems,
     ignored: stored

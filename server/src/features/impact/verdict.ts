@@ -74,7 +74,7 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
           `${isStillBroken ? "A part fails with both versions" : "It renders now, and did not before"}: ${oldFailure.message}`,
         ]
       : []),
-    ...new Set(before.lacks.map(({ message }) => `A part is left out. ${message}`)),
+    ...new Set([...before.lacks, ...after.lacks].map(({ message }) => `A part is left out. ${message}`)),
   ]);
 
   const claims: [ImpactVerdict, boolean][] = [

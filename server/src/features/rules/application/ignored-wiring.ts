@@ -43,10 +43,10 @@ export function* ignoredWiring(subject: Subject): Generator<Remark> {
   }
 }
 
-/** The first step that applies the component, unless some step follows its wiring, or may. */
+/** The first step that applies the component, unless some step follows its wiring. */
 function ignoringStep(subject: Subject, { name }: Component): Step | undefined {
   const steps = sendersOf(subject, name);
-  return steps.some(followsWiring) || !subject.plan?.isWhole ? undefined : steps[0];
+  return steps.some(followsWiring) ? undefined : steps[0];
 }
 
 function sendersOf({ plan }: Subject, name: string): Step[] {
