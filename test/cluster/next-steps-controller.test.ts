@@ -101,6 +101,7 @@ controllerSuite("the next steps after an apply, with KubeVela's controller", fun
     await reaches("workflowFailed", "held");
     await apply(user("held", published("v2"), { spec }));
     await reaches("running", "held");
+    assert.deepEqual(await apply(gate("more: 1")), { free: "restart", held: "publish" });
   });
 
   test("a restart takes a mended trait, and not a mended component", async () => {

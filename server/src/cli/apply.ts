@@ -135,7 +135,7 @@ class Run {
     }
     const result = failure ? { applied: [], failure } : await this.send(connection, sent);
     const lines = this.withResult(connection, sent, linesOf(sent, tolerated), result);
-    return this.options.publish ? this.publishHeld(connection, lines, result) : lines;
+    return this.options.publish && !result.failure ? this.publishHeld(connection, lines) : lines;
   }
 
   async wait(lines: readonly Line[], timeoutMs: number): Promise<void> {
@@ -207,37 +207,41 @@ class Run {
   }
 
   /** Applies again, under new versions, the Applications that have not taken up what came with them. */
-  private async publishHeld(
-    connection: ClusterConnection,
-    lines: Line[],
-    { nextSteps = [] }: ApplyResult,
-  ): Promise<Line[]> {
+  private async publishHeld(connection: ClusterConnection, lines: Line[]): Promise<Line[]> {
     const { text } = this.file.source;
-    const held = new Map<Line, Manifest>();
-    const edits: Edit[] = [];
-    for (const line of lines) {
-      const { manifest, applied } = line;
-      const step = nextSteps.find(({ application }) => application.uid === applied?.uid);
-      if (!manifest?.node || step?.remedies[0] !== "publish") continue;
-      // Without an edit, the warning stands.
-      const found = await remedyEdit(connection, step.application, "publish", text, manifest.node).catch(
-        (error: unknown) => {
-          if (!(error instanceof ClusterError)) throw error;
-        },
-      );
-      if (found === undefined) continue;
-      edits.push(found.edit);
-      const resource = withValueAt(manifest.resource, publishVersionPath, found.value) as Resource;
-      held.set(line, { ...manifest, resource });
+    const held = lines.filter(({ applied }) => applied?.outdated?.isHeld);
+    const renewed = new Map<Line, Manifest>();
+    try {
+      const edits: Edit[] = [];
+      for (const line of held) {
+        const { manifest, applied } = line;
+        const found =
+          manifest?.node &&
+          applied &&
+          (await remedyEdit(connection, applied.resource, "publish", text, manifest.node));
+        if (!found) continue;
+        edits.push(found.edit);
+        renewed.set(line, {
+          ...manifest,
+          resource: withValueAt(manifest.resource, publishVersionPath, found.value) as Resource,
+        });
+      }
+      if (!(await this.write(edits))) return lines;
+    } catch (error) {
+      // The rest has been applied by now, and must still be told.
+      if (!(error instanceof ClusterError || error instanceof UsageError)) throw error;
+      for (const { manifest, problems } of held)
+        if (manifest) problems.push(problem("error", "not-applied", manifest.location, error.message));
+      return lines;
     }
-    if (!(await this.write(edits))) return lines;
-    const sent = [...held.values()];
-    const fresh = [...held].map(([{ problems }, manifest]) => ({
+    const sent = [...renewed.values()];
+    // The cluster repeats its own warnings.
+    const fresh = [...renewed].map(([{ problems }, manifest]) => ({
       manifest,
       problems: problems.filter(({ code }) => code !== "cluster-warning"),
     }));
     const again = this.withResult(connection, sent, fresh, await this.send(connection, sent));
-    return lines.map((line) => again.find(({ manifest }) => manifest === held.get(line)) ?? line);
+    return lines.map((line) => again.find(({ manifest }) => manifest === renewed.get(line)) ?? line);
   }
 
   private publish({ swallowed }: Review): Promise<boolean> {

@@ -71,7 +71,9 @@ export async function applyAll(
       if (warning) done.result.warnings.push(warning);
       written.push(done);
       if (!isApplication(resource)) continue;
-      const companions = written.map(({ after }) => after);
+      const companions = written
+        .filter(({ result }) => result.definition?.state !== "failed")
+        .map(({ after }) => after);
       const outdated = await outdatedBy(connection, resource, done.after, companions);
       if (outdated) done.result.outdated = outdated;
     }

@@ -1,11 +1,11 @@
 /**
- * The Applications that an apply leaves as they were, and what would move each. A restart takes today's traits
- * and steps, unless there is a `publishVersion`. It keeps the recorded components, and passes over healthy ones.
+ * The Applications that an apply leaves as they were, and what would move each. A restart takes today's traits,
+ * policies and steps, unless there is a `publishVersion`. It keeps the recorded components, and passes over healthy ones.
  */
 import { stringAt } from "../base/json";
 import type { AppliedResource, ApplicationSummary, NextStep, ResourceName } from "../protocol";
 import { isSameSpec } from "../vela/application/stored-spec";
-import { type Resource, resourceKinds } from "../vela/model";
+import { type DefinitionKind, type Resource, resourceKinds } from "../vela/model";
 import { autoUpdateAnnotation, followsDefinitions } from "../vela/revision";
 import { behaviourOf, changedComponents } from "./actions/drift";
 import type { ClusterConnection } from "./connection";
@@ -26,9 +26,6 @@ export interface Written {
 type Advice = Pick<NextStep, "message" | "remedies">;
 
 type Edited = Pick<ResourceName, "kind" | "name">;
-
-/** A restart takes these as they are today. */
-const renewed: readonly string[] = [resourceKinds.trait, resourceKinds["workflow-step"]];
 
 /** Those that were applied come first. What cannot be read is passed over, since the apply itself has succeeded. */
 export async function nextStepsAfter(
@@ -108,25 +105,29 @@ function afterEdit(
       : `the changed ${edited.map((each) => each.name).join(" and ")}`;
   if (stringAt(resource, ...publishVersionPath))
     return { message: `${name} gets ${changed} only with a new publishVersion.`, remedies: ["publish"] };
-  if (followsDefinitions(resource)) {
+  const has = (...kinds: DefinitionKind[]): boolean =>
+    edited.some((each) => kinds.some((kind) => resourceKinds[kind] === each.kind));
+  if (followsDefinitions(resource) || !has("component", "workload", "trait", "workflow-step")) {
     const when = "on the controller's next pass, by default within 5 minutes, or at once with a restart";
     return { message: `${name} gets ${changed} ${when}.`, remedies: ["restart"] };
   }
-  const isAnyHealthy = components.some((each) => each.health === "healthy");
-  const isRenewed = edited.every(({ kind }) => renewed.includes(kind));
-  if (isRenewed && hasEndedBadly(summary)) {
-    const except = isAnyHealthy ? ", but passes over healthy components" : "";
+  const isPassedOver = has("trait") && components.some((each) => each.health === "healthy");
+  if (has("component", "workload") || (isPassedOver && !hasEndedBadly(summary))) {
     return {
-      message: `The workflow of ${name} stays ${health}. A restart runs it with ${changed}${except}.`,
-      remedies: isAnyHealthy ? ["restart", "autoUpdate"] : ["restart"],
+      message: `${name} gets ${changed} when its spec changes, or with ${autoUpdateAnnotation}: "true". A restart is not enough.`,
+      remedies: ["autoUpdate"],
     };
   }
-  // A running workflow applies what is not healthy again and again.
-  if (isRenewed && !isAnyHealthy && summary.actions.includes("terminate")) return undefined;
-  return {
-    message: `${name} gets ${changed} when its spec changes, or with ${autoUpdateAnnotation}: "true". A restart is not enough.`,
-    remedies: ["autoUpdate"],
-  };
+  if (hasEndedBadly(summary)) {
+    const except = isPassedOver ? ", but passes over healthy components" : "";
+    return {
+      message: `The workflow of ${name} stays ${health}. A restart runs it with ${changed}${except}.`,
+      remedies: isPassedOver ? ["restart", "autoUpdate"] : ["restart"],
+    };
+  }
+  // A running workflow tries what is unfinished again and again.
+  if (summary.actions.includes("terminate")) return undefined;
+  return { message: `${name} gets ${changed} with a restart.`, remedies: ["restart"] };
 }
 
 function afterEnd(resource: Resource, summary: ApplicationSummary): Advice | undefined {

@@ -23,10 +23,12 @@ export async function outdatedBy(
   application: Resource,
   companions: readonly Resource[],
 ): Promise<Outdated | undefined> {
+  const version = stringAt(application, ...publishVersionPath) || undefined;
   const candidates = companions.filter((each) => {
     const { kind, namespace } = nameOf(each, "");
     return hasRevisions(each)
-      ? followsDefinitions(application) && [name.namespace, systemNamespace].includes(namespace)
+      ? (version !== undefined || followsDefinitions(application)) &&
+          [name.namespace, systemNamespace].includes(namespace)
       : ["Policy", "Workflow"].includes(kind) && namespace === name.namespace;
   });
   if (candidates.length === 0 || valueAt(application, "status", "latestRevision") === undefined)
@@ -37,7 +39,6 @@ export async function outdatedBy(
     throw error;
   });
   const current = revisions.find((each) => each.current);
-  const version = stringAt(application, ...publishVersionPath) || undefined;
   const spec = valueAt(current?.resource, "spec", "application", "spec");
   // An edit of the Application itself brings a new revision at once.
   if (!current || current.publishVersion !== version || !isSameSpec(spec, application.spec)) return undefined;

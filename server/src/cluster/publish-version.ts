@@ -33,7 +33,7 @@ export async function swallowedEdit(
   });
   const used = (revisions ?? []).flatMap(({ publishVersion }) => publishVersion ?? []);
   if (await clashesWithTracker(connection, resource, version)) {
-    const message = `KubeVela cannot deploy app.oam.dev/publishVersion "${version}": it has named its record of an earlier version so.`;
+    const message = `KubeVela cannot deploy app.oam.dev/publishVersion "${version}": the ResourceTracker of an earlier version has that name.`;
     const newest = `v${Number(valueAt(live, "metadata", "generation"))}`;
     return { resource, freshVersion: freshVersion(newest, used), message, isReused: true };
   }

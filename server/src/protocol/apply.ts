@@ -36,7 +36,7 @@ export interface OfferedDefinition {
 export interface SwallowedEdit {
   resource: ResourceName;
   message: string;
-  /** The version is not the running one, but an earlier revision's with another spec. */
+  /** The version is not the running one, but an earlier revision's with another spec, or a tracker's name. */
   isReused?: boolean;
   /** A `publishVersion` that no kept revision has. */
   freshVersion: string;
