@@ -19,7 +19,7 @@ import type { ClusterConnection } from "./connection";
 import { isSameSpec } from "../vela/application/stored-spec";
 import { contentOf } from "./content";
 import { compareObjects, comparable, compareWithLiveObjects } from "./diff-objects";
-import { ClusterError, isFailure } from "./failure";
+import { ClusterError, unlessForbidden } from "./failure";
 import { contextOfHub } from "./hub-context";
 import { Lookups } from "./lookups";
 import { foreseen, isVelaKind } from "./ownership";
@@ -27,7 +27,7 @@ import { swallowedEdit } from "./publish-version";
 import { readIfPresent } from "./read";
 import { rehearse } from "./rehearsal";
 import { isApplication, nameOf, resourcePath } from "./resources";
-import { listRevisions, type Revision } from "./revisions";
+import { listRevisions } from "./revisions";
 
 export async function compareWithLive(
   connection: ClusterConnection,
@@ -104,10 +104,7 @@ async function compareApplication(
   live: Resource | undefined,
 ): Promise<Comparison> {
   const name = nameOf(after, connection.target.namespace);
-  const revisions = await listRevisions(connection, name).catch((error: unknown): Revision[] => {
-    if (isFailure(error, "forbidden")) return [];
-    throw error;
-  });
+  const revisions = (await unlessForbidden(listRevisions(connection, name))) ?? [];
   const current = revisions.find((each) => each.current);
   const latest = stringAt(live, "status", "latestRevision", "name") ?? `${name.name}-v0`;
   const revision = isSameSpec(before?.spec, after.spec)

@@ -127,3 +127,11 @@ export function conflictsIn(status: Json | undefined): Conflict[] {
 function gist(message: string): string {
   return message.replace(/^failed to create typed patch object \(.*?\): /, "");
 }
+
+/** For what is good to know, and that not everyone may read. */
+export function unlessForbidden<T>(reading: Promise<T>): Promise<T | undefined> {
+  return reading.catch((error: unknown) => {
+    if (isFailure(error, "forbidden")) return undefined;
+    throw error;
+  });
+}

@@ -10,7 +10,7 @@ import { followsDefinitions, newestUnder, splitType } from "../vela/revision";
 import { behaviourOf, recordedIn, typesIn } from "./actions/drift";
 import type { ClusterConnection } from "./connection";
 import { hasRevisions } from "./definition-outcome";
-import { isFailure } from "./failure";
+import { unlessForbidden } from "./failure";
 import { versionOf } from "./obstacles";
 import { nameOf, systemNamespace } from "./resources";
 import { listRevisions, type Revision } from "./revisions";
@@ -34,10 +34,7 @@ export async function outdatedBy(
   if (candidates.length === 0 || valueAt(application, "status", "latestRevision") === undefined)
     return undefined;
 
-  const revisions = await listRevisions(connection, name).catch((error: unknown) => {
-    if (isFailure(error, "forbidden")) return [];
-    throw error;
-  });
+  const revisions = (await unlessForbidden(listRevisions(connection, name))) ?? [];
   const current = revisions.find((each) => each.current);
   const spec = valueAt(current?.resource, "spec", "application", "spec");
   // An edit of the Application itself brings a new revision at once.

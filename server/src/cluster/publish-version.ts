@@ -8,7 +8,7 @@ import type { ResourceName, SwallowedEdit } from "../protocol";
 import type { Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { isSameSpec } from "../vela/application/stored-spec";
-import { isFailure } from "./failure";
+import { unlessForbidden } from "./failure";
 import { objectPath } from "./paths";
 import { readIfPresent } from "./read";
 import { rehearse } from "./rehearsal";
@@ -27,10 +27,7 @@ export async function swallowedEdit(
   const live = await readIfPresent(connection, path);
   if (live === undefined) return undefined;
 
-  const revisions = await listRevisions(connection, resource).catch((error: unknown) => {
-    if (isFailure(error, "forbidden")) return undefined;
-    throw error;
-  });
+  const revisions = await unlessForbidden(listRevisions(connection, resource));
   const used = (revisions ?? []).flatMap(({ publishVersion }) => publishVersion ?? []);
   if (await clashesWithTracker(connection, resource, version)) {
     const message = `KubeVela cannot deploy app.oam.dev/publishVersion "${version}": the ResourceTracker of an earlier version has that name.`;
@@ -74,10 +71,7 @@ async function clashesWithTracker(
 ): Promise<boolean> {
   if (!/^v\d+$/.test(version)) return false;
   const path = objectPath(velaApiVersion, "resourcetrackers", undefined, `${name}-${version}-${namespace}`);
-  const tracker = await readIfPresent(connection, path).catch((error: unknown) => {
-    if (isFailure(error, "forbidden")) return undefined;
-    throw error;
-  });
+  const tracker = await unlessForbidden(readIfPresent(connection, path));
   return tracker !== undefined && !stringAt(tracker, ...publishVersionPath);
 }
 

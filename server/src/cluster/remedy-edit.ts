@@ -6,7 +6,7 @@ import { freshVersion, publishEdit } from "../features/publish-version";
 import type { ApplicationName, FileRemedy } from "../protocol";
 import type { YamlNode } from "../yaml/node";
 import type { ClusterConnection } from "./connection";
-import { isFailure } from "./failure";
+import { unlessForbidden } from "./failure";
 import { listRevisions } from "./revisions";
 import { publishVersionPath } from "./switches";
 
@@ -25,10 +25,7 @@ export async function remedyEdit(
     return edit && { edit, value: "true" };
   }
   if (!version) return undefined;
-  const revisions = await listRevisions(connection, application).catch((error: unknown) => {
-    if (isFailure(error, "forbidden")) return [];
-    throw error;
-  });
+  const revisions = (await unlessForbidden(listRevisions(connection, application))) ?? [];
   const value = freshVersion(
     version,
     revisions.flatMap(({ publishVersion }) => publishVersion ?? []),

@@ -24,6 +24,9 @@ const shelves = {
   policies: "core.oam.dev/v1alpha1",
 };
 
+const drifts = ["Changed since", "No longer in the cluster", "Not readable by you"] as const;
+type Drift = (typeof drifts)[number];
+
 export async function describeDrift(
   connection: ClusterConnection,
   namespace: string,
@@ -31,12 +34,10 @@ export async function describeDrift(
 ): Promise<string> {
   const recorded = recordedIn(revision);
   const verdicts = await Promise.all(recorded.map((each) => compare(connection, namespace, each)));
-  const sentences = ["Changed since", "No longer in the cluster", "Not readable by you"].flatMap(
-    (verdict) => {
-      const names = recorded.filter((_, index) => verdicts[index] === verdict).map(({ name }) => name);
-      return names.length > 0 ? `${verdict}: ${names.join(", ")}.` : [];
-    },
-  );
+  const sentences = drifts.flatMap((verdict) => {
+    const names = recorded.filter((_, index) => verdicts[index] === verdict).map(({ name }) => name);
+    return names.length > 0 ? `${verdict}: ${names.join(", ")}.` : [];
+  });
   return sentences.length === 0
     ? `It runs with today's definitions, which are the same as those that ${revision.name} recorded.`
     : `It runs with today's definitions, not with those that ${revision.name} recorded. ${sentences.join(" ")}`;
@@ -93,7 +94,7 @@ async function compare(
   connection: ClusterConnection,
   namespace: string,
   { apiVersion, plural, name, resource }: Recorded,
-): Promise<string | undefined> {
+): Promise<Drift | undefined> {
   try {
     for (const place of apiVersion === velaApiVersion ? [namespace, systemNamespace] : [namespace]) {
       const today = await readIfPresent(connection, objectPath(apiVersion, plural, place, name));

@@ -7,13 +7,12 @@ import { findUses, pendingInput, readInput, readInputOnce } from "../../cluster/
 import { LogStream } from "../../cluster/actions/logs";
 import { planRollback, rollBack } from "../../cluster/actions/rollback";
 import { operateWorkflow } from "../../cluster/actions/workflow";
-import { ClusterError, failureOf } from "../../cluster/failure";
+import { ClusterError } from "../../cluster/failure";
 import type { Look } from "../../cluster/live/store";
 import { liveSource } from "../../features/cases/live-source";
 import { proposeCase } from "../../features/cases/propose";
 import type { LiveInput } from "../../features/live-status";
 import {
-  type Attempt,
   deleteApplicationRequest,
   documentChangedNotification,
   followDocumentRequest,
@@ -32,6 +31,7 @@ import {
   unfollowRequest,
 } from "../../protocol";
 import type { ClusterShell } from ".";
+import { attempt } from "./attempt";
 
 interface Stream {
   dispose(): void;
@@ -177,12 +177,4 @@ function registerLiveStatus(shell: ClusterShell, streams: Streams): void {
 
 function notAtHand(type: string): string {
   return `No definition of ${type} is at hand. Open its file, and try again.`;
-}
-
-async function attempt<T>(work: () => Promise<T>): Promise<Attempt<T>> {
-  try {
-    return { value: await work() };
-  } catch (error) {
-    return { failure: failureOf(error) };
-  }
 }

@@ -1,5 +1,5 @@
 /** Leads from an Application on the cluster to its file, and to the edit that has it deployed again. */
-import { ClusterError, failureOf } from "../../cluster/failure";
+import { ClusterError } from "../../cluster/failure";
 import { remedyEdit } from "../../cluster/remedy-edit";
 import { nameOf } from "../../cluster/resources";
 import { candidatesIn } from "../../features/impact/users";
@@ -15,6 +15,7 @@ import {
 import type { Application } from "../../vela/model";
 import { rangeOf } from "../../workspace/positions";
 import type { ClusterShell } from ".";
+import { attempt } from "./attempt";
 
 export function registerRemedies(shell: ClusterShell): void {
   const { connection, documents, workspace } = shell;
@@ -44,12 +45,7 @@ export function registerRemedies(shell: ClusterShell): void {
     return { edit: { range: rangeOf(file, { uri, span }), newText: text }, value, version };
   }
 
-  connection.onRequest(remedyEditRequest, (params) =>
-    editFor(params).then(
-      (value) => ({ value }),
-      (error: unknown) => ({ failure: failureOf(error) }),
-    ),
-  );
+  connection.onRequest(remedyEditRequest, (params) => attempt(() => editFor(params)));
 }
 
 /** An Application's file is the one that was applied, or else the only one of the workspace that has it. */
