@@ -1,11 +1,12 @@
 /** A template that looks up its cluster fails a dry run, yet deploys. Its placements are then shown instead. */
 import type { Outcome } from "../base/problem";
 import type { Application } from "../vela/model";
+import { mayReadContext } from "../vela/reads";
 import type { RenderedApplication } from "../vela/render/application";
 import { type RenderedPlacements, renderPlacements } from "../vela/render/placements";
 import { isOfTemplate, isRenderedIn, joinedProblems } from "./application/rendering";
 import type { Core } from "./core";
-import { usesContext } from "./used-definitions";
+import { templatesUsedBy } from "./used-definitions";
 
 /** The fields of `context` that a placement has, and a dry run lacks or has otherwise. */
 const ofPlacement = ["cluster", "clusterVersion", "namespace", "replicaKey"];
@@ -20,7 +21,8 @@ export async function placementsInstead(
 ): Promise<Outcome<RenderedPlacements> | undefined> {
   const errors = problems.filter(({ severity }) => severity === "error");
   if (value === undefined || errors.length === 0 || !errors.every(isOfTemplate)) return undefined;
-  if (!usesContext(application, environment, ofPlacement)) return undefined;
+  const readsPlacement = (text: string): boolean => ofPlacement.some((field) => mayReadContext(text, field));
+  if (!templatesUsedBy(application, environment).some(readsPlacement)) return undefined;
   const placed = await renderPlacements(evaluator, environment, application);
   const deployed = placed.value?.placements.flatMap(({ groups }) => groups) ?? [];
   if (!placed.value?.complete || !errors.every((each) => isRenderedIn(deployed, each))) return undefined;

@@ -7,7 +7,6 @@ import { componentsOf, type Entry, entryOf } from "../vela/application/spec";
 import { allSteps, workflowOf } from "../vela/application/workflow";
 import { internalPolicies, internalSteps } from "../vela/built-in";
 import type { Application, Catalog, DefinitionKind } from "../vela/model";
-import { mayReadContext } from "../vela/reads";
 import { itemsAt } from "../yaml/navigate";
 
 export interface TypeUse {
@@ -40,12 +39,5 @@ export function typesUsedBy(application: Application, catalog: Catalog): TypeUse
 export function templatesUsedBy(application: Application, catalog: Catalog): string[] {
   return typesUsedBy(application, catalog).flatMap(
     ({ kind, entry }) => findDefinition(catalog, kind, entry).value?.template?.text ?? [],
-  );
-}
-
-/** Whether any of those may read one of these fields of `context`. */
-export function usesContext(application: Application, catalog: Catalog, fields: readonly string[]): boolean {
-  return templatesUsedBy(application, catalog).some((text) =>
-    fields.some((field) => mayReadContext(text, field)),
   );
 }

@@ -1,6 +1,6 @@
 /**
  * Which parts of `context` and `parameter` some code may read. It goes by the words, so it sees too much rather
- * than too little. Each rendering asks, and a parse of the stored template would cost it a tenth of its time.
+ * than too little. Each rendering asks, and would otherwise have to parse the stored template.
  */
 import { LRUCache } from "lru-cache";
 import { along, type JsonObject } from "../base/json";

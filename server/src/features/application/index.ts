@@ -50,7 +50,8 @@ export async function diagnoseApplication(
   return settle(
     subject,
     [
-      ...(subject.isTemplated ? [] : structureProblems(application)),
+      // Rendering reports these itself, unless they were hidden from it.
+      ...(decoded === application ? [] : structureProblems(application)),
       ...evaluated,
       ...steps.applied.flatMap((each) => stepObjectProblems(each, environment.kinds)),
       ...(isPlanned ? [] : typeProblems(subject)),

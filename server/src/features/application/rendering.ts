@@ -6,13 +6,14 @@ import { isDeepStrictEqual } from "node:util";
 import type { Problem } from "../../base/problem";
 import { wasStopped } from "../../cue/engine/evaluator";
 import type { Application } from "../../vela/model";
+import { mayReadContext } from "../../vela/reads";
 import { type Group, renderApplication } from "../../vela/render/application";
 import { selectedCluster } from "../../vela/render/dispatch";
 import { renderPlacements } from "../../vela/render/placements";
 import { assumedCluster } from "../../vela/render/sample-context";
 import type { Core } from "../core";
 import { contains } from "../rules/application/rule";
-import { usesContext } from "../used-definitions";
+import { templatesUsedBy } from "../used-definitions";
 
 export interface Rendering {
   /** False if the Application is too broken to render at all. */
@@ -32,10 +33,12 @@ export async function renderForFaults(
   application: Application,
   isPlain: boolean,
 ): Promise<Rendering> {
+  const templates = templatesUsedBy(application, environment);
+  const isRead = (field: string): boolean => templates.some((text) => mayReadContext(text, field));
   // Only where it is read, since the preview's evaluation then serves here too.
-  const known = usesContext(application, environment, ["clusterVersion"]) ? assumedCluster : undefined;
+  const known = isRead("clusterVersion") ? assumedCluster : undefined;
   const dryRun = await renderApplication(evaluator, environment, application, undefined, known);
-  const isPlaced = !isPlain || usesContext(application, environment, ["cluster"]);
+  const isPlaced = !isPlain || isRead("cluster");
   const placed =
     isPlaced && dryRun.value !== undefined && !wasStopped(dryRun.problems)
       ? await renderPlacements(evaluator, environment, application)

@@ -217,9 +217,9 @@ function helmNote({ type, leftToHelm = [] }: Use): string[] {
 }
 
 function contextNotes(uses: readonly Use[], given: Context): string[] {
-  const named = contextFieldsNamed(uses.map(({ stored }) => stored.template?.text).join("\n"));
+  const named = uses.map(({ stored }) => contextFieldsNamed(stored.template?.text ?? ""));
   return clusterOnlyFields
-    .filter((field) => named.has(field))
+    .filter((field) => named.some((fields) => fields.has(field)))
     .flatMap((field) => {
       const unknown = `context.${field} is known only on a cluster.`;
       if (!(field in given)) return [`${unknown} Here it is empty, as in vela dry-run.`];
