@@ -17,6 +17,8 @@ export interface Problem {
   readonly spoils?: Location;
   /** The path in `properties` that it is about. */
   readonly property?: JsonPath;
+  /** The field that a template sought in vain. To CUE the value is then incomplete, and not wrong. */
+  readonly absentKey?: string;
   /** The smallest properties that cause it. */
   readonly example?: JsonObject;
 }

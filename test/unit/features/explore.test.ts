@@ -25,10 +25,26 @@ async function explored(text: string, seed?: number) {
 suite("explore", () => {
   test("does not say that there are no failures when nothing renders", async () => {
     const exploration = await explored(
-      pod("workingDir: parameter.per[context.cluster]", "per: [string]: string"),
+      pod('workingDir: parameter.per["in-\\(context.cluster)"]', "per: [string]: string"),
     );
     assert.equal(summaryOf("pod", exploration), "pod was not explored. None of its inputs renders.");
   });
+
+  for (const [lookup, parameter] of [
+    ["parameter.per[context.cluster]", "per: [string]: string"],
+    ["parameter.per.home", "per: [string]: string"],
+    ["parameter.per[parameter.pick]", "per: [string]: string, pick: string"],
+    ["parameter.per[parameter.pick]", 'per: [string]: string, pick: *"dev" | "prod"'],
+    ['{dev: "/d", prod: "/p"}[parameter.pick]', "pick: string"],
+  ])
+    test(`gets past ${lookup} with ${parameter}`, async () => {
+      const code = `workingDir: ${lookup}, if parameter.half {args: ["\\(1 / parameter.by)"]}`;
+      const { found } = await explored(pod(code, `${parameter}, half: bool, by: int`));
+      assert.deepEqual(
+        found.map(({ example }) => example?.by),
+        [0],
+      );
+    });
 
   test("gives a failing status block's case only what the block reads", async () => {
     const attributes = 'status: customStatus: "message: context.output.status.podIP"';

@@ -67,7 +67,9 @@ export function isOfTemplate({ code }: Problem): boolean {
 
 /** Whether the entry that has this problem renders in one of the groups. */
 export function isRenderedIn(groups: readonly Group[], { location }: Problem): boolean {
-  return groups.some(({ entries }) => entries.some(({ nodes }) => contains(nodes[0].location, location)));
+  return groups.some(({ entries }) =>
+    entries.some(({ nodes }) => nodes.some((node) => contains(node.location, location))),
+  );
 }
 
 /** `sound` has the entries that render in some placement. */
@@ -76,8 +78,6 @@ export function joinedProblems(
   ofPlacements: readonly Problem[],
   sound: readonly Group[],
 ): Problem[] {
-  const isIncomplete = ({ code, message }: Problem): boolean =>
-    code === "evaluation-error" && message.includes("undefined field");
   const isAmong = (problems: readonly Problem[], { code, location }: Problem): boolean =>
     problems.some((each) => each.code === code && isDeepStrictEqual(each.location, location));
 
@@ -88,7 +88,8 @@ export function joinedProblems(
   const remaining = ofDryRun.flatMap((each) => {
     if (!isOfTemplate(each)) return [each];
     const isSound = isRenderedIn(sound, each);
-    if (isAmong(certain, each) || (isIncomplete(each) && (isSound || isAmong(ofPlacements, each)))) return [];
+    if (isAmong(certain, each) || (each.absentKey !== undefined && (isSound || isAmong(ofPlacements, each))))
+      return [];
     const why = "KubeVela's webhook renders it without a cluster, in the Application's namespace.";
     return [isSound ? { ...each, message: `${each.message.replace(/\.$/, "")}. ${why}` } : each];
   });

@@ -1,5 +1,13 @@
 /** Renders a definition with one input, and says what of the outcome is the definition's fault. */
-import { type JsonObject, type JsonPath, objectAt, stringAt, stringifyJson, valueAt } from "../../base/json";
+import {
+  type JsonObject,
+  type JsonPath,
+  mergedOver,
+  objectAt,
+  stringAt,
+  stringifyJson,
+  valueAt,
+} from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import { EngineFailure } from "../../cue/engine/engine";
 import { type Unit, unitsOfDefinition } from "../../vela/analysis/unit";
@@ -7,10 +15,11 @@ import type { Stored } from "../../vela/definition/stored";
 import type { Plan } from "../../vela/explore/plan";
 import { type Slot, slotsOf } from "../../vela/explore/slots";
 import { Values, type Written } from "../../vela/explore/values";
+import { lookupsIn } from "../../vela/lookups";
 import { type Attempt, attemptAlone } from "../../vela/render/alone";
 import type { StageFinding } from "../../vela/render/findings";
 import type { Owner } from "../../vela/render/metadata";
-import { sampleOwner } from "../../vela/render/sample-context";
+import { sampleContext, sampleOwner } from "../../vela/render/sample-context";
 import { type StandIn, standInsFor } from "../../vela/render/stand-in";
 import type { Core } from "../core";
 import { isOwedToSample } from "../sample-faults";
@@ -58,14 +67,16 @@ export class Bench {
     this.units = unitsOfDefinition(definition, core.environment).filter(({ role }) => role !== "metadata");
     const shape = this.units[0]?.parameter?.shape.filter(({ kind }) => kind === "struct") ?? [];
     this.slots = slotsOf(shape.length > 0 ? shape : [{ kind: "struct" }]);
-    this.values = new Values(core.evaluator, sampleOwner.name);
+    const lookups = this.units.flatMap(({ syntax }) => lookupsIn(syntax));
+    this.values = new Values(core.evaluator, sampleOwner.name, lookups);
     this.standIns = definition.kind === "trait" ? standInsFor(stored, sampleOwner) : [];
   }
 
   async run(input: Input): Promise<Trial> {
     const { plan, context, standIn, repeats } = input;
-    const written = await this.values.write(this.slots[0], plan, repeats);
     const owner = ownerIn(context);
+    const whole = mergedOver(sampleContext(this.stored, owner), context ?? {});
+    const written = await this.values.write(this.slots[0], plan, whole, repeats);
     const workload = standIn && { uses: [standIn.use] as const, isStandIn: true };
     const setting = { owner, context, workload };
     try {
@@ -87,17 +98,17 @@ export class Bench {
     if (trial.findings.some(({ property, severity }) => property && severity === "error")) return [];
     const faults: Fault[] = [];
     for (const finding of trial.findings) {
-      const { severity, code, message, places } = finding;
+      const { severity, code, message, absentKey, places } = finding;
       const [location = this.stored.definition.location, ...others] = places;
       const related = others.slice(0, 3).map((each) => ({ location: each, message: "Also involved" }));
-      const found = { ...problem(severity, code, location, message), related };
+      const found = { ...problem(severity, code, location, message), related, absentKey };
       if (await this.isToBlame(finding, found, trial)) faults.push({ key: keyOf(found), problem: found });
     }
     return faults;
   }
 
   private async isToBlame(
-    { cause, code, message }: StageFinding,
+    { cause, code, message, absentKey, suspects = [] }: StageFinding,
     found: Problem,
     trial: Trial,
   ): Promise<boolean> {
@@ -114,11 +125,15 @@ export class Bench {
         code === "call-failed" || /Unmarshal|Decode|Parse|Validate|Atoi|\b(net|time|regexp)\./.test(message);
       return !madeUp.some((path) => isText(path) && (parses || isQuoted(path)));
     }
+    // Which keys a map among the properties has is up to the user.
+    if (suspects.some((path) => objectAt(properties, ...path)) && isOwedToSample(this.units, found))
+      return false;
     // A table has no entry for a value that `parameter` itself offers.
-    const [, field] = /undefined field: "?([^"\s]+)/.exec(message) ?? [];
-    const isOffered = this.slots.some(({ forms }) => forms.some(({ variant }) => variant.literal === field));
+    const isOffered = this.slots.some(({ forms }) =>
+      forms.some(({ variant }) => variant.literal === absentKey),
+    );
     return (
-      (field !== undefined && isOffered) ||
+      (isOffered && /has no key|undefined field/.test(message)) ||
       /index out of range|division by zero|values (true|false) and/.test(message) ||
       !isOwedToSample(this.units, found)
     );

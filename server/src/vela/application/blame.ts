@@ -5,7 +5,7 @@ import { type Entry, locateProperty, locateType } from "./spec";
 /** Puts a finding on the line of the Application that can mend it, linked to the definition. `entries` are those of all stages. */
 export function blame(
   entry: Entry,
-  { code, message, property, unset, places, parties }: Finding,
+  { code, message, property, unset, absentKey, suspects: [suspect] = [], places, parties }: Finding,
   severity: Severity,
   entries: readonly Entry[] = [],
 ): Problem {
@@ -15,7 +15,8 @@ export function blame(
   if (property)
     return { ...problem(severity, code, locateProperty(entry, property), message), related, property };
   const text = unset ? `Set ${unset}: ${entry.type} fails without it.` : `${entry.type}: ${message}`;
-  return { ...problem(severity, code, locateType(entry), text), related };
+  const location = suspect ? locateProperty(entry, suspect) : locateType(entry);
+  return { ...problem(severity, code, location, text), related, absentKey };
 }
 
 function locateParty(

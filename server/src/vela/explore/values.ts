@@ -1,16 +1,20 @@
 /** Writes a completed plan as properties, with values that Kubernetes is likely to take. */
+import { isDeepStrictEqual } from "node:util";
 import {
   formatPath,
   isObject,
   type Json,
   type JsonObject,
   type JsonPath,
+  stringAt,
   stringifyJson,
 } from "../../base/json";
 import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import type { Variant } from "../../cue/shapes/shape";
+import type { Lookup } from "../lookups";
 import { anyKey, hintsFor, keyFor } from "../sample/hints";
+import { choicesFor, type KeyChoice, keyChoices } from "../sample/keys";
 import { scalarsFor } from "../sample/scalars";
 import type { Plan } from "./plan";
 import { nameOf, type Slot } from "./slots";
@@ -29,13 +33,18 @@ export interface Written {
 const identifying = /(name|path|key|port)s?(\[0\]|\["\*"\])?$/i;
 
 export class Values {
+  private readonly choices: readonly KeyChoice[];
+
   constructor(
     private readonly evaluator: Evaluator,
     private readonly containerName: string,
-  ) {}
+    private readonly lookups: readonly Lookup[],
+  ) {
+    this.choices = keyChoices(lookups);
+  }
 
   /** With `repeats`, the entries of lists get the same values. */
-  async write(root: Slot, whole: Plan, repeats = false): Promise<Written> {
+  async write(root: Slot, whole: Plan, context: JsonObject, repeats = false): Promise<Written> {
     const madeUp: JsonPath[] = [];
     const untyped: JsonPath[] = [];
     const keys = new Set<string>();
@@ -61,15 +70,20 @@ export class Values {
           const [name, plan] = [nameOf(field), fields?.get(field)];
           if (plan) result.set(name, await write(field, plan, [...path, name]));
         }
-        for (const [index, each] of entries.entries()) {
-          const key = `${keyFor(slot.path)}${index > 0 ? index + 1 : ""}`;
+        const planned = entries.map(
+          (each, index) => [`${keyFor(slot.path)}${index > 0 ? index + 1 : ""}`, each] as const,
+        );
+        const sought = this.keysSoughtIn(slot, root, context)
+          .filter((key) => !form.fields.some((field) => nameOf(field) === key))
+          .flatMap((key) => entries.slice(0, 1).map((each) => [key, each] as const));
+        for (const [key, each] of new Map([...sought, ...planned])) {
           keys.add(key);
           if (entry) result.set(key, await write(entry, each, [...path, key]));
         }
         return Object.fromEntries(result);
       }
 
-      const hints = hintsFor(slot.path, this.containerName);
+      const hints = [...choicesFor(this.choices, slot.path), ...hintsFor(slot.path, this.containerName)];
       if (variant.kind === "struct" && path.length === 0) return {};
       madeUp.push(path);
       if (variant.kind === "struct" || variant.kind === "any") untyped.push(path);
@@ -95,6 +109,24 @@ export class Values {
     return bounds.flatMap(
       (bound) => fitting.toSorted((a, b) => distance(a, bound) - distance(b, bound))[0] ?? [],
     );
+  }
+
+  /** The keys that the template may look up in this map, as far as they are not made up. */
+  private keysSoughtIn({ path }: Slot, root: Slot, context: JsonObject): string[] {
+    const step = (slots: Slot[], name: string): Slot[] =>
+      slots
+        .flatMap(({ forms }) => forms.flatMap(({ fields }) => fields))
+        .filter((each) => nameOf(each) === name);
+    return this.lookups
+      .filter(({ map }) => isDeepStrictEqual(map.property, path))
+      .flatMap(({ key }) => [
+        key.text,
+        key.context && stringAt(context, ...key.context),
+        ...(key.property?.reduce(step, [root]) ?? []).flatMap(({ forms }) =>
+          forms.map(({ variant }) => variant.literal),
+        ),
+      ])
+      .filter((key) => typeof key === "string");
   }
 
   /** `count` is how many namesakes came before it. */

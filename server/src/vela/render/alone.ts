@@ -9,9 +9,11 @@ import { internalPolicies, referenceType } from "../built-in";
 import { contextOf } from "../context";
 import { upgraded } from "../definition/older-syntax";
 import { isApplicationScoped, isTerraform, type Stored } from "../definition/stored";
+import { lookupsIn } from "../lookups";
 import type { PackageSet } from "../packages";
 import type { Call } from "../packages/calls";
 import { sampleProperties } from "../sample";
+import { keyChoices } from "../sample/keys";
 import { sampleVariables } from "../terraform/sample";
 import {
   type ComponentInput,
@@ -108,7 +110,9 @@ async function sampleFor(
   context: JsonObject,
 ): Promise<JsonObject> {
   const libraries = evaluator.librariesFor(template.text);
-  return evaluator.run(sampleProperties, { template: template.text, set, libraries, context });
+  // Most templates compute no key, and need not be parsed.
+  const choices = /[\w)}\]]\[[^"\d\]]/.test(template.text) ? keyChoices(lookupsIn(template.syntax)) : [];
+  return evaluator.run(sampleProperties, { template: template.text, set, libraries, context, choices });
 }
 
 /** A component, a workload or an ordinary policy. */
@@ -248,7 +252,7 @@ async function renderCalls(
 
 /** Only a fault of the template itself is certain; the rest is owed to what it was given. */
 function blame(
-  { severity, cause, code, message, property, places }: StageFinding,
+  { severity, cause, code, message, property, absentKey, places }: StageFinding,
   { definition }: Stored,
   given: YamlNode | undefined,
 ): Problem {
@@ -262,7 +266,11 @@ function blame(
     };
   }
   if (given || cause === "template" || severity !== "error") {
-    return { ...problem(severity, code, location, message), related: linked(others, "Also involved") };
+    return {
+      ...problem(severity, code, location, message),
+      related: linked(others, "Also involved"),
+      absentKey,
+    };
   }
   const setting = cause === "workload" ? "On the stand-in workload" : "With sample properties";
   return problem(severity, "sample-failed", location, `${setting}: ${message}`);

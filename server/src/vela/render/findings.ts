@@ -1,6 +1,7 @@
 /** Says why a template failed, in plain words and at the cause. */
 import type { ProblemCode } from "../../base/codes";
 import { formatPath, type JsonObject, type JsonPath, valueAt } from "../../base/json";
+import type { Problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import type { Code } from "../../cue/engine/code";
 import type { CueError } from "../../cue/engine/engine";
@@ -8,6 +9,7 @@ import { type Fault, faultsOf, locationsOf } from "../../cue/engine/faults";
 import { describeFault } from "../../cue/engine/wording";
 import { fieldsNamed } from "../../cue/syntax/tree";
 import { describeValue } from "../structure";
+import { absenceIn, absentKeyIn, describeAbsence, isPick, propertiesBehind } from "./absent";
 import { expectation } from "./expectation";
 import { failedOperation } from "./json-patch";
 import { type Failure, templateFile } from "./template";
@@ -20,6 +22,9 @@ export interface Finding {
   readonly property?: JsonPath;
   /** The name of the optional property that the template cannot do without. */
   readonly unset?: string;
+  readonly absentKey?: Problem["absentKey"];
+  /** The properties in which the definition's user can mend a fault of the template, the likeliest first. */
+  readonly suspects?: readonly JsonPath[];
   /** The key of a given result that its call cannot have. */
   readonly returns?: string;
   /** Its places in the template, the most telling first. */
@@ -47,7 +52,7 @@ export function explain(failure: Failure, code: Code, properties: JsonObject | u
     case "conflict":
       return explainConflicts(faultsOf(failure.errors, templateFile), code, properties);
     case "incomplete":
-      return explainHoles(failure.errors, failure.missing, code);
+      return explainHoles(failure, code, properties);
     case "errs": {
       const message = failure.messages.filter(Boolean).join("; ") || "errs holds an empty message";
       return [
@@ -93,7 +98,7 @@ function explainConflicts(
     ({ path, offsets }) => path[0] === "parameter" && offsets.some((offset) => !code.contains(offset)),
   );
   // A refused property spoils all that reads it, which is no news.
-  if (refused.length === 0) return faults.map((fault) => templateFinding(fault, code));
+  if (refused.length === 0) return faults.map((fault) => templateFinding(fault, code, properties));
   return refused.map((fault) => {
     const property = fault.path.slice(1);
     const message = describeRefusal(fault, property, properties ?? {});
@@ -120,7 +125,11 @@ function describeRefusal(fault: Fault, property: JsonPath, properties: JsonObjec
   return `${subject} must ${expected}, not ${describeValue(found)}.`;
 }
 
-function explainHoles(errors: readonly CueError[], missing: readonly CueError[], code: Code): Finding[] {
+function explainHoles(
+  { errors, missing }: Extract<Failure, { type: "incomplete" }>,
+  code: Code,
+  properties: JsonObject | undefined,
+): Finding[] {
   const holes = faultsOf(errors, templateFile);
   const unset = missing.flatMap((error) => faultsOf([error], templateFile));
   // A parameter can be computed from others, and is then no more missing than they are.
@@ -128,7 +137,7 @@ function explainHoles(errors: readonly CueError[], missing: readonly CueError[],
   const others = required.length > 0 ? holes.filter(isAbsentField) : holes;
   return [
     ...required.map((fault) => missingProperty(fault, code)),
-    ...others.map((fault) => templateFinding(fault, code)),
+    ...others.map((fault) => templateFinding(fault, code, properties)),
   ];
 }
 
@@ -165,50 +174,34 @@ function withType(constraint: string): string {
   return /^[<>=!]+-?\d/.test(constraint) ? `number & ${constraint}` : constraint;
 }
 
-function templateFinding(fault: Fault, code: Code): Finding {
-  const places = locationsOf(fault, code);
-  const absent = absentField(fault, code);
-  if (absent === undefined) {
-    const onWorkload = fault.offsets.some((offset) =>
-      /^context\.outputs?\b/.test(referenceAt(code, offset) ?? ""),
-    );
+function templateFinding(fault: Fault, code: Code, properties: JsonObject | undefined): Finding {
+  const absence = absenceIn(fault, code);
+  if (absence === undefined) {
+    const onWorkload = fault.offsets.some((offset) => {
+      const node = code.contains(offset) ? code.nodesAt(offset).findLast(isPick) : undefined;
+      return node && /^context\.outputs?\b/.test(code.text.slice(node.start, node.end));
+    });
     return {
       cause: onWorkload ? "workload" : "template",
       code: "evaluation-error",
       message: describeFault(fault),
-      places,
+      absentKey: absentKeyIn(fault)?.key,
+      places: locationsOf(fault, code),
     };
   }
-  const { reference, place, optional } = absent;
+  const { key, reference, place, optional } = absence;
   if (optional) {
     const message = `${reference} is optional and not set, but is read without a guard.`;
     const name = reference.replace(/\["([\w-]+)"\]/g, ".$1");
-    const unset = /^parameter\.([\w.-]+)$/.exec(name)?.[1] ?? name.split(".").at(-1);
+    const unset = /^parameter\.([\w.-]+)$/.exec(name)?.[1] ?? key;
     return { cause: "properties", code: "unguarded-optional", message, unset, places: [place] };
   }
-  const cause = /^context\.(outputs?|parameter)\b/.test(reference) ? "workload" : "template";
-  return { cause, code: "evaluation-error", message: `${reference} does not exist.`, places: [place] };
-}
-
-/** The reference that a fault about a missing field is about, such as `parameter.imgae`. */
-export function absentField(
-  fault: Fault,
-  code: Code,
-): { reference: string; place: Location; optional: boolean } | undefined {
-  const match = /(undefined field|optional field): "?([^"]+)"?$/.exec(fault.errors[0]?.message ?? "");
-  if (match === null) return undefined;
-  for (const offset of fault.offsets.toReversed()) {
-    const reference = referenceAt(code, offset);
-    if (reference?.replace(/["\]]+$/, "").endsWith(match[2] ?? "")) {
-      return { reference, place: code.locate(offset), optional: match[1] === "optional field" };
-    }
-  }
-  return undefined;
-}
-
-/** The innermost selection or index around a position. */
-function referenceAt(code: Code, offset: number): string | undefined {
-  if (!code.contains(offset)) return undefined;
-  const node = code.nodesAt(offset).findLast(({ kind }) => kind === "selector" || kind === "index");
-  return node && code.text.slice(node.start, node.end);
+  return {
+    cause: /^context\.(outputs?|parameter)\b/.test(reference) ? "workload" : "template",
+    code: "evaluation-error",
+    message: `${describeAbsence(absence, code, properties)}.`,
+    absentKey: key,
+    suspects: propertiesBehind(absence, code, properties),
+    places: [place],
+  };
 }

@@ -231,10 +231,10 @@ function contextNotes(uses: readonly Use[], given: Context): string[] {
 
 /** CUE says only that the key is empty, and not why. */
 function withContextAdvice(finding: StageFinding, uses: readonly Use[], given: Context): StageFinding {
-  if (!finding.message.endsWith('undefined field: ""')) return finding;
+  if (finding.absentKey !== "") return finding;
   const named = contextFieldsNamed(uses[finding.stage]?.stored.template?.text ?? "");
   const field = ["cluster", "replicaKey"].find((each) => !(each in given) && named.has(each));
   if (field === undefined) return finding;
   const advice = `A dry run has no context.${field}; a placement has (vela-ls render --placements).`;
-  return { ...finding, message: `${finding.message}. ${advice}` };
+  return { ...finding, message: `${finding.message.replace(/\.$/, "")}. ${advice}` };
 }

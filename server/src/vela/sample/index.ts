@@ -28,7 +28,7 @@ class Search {
     private readonly cue: Cue,
     private readonly subject: Subject,
   ) {
-    this.sampler = new Sampler(cue, stringAt(subject.context, "name") ?? "example");
+    this.sampler = new Sampler(cue, stringAt(subject.context, "name") ?? "example", subject.choices);
   }
 
   async withRequired(): Promise<Trial> {

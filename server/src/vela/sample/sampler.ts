@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject, type JsonPath, stringifyJson } from "../../base/json";
 import type { Constraint, Cue, FieldConstraint, Value } from "../../cue/engine/engine";
 import { anyKey, hintsFor, keyFor } from "./hints";
+import { choicesFor, type KeyChoice } from "./keys";
 import { argumentsOf, conjunctsOf, scalarsFor } from "./scalars";
 
 /** Where a value goes. */
@@ -22,6 +23,7 @@ export class Sampler {
   constructor(
     private readonly cue: Cue,
     private readonly containerName: string,
+    private readonly choices: readonly KeyChoice[] = [],
   ) {}
 
   /** What must be added to make a value concrete; failing that, the first addition that is no conflict. */
@@ -40,7 +42,7 @@ export class Sampler {
 
   private async *candidates(place: Place): AsyncGenerator<Json> {
     const shape = await this.cue("inspect", { value: place.value, depth: 1 });
-    const hints = hintsFor(place.path, this.containerName);
+    const hints = [...choicesFor(this.choices, place.path), ...hintsFor(place.path, this.containerName)];
     const parts = conjunctsOf(shape);
     const list = parts.find(({ kind, operator }) => kind === "list" && operator === undefined);
     if (shape.constant !== undefined) {

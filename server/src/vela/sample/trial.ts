@@ -3,12 +3,14 @@ import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import type { Library } from "../../cue/engine/evaluator";
 import { type PackageSet, packagesFor } from "../packages";
 import { type CallResults, mayCall, runCalls } from "../packages/calls";
+import type { KeyChoice } from "./keys";
 
 export interface Subject {
   readonly template: string;
   readonly set: PackageSet;
   readonly libraries?: readonly Library[];
   readonly context: JsonObject;
+  readonly choices?: readonly KeyChoice[];
 }
 
 /** How a template fares with some properties. */

@@ -8,7 +8,7 @@ import { describeFault } from "../../cue/engine/wording";
 import { upgraded } from "../definition/older-syntax";
 import type { Stored } from "../definition/stored";
 import { type StatusBlock, statusBlocks } from "../model";
-import { absentField } from "../render/findings";
+import { absenceIn, describeAbsence } from "../render/absent";
 import { evaluateStatus, type Status, statusFile, type Swallowed } from "./evaluate";
 
 export interface StatusFault {
@@ -62,10 +62,10 @@ export async function statusOf(
 function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[] {
   const fallback = detail === undefined ? fallbacks[block] : `_|_ for ${detail}`;
   return faultsOf(errors, statusFile).map((fault) => {
-    const absent = absentField(fault, code);
+    const absent = absenceIn(fault, code);
     const firstWord = Buffer.byteLength(/^\s*/.exec(code.text)?.[0] ?? "");
     const location = absent?.place ?? locationsOf(fault, code)[0] ?? code.locate(firstWord);
-    const reason = absent ? `${absent.reference} does not exist` : describeFault(fault);
+    const reason = absent ? describeAbsence(absent, code) : describeFault(fault);
     const readsAbsentField =
       absent?.reference.startsWith("context.output") ??
       fault.errors.some(({ message }) => /index out of range|incomplete|non-concrete/.test(message));
