@@ -52,7 +52,7 @@ const topology = "name: here, type: topology, properties: {}";
 /** `db` gives the output `host`, and `api` has these further fields. */
 const pair = (api = "") => `
   components:
-    - {name: db, type: web, properties: {image: db}, outputs: [{name: host, valueFrom: output.metadata}]}
+    - {name: db, type: web, properties: {image: db}, outputs: [{name: host, valueFrom: output.metadata.name}]}
     - {name: api, type: web, properties: {image: api}, ${api}}`;
 
 suite("what is waited for", () => {
@@ -147,6 +147,8 @@ suite("a resource in another namespace", () => {
 
 suite("a parameterKey", () => {
   const taking = (key: string) => pair(`inputs: [{from: host, parameterKey: '${key}'}]`);
+  const numeric = (spec: string) => spec.replace("output.metadata.name", "output.spec.replicas");
+  const whole = (spec: string) => spec.replace("output.metadata.name", "output.metadata");
   const withList = (key: string) => taking(key).replace("{image: api}", "{image: api, env: [{name: A}]}");
 
   test("names a property at each step", async () => {
@@ -182,16 +184,16 @@ suite("a parameterKey", () => {
 
   test("makes no list, and no item to reach into", async () => {
     await check(taking("env[0].value"), /^warning unknown-property .*cannot make env\[0\], so/);
-    await check(taking("env[0]"), /^warning unknown-property .*cannot make env, so/);
+    await check(whole(taking("env[0]")), /^warning unknown-property .*cannot make env, so/);
     await check(withList("env[1].value"), /^warning unknown-property .*cannot make env\[1\], so/);
-    await check(withList("env[1]"));
+    await check(whole(withList("env[1]")));
     await check(
       pair("inputs: [{from: host, parameterKey: env}, {from: host, parameterKey: 'env[0].value'}]"),
     );
   });
 
   test("replaces what is written there", async () => {
-    await check(taking("ports[0].port").replace("{image: api}", "{image: api, ports: [{port: 0}]}"));
+    await check(numeric(taking("ports[0].port")).replace("{image: api}", "{image: api, ports: [{port: 0}]}"));
     const pause =
       "name: s, type: suspend, properties: {duration: TBD}, inputs: [{from: host, parameterKey: duration}]";
     await check(pair() + steps(apply("db"), pause));
@@ -232,7 +234,7 @@ suite("a parameterKey", () => {
         `name: d, type: deploy, properties: {${properties}}, inputs: [{from: host, parameterKey: '${key}'}]`,
       );
     await check(deploying("policies: [null]", "policies[0]"));
-    await check(deploying("policies: [], parallelism: 0", "parallelism"));
+    await check(numeric(deploying("policies: [], parallelism: 0", "parallelism")));
   });
 
   test("needs the prefix for a property whose name starts like it", () =>
@@ -325,7 +327,7 @@ suite("a step that cannot do what it says", () => {
   });
 
   test("under deploy, a valueFrom is a path", async () => {
-    const giving = (from: string) => pair().replace("output.metadata", `'${from}'`);
+    const giving = (from: string) => pair().replace("output.metadata.name", `'${from}'`);
     await check(giving('output.metadata.labels["a-b"]') + policies(topology));
     for (const from of ['output.metadata.name + ".svc"', "context.name"]) {
       await check(giving(from));

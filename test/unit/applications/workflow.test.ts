@@ -169,4 +169,34 @@ suite("a step's timeout, if and valueFrom", () => {
         #                              ^^^^^^^ warning invalid-output: There is service
         - {name: c, valueFrom: output.status.readyReplica}
         #                                    ^^^^^^^^^^^^ warning invalid-output: Did you mean readyReplicas?`));
+
+  test("an output has a type that the property which it feeds takes", () =>
+    check(`
+  components:
+    - name: a
+      type: web
+      properties: {image: shop}
+      traits: [{type: service}]
+      outputs:
+        - {name: ready, valueFrom: output.status.readyReplicas}
+        - {name: text, valueFrom: '"\\(output.status.readyReplicas)"'}
+        - {name: address, valueFrom: outputs.service.spec.clusterIP}
+        - {name: target, valueFrom: "outputs.service.spec.ports[0].targetPort"}
+        - {name: labels, valueFrom: output.metadata.labels}
+    - name: b
+      type: web
+      properties: {image: shop, env: [{name: A}, {name: B}, {name: C}, {name: D}]}
+      traits: [{type: service}]
+      inputs:
+        - {from: ready, parameterKey: replicas}
+        - {from: ready, parameterKey: tag}
+        - {from: ready, parameterKey: extra.unlisted}
+        - {from: text, parameterKey: "env[0].value"}
+        - {from: target, parameterKey: "env[1].value"}
+        - {from: ready, parameterKey: "env[2].value"}
+        #        ^^^^^ warning invalid-property: env[2].value must be a string, but the output ready is a number.
+        - {from: labels, parameterKey: "env[3].value"}
+        #        ^^^^^^ warning invalid-property: is a map
+        - {from: address, parameterKey: "traits[0].port"}
+        #        ^^^^^^^ warning invalid-property: port must be a number, but the output address is a string.`));
 });

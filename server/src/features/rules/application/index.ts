@@ -9,6 +9,7 @@ import { invalidApplication } from "./invalid-application";
 import { invalidCondition } from "./invalid-condition";
 import { invalidOutput } from "./invalid-output";
 import { invalidTimeout } from "./invalid-timeout";
+import { mistypedInput } from "./mistyped-input";
 import { mistypedProperty } from "./mistyped-property";
 import { nullPlaceholder } from "./null-placeholder";
 import type { ApplicationRule, Check, Remark } from "./rule";
@@ -40,7 +41,7 @@ export type Cause = Problem & Pick<Remark, "causes">;
 /** A rule that fails costs only its own findings. */
 export function applyApplicationRules(
   subject: Subject,
-  checks: readonly Check[] = [...applicationRules, mistypedProperty, nullPlaceholder],
+  checks: readonly Check[] = [...applicationRules, mistypedProperty, mistypedInput, nullPlaceholder],
 ): Cause[] {
   return checks.flatMap((rule): Cause[] => {
     try {

@@ -13,6 +13,7 @@ import { type Owner, ownerOf } from "./written";
 
 export interface InputKey {
   readonly key: MappedText;
+  readonly from?: MappedText;
   readonly owner: Owner;
   /** The end of the key, which lies within the owner's properties. */
   readonly path: JsonPath;
@@ -33,7 +34,9 @@ export function inputKeysOf(subject: Subject): InputKey[] {
       const whole = pathOfKey(key?.text ?? "");
       const { stage, path } = takesPrefix ? targetOfKey(whole) : { stage: 0, path: whole };
       const site = sites.find(({ node }) => node === stages[stage]?.nodes[0]);
-      return key && site ? [{ key, owner: ownerOf(site, environment), path, isDeployed }] : [];
+      return key && site
+        ? [{ key, from: textAt(input, "from"), owner: ownerOf(site, environment), path, isDeployed }]
+        : [];
     });
   }
   return [
