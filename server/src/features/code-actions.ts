@@ -11,6 +11,7 @@ import { ruleProblemsOfFile } from "./rules";
 import { applyApplicationRules } from "./rules/application";
 import { subjectOf } from "./rules/application/subject";
 import { levelsIn } from "./severities";
+import { withoutSharedFixes } from "./shared-text";
 
 /** `published` are the diagnostics of this very text, if they are known yet. */
 export function fixableAt(
@@ -25,7 +26,7 @@ export function fixableAt(
     ...(published ? [] : [...file.applications, ...file.referables]).flatMap((each) =>
       applyApplicationRules(subjectOf(file, each, environment)),
     ),
-  ];
+  ].map((each) => withoutSharedFixes(file, each));
   const problems = distinct([...fromRules, ...(published ?? [])]).filter(
     (each) => each.location.uri === file.source.uri && levelOf(each) !== "off",
   );

@@ -20,6 +20,7 @@ import { withMeantReference } from "./misspelt-reference";
 import { definitionRuleProblems, ruleProblemsInTurns } from "./rules";
 import { isOwedToSample } from "./sample-faults";
 import { levelsIn, readDirectives } from "./severities";
+import { withoutSharedFixes } from "./shared-text";
 import { status } from "./status";
 
 export async function diagnoseFile(core: Core, file: VelaFile): Promise<Problem[]> {
@@ -68,7 +69,7 @@ function combine(
   return mergeProblems(fromRules.filter(isOn), kept)
     .flatMap((each) => {
       const severity = levelOf(each);
-      return severity === "off" ? [] : [{ ...each, severity }];
+      return severity === "off" ? [] : [withoutSharedFixes(file, { ...each, severity })];
     })
     .sort((a, b) => a.location.span.start - b.location.span.start);
 }

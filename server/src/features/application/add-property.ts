@@ -9,6 +9,7 @@ import { insertEntry } from "../../yaml/insert";
 import { contains } from "../rules/application/rule";
 import type { Subject } from "../rules/application/subject";
 import { definitionsOf } from "../rules/application/written";
+import { isShared } from "../shared-text";
 
 export function addingProperty(subject: Subject, { location, property = [] }: Problem): Fix[] {
   const { sites, environment, source } = subject;
@@ -22,6 +23,7 @@ export function addingProperty(subject: Subject, { location, property = [] }: Pr
   const holder = nodeAt(site.node, ...path.slice(0, depth));
   if (holder?.kind !== "map" || typeof key !== "string" || rest.some((step) => typeof step === "number"))
     return [];
+  if (isShared(source, holder.location.span)) return [];
   const blank = blankOf(shapeAt(parameterOf(definition, environment).shape, property));
   const edit = insertEntry(source.text, holder, key, withValueAt({}, rest, blank));
   return edit ? [{ title: `Add ${formatPath(property)}`, edits: [edit] }] : [];
