@@ -10,12 +10,13 @@ import type { Step } from "./workflow";
 export interface Name {
   readonly text: string;
   readonly location: Location;
+  readonly node: YamlNode;
 }
 
 export function namesOf(nodes: readonly (YamlNode | undefined)[]): Name[] {
   return nodes.flatMap((node) =>
     node && typeof node.value === "string" && node.value !== ""
-      ? [{ text: node.value, location: node.location }]
+      ? [{ text: node.value, location: node.location, node }]
       : [],
   );
 }

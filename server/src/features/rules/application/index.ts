@@ -49,6 +49,8 @@ export function applyApplicationRules(
         ...remark,
         code: rule.code,
         severity: remark.severity ?? rule.severity,
+        // A fault of another file is shown in this one, where its edits would land on the wrong text.
+        ...(remark.location.uri !== subject.source.uri && { fixes: [] }),
       }));
     } catch (error) {
       return [unexpected(locateKey(subject.node, []), error)];

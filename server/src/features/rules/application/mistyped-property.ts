@@ -2,10 +2,10 @@
 import { formatPath, isObject, type Json } from "../../../base/json";
 import { isEnum, type Kind, literalsOf } from "../../../cue/shapes/shape";
 import { terraformTypeOf } from "../../../vela/analysis/terraform";
+import { withMeant } from "../../../vela/application/misspelling";
 import { describeValue } from "../../../vela/structure";
 import { locateKey } from "../../../yaml/navigate";
-import { type Check, contains, type Remark, suggesting } from "./rule";
-import type { Subject } from "./subject";
+import { type Check, contains, type Remark } from "./rule";
 import type { Written } from "./written";
 
 export const mistypedProperty: Check = {
@@ -24,14 +24,10 @@ export const mistypedProperty: Check = {
         message: `${formatPath(path)} must be ${wanted}, not ${describeValue(node.value)}.`,
         causes: (other) => other.code === "invalid-application" && contains(location, other.location),
       };
-      yield withChoice(subject, remark, node.value, literalsOf(expected).map(String));
+      yield withMeant(remark, node, literalsOf(expected).map(String));
     }
   },
 };
-
-function withChoice(subject: Subject, remark: Remark, value: Json, choices: readonly string[]): Remark {
-  return typeof value === "string" ? suggesting(subject, remark, value, choices) : remark;
-}
 
 const kinds: Partial<Record<Kind, { noun: string; fits: (value: Json) => boolean }>> = {
   string: { noun: "a string", fits: (value) => typeof value === "string" },

@@ -1,6 +1,5 @@
 import type { Fix, Problem, RelatedLocation, Severity } from "../../../base/problem";
 import { encloses, type Location } from "../../../base/span";
-import { nearestTo } from "../../../base/spelling";
 import { requoted } from "../../../yaml/write";
 import type { Explanation } from "../rule";
 import type { Subject } from "./subject";
@@ -27,25 +26,11 @@ export interface Remark {
 /** Writes `name` in place of a key or a scalar. What was quoted stays so, since the file may be JSON. */
 export function rewriting(
   { source }: Subject,
-  { uri, span }: Location,
+  { span }: Location,
   name: string,
   title = `Change to ${name}`,
 ): Fix[] {
-  if (uri !== source.uri) return [];
   return [{ title, edits: [{ span, text: requoted(name, source.text.slice(span.start, span.end)) }] }];
-}
-
-/** Adds "did you mean" and its fix to a remark about a name, if a candidate is near enough. */
-export function suggesting(
-  subject: Subject,
-  remark: Remark,
-  name: string,
-  candidates: Iterable<string>,
-): Remark {
-  const meant = nearestTo(name, candidates);
-  if (meant === undefined) return remark;
-  const message = `${remark.message} Did you mean ${meant}?`;
-  return { ...remark, message, fixes: rewriting(subject, remark.location, meant) };
 }
 
 export function sourceAt({ source }: Subject, { span }: Location): string {

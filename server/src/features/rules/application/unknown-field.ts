@@ -3,10 +3,11 @@ import type { Problem } from "../../../base/problem";
 import { nearestTo } from "../../../base/spelling";
 import { dataMembersOf } from "../../../cue/shapes/members";
 import { isEnum, literalsOf } from "../../../cue/shapes/shape";
+import { withMeant } from "../../../vela/application/misspelling";
 import { locateKey } from "../../../yaml/navigate";
 import type { YamlEntry, YamlMap } from "../../../yaml/node";
 import { withNote } from "./examples";
-import { type ApplicationRule, contains, type Remark, rewriting, suggesting } from "./rule";
+import { type ApplicationRule, contains, type Remark, rewriting } from "./rule";
 import { type Subject, writtenSteps } from "./subject";
 import type { Written } from "./written";
 
@@ -40,7 +41,7 @@ export const unknownField: ApplicationRule = {
         !modes.includes(node.value)
       ) {
         const message = `The mode must be ${modes.join(" or ")}, and ${node.value} is taken for StepByStep.`;
-        yield suggesting(subject, { location: node.location, message }, node.value, modes);
+        yield withMeant<Remark>({ location: node.location, message }, node, modes);
       }
     }
   },

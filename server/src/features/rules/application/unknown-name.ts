@@ -1,4 +1,5 @@
 import { stringAt } from "../../../base/json";
+import { withMeant } from "../../../vela/application/misspelling";
 import { patchesOf } from "../../../vela/application/sites";
 import type { Entry } from "../../../vela/application/spec";
 import type { Unresolved } from "../../../vela/application/waits";
@@ -18,7 +19,7 @@ import { itemsAt, nodeAt } from "../../../yaml/navigate";
 import type { YamlNode } from "../../../yaml/node";
 import { withNote } from "./examples";
 import { wiredComponents } from "./ignored-wiring";
-import { type ApplicationRule, contains, type Remark, suggesting } from "./rule";
+import { type ApplicationRule, contains, type Remark } from "./rule";
 import { type Subject, writtenSteps } from "./subject";
 
 export const unknownName: ApplicationRule = {
@@ -55,18 +56,18 @@ function* absentAnywhere(subject: Subject): Generator<Remark> {
   const applied = steps
     .filter(({ type }) => type === "apply-component")
     .map(({ nodes }) => nodeAt(nodes[0], "properties", "component"));
-  yield* absent(subject, namesOf(applied), components, noComponent);
+  yield* absent(namesOf(applied), components, noComponent);
 
   // A Policy resource may add components too.
   const deployed = subject.waits.all.filter(({ step }) => !step).map(({ name }) => name);
   const wired = wiredComponents(subject);
   const all = [...components, ...addedBy(subject.policies), ...deployed];
-  yield* absent(subject, wired.flatMap(dependenciesOf), all, noComponent);
-  for (const remark of absent(subject, namesOf(subject.policies.flatMap(selectedBy)), all, noComponent))
+  yield* absent(wired.flatMap(dependenciesOf), all, noComponent);
+  for (const remark of absent(namesOf(subject.policies.flatMap(selectedBy)), all, noComponent))
     yield { ...remark, severity: "warning", causes: ({ location }) => contains(remark.location, location) };
 
   if (subject.workflow?.problems.length === 0)
-    yield* absentOutputs(subject, [...subject.components, ...steps], [...wired, ...steps]);
+    yield* absentOutputs([...subject.components, ...steps], [...wired, ...steps]);
 }
 
 function outOfReach(subject: Subject, { task, reason, name, within }: Unresolved): Remark | undefined {
@@ -95,7 +96,7 @@ function outOfReach(subject: Subject, { task, reason, name, within }: Unresolved
   if (subject.components.some((each) => each.name === text))
     return forEver(`No step is named ${text}, and no apply-component step applies it`);
   const message = `There is no step named ${text}, so this one waits for ever.`;
-  return suggesting(subject, { location, message }, text, writtenSteps(subject).flatMap(namesOfStep));
+  return withMeant<Remark>({ location, message }, name.node, writtenSteps(subject).flatMap(namesOfStep));
 }
 
 /** The names of components in one of KubeVela's own policies. */
@@ -114,26 +115,20 @@ function addedBy(policies: readonly Entry[]): string[] {
     .flatMap(({ value }) => stringAt(value, "name") ?? []);
 }
 
-function absentOutputs(subject: Subject, givers: readonly Entry[], takers: readonly Entry[]): Remark[] {
+function absentOutputs(givers: readonly Entry[], takers: readonly Entry[]): Remark[] {
   const outputs = givers.flatMap(outputsOf).map(({ text }) => text);
   const waiting = takers
     .flatMap(inputsOf)
     .filter(({ text }) => !readsOwnValue(text) && !outputs.some((output) => reads(text, output)));
   return absent(
-    subject,
     waiting,
     outputs,
     (name) => `No step or component has an output named ${name}, so this one waits for ever.`,
   );
 }
 
-function absent(
-  subject: Subject,
-  names: readonly Name[],
-  known: readonly string[],
-  say: (name: string) => string,
-): Remark[] {
+function absent(names: readonly Name[], known: readonly string[], say: (name: string) => string): Remark[] {
   return names
     .filter(({ text }) => !known.includes(text))
-    .map(({ text, location }) => suggesting(subject, { location, message: say(text) }, text, known));
+    .map(({ text, location, node }) => withMeant<Remark>({ location, message: say(text) }, node, known));
 }
