@@ -8,7 +8,7 @@ import { unusedParameter } from "../../../server/src/features/rules/references/u
 import { parseVersion } from "../../../server/src/vela/version";
 import { objectsOf } from "../../support/core";
 import { checkFix, checkRule } from "../../support/rules";
-import { definition } from "../../support/sources";
+import { application, definition } from "../../support/sources";
 
 const component = (template: string, attributes = "") =>
   definition("component", "a", template, { attributes });
@@ -116,6 +116,27 @@ c: context.outputs.dor
       ),
     ));
 
+  const reading = (keys: string[], mark = "") =>
+    component(
+      ["output: {}", ...keys.map((key) => `outputs: ${key}: kind: "A"`)].join("\n"),
+      block(
+        "details",
+        `\na: context.outputs.svc${mark && `\n//                 ^^^ warning unknown-context-field: ${mark}`}`,
+      ),
+    );
+
+  test("names the outputs that a status block can read", () => {
+    checkRule(unknownContextField, reading(["door", "gate"], "The template's outputs are door, gate."));
+    checkRule(unknownContextField, reading(["door"], "The template's only output is door."));
+    checkRule(unknownContextField, reading([], "The template has no outputs."));
+  });
+
+  test("the fix takes the only output, or the only one that the name is short for", () => {
+    checkFix(unknownContextField, reading(["door"]), "context.outputs.door");
+    checkFix(unknownContextField, reading(["door", "webService"]), "context.outputs.webService");
+    assert.throws(() => checkFix(unknownContextField, reading(["service", "serviceAccount"]), ""), /no fix/);
+  });
+
   test("misses no output that a stray brace has pushed out of the template", () =>
     checkRule(
       unknownContextField,
@@ -217,6 +238,27 @@ suite("unguarded-optional", () => {
       unguardedOptional,
       trait(`outputs: {for k, _ in parameter.m {(k): kind: "A"}}\nunused: parameter.a\n${parameters}`),
     ));
+
+  test("the fix guards a loop, which then runs only over what is given", async () => {
+    const loops = {
+      "a: [for x in parameter.l {x}]": "a: [if parameter.l != _|_ for x in parameter.l {x}]",
+      "for k, v in parameter.m.of {(k): v}": "if parameter.m != _|_ for k, v in parameter.m.of {(k): v}",
+      "b: [for p in [1] for x in parameter.l {x}]":
+        "b: [for p in [1] if parameter.l != _|_ for x in parameter.l {x}]",
+    };
+    const source = (code: string) =>
+      component(`output: {\nkind: "A"\n${code}\n}\nparameter: {l?: [...int], m?: of: [string]: int}`);
+    for (const [loop, guarded] of Object.entries(loops)) checkFix(unguardedOptional, source(loop), guarded);
+    const rendered = async (properties: string) => {
+      const [{ a, b, c }] = await objectsOf({
+        "a.cue": source(Object.values(loops).join("\n")),
+        "app.yaml": application(`\n  components: [{name: a, type: a, properties: ${properties}}]`),
+      });
+      return [a, b, c];
+    };
+    assert.deepEqual(await rendered("{}"), [[], [], undefined]);
+    assert.deepEqual(await rendered("{l: [1], m: {of: {c: 2}}}"), [[1], [1], 2]);
+  });
 
   test("the fix wraps the field, also in a block scalar", () =>
     checkFix(

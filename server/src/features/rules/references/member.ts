@@ -1,5 +1,5 @@
 import { isPlainLabel } from "../../../cue/names";
-import { nearestTo } from "../../../base/spelling";
+import { hasInOrder, nearestTo } from "../../../base/spelling";
 import { dataMembersOf, memberOf } from "../../../cue/shapes/members";
 import { type Shape, unknown } from "../../../cue/shapes/shape";
 import type { Index, Selector } from "../../../cue/syntax/ast";
@@ -34,35 +34,44 @@ export function* absentMembers(unit: Unit, root: "parameter" | "context"): Gener
     // The guard has been reported, and this only repeats it.
     if (isUnderGuard(unit, node, trail)) continue;
 
-    const meant = nearestTo(
-      name,
-      dataMembersOf(shape).map((member) => member.name),
-    );
+    const known = dataMembersOf(shape).map((member) => member.name);
+    const { meant, suggestion } = adviceOn(name, known, isOutputKey(unit, trail));
     const repeats = referencesIn(unit).filter((each) => trailOf(unit, each)?.key === trail.key);
     const edits =
       meant === undefined
         ? []
         : repeats.flatMap((each) => (each.kind === "identifier" ? [] : renaming(each, meant)));
     const fixes = edits.length > 0 ? [{ title: `Change to ${meant}`, edits }] : [];
-    yield {
-      node,
-      name,
-      trail,
-      meant,
-      suggestion: meant === undefined ? "" : ` Did you mean ${meant}?`,
-      fixes,
-    };
+    yield { node, name, trail, meant, suggestion, fixes };
   }
 }
 
+function adviceOn(
+  name: string,
+  known: readonly string[],
+  isOutput: boolean,
+): { meant?: string; suggestion: string } {
+  const nearest = nearestTo(name, known);
+  if (nearest !== undefined) return { meant: nearest, suggestion: ` Did you mean ${nearest}?` };
+  if (!isOutput) return { suggestion: "" };
+  if (known.length === 0) return { suggestion: " The template has no outputs." };
+  if (known.length === 1)
+    return { meant: known[0], suggestion: ` The template's only output is ${known[0]}.` };
+  const longer = known.filter((each) => hasInOrder(each.toLowerCase(), name.toLowerCase()));
+  return {
+    meant: longer.length === 1 ? longer[0] : undefined,
+    suggestion: ` The template's outputs are ${known.join(", ")}.`,
+  };
+}
+
+function isOutputKey({ isStatus }: Unit, { root, steps }: Trail): boolean {
+  return isStatus && root === "context" && steps.length === 2 && steps[0] === "outputs";
+}
+
 /** A status block's `context.outputs` has just the keys that the template writes. */
-function holderOf(
-  { isStatus, shapes, template }: Unit,
-  node: Selector | Index,
-  { root, steps }: Trail,
-): Shape {
-  const isOutputKey = isStatus && root === "context" && steps.length === 2 && steps[0] === "outputs";
-  if (!isOutputKey || template === undefined) return shapes.of(node.target);
+function holderOf(unit: Unit, node: Selector | Index, trail: Trail): Shape {
+  const { shapes, template } = unit;
+  if (!isOutputKey(unit, trail) || template === undefined) return shapes.of(node.target);
   // A stray brace may have pushed them anywhere.
   if (template.isBroken) return unknown;
   return memberOf(template.shapes.of(template.syntax), "outputs")?.shape ?? [{ kind: "struct" }];

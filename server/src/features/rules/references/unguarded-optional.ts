@@ -4,6 +4,7 @@ import { ancestorsOf, isExposed, testedBy } from "../../../vela/analysis/guards"
 import { isPartOfParameter } from "../../../vela/analysis/parameter-fields";
 import {
   isReferredTo,
+  outermost,
   pickedName,
   type Reference,
   referencesIn,
@@ -13,7 +14,7 @@ import type { Unit } from "../../../vela/analysis/unit";
 import { referenceType } from "../../../vela/built-in";
 import { marginAt } from "../../margins";
 import { cueExample } from "../example";
-import type { CodeFix, Rule } from "../rule";
+import { type CodeFix, replacing, type Rule } from "../rule";
 import { shortCircuitOf } from "./no-short-circuit";
 
 export const unguardedOptional: Rule = {
@@ -38,7 +39,7 @@ export const unguardedOptional: Rule = {
       if (trail.root === undefined && mayBeFiltered(unit, node)) continue;
       const text = unit.textOf(node);
       const message = `${text} is optional, but is read without a guard. This fails wherever it is not set.`;
-      yield { span: node, message, fixes: guardFix(unit, node, text) };
+      yield { span: node, message, fixes: [...loopFix(unit, node, text), ...guardFix(unit, node, text)] };
     }
   },
 };
@@ -63,6 +64,15 @@ function mayBeFiltered(unit: Unit, node: Reference): boolean {
   return referencesIn(unit).some(
     (each) => nameOf(each) === nameOf(node) && testedBy(unit.shapes.scopes.parentOf(each), "!=") === each,
   );
+}
+
+/** A clause of its own guards a loop in a list and in a struct alike, and moves nothing into another scope. */
+function loopFix(unit: Unit, node: Reference, text: string): CodeFix[] {
+  const source = outermost(unit, node);
+  const loop = unit.shapes.scopes.parentOf(source);
+  if (loop?.kind !== "for" || loop.source !== source) return [];
+  const before = { start: loop.start, end: loop.start };
+  return [replacing(before, `if ${text} != _|_ `, `Loop only if ${text} is given`)];
 }
 
 /** Certain only for `name: parameter.x`, where leaving the field out is what an absent value means. */
