@@ -192,6 +192,12 @@ suite("a parameterKey", () => {
     );
   });
 
+  test("claims no failure for a component that no step deploys", () =>
+    check(
+      taking("env[0]") + steps(apply("db")),
+      /cannot make env, so a step that follows this input would fail/,
+    ));
+
   test("replaces what is written there", async () => {
     await check(numeric(taking("ports[0].port")).replace("{image: api}", "{image: api, ports: [{port: 0}]}"));
     const pause =

@@ -35,7 +35,7 @@ export function keySpellingRemark(
   }
   const absent = absentListPart(subject, site, path);
   if (absent) {
-    const message = `An input cannot make ${formatPath(absent)}, so its step fails. Write it in the properties too.`;
+    const message = `An input cannot make ${formatPath(absent)}, so a step that follows this input would fail. Write it in the properties too.`;
     return { location, message };
   }
   // A step's input is set in its evaluated template, which also has the fields that it declares.
