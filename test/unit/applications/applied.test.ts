@@ -57,6 +57,9 @@ suite("a step that applies all components at once", () => {
     await check(`${sound}, inputs: [{from: absent}]`, [all], ["warning invalid-application inputs"]);
   });
 
+  test("passes over an exception that names no component", () =>
+    check(sound, [apply("db"), rest.replace("[db]", "[db, aip]")], ["warning unknown-name aip"]));
+
   test("is in order if another step does the waiting", async () => {
     await check(`${sound}, dependsOn: [db]`, [apply("db"), rest], []);
     await check(`${sound}, dependsOn: [db]`, [rest, apply("db")], ["warning invalid-application dependsOn"]);

@@ -9,6 +9,8 @@ suite("the names in an Application", () => {
       "components: [{name: «$0db»}, {name: b, dependsOn: [«db»]}]\n" +
       "workflow: {steps: [{name: db, type: apply-component, properties: {component: «db»}}]}" +
       patch("«db»"),
+    "a component, from an exception":
+      "components: [{name: «db»}]\nworkflow: {steps: [{type: apply-remaining, properties: {exceptions: [«$0db»]}}]}",
     "a step, from a use": "workflow: {steps: [{subSteps: [{name: «a»}]}, {dependsOn: [«$0a»]}]}",
     "a policy":
       "policies: [{name: «$0p», type: topology}]\nworkflow: {steps: [{type: deploy, properties: {policies: [«p»]}}]}",

@@ -36,6 +36,7 @@ const finders: Record<string, Record<string, Finder>> = {
   "policy env-binding": { "properties.envs.*.selector.components.*": allComponents },
   "workflow-step deploy": { "properties.policies.*": policies },
   "workflow-step apply-component": { "properties.component": components },
+  "workflow-step apply-remaining": { "properties.exceptions.*": components },
   "workflow-step deploy2env": byEnvironment,
   "workflow-step deploy-cloud-resource": byEnvironment,
   "workflow-step share-cloud-resource": byEnvironment,

@@ -15,6 +15,7 @@ import {
   readsOwnValue,
 } from "../../../vela/application/wiring";
 import { internalPolicies } from "../../../vela/built-in";
+import { splitType } from "../../../vela/revision";
 import { itemsAt, nodeAt } from "../../../yaml/navigate";
 import type { YamlNode } from "../../../yaml/node";
 import { withNote } from "./examples";
@@ -25,13 +26,14 @@ import { type Subject, writtenSteps } from "./subject";
 export const unknownName: ApplicationRule = {
   code: "unknown-name",
   severity: "error",
-  summary: "`dependsOn`, `inputs`, `component` or a `selector` names something that does not exist.",
+  summary:
+    "`dependsOn`, `inputs`, `component`, `exceptions` or a `selector` names something that does not exist.",
   details:
     "KubeVela accepts the Application, and its workflow then fails or waits for ever. That is also so if what is " +
     "named exists out of reach: a step waits only for steps, and within a `deploy` step a component waits only for " +
     "those that the same step deploys. An `apply-component` step also answers to its component's name, unless it " +
     "is a sub-step. In a policy's `selector` or `componentNames` it is a warning: the component " +
-    "that was meant is left out.",
+    "that was meant is left out. So it is in the `exceptions` of `apply-remaining`, which then applies that component.",
   example: withNote(
     "components:\n  - {name: database, type: example}\n  - {name: web, type: example, dependsOn: [databse]}",
   ),
@@ -57,6 +59,11 @@ function* absentAnywhere(subject: Subject): Generator<Remark> {
     .filter(({ type }) => type === "apply-component")
     .map(({ nodes }) => nodeAt(nodes[0], "properties", "component"));
   yield* absent(namesOf(applied), components, noComponent);
+  const excepted = steps
+    .filter(({ type }) => splitType(type).name === "apply-remaining")
+    .flatMap(({ nodes }) => itemsAt(nodes[0], "properties", "exceptions"));
+  for (const remark of absent(namesOf(excepted), components, noComponent))
+    yield { ...remark, severity: "warning" };
 
   // A Policy resource may add components too.
   const deployed = subject.waits.all.filter(({ step }) => !step).map(({ name }) => name);
