@@ -48,6 +48,19 @@ suite("Navigation over LSP", () => {
     await assert.rejects(ask("prepareRename", { position: { line: 3, character: 10 } }), /rendered object/);
   });
 
+  test("says what a rename has left", async () => {
+    const trait = { uri: "file:///project/door.cue" };
+    await server.open(
+      trait.uri,
+      'door: type: "trait"\ntemplate: {\noutputs: svc: {}\npatchOutputs: svc: {}\n}',
+    );
+    const shown = new Promise<{ message: string }>((resolve) =>
+      server.connection.onNotification("window/showMessage", resolve),
+    );
+    await ask("rename", { textDocument: trait, position: { line: 2, character: 10 }, newName: "gate" });
+    assert.match((await shown).message, /not changed: door.cue:4\.$/);
+  });
+
   test("gives the structure", async () => {
     const symbols = await ask<{ name: string }[]>("documentSymbol");
     assert.deepEqual(

@@ -7,18 +7,26 @@ import type { VelaFile } from "../vela/model";
 import { captures, whyTaken, whyUnfit } from "./navigation/conflicts";
 import { entryNameAt, entryNameEdits, whyKept } from "./navigation/entry-names";
 import { whyFixed } from "./navigation/fixed-names";
-import { inOrder } from "./navigation/locations";
+import { inOrder, placeOf } from "./navigation/locations";
 import { type Occurrence, occurrenceAt } from "./navigation/occurrences";
+import { possibleUsesOfOutput } from "./navigation/output-keys";
 import { propertyEdits } from "./navigation/property-edits";
 import { type CodeSymbol, symbolOf } from "./navigation/symbol";
-import { declarationsAt } from "./navigation/users";
+import { declarationsAt, definitionsAt } from "./navigation/users";
 import { mentionsAt } from "./parameters/mentions";
+import { siteTypedAt, spotsAt } from "./parameters/spot";
 
 export interface Refusal {
   readonly refusal: string;
 }
 
 export type FileEdit = Location & Edit;
+
+export interface Renaming {
+  readonly edits: FileEdit[];
+  /** What the user may still have to change. */
+  readonly notice?: string;
+}
 
 /** The name at the offset, if there is one. */
 export function prepareRename(
@@ -47,7 +55,7 @@ function prepareProperty(
   environment: Environment,
 ): { span: Span; name: string } | Refusal | undefined {
   const [mention] = mentionsAt(file, offset, environment);
-  if (!mention) return undefined;
+  if (!mention) return typeRefusal(file, offset, environment);
   const { name } = mention.member;
   const [declaration] = declarationsAt(file, offset, environment);
   const refusal = declaration
@@ -61,7 +69,7 @@ export function rename(
   offset: number,
   environment: Environment,
   wanted: string,
-): { edits: FileEdit[] } | Refusal | undefined {
+): Renaming | Refusal | undefined {
   const entry = entryNameAt(file, offset, environment);
   if (entry) {
     const textIn = (uri: string): string =>
@@ -69,7 +77,7 @@ export function rename(
     return entryNameEdits(entry, wanted.trim(), textIn);
   }
   const start = occurrenceAt(file, offset, environment) ?? declarationsAt(file, offset, environment)[0];
-  if (!start) return undefined;
+  if (!start) return typeRefusal(file, offset, environment);
   const symbol = symbolOf(start);
   // Someone who knows that the name needs quotes may well type them.
   const newName = wanted.trim().replace(/^"(.*)"$/, "$1");
@@ -79,7 +87,34 @@ export function rename(
   const inCode = editsFor(symbol, newName);
   if ("refusal" in inCode) return inCode;
   const inUsers = propertyEdits(symbol, newName, environment);
-  return "refusal" in inUsers ? inUsers : { edits: inOrder([...inCode.edits, ...inUsers.edits]) };
+  if ("refusal" in inUsers) return inUsers;
+  return { edits: inOrder([...inCode.edits, ...inUsers.edits]), notice: noticeOn(symbol, environment) };
+}
+
+const maxPlaces = 10;
+
+function noticeOn(symbol: CodeSymbol, environment: Environment): string | undefined {
+  const left = inOrder(possibleUsesOfOutput(symbol, environment));
+  if (left.length === 0) return undefined;
+  const places = [...new Set(left.map((each) => placeOf(each, environment)))];
+  const more = places.length > maxPlaces ? `, and ${places.length - maxPlaces} more` : "";
+  const listed = places.slice(0, maxPlaces).join(", ") + more;
+  return `These places name an output ${symbol.name} too, and were not changed: ${listed}.`;
+}
+
+function typeRefusal(file: VelaFile, offset: number, environment: Environment): Refusal | undefined {
+  if (!spotsAt(file, offset, environment).some(siteTypedAt)) return undefined;
+  const [definition] = definitionsAt(file, offset, environment);
+  if (definition === undefined || environment.isBorrowed(definition.location.uri))
+    return {
+      refusal: "This type names no definition of the workspace. To use another type, write its name here.",
+    };
+  const place = placeOf(definition.location, environment);
+  return {
+    refusal:
+      `Clusters know the definition by the name ${definition.name}, so another name makes a new definition. ` +
+      `To do that, change the name in ${place}, and each type that Find References lists.`,
+  };
 }
 
 function editsFor({ name, occurrences }: CodeSymbol, newName: string): { edits: FileEdit[] } | Refusal {

@@ -15,6 +15,7 @@ import { prepareRename, type Refusal, rename } from "../features/rename";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
 import { rangeOf } from "../workspace/positions";
+import { showWarning } from "./messages";
 import { type Handlers, openFile } from "./shell";
 
 export const navigationHandlers: Handlers = (shell) => {
@@ -67,6 +68,7 @@ export const navigationHandlers: Handlers = (shell) => {
     await workspace.ready;
     const found = await ask(params, (...at) => rename(...at, params.newName));
     if (!found || "refusal" in found) return refused(found);
+    if (found.notice) showWarning(connection, found.notice);
     const changes: Record<string, TextEdit[]> = {};
     for (const edit of found.edits)
       (changes[edit.uri] ??= []).push({ range: place(edit).range, newText: edit.text });

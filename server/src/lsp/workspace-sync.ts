@@ -5,9 +5,6 @@ import {
   type Connection,
   DidChangeWatchedFilesNotification,
   type InitializeParams,
-  MessageType,
-  ShowMessageNotification,
-  type ShowMessageParams,
   WatchKind,
 } from "vscode-languageserver";
 import { URI } from "vscode-uri";
@@ -20,6 +17,7 @@ import { isWithin } from "../workspace/files";
 import { rangeOf } from "../workspace/positions";
 import { definitionRoots, pinnedRoots, type Roots, shortPath } from "../workspace/roots";
 import type { Workspace } from "../workspace/workspace";
+import { showWarning } from "./messages";
 import { definitionPaths, isTrusted, lastCluster, optionsOf } from "./settings";
 
 export class WorkspaceSync {
@@ -161,9 +159,7 @@ export class WorkspaceSync {
     this.connection.console.warn(text);
     if (!isShown || this.warned.has(text)) return;
     this.warned.add(text);
-    // A notification would turn `[text](link)` into a link.
-    const shown: ShowMessageParams = { type: MessageType.Warning, message: text.replaceAll("](", "] (") };
-    void this.connection.sendNotification(ShowMessageNotification.type, shown);
+    showWarning(this.connection, text);
   }
 
   private async refresh(uris: readonly string[]): Promise<void> {

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import path from "node:path";
-import { prepareRename } from "../../../server/src/features/rename";
+import { prepareRename, rename } from "../../../server/src/features/rename";
 import { uriOf } from "../../../server/src/host/disk";
 import { projectOn } from "../../support/core";
-import { definition, yamlDefinition } from "../../support/language";
+import { application, definition, yamlDefinition } from "../../support/language";
 import { checkRefusal, checkRename, requestAt } from "../../support/navigation";
 
 suite("Rename", () => {
@@ -157,4 +157,57 @@ suite("Rename refuses", () => {
     checkRefusal(step("a: kube.#Apply & {$0$params: {}}"), "n", /outside the workspace/);
     checkRefusal(step("a: kube.#Apply & {$params: value: $0spec: 1}"), "n", /provider/);
   });
+});
+
+suite("Renaming a key of outputs", () => {
+  const named = (name: string, kind: string, template: string) =>
+    `${name}: type: "${kind}"\ntemplate: {\n${template}\n}`;
+  const web = named("web", "component", 'output: {}\noutputs: «$0svc»: kind: "Service"');
+  const cases = (name: string, rest: string) =>
+    `version: 1\ndefinition: ${name}\ncases: [{name: a, ${rest}}]`;
+  const noticeOf = (files: Record<string, string>) => {
+    const result = rename(...requestAt({ "web.cue": web, ...files }), "door");
+    assert.ok(result && "edits" in result);
+    return result.notice;
+  };
+
+  test("changes the definition's cases, and no other's", () => {
+    const files = {
+      "other.cue": named("other", "component", "outputs: svc: {}"),
+      "other.cases.yaml": cases("other", "expect: {outputs: {svc: {}}}"),
+      "web.cases.yaml": cases("web", "live: {outputs: {«svc»: {}}}, expect: {outputs: {«svc»: {svc: 1}}}"),
+    };
+    checkRename({ "web.cue": web, ...files }, "door");
+    assert.equal(noticeOf(files), undefined);
+  });
+
+  test("leaves what may mean another definition's key, and lists it", () => {
+    const using = (type: string, from: string) =>
+      application(`components: [{type: ${type}, outputs: [{valueFrom: '${from}'}]}]`);
+    const files = {
+      "reads.cue": named("reads", "trait", "patch: svc: 1\npatch: a: context.outputs.svc.kind"),
+      "patches.cue": named("patches", "trait", "if true {patchOutputs: svc: {}}"),
+      "own.cue": named("own", "trait", "outputs: svc: a: context.outputs.b.svc"),
+      "dotted.yaml": using("web", "outputs.svc.kind"),
+      "quoted.yaml": using("web", 'outputs["svc"].kind'),
+      "longer.yaml": using("web", "outputs.svc2.kind"),
+      "stranger.yaml": using("other", "outputs.svc.kind"),
+    };
+    checkRename({ "web.cue": web, ...files }, "door");
+    assert.match(
+      noticeOf(files) ?? "",
+      /not changed: dotted.yaml:\d+, patches.cue:3, quoted.yaml:\d+, reads.cue:4\.$/,
+    );
+  });
+});
+
+suite("Renaming a type", () => {
+  const app = application("components: [{type: w$0eb}]");
+
+  test("says where the definition has its name", () => {
+    const files = { "web.cue": 'web: type: "component"\ntemplate: output: {}', "app.yaml": app };
+    checkRefusal(files, "site", /change the name in web.cue:1/);
+    assert.deepEqual(prepareRename(...requestAt(files)), rename(...requestAt(files), "site"));
+  });
+  test("or that it is none of the user's", () => checkRefusal(app, "site", /no definition of the workspace/));
 });

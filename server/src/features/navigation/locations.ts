@@ -1,5 +1,6 @@
-import type { Location } from "../../base/span";
+import { lineAt, type Location } from "../../base/span";
 import type { Unit } from "../../vela/analysis/unit";
+import type { Environment } from "../../vela/environment";
 import type { Origin } from "./occurrences";
 import { isInString } from "./units";
 
@@ -12,6 +13,12 @@ export function locationsOf(origins: readonly Origin[]): Location[] {
 export function inOrder<T extends Location>(locations: readonly T[]): T[] {
   const unique = new Map(locations.map((each) => [`${each.uri} ${each.span.start}`, each]));
   return [...unique.values()].sort((a, b) => a.uri.localeCompare(b.uri) || a.span.start - b.span.start);
+}
+
+/** For a message: `app.yaml:12`. */
+export function placeOf({ uri, span }: Location, environment: Environment): string {
+  const text = environment.file(uri)?.source.text ?? "";
+  return `${decodeURIComponent(uri.replace(/.*\//, ""))}:${lineAt(text, span.start) + 1}`;
 }
 
 /**

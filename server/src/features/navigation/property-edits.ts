@@ -1,11 +1,12 @@
 /** Carries the new name of a parameter to the Applications, Policies and Workflows that set it. */
 import { objectAt } from "../../base/json";
-import { lineAt, startTogether } from "../../base/span";
+import { startTogether } from "../../base/span";
 import { joinKey, splitKey } from "../../vela/application/parameter-key";
 import { type Environment, ownFiles } from "../../vela/environment";
 import { requoted } from "../../yaml/write";
 import { type Mention, mentionsNamed } from "../parameters/mentions";
 import type { FileEdit, Refusal } from "../rename";
+import { placeOf } from "./locations";
 import { keyOf, labelsOf } from "./occurrences";
 import type { CodeSymbol } from "./symbol";
 import { mentionsOf } from "./users";
@@ -26,7 +27,7 @@ export function propertyEdits(
   for (const { spot, location } of mentions) {
     const { uri, span } = spot.location;
     const text = environment.file(uri)?.source.text ?? "";
-    const place = `${decodeURIComponent(uri.replace(/.*\//, ""))}:${lineAt(text, span.start) + 1}`;
+    const place = placeOf(spot.location, environment);
     if (foreign.some((other) => startTogether(other.location, location)))
       return {
         refusal: `In ${place}, ${name} also sets a parameter of another definition, which would lose it.`,

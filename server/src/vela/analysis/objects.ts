@@ -104,7 +104,7 @@ function patchedWorkload({ definition, environment }: Unit, written: Shape): Sha
   return definition && !isJsonPatch ? appliedWorkload(definition, environment) : undefined;
 }
 
-function blockOf({ template }: Unit, name: string): Shape | undefined {
+export function blockOf({ template }: Unit, name: string): Shape | undefined {
   return template && memberOf(template.shapes.of(template.syntax), name)?.shape;
 }
 
