@@ -188,13 +188,13 @@ suite("a parameterKey", () => {
     await check(withList("env[1].value"), /^warning unknown-property .*cannot make env\[1\], so/);
     await check(whole(withList("env[1]")));
     await check(
-      pair("inputs: [{from: host, parameterKey: env}, {from: host, parameterKey: 'env[0].value'}]"),
+      pair("inputs: [{from: host.list, parameterKey: env}, {from: host, parameterKey: 'env[0].value'}]"),
     );
   });
 
   test("claims no failure for a component that no step deploys", () =>
     check(
-      taking("env[0]") + steps(apply("db")),
+      whole(taking("env[0]")) + steps(apply("db")),
       /cannot make env, so a step that follows this input would fail/,
     ));
 
