@@ -15,7 +15,7 @@ interface Declared {
 
 /** An output can come from anywhere, a Secret included. Only these places are known to be harmless. */
 const harmlessSource =
-  /^(context\.\w+|outputs?(\.\w+)?\.(status(\.\w+|\[\d+\])*|metadata\.(name|namespace|uid)))$/;
+  /^(context\.\w+|outputs?(\.\w+)?\.(status(\.\w+|\[\d+\])*|metadata\.(name|namespace|uid)|spec\.clusterIP))$/;
 
 /** `spec` is the Application's. Unless `reveal` is set, strings that could be secret are hidden. */
 export function stepOutputs(

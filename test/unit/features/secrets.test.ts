@@ -115,6 +115,13 @@ suite("step outputs", () => {
     assert.doesNotMatch(show({}, 'login: "swordfish'), /swordfish/);
   });
 
+  test("shows a Service's address, and nothing else of a spec", () => {
+    const shown = (valueFrom: string) =>
+      stepOutputs('at: "10.0.0.1"', { components: [{ outputs: [{ name: "at", valueFrom }] }] }, {}).text;
+    assert.match(shown("outputs.service.spec.clusterIP"), /10\.0\.0\.1/);
+    assert.doesNotMatch(shown("outputs.service.spec.address"), /10\.0\.0\.1/);
+  });
+
   test("narrows to a step or a group", () => {
     const expected =
       '// From serve: output.status.ip\nip: "10.0.0.1"\n\n// late, from serve, has no value yet.\n';
