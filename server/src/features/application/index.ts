@@ -39,7 +39,9 @@ export async function diagnoseApplication(
   const subject = subjectOf(file, application, environment);
   const isPlain = subject.policies.length === 0 && subject.workflow?.origin === "generated";
   const decoded = decodable(application);
-  const { isPlanned, groups, placements, remains, problems } = await renderForFaults(core, decoded, isPlain);
+  const { isPlanned, groups, placements, remains, problems } = await renderForFaults(core, decoded, {
+    isPlain,
+  });
 
   const rendered = new Set(
     groups.flatMap(({ entries, uses }) => entries.slice(0, uses.length).flatMap(({ nodes }) => nodes)),
@@ -59,7 +61,7 @@ export async function diagnoseApplication(
         ? []
         : await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
       ...(await objectProblems(core, application, subject.policies, groups, remains)),
-      ...placements.flatMap(twinProblems),
+      ...placements.flatMap((each) => twinProblems(each.groups)),
     ],
     unrendered.flatMap((each) => [...misfits([each, ...each.traits], environment).values()].map(asCause)),
   );

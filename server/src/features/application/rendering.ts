@@ -5,11 +5,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Problem } from "../../base/problem";
 import { wasStopped } from "../../cue/engine/evaluator";
+import type { Placement } from "../../vela/application/placements";
+import type { Context } from "../../vela/context";
 import type { Application } from "../../vela/model";
 import { mayReadContext } from "../../vela/reads";
 import { type Group, renderApplication } from "../../vela/render/application";
 import { selectedCluster } from "../../vela/render/dispatch";
-import { renderPlacements } from "../../vela/render/placements";
+import { type PlacedGroup, renderPlacements } from "../../vela/render/placements";
 import { assumedCluster } from "../../vela/render/sample-context";
 import type { Core } from "../core";
 import { contains } from "../rules/application/rule";
@@ -19,45 +21,53 @@ export interface Rendering {
   /** False if the Application is too broken to render at all. */
   readonly isPlanned: boolean;
   /** Those of each placement, then the dry run's for what no step deploys. */
-  readonly groups: readonly Group[];
-  /** The groups that meet in one place. */
-  readonly placements: readonly (readonly Group[])[];
+  readonly groups: readonly PlacedGroup[];
+  /** The groups that meet in one place, and that place. Without one, it is where a dry run puts them. */
+  readonly placements: readonly { readonly placement?: Placement; readonly groups: readonly Group[] }[];
   /** Each component whose trait fails, as it is before that trait. */
   readonly remains: readonly Group[];
   readonly problems: readonly Problem[];
+  /** Errors that may be none, such as a lookup by the name of a cluster that labels select. */
+  readonly doubts: readonly Problem[];
 }
 
-/** Without policies or steps an Application `isPlain`, and the controller deploys what a dry run shows. */
+/**
+ * Without policies or steps an Application `isPlain`, and the controller deploys what a dry run shows.
+ * `known` is what a cluster has told of `context`.
+ */
 export async function renderForFaults(
   { evaluator, environment }: Core,
   application: Application,
-  isPlain: boolean,
+  { isPlain, known }: { isPlain?: boolean; known?: Context },
 ): Promise<Rendering> {
   const templates = templatesUsedBy(application, environment);
   const isRead = (field: string): boolean => templates.some((text) => mayReadContext(text, field));
   // Only where it is read, since the preview's evaluation then serves here too.
-  const known = isRead("clusterVersion") ? assumedCluster : undefined;
-  const dryRun = await renderApplication(evaluator, environment, application, undefined, known);
+  const context = isRead("clusterVersion") ? { ...assumedCluster, ...known } : known;
+  const dryRun = await renderApplication(evaluator, environment, application, undefined, context);
   const isPlaced = !isPlain || isRead("cluster");
   const placed =
     isPlaced && dryRun.value !== undefined && !wasStopped(dryRun.problems)
-      ? await renderPlacements(evaluator, environment, application)
+      ? await renderPlacements(evaluator, environment, application, { known })
       : undefined;
 
-  const placements = placed?.value?.placements.map(({ groups }) => groups);
-  const deployed = placements?.flat() ?? [];
+  const placements = placed?.value?.placements.map(({ groups, ...placement }) => ({ placement, groups }));
+  const deployed = placements?.flatMap(({ groups }) => groups) ?? [];
   const others = (dryRun.value?.groups ?? []).filter(
     (group) => !deployed.some(({ name }) => name === group.name),
   );
+  const ofPlacements = placed?.problems ?? [];
+  const problems = joinedProblems(dryRun.problems, ofPlacements, [
+    ...deployed,
+    ...(placed?.value?.remains ?? []),
+  ]);
   return {
     isPlanned: dryRun.value !== undefined,
     groups: [...deployed, ...others],
-    placements: placements ?? [others],
+    placements: placements ?? [{ groups: others }],
     remains: dryRun.value?.remains ?? [],
-    problems: joinedProblems(dryRun.problems, placed?.problems ?? [], [
-      ...deployed,
-      ...(placed?.value?.remains ?? []),
-    ]),
+    problems,
+    doubts: ofPlacements.filter((each) => each.severity === "error" && !problems.includes(each)),
   };
 }
 

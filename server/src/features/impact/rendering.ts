@@ -3,18 +3,15 @@ import type { Problem } from "../../base/problem";
 import { startTogether } from "../../base/span";
 import { withEncodedData } from "../../kubernetes/secret-data";
 import { checkStep } from "../../vela/application/check-steps";
-import { hubCluster, type Placement, placementOf } from "../../vela/application/placements";
+import { hubCluster, placementOf } from "../../vela/application/placements";
 import { factsOf } from "../../vela/application/spec";
 import type { Stored } from "../../vela/definition/stored";
 import { isApplicationScoped } from "../../vela/definition/stored";
 import type { Environment } from "../../vela/environment";
 import type { Catalog, Resource } from "../../vela/model";
-import { renderApplication } from "../../vela/render/application";
 import { identityOf } from "../../vela/render/dispatch";
-import { type PlacedGroup, renderPlacements } from "../../vela/render/placements";
-import { assumedCluster } from "../../vela/render/sample-context";
 import { diagnoseApplication } from "../application";
-import { joinedProblems } from "../application/rendering";
+import { renderForFaults } from "../application/rendering";
 import type { Core } from "../core";
 import { subjectOf } from "../rules/application/subject";
 import { ignoredProperties } from "./ignored";
@@ -47,26 +44,16 @@ export interface Rendering {
 export async function renderUser(core: Core, user: User, stored: Stored | undefined): Promise<Rendering> {
   const { evaluator, environment } = core;
   const { file, application, clusterContext: known } = user;
-  const placed = await renderPlacements(evaluator, environment, application, { known });
-  const dryRun = await renderApplication(evaluator, environment, application, undefined, {
-    ...assumedCluster,
-    ...known,
-  });
+  const rendered = await renderForFaults(core, application, { known });
   const problems = await diagnoseApplication(core, file, application);
-
-  const deployed = (placed.value?.placements ?? []).flatMap(({ groups, ...placement }) =>
-    groups.map((group): [PlacedGroup, Placement] => [group, placement]),
-  );
   // A step of the user's own may deploy what no step that we know does.
   const home = placementOf(hubCluster, factsOf(application).namespace);
-  const others = (dryRun.value?.groups ?? [])
-    .filter(({ name }) => !deployed.some(([group]) => group.name === name))
-    .map((group): [PlacedGroup, Placement] => [group, home]);
 
   const products = new Map<string, Product>();
   const makers = new Set<string>();
   let isReached = false;
-  for (const [group, placement] of [...deployed, ...others]) {
+  for (const group of rendered.groups) {
+    const placement = rendered.placements.find(({ groups }) => groups.includes(group))?.placement ?? home;
     const maker = `${group.kind} ${group.name}`;
     makers.add(maker);
     isReached ||= group.uses.some((use) => use.stored.definition === stored?.definition);
@@ -97,17 +84,11 @@ export async function renderUser(core: Core, user: User, stored: Stored | undefi
     products.set(maker, { maker, resource });
   }
 
-  const ofRendering = joinedProblems(dryRun.problems, placed.problems, [
-    ...deployed.map(([group]) => group),
-    ...(placed.value?.remains ?? []),
-  ]);
-  // Such as a lookup by the name of a cluster that labels select.
-  const untold = placed.problems.filter((each) => each.severity === "error" && !ofRendering.includes(each));
   return {
     products,
     makers,
-    failures: ofRendering.filter((each) => each.severity === "error" && !isLack(each)),
-    lacks: [...ofRendering.filter(isLack), ...untold],
+    failures: rendered.problems.filter((each) => each.severity === "error" && !isLack(each)),
+    lacks: [...rendered.problems.filter(isLack), ...rendered.doubts],
     isReached,
     problems,
     ignored: stored
