@@ -7,11 +7,11 @@ import type { AppliedResource, ApplicationSummary, NextStep, ResourceName } from
 import { isSameSpec } from "../vela/application/stored-spec";
 import { type DefinitionKind, type Resource, resourceKinds } from "../vela/model";
 import { autoUpdateAnnotation, followsDefinitions } from "../vela/revision";
-import { behaviourOf, changedComponents } from "./actions/drift";
 import type { ClusterConnection } from "./connection";
 import { hasRevisions } from "./definition-outcome";
 import { DefinitionUsers } from "./definition-users";
 import { ClusterError } from "./failure";
+import { behaviourOf, drifted, recordedIn } from "./records";
 import { isApplication } from "./resources";
 import { listRevisions } from "./revisions";
 import { summarize } from "./summary";
@@ -86,8 +86,9 @@ async function editedEarlier(connection: ClusterConnection, resource: Resource):
   const summary = summarize(resource);
   if (!hasEndedBadly(summary)) return [];
   const revision = (await listRevisions(connection, summary)).find(({ current }) => current);
-  const names = revision ? await changedComponents(connection, summary.namespace, revision) : [];
-  return names.map((name) => ({ kind: resourceKinds.component, name }));
+  // The controller never renews the record of these.
+  const records = revision ? recordedIn(revision).filter(({ kind }) => kind === resourceKinds.component) : [];
+  return (await drifted(connection, summary.namespace, records)).filter(({ drift }) => drift === "changed");
 }
 
 /** `edited` has the changed definitions that it uses. */

@@ -7,11 +7,11 @@ import type { Outdated, ResourceName } from "../protocol";
 import { isSameSpec } from "../vela/application/stored-spec";
 import type { Resource } from "../vela/model";
 import { followsDefinitions, newestUnder, splitType } from "../vela/revision";
-import { behaviourOf, recordedIn, typesIn } from "./actions/drift";
 import type { ClusterConnection } from "./connection";
 import { hasRevisions } from "./definition-outcome";
 import { unlessForbidden } from "./failure";
 import { versionOf } from "./obstacles";
+import { behaviourOf, recordOf, typesIn } from "./records";
 import { nameOf, systemNamespace } from "./resources";
 import { listRevisions, type Revision } from "./revisions";
 import { publishVersionPath } from "./switches";
@@ -56,13 +56,12 @@ export async function outdatedBy(
 }
 
 function differsFromRecord(resource: Resource, revision: Revision): boolean {
-  const { kind, name, namespace } = nameOf(resource, "");
-  const plural = kind === "Policy" ? "policies" : `${kind.toLowerCase()}s`;
-  const record = recordedIn(revision).find((each) => each.plural === plural && each.name === name)?.resource;
+  const name = nameOf(resource, "");
+  const record = recordOf(revision, name);
   if (record === undefined) return false;
   // A definition beside the Application shadows one in vela-system.
   const home = stringAt(record, "metadata", "namespace") ?? systemNamespace;
-  const isShadowed = namespace === systemNamespace && home !== systemNamespace;
+  const isShadowed = name.namespace === systemNamespace && home !== systemNamespace;
   return !isShadowed && behaviourOf(record) !== behaviourOf(resource);
 }
 

@@ -47,6 +47,19 @@ export async function rehearse(
   return { after: response.body, conflicts, leftovers };
 }
 
+/** The object with what the server and its webhooks would add, or a guess if they refuse it. */
+export function afterApplying(
+  connection: ClusterConnection,
+  path: string,
+  live: Resource,
+  manifest: Resource,
+): Promise<Resource> {
+  return rehearse(connection, path, live, manifest).then(
+    ({ after }) => after,
+    () => foreseen(live, manifest),
+  );
+}
+
 /** Unlike `rehearse`, it answers even if the content is refused, as it is while a definition is still to come. */
 export async function contestOver(
   connection: ClusterConnection,

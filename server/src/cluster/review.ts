@@ -15,9 +15,8 @@ import type { ClusterConnection } from "./connection";
 import { isSame } from "./content";
 import { type Found, Lookups } from "./lookups";
 import { obstaclesTo } from "./obstacles";
-import { foreseen } from "./ownership";
 import { swallowedEdit } from "./publish-version";
-import { rehearse } from "./rehearsal";
+import { afterApplying } from "./rehearsal";
 import { nameOf, resourcePath } from "./resources";
 import { publishVersionPath } from "./switches";
 
@@ -119,13 +118,11 @@ async function offerFor(
   const name = nameOf(resource, home);
   const { resource: live, isHidden } = await lookups.definitionIn(name.namespace, definition.kind, name.name);
   if (isHidden) return undefined;
-  if (live) {
-    const after = await rehearse(connection, await resourcePath(connection, name), live, resource).then(
-      (rehearsal) => rehearsal.after,
-      () => foreseen(live, resource),
-    );
-    if (isSame(live, after)) return undefined;
-  }
+  if (
+    live &&
+    isSame(live, await afterApplying(connection, await resourcePath(connection, name), live, resource))
+  )
+    return undefined;
   const problems = await diagnoseItem(core, file, definition);
   return { ...manifest, resource, state: live ? "different" : "absent", problems };
 }

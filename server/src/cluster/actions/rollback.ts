@@ -12,10 +12,10 @@ import { publishVersionAnnotation } from "../../vela/revision";
 import type { ClusterConnection } from "../connection";
 import { ClusterError } from "../failure";
 import { rollbackManager } from "../ownership";
+import { drifted, recordedIn } from "../records";
 import type { Revision } from "../revisions";
 import { freezeAnnotation, isFrozen, isPaused, pauseLabel, publishVersionPath } from "../switches";
 import { applicationPath, readApplication, refuseIfDeleting, retryingOnConflict } from "./application";
-import { describeDrift } from "./drift";
 import { findRevision } from "./history";
 
 interface Rollback {
@@ -114,4 +114,20 @@ async function prepare(
   ];
   const digest = createHash("sha256").update(stringifyJson(facts)).digest("hex");
   return { application, revision, spec, onlyDiscards, digest };
+}
+
+async function describeDrift(
+  connection: ClusterConnection,
+  namespace: string,
+  revision: Revision,
+): Promise<string> {
+  const all = await drifted(connection, namespace, recordedIn(revision));
+  const leads = { changed: "Changed since", gone: "No longer in the cluster", hidden: "Not readable by you" };
+  const sentences = Object.entries(leads).flatMap(([drift, lead]) => {
+    const names = all.filter((each) => each.drift === drift).map(({ name }) => name);
+    return names.length > 0 ? `${lead}: ${names.join(", ")}.` : [];
+  });
+  return sentences.length === 0
+    ? `It runs with today's definitions, which are the same as those that ${revision.name} recorded.`
+    : `It runs with today's definitions, not with those that ${revision.name} recorded. ${sentences.join(" ")}`;
 }
