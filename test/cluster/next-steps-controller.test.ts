@@ -145,6 +145,26 @@ controllerSuite("the next steps after an apply, with KubeVela's controller", fun
     await reaches("running", "bare");
   });
 
+  test("a definition that returns to what runs leaves nobody behind", async () => {
+    const part = (value: string) => ({ ...note(value), metadata: { name: "part" } });
+    const mark = (value: string) =>
+      definition("TraitDefinition", { name: "mark" }, `patch: data: b: "${value}"`);
+    const using = (name: string, annotations = {}) =>
+      user(name, annotations, { spec: { components: [{ name, type: "part", traits: [{ type: "mark" }] }] } });
+    const users = [using("loose"), using("fixed", published("v1"))];
+    await apply(part("A"), mark("A"), ...users);
+    for (const name of ["loose", "fixed"]) await reaches("running", name);
+
+    for (const version of [part, mark])
+      for (const along of [[], users]) {
+        assert.deepEqual(await apply(version("B"), ...along), { loose: "autoUpdate", fixed: "publish" });
+        assert.deepEqual(await apply(version("A"), ...along), {});
+      }
+    // The new annotation brings a pass of the controller, which records the trait and does not deploy it.
+    assert.equal((await apply(mark("B"), using("loose", { team: "a" }))).loose, "autoUpdate");
+    assert.equal((await cluster.get("configmap", "loose")).data.b, "A");
+  });
+
   test("a first publishVersion must not be that of the running version's tracker", async () => {
     await apply(note("two"), user("first"));
     await reaches("running", "first");

@@ -10,11 +10,10 @@ import type { Application, Catalog, Definition, Resource, VelaFile } from "../ve
 import { readVelaFile } from "../vela/read";
 import { followsDefinitions, newestUnder, splitType } from "../vela/revision";
 import type { ClusterConnection } from "./connection";
+import { applicationsSeeing } from "./definition-users";
 import { ClusterError } from "./failure";
 import { contextOfHub } from "./hub-context";
 import { Lookups } from "./lookups";
-import { collectionPath } from "./paths";
-import { listAll } from "./read";
 import { systemNamespace, velaApiVersion } from "./resources";
 
 export class ClusterSide {
@@ -57,12 +56,8 @@ export class ClusterSide {
   /** The cluster's Applications that can see the definition, each with the cluster's other definitions. */
   async candidates(signal?: AbortSignal): Promise<{ candidates: Candidate[]; notes: string[] }> {
     const { context, namespace: own } = this.connection.target;
-    const list = (namespace?: string): Promise<Resource[] | undefined> =>
-      listAll(this.connection, collectionPath(velaApiVersion, "applications", namespace), {}, signal);
-    const isShared = this.home === systemNamespace;
-    const all = await list(isShared ? undefined : this.home);
-    const some = all ?? (isShared ? await list(own) : undefined);
-    const notes = all
+    const { items: some, isWhole } = await applicationsSeeing(this.connection, this.home, signal);
+    const notes = isWhole
       ? []
       : [`Applications cannot be listed on ${context}${some ? `, except in ${own}` : ""}.`];
 

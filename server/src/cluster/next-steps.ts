@@ -2,7 +2,7 @@
  * The Applications that an apply leaves as they were, and what would move each. A restart takes today's traits,
  * policies and steps, unless there is a `publishVersion`. It keeps the recorded components, and passes over healthy ones.
  */
-import { stringAt } from "../base/json";
+import { type Json, stringAt, valueAt } from "../base/json";
 import type { AppliedResource, ApplicationSummary, NextStep, ResourceName } from "../protocol";
 import { isSameSpec } from "../vela/application/stored-spec";
 import { type DefinitionKind, type Resource, resourceKinds } from "../vela/model";
@@ -11,9 +11,9 @@ import type { ClusterConnection } from "./connection";
 import { hasRevisions } from "./definition-outcome";
 import { DefinitionUsers } from "./definition-users";
 import { ClusterError } from "./failure";
-import { behaviourOf, drifted, recordedIn } from "./records";
-import { isApplication } from "./resources";
-import { listRevisions } from "./revisions";
+import { behaviourOf, drifted, recordedIn, recordOf } from "./records";
+import { isApplication, nameOf } from "./resources";
+import { currentRevision } from "./revisions";
 import { summarize } from "./summary";
 import { isFrozen, isPaused, publishVersionPath } from "./switches";
 
@@ -27,15 +27,18 @@ type Advice = Pick<NextStep, "message" | "remedies">;
 
 type Edited = Pick<ResourceName, "kind" | "name">;
 
+/** A shared definition may have hundreds of users, and each has a revision to read. */
+const readsAtOnce = 8;
+
 /** Those that were applied come first. What cannot be read is passed over, since the apply itself has succeeded. */
 export async function nextStepsAfter(
   connection: ClusterConnection,
   written: readonly Written[],
 ): Promise<NextStep[]> {
-  const users = new DefinitionUsers(
-    connection,
-    written.filter(isEditedDefinition).map(({ result }) => result.resource),
-  );
+  const definitions = written.filter(isEditedDefinition).map(({ after }) => after);
+  const users = new DefinitionUsers(connection, definitions);
+  const missedBy = (resource: Resource): Promise<Edited[]> =>
+    users.usedBy(resource).then((used) => notRunBy(connection, resource, used), nothingIfUnreadable);
   const steps: NextStep[] = [];
   const add = (resource: Resource, advise: (summary: ApplicationSummary) => Advice | undefined): void => {
     // Nothing that could be advised would move these.
@@ -51,7 +54,7 @@ export async function nextStepsAfter(
     if (outdated) {
       add(after, () => ({ message: outdated.message, remedies: [outdated.isHeld ? "publish" : "restart"] }));
     } else if (before && isSameVersion(before, after)) {
-      const now = await users.usedBy(after).catch(nothingIfUnreadable);
+      const now = await missedBy(after);
       const earlier = await editedEarlier(connection, after).catch(nothingIfUnreadable);
       const edited = [...now, ...earlier.filter(({ name }) => !now.some((each) => each.name === name))];
       add(after, (summary) =>
@@ -59,10 +62,16 @@ export async function nextStepsAfter(
       );
     }
   }
-  for (const resource of await users.candidates().catch(nothingIfUnreadable)) {
-    if (own.some(({ result }) => result.uid === stringAt(resource, "metadata", "uid"))) continue;
-    const edited = await users.usedBy(resource).catch(nothingIfUnreadable);
-    if (edited.length > 0) add(resource, (summary) => afterEdit(resource, summary, edited));
+  const others = (await users.candidates().catch(nothingIfUnreadable)).filter(
+    (resource) => !own.some(({ result }) => result.uid === stringAt(resource, "metadata", "uid")),
+  );
+  while (others.length > 0) {
+    const batch = others.splice(0, readsAtOnce);
+    const missed = await Promise.all(
+      batch.map(async (resource) => ({ resource, edited: await missedBy(resource) })),
+    );
+    for (const { resource, edited } of missed)
+      if (edited.length > 0) add(resource, (summary) => afterEdit(resource, summary, edited));
   }
   return steps;
 }
@@ -81,11 +90,37 @@ function isEditedDefinition({ result, before, after }: Written): boolean {
   return behaviourOf(before) !== behaviourOf(after);
 }
 
+/** An edit may be a return to what the Application still runs. */
+async function notRunBy(
+  connection: ClusterConnection,
+  application: Resource,
+  definitions: readonly Resource[],
+): Promise<Edited[]> {
+  if (definitions.length === 0) return [];
+  const revision = await currentRevision(connection, application).catch((error: unknown) => {
+    if (!(error instanceof ClusterError)) throw error;
+  });
+  const runs = (definition: Resource): boolean => {
+    const record = revision && recordOf(revision, nameOf(definition, ""));
+    if (record === undefined || behaviourOf(record) !== behaviourOf(definition)) return false;
+    if (stringAt(application, ...publishVersionPath) || followsDefinitions(application)) return true;
+    // Otherwise each pass deploys today's policies without recording them, and records traits and steps without deploying them.
+    if (definition.kind === resourceKinds.policy) return false;
+    return definition.kind === resourceKinds.component || generationOf(record) < generationOf(definition);
+  };
+  return definitions.filter((each) => !runs(each)).map((each) => nameOf(each, ""));
+}
+
+/** An uncompressed record has none. */
+function generationOf(definition: Json): number {
+  return Number(valueAt(definition, "metadata", "generation") ?? Infinity);
+}
+
 /** A component's definition may have been mended by another apply, and a restart would then fail as before. */
 async function editedEarlier(connection: ClusterConnection, resource: Resource): Promise<Edited[]> {
   const summary = summarize(resource);
   if (!hasEndedBadly(summary)) return [];
-  const revision = (await listRevisions(connection, summary)).find(({ current }) => current);
+  const revision = await currentRevision(connection, resource);
   // The controller never renews the record of these.
   const records = revision ? recordedIn(revision).filter(({ kind }) => kind === resourceKinds.component) : [];
   return (await drifted(connection, summary.namespace, records)).filter(({ drift }) => drift === "changed");

@@ -6,7 +6,7 @@ import { decompressed } from "./compression";
 import type { ClusterConnection } from "./connection";
 import { collectionPath, objectPath } from "./paths";
 import { readIfPresent } from "./read";
-import { velaApiVersion } from "./resources";
+import { nameOf, velaApiVersion } from "./resources";
 import { publishVersionPath } from "./switches";
 
 export interface Revision {
@@ -41,6 +41,21 @@ export async function listRevisions(
     .filter(isObject)
     .map((item) => revisionOf(decompressed(item), latest))
     .sort((a, b) => b.number - a.number);
+}
+
+/** The one that the Application names as its latest. */
+export async function currentRevision(
+  connection: ClusterConnection,
+  application: Resource,
+): Promise<Revision | undefined> {
+  const name = stringAt(application, "status", "latestRevision", "name");
+  if (name === undefined) return undefined;
+  const { namespace } = nameOf(application, "");
+  const resource = await readIfPresent(
+    connection,
+    objectPath(velaApiVersion, "applicationrevisions", namespace, name),
+  );
+  return resource && revisionOf(decompressed(resource), name);
 }
 
 function revisionOf(resource: Resource, latest: string | undefined): Revision {
