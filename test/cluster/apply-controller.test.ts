@@ -1,5 +1,11 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { stringify } from "yaml";
 import { applyAll } from "../../server/src/cluster/apply";
+import { heldBack } from "../../server/src/cluster/publish-version";
+import { folderWith, program } from "../support/cli";
 import { controllerSuite, eventually, type TestCluster } from "../support/cluster";
 import { application, connect, useCluster } from "./fixtures";
 
@@ -26,7 +32,7 @@ controllerSuite("applying beside KubeVela's controller", function () {
   this.timeout(180_000);
   let cluster: TestCluster;
   useCluster((started) => (cluster = started));
-  suiteSetup(() => cluster.startController(["deploy", "override", "topology"]));
+  suiteSetup(() => cluster.startController(["deploy", "override", "topology", "webservice", "scaler"]));
 
   /** `file` gives the resources, of which all but the Application depend on its argument. */
   async function isOutdatedUntilNextPass(name: string, file) {
@@ -72,4 +78,71 @@ controllerSuite("applying beside KubeVela's controller", function () {
         spec: { components: [{ name: "outer", type: "note" }], workflow: { ref: "flow" } },
       }),
     ]));
+
+  test("the controller's copies of what is unchanged call for no new publishVersion", async () => {
+    const file = (value: string) => [
+      external("Policy", "extra", {
+        type: "override",
+        properties: { components: [{ properties: { cpu: value } }] },
+      }),
+      external("Workflow", "way", {
+        steps: [{ name: "a", type: "deploy", properties: { policies: ["extra"] } }],
+      }),
+      application("still", {
+        metadata: { annotations: { "app.oam.dev/publishVersion": "v1" } },
+        spec: {
+          components: [
+            { name: "still", type: "webservice", properties: { image: "a" }, traits: [{ type: "scaler" }] },
+          ],
+          workflow: { ref: "way" },
+        },
+      }),
+    ];
+    await applyAll(connect(cluster), file("1"));
+    await eventually(async () =>
+      assert.equal((await cluster.get("application", "still")).status.status, "running"),
+    );
+    const held = (value: string) => heldBack(connect(cluster), file(value)[2], file(value));
+    assert.equal(await held("1"), undefined);
+    assert.deepEqual(await held("2"), { names: ["Policy extra"], freshVersion: "v2" });
+  });
+
+  test("--publish goes by what the revision has recorded, whichever apply brought the change", async () => {
+    const file = application("tied", {
+      metadata: { annotations: { "app.oam.dev/publishVersion": "v1" } },
+      spec: { components: [{ name: "tied", type: "memo" }] },
+    });
+    const memo = (value: string) => stringify({ ...definition(value), metadata: { name: "memo" } });
+    const cwd = folderWith({ "app.yaml": stringify(file), "defs/memo.yaml": memo("one") });
+    const edit = (value: string) => writeFileSync(path.join(cwd, "defs/memo.yaml"), memo(value));
+    const env = { ...process.env, ...cluster.env };
+    const velaLs = (...args: string[]) =>
+      spawnSync(process.execPath, [program, "apply", ...args], { cwd, env, encoding: "utf8" });
+    /** Gives the exit code, the file's version, and the value that runs. */
+    async function apply(...flags: string[]) {
+      const { status } = velaLs("app.yaml", "--wait", ...flags);
+      const [version] = /(?<=publishVersion: ).*/.exec(readFileSync(path.join(cwd, "app.yaml"), "utf8"))!;
+      return [status, version, (await cluster.get("configmap", "tied")).data.a];
+    }
+    const all = ["--with-definitions", "defs"];
+    assert.deepEqual(await apply(...all), [0, "v1", "one"]);
+
+    edit("two");
+    assert.deepEqual(await apply(...all), [1, "v1", "one"]);
+    assert.deepEqual(await apply(...all), [1, "v1", "one"]);
+    assert.deepEqual(await apply(...all, "--publish"), [0, "v2", "two"]);
+    assert.deepEqual(await apply(...all, "--publish"), [0, "v2", "two"]);
+
+    edit("three");
+    assert.equal(velaLs("defs/memo.yaml").status, 0);
+    assert.deepEqual(await apply(), [0, "v2", "two"]);
+    edit("two");
+    assert.deepEqual(await apply(...all, "--publish"), [0, "v2", "two"]);
+
+    edit("four");
+    assert.deepEqual(await apply(...all, "--publish"), [0, "v3", "four"]);
+    edit("five");
+    assert.equal(velaLs("defs/memo.yaml").status, 0);
+    assert.deepEqual(await apply("--publish"), [0, "v4", "five"]);
+  });
 });

@@ -518,6 +518,26 @@ steps: [{name: ${step}, type: suspend}]`;
       assert.equal(readFileSync(path.join(folder, "app.yaml"), "utf8"), withWorkflow("freed", "b", "v2"));
     });
 
+    test("publishes a definition that an earlier apply has sent", async () => {
+      const text = (version: string) =>
+        app("again", "image: one", { version, rest: "      traits: [{type: late}]" });
+      const folder = folderWith({ "app.yaml": text("v1"), "defs/late.cue": trait("late") });
+      const apply = (...flags: string[]) =>
+        velaLs(folder, "apply", "app.yaml", "--with-definitions", "defs", ...flags);
+      await apply();
+      await record("again", 1, {
+        traitDefinitions: { late: await cluster.get("traitdefinition", "late", "vela-system") },
+      });
+      writeFileSync(path.join(folder, "defs/late.cue"), trait("late", "b"));
+      for (let round = 0; round < 2; round++)
+        assert.match((await apply()).stderr, /not deployed yet with the changed TraitDefinition late/);
+
+      const { stdout, stderr } = await apply("--publish");
+      assert.equal(stdout, "Application again changed in default.\n");
+      assert.match(stderr, /is now v2, for the changed TraitDefinition late\./);
+      assert.equal(readFileSync(path.join(folder, "app.yaml"), "utf8"), text("v2"));
+    });
+
     test("names the step that is being retried when time runs out", async () => {
       await run(app("retried"));
       const status = statusOf("retried-v1", [{ name: "retried", healthy: false }]);

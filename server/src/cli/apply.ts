@@ -2,7 +2,7 @@
 import { stat } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { ProblemCode } from "../base/codes";
-import { applyEdits, type Edit } from "../base/edit";
+import { applyEdits } from "../base/edit";
 import { type Json, parseJson, stringAt, stringifyJson, withValueAt } from "../base/json";
 import { hasErrors, messageOf, type Problem, problem, type Severity } from "../base/problem";
 import { startOf, touches } from "../base/span";
@@ -10,10 +10,9 @@ import { applyAll } from "../cluster/apply";
 import type { ClusterConnection } from "../cluster/connection";
 import { hasRevisions } from "../cluster/definition-outcome";
 import { ClusterError } from "../cluster/failure";
-import { remedyEdit } from "../cluster/remedy-edit";
+import { heldBack } from "../cluster/publish-version";
 import { isApplication, nameOf } from "../cluster/resources";
-import { obstaclesToPublishing, review, type Review } from "../cluster/review";
-import { publishVersionPath } from "../cluster/switches";
+import { obstaclesToPublishing, type Publication, review, type Review } from "../cluster/review";
 import { type Manifest, manifests } from "../features/manifests";
 import { publishEdit } from "../features/publish-version";
 import { problemsAfterApply } from "../features/refusals";
@@ -106,36 +105,41 @@ class Run {
       const nothing = problem("error", "not-applied", start, "The file holds nothing to apply.");
       return [{ problems: hasErrors(problems) ? [...problems] : [nothing] }];
     }
-    let found: Review;
     try {
-      this.connection ??= await connectionFor(this.options);
-      found = await review(this.connection, core, this.file, own, problems);
+      return await this.applyTo((this.connection ??= await connectionFor(this.options)), own, problems);
     } catch (error) {
       if (!(error instanceof ClusterError)) throw error;
       return linesOf(own, [problem("error", "not-applied", own[0]?.location ?? start, error.message)]);
     }
+  }
 
+  private async applyTo(
+    connection: ClusterConnection,
+    own: readonly Manifest[],
+    problems: readonly Problem[],
+  ): Promise<Line[]> {
+    const found = await review(connection, this.project.core, this.file, own, problems);
     const sent = [...found.definitions, ...own];
     const local = [...found.definitions.flatMap((each) => each.problems), ...found.problems];
     const firstError = local.find(({ severity }) => severity === "error");
     if (firstError && !this.options.ignoreErrors) {
       const message =
         "Nothing was applied, because of errors. Give --ignore-errors to let the cluster judge.";
-      return linesOf(sent, [...local, problem("info", "not-applied", own[0]?.location ?? start, message)]);
+      const location = own[0]?.location ?? startOf(this.file.source.uri);
+      return linesOf(sent, [...local, problem("info", "not-applied", location, message)]);
     }
     const tolerated = local.map((each): Problem =>
       each.severity === "error" ? { ...each, severity: "warning" } : each,
     );
-    const { connection } = this;
+    const publications = this.options.publish ? await publicationsFor(connection, sent, found) : [];
     let failure: ApplyFailure | undefined;
-    if (this.options.publish) {
-      const obstacles = await obstaclesToPublishing(connection, found, own);
+    if (publications.length > 0) {
+      const obstacles = await obstaclesToPublishing(connection, sent, publications);
       failure = obstacles.find(({ kind }) => kind !== "conflict" || !this.options.takeOver);
-      if (!failure && (await this.publish(found))) return this.apply();
+      if (!failure && (await this.publish(publications))) return this.apply();
     }
-    const result = failure ? { applied: [], failure } : await this.send(connection, sent);
-    const lines = this.withResult(connection, sent, linesOf(sent, tolerated), result);
-    return this.options.publish && !result.failure ? this.publishHeld(connection, lines) : lines;
+    const result = failure ? { applied: [], failure } : await this.send(connection, sent, found);
+    return this.withResult(connection, sent, linesOf(sent, tolerated), result);
   }
 
   async wait(lines: readonly Line[], timeoutMs: number): Promise<void> {
@@ -163,13 +167,17 @@ class Run {
     await Promise.all(waits);
   }
 
-  private send(connection: ClusterConnection, sent: readonly Manifest[]): Promise<ApplyResult> {
+  private send(
+    connection: ClusterConnection,
+    sent: readonly Manifest[],
+    { inPlace }: Review,
+  ): Promise<ApplyResult> {
     const resources = sent.map(({ resource }) => resource);
     const takeOver = this.options.takeOver
       ? resources.map((each) => nameOf(each, connection.target.namespace))
       : [];
     const patienceMs = this.options.wait ? Math.min(timeoutOf(this.options.timeout), 30_000) : 5000;
-    return applyAll(connection, resources, { takeOver, patienceMs });
+    return applyAll(connection, resources, { takeOver, inPlace, patienceMs });
   }
 
   private withResult(
@@ -206,63 +214,21 @@ class Run {
     });
   }
 
-  /** Applies again, under new versions, the Applications that have not taken up what came with them. */
-  private async publishHeld(connection: ClusterConnection, lines: Line[]): Promise<Line[]> {
-    const { text } = this.file.source;
-    const held = lines.filter(({ applied }) => applied?.outdated?.isHeld);
-    const renewed = new Map<Line, Manifest>();
-    try {
-      const edits: Edit[] = [];
-      for (const line of held) {
-        const { manifest, applied } = line;
-        const found =
-          manifest?.node &&
-          applied &&
-          (await remedyEdit(connection, applied.resource, "publish", text, manifest.node));
-        if (!found) continue;
-        edits.push(found.edit);
-        renewed.set(line, {
-          ...manifest,
-          resource: withValueAt(manifest.resource, publishVersionPath, found.value) as Resource,
-        });
-      }
-      if (!(await this.write(edits))) return lines;
-    } catch (error) {
-      // The rest has been applied by now, and must still be told.
-      if (!(error instanceof ClusterError || error instanceof UsageError)) throw error;
-      for (const { manifest, problems } of held)
-        if (manifest) problems.push(problem("error", "not-applied", manifest.location, error.message));
-      return lines;
-    }
-    const sent = [...renewed.values()];
-    // The cluster repeats its own warnings.
-    const fresh = [...renewed].map(([{ problems }, manifest]) => ({
-      manifest,
-      problems: problems.filter(({ code }) => code !== "cluster-warning"),
-    }));
-    const again = this.withResult(connection, sent, fresh, await this.send(connection, sent));
-    return lines.map((line) => again.find(({ manifest }) => manifest === renewed.get(line)) ?? line);
-  }
-
-  private publish({ swallowed }: Review): Promise<boolean> {
-    const { text } = this.file.source;
-    return this.write(
-      swallowed.flatMap(
-        ({ manifest: { node }, freshVersion }) => (node && publishEdit(text, node, freshVersion)) ?? [],
-      ),
-    );
-  }
-
   /** Writes fresh versions into the file, or the next apply would go back to the old one. Says whether it did. */
-  private async write(edits: readonly Edit[]): Promise<boolean> {
-    if (edits.length === 0) return false;
+  private async publish(publications: readonly Publication[]): Promise<boolean> {
     const { text, uri } = this.file.source;
+    const edits = publications.flatMap(({ manifest: { node }, freshVersion, names }) => {
+      const edit = node && publishEdit(text, node, freshVersion);
+      return edit ? { ...edit, cause: names ? `, for the changed ${names.join(", ")}` : "" } : [];
+    });
+    if (edits.length === 0) return false;
     const published = applyEdits(text, edits);
     await rewriteFile(uri, text, published).catch((error: unknown) => {
       throw new UsageError(`--publish cannot write ${this.path}. ${messageOf(error)}`);
     });
     this.file = this.project.workspace.open(uri, published, "yaml");
-    for (const { text } of edits) console.error(`The publishVersion in ${this.path} is now ${text}.`);
+    for (const { text, cause } of edits)
+      console.error(printable(`The publishVersion in ${this.path} is now ${text}${cause}.`));
     return true;
   }
 
@@ -284,6 +250,23 @@ class Run {
       );
     return manifest;
   }
+}
+
+/** The Applications that need a new version: for their own edit, or for a change in what they use. */
+async function publicationsFor(
+  connection: ClusterConnection,
+  sent: readonly Manifest[],
+  { swallowed }: Review,
+): Promise<Publication[]> {
+  const resources = sent.map(({ resource }) => resource);
+  const publications: Publication[] = [];
+  for (const manifest of sent) {
+    const found =
+      swallowed.find((each) => each.manifest === manifest) ??
+      (await heldBack(connection, manifest.resource, resources));
+    if (found) publications.push({ ...found, manifest });
+  }
+  return publications;
 }
 
 /** A problem goes to the resource in which it lies, or else to the last. */

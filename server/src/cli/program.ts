@@ -150,7 +150,7 @@ onCluster("apply", "apply a file's Applications and definitions")
   )
   .option("--ignore-errors", "apply despite the errors found locally")
   .option("--take-over", "overrule other managers of the fields")
-  .option("--publish", "write a new publishVersion into the file, if an edit needs one")
+  .option("--publish", "write a new publishVersion into the file, if a change needs one")
   .option("--json", "print one line of JSON for each resource")
   .action(async (file: string, options: ApplyOptions) => {
     process.exitCode = await (await import("./apply")).runApply(file, options, __dirname);

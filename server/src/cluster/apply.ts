@@ -21,6 +21,8 @@ export interface ApplyOptions {
   readonly takeOver?: readonly ResourceName[];
   /** Whether to store an edit that an unchanged `publishVersion` keeps from being deployed. */
   readonly storeOnly?: boolean;
+  /** Definitions that belong with the manifests, and that the cluster has already. An Application may still lack them. */
+  readonly inPlace?: readonly Resource[];
   /** How long the controller may take over definitions. Without it, their outcome is not asked for. */
   readonly patienceMs?: number;
 }
@@ -32,7 +34,7 @@ export interface ApplyOptions {
 export async function applyAll(
   connection: ClusterConnection,
   manifests: readonly Resource[],
-  { takeOver = [], storeOnly, patienceMs }: ApplyOptions = {},
+  { takeOver = [], storeOnly, inPlace = [], patienceMs }: ApplyOptions = {},
 ): Promise<ApplyResult> {
   const written: Written[] = [];
   const settle = async (): Promise<AppliedResource[]> => {
@@ -74,7 +76,7 @@ export async function applyAll(
       const companions = written
         .filter(({ result }) => result.definition?.state !== "failed")
         .map(({ after }) => after);
-      const outdated = await outdatedBy(connection, resource, done.after, companions);
+      const outdated = await outdatedBy(connection, resource, done.after, [...inPlace, ...companions]);
       if (outdated) done.result.outdated = outdated;
     }
   } catch (error) {

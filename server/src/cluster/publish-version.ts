@@ -11,9 +11,10 @@ import { isSameSpec } from "../vela/application/stored-spec";
 import { unlessForbidden } from "./failure";
 import { objectPath } from "./paths";
 import { readIfPresent } from "./read";
+import { drifted, recordedIn } from "./records";
 import { rehearse } from "./rehearsal";
 import { isApplication, nameOf, resourcePath, velaApiVersion } from "./resources";
-import { listRevisions } from "./revisions";
+import { listRevisions, versionsOf } from "./revisions";
 import { publishVersionPath } from "./switches";
 
 export async function swallowedEdit(
@@ -28,7 +29,7 @@ export async function swallowedEdit(
   if (live === undefined) return undefined;
 
   const revisions = await unlessForbidden(listRevisions(connection, resource));
-  const used = (revisions ?? []).flatMap(({ publishVersion }) => publishVersion ?? []);
+  const used = versionsOf(revisions ?? []);
   if (await clashesWithTracker(connection, resource, version)) {
     const message = `KubeVela cannot deploy app.oam.dev/publishVersion "${version}": the ResourceTracker of an earlier version has that name.`;
     const newest = `v${Number(valueAt(live, "metadata", "generation"))}`;
@@ -61,6 +62,26 @@ export async function swallowedEdit(
   }
   const message = `KubeVela does not deploy this edit while app.oam.dev/publishVersion is still "${version}".`;
   return { ...offer, message };
+}
+
+/**
+ * The definitions, Policies and Workflow that the running version holds back. It does not matter who has
+ * changed them, or when: the revision's record is compared with what the cluster has once `sent` is applied.
+ */
+export async function heldBack(
+  connection: ClusterConnection,
+  manifest: Resource,
+  sent: readonly Resource[],
+): Promise<{ names: string[]; freshVersion: string } | undefined> {
+  const resource = nameOf(manifest, connection.target.namespace);
+  const version = stringAt(manifest, ...publishVersionPath);
+  if (!version || !isApplication(resource)) return undefined;
+  const revisions = (await unlessForbidden(listRevisions(connection, resource))) ?? [];
+  const current = revisions.find((each) => each.current);
+  if (current?.publishVersion !== version) return undefined;
+  const drifts = await drifted(connection, resource.namespace, recordedIn(current), sent);
+  const names = drifts.flatMap(({ kind, name, drift }) => (drift === "changed" ? `${kind} ${name}` : []));
+  return names.length > 0 ? { names, freshVersion: freshVersion(version, versionsOf(revisions)) } : undefined;
 }
 
 /** Without a `publishVersion`, a ResourceTracker is named after the generation, such as `v1`, in the same place. */

@@ -7,7 +7,7 @@ import type { ApplicationName, FileRemedy } from "../protocol";
 import type { YamlNode } from "../yaml/node";
 import type { ClusterConnection } from "./connection";
 import { unlessForbidden } from "./failure";
-import { listRevisions } from "./revisions";
+import { listRevisions, versionsOf } from "./revisions";
 import { publishVersionPath } from "./switches";
 
 /** `value` is the annotation's. There is nothing if the file does not allow a plain edit. */
@@ -26,10 +26,7 @@ export async function remedyEdit(
   }
   if (!version) return undefined;
   const revisions = (await unlessForbidden(listRevisions(connection, application))) ?? [];
-  const value = freshVersion(
-    version,
-    revisions.flatMap(({ publishVersion }) => publishVersion ?? []),
-  );
+  const value = freshVersion(version, versionsOf(revisions));
   const edit = publishEdit(text, node, value);
   return edit && { edit, value };
 }

@@ -24,7 +24,16 @@ export interface Review {
   /** The file's, without those about names that only the cluster knows. */
   readonly problems: readonly Problem[];
   readonly definitions: readonly Offer[];
-  readonly swallowed: readonly (SwallowedEdit & { readonly manifest: Manifest })[];
+  /** The cluster's copies of the workspace's other used definitions, which need no applying. */
+  readonly inPlace: readonly Resource[];
+  readonly swallowed: readonly (SwallowedEdit & Publication)[];
+}
+
+export interface Publication {
+  readonly manifest: Manifest;
+  readonly freshVersion: string;
+  /** What has changed, if it is not the Application itself. */
+  readonly names?: readonly string[];
 }
 
 export interface Offer extends Manifest {
@@ -40,6 +49,7 @@ export async function review(
   problems: readonly Problem[],
 ): Promise<Review> {
   const definitions = new Map<string, Offer>();
+  const inPlace = new Map<string, Resource>();
   const swallowed: Review["swallowed"][number][] = [];
   const excused = new Set<Problem>();
   for (const manifest of manifests) {
@@ -53,8 +63,11 @@ export async function review(
     const offers = await Promise.all(
       uses.map((use) => offerFor(connection, core, lookups, namespace, file, use)),
     );
-    for (const offer of offers.flatMap((each) => each ?? []))
-      definitions.set(JSON.stringify([nameOf(offer.resource, ""), offer.definition?.revision]), offer);
+    for (const offer of offers.flatMap((each) => each ?? [])) {
+      const key = JSON.stringify([nameOf(offer.resource, ""), offer.definition?.revision]);
+      if (offer.state === "same") inPlace.set(key, offer.resource);
+      else definitions.set(key, offer);
+    }
     for (const each of problems) {
       const { resource: found, isHidden } = await soughtBy(each, application, file, uses, lookups);
       if (found || isHidden) excused.add(each);
@@ -65,19 +78,19 @@ export async function review(
   return {
     problems: problems.filter((each) => !excused.has(each)),
     definitions: [...definitions.values()],
+    inPlace: [...inPlace.values()],
     swallowed,
   };
 }
 
 /** What applying would meet once the fresh versions are in the file. */
-export async function obstaclesToPublishing(
+export function obstaclesToPublishing(
   connection: ClusterConnection,
-  { definitions, swallowed }: Review,
-  manifests: readonly Manifest[],
+  sent: readonly Manifest[],
+  publications: readonly Publication[],
 ): Promise<ApplyFailure[]> {
-  if (swallowed.length === 0) return [];
-  const published = [...definitions, ...manifests].map((manifest) => {
-    const version = swallowed.find((each) => each.manifest === manifest)?.freshVersion;
+  const published = sent.map((manifest) => {
+    const version = publications.find((each) => each.manifest === manifest)?.freshVersion;
     const { resource } = manifest;
     return version ? (withValueAt(resource, publishVersionPath, version) as Resource) : resource;
   });
@@ -98,7 +111,7 @@ async function offerFor(
   home: string,
   applied: VelaFile,
   { kind, entry }: TypeUse,
-): Promise<Offer | undefined> {
+): Promise<Offer | (Manifest & { state: "same" }) | undefined> {
   const { environment } = core;
   const { definition, otherRevisions } = environment.lookUp(kind, entry.type, locateType(entry));
   if (!definition || otherRevisions || environment.isBorrowed(definition.location.uri)) return undefined;
@@ -122,7 +135,7 @@ async function offerFor(
     live &&
     isSame(live, await afterApplying(connection, await resourcePath(connection, name), live, resource))
   )
-    return undefined;
+    return { ...manifest, resource: live, state: "same" };
   const problems = await diagnoseItem(core, file, definition);
   return { ...manifest, resource, state: live ? "different" : "absent", problems };
 }

@@ -58,6 +58,10 @@ export async function currentRevision(
   return resource && revisionOf(decompressed(resource), name);
 }
 
+export function versionsOf(revisions: readonly Revision[]): string[] {
+  return revisions.flatMap(({ publishVersion }) => publishVersion ?? []);
+}
+
 function revisionOf(resource: Resource, latest: string | undefined): Revision {
   const name = stringAt(resource, "metadata", "name") ?? "";
   return {

@@ -55,8 +55,13 @@ export function registerApply(shell: ClusterShell): void {
     return {
       ...planOf({ ...reading, problems: found?.problems ?? [] }, params),
       version,
-      obstacles:
-        found && (await obstaclesToPublishing(shell.connect(params.target), found, reading.manifests)),
+      obstacles: found?.swallowed.length
+        ? await obstaclesToPublishing(
+            shell.connect(params.target),
+            [...found.definitions, ...reading.manifests],
+            found.swallowed,
+          )
+        : [],
       definitions: found?.definitions.map((each) => offeredOf(each, params)) ?? [],
       swallowed: (found?.swallowed ?? []).map(({ manifest: { node, location }, ...swallowed }) => {
         const edit = node && publishEdit(file?.source.text ?? "", node, swallowed.freshVersion);
