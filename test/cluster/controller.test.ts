@@ -110,6 +110,37 @@ controllerSuite("live health beside KubeVela's controller", function () {
     );
   });
 
+  test("tells of a crash in a component that the workflow has not reached", async () => {
+    const pair = (version: number) => {
+      const component = (name: string) => ({
+        name,
+        type: "webservice",
+        properties: { image: `${name}:${version}` },
+      });
+      const components = [component("first"), { ...component("second"), dependsOn: ["first"] }];
+      return application("pair", { spec: { components } });
+    };
+    watch = watchByCli("pair", cluster.env);
+    await apply(pair(1));
+    await watch.shows("healthy");
+    await kubelet.set("first:2", "pending");
+    await apply(pair(2));
+    const second = (health: string, message: RegExp) =>
+      watch.until(({ components }) => {
+        assert.equal(components[1].health, health);
+        assert.match(components[1].message, message);
+      });
+    await second("unknown", /^Not deployed yet; pair-v1 still runs, 1\/1 ready/);
+    await kubelet.set("second:1", "crashing");
+    await second("unhealthy", /^Not deployed yet; pair-v1 still runs, 0\/1 ready/);
+    await watch.until(({ health, message }) => {
+      assert.equal(health, "progressing");
+      assert.match(message, /^second: Not deployed yet.*CrashLoopBackOff/);
+    });
+    await kubelet.set("first:2", "ready");
+    assert.equal((await watch.shows("healthy")).revision, "pair-v2");
+  });
+
   test("with a definition that has details", async () => {
     await apply(counted);
     await apply(

@@ -223,6 +223,29 @@ suite("live health", () => {
     assert.equal((await summaryOf(secondRun([]), tracker)).components[0].message, "Not deployed yet");
   });
 
+  test("a crash is told although the controller has yet to report the component", async () => {
+    const crashing = [workload(0), pod("web-a", 1, waiting("CrashLoopBackOff"))];
+    const told = async (application) => {
+      application.status.services = [];
+      const { health, warning, components } = await summaryOf(application, ...crashing);
+      assert.deepEqual(
+        [components[0].health, components[0].reasons],
+        ["unhealthy", ["A pod: CrashLoopBackOff"]],
+      );
+      return [health, warning];
+    };
+    assert.deepEqual(await told(secondRun([web])), ["progressing", undefined]);
+    // A restart keeps the revision.
+    assert.deepEqual(await told(firstRun()), ["unhealthy", undefined]);
+
+    const suspended = secondRun([web]);
+    Object.assign(suspended.status.workflow, { suspend: true });
+    assert.deepEqual(await told(suspended), [
+      "suspended",
+      "web: Not deployed yet; shop-v1 still runs, 0/1 ready — A pod: CrashLoopBackOff",
+    ]);
+  });
+
   test("a workload that is deleted during the run is missed", async () => {
     assert.equal((await summaryOf(secondRun([web]))).message, "web: The Deployment web does not exist");
   });

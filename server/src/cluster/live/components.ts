@@ -66,7 +66,7 @@ export async function observeComponent(
   const waiting = notYetDeployed(reported, all, setting);
   if (waiting) {
     const traits = reported.traits.map(({ type }): TraitSummary => ({ type, health: "unknown" }));
-    return { ...reported, ...waiting, details: undefined, traits, resources, reasons: podReasons(resources) };
+    return { ...reported, ...waiting, details: undefined, traits, resources };
   }
   const { faults = [], ...live } = (await new Examination(reported, all, setting).result()) ?? {};
   const summary = { ...reported, ...live, resources };
@@ -91,27 +91,37 @@ function whyUnchecked(component: ComponentSummary, { version }: Setting): string
   return `The ${failing.kind} ${failing.name} is failing. It counts as healthy only because ${type} has no healthPolicy.`;
 }
 
-/** Early in a run the controller reports on a component's old objects as if they were the new version's. */
+/** Early in a run the controller is silent on a component, or reports on its old objects as if they were new. */
 function notYetDeployed(
   reported: ComponentSummary,
   members: readonly Member[],
-  { unfinished, revision, ownerless }: Setting,
-): Verdict | undefined {
-  if (unfinished === undefined || reported.health === "unknown") return undefined;
+  { unfinished, revision, ownerless, inDepth }: Setting,
+): (Verdict & { reasons: string[] }) | undefined {
+  if (unfinished === undefined) return undefined;
   const left = [...unfinished.old.values()]
     .flat()
-    .filter(({ component, cluster }) => component === reported.name && cluster === reported.cluster);
-  const earlier = (members.length > 0 ? members : left).find(
-    ({ isWorkload, object }) => isWorkload && (labelOf(object, revisionLabel) ?? revision) !== revision,
-  )?.object;
-  if (earlier === undefined) {
+    .filter(
+      ({ component, cluster }) => component === reported.name && cluster === (reported.cluster ?? cluster),
+    );
+  const isEarlier = ({ object }: Member): boolean =>
+    revision !== undefined && (labelOf(object, revisionLabel) ?? revision) !== revision;
+  const earlier = (members.length > 0 ? members.filter(isEarlier) : left).flatMap((member) =>
+    member.isWorkload && member.object ? [{ member, ...objectHealth(member.object) }] : [],
+  );
+  const failing = earlier.find(({ member, health }) => health === "unhealthy" || isStalled(member, inDepth));
+  // Before the new run has started, only a crash is news.
+  const told = failing ?? (revision === undefined ? undefined : earlier[0]);
+  if (told === undefined) {
     const isUntouched = members.length + ownerless.length === 0 && unfinished.isTracked;
-    return isUntouched ? { health: "unknown", message: "Not deployed yet" } : undefined;
+    return isUntouched && reported.health !== "unknown"
+      ? { health: "unknown", message: "Not deployed yet", reasons: [] }
+      : undefined;
   }
-  const { health, message } = objectHealth(earlier);
+  const runs = `${labelOf(told.member.object, revisionLabel) ?? "an earlier version"} still runs`;
   return {
-    health: health === "unhealthy" ? health : "unknown",
-    message: `Not deployed yet; ${labelOf(earlier, revisionLabel)} still runs${message ? `, ${message}` : ""}`,
+    health: failing ? "unhealthy" : "unknown",
+    message: `Not deployed yet; ${runs}${told.message ? `, ${told.message}` : ""}`,
+    reasons: podReasons(earlier.map(({ member }) => summarizeResource(member, inDepth))),
   };
 }
 
@@ -135,8 +145,12 @@ class Examination {
     const parts = setting.version?.parts(reported);
     const workloads = members.filter(({ isWorkload }) => isWorkload);
     if (members.length === 0 || parts === undefined) return undefined;
-    // Until the controller reports it, an object may be the last version's.
-    if (!setting.isSettled && reported.health === "unknown") return { health: "progressing" };
+    const isFailing = (): boolean => workloads.some((each) => isStalled(each, setting.inDepth));
+    // Until the controller reports it, an object may be the last run's, and only a crash is worth telling.
+    if (!setting.isSettled && reported.health === "unknown")
+      return isFailing()
+        ? { health: "unhealthy", message: "Its pods are failing", isStalled: true }
+        : { health: "progressing" };
 
     const judgements = await Promise.all(
       componentInputs(members).map((inputs) => this.judgePart(0, parts.component, inputs, reported)),
@@ -149,8 +163,7 @@ class Examination {
     const traits = await this.judgeTraits(parts.traits);
     const verdict = this.verdictOf(own, traits);
     if (verdict === undefined) return undefined;
-    const stalls =
-      verdict.health === "progressing" && workloads.some((each) => isStalled(each, setting.inDepth));
+    const stalls = verdict.health === "progressing" && isFailing();
     return {
       ...against(reported, stalls ? { ...verdict, health: "unhealthy" } : verdict),
       ...(stalls && { isStalled: true }),

@@ -60,6 +60,7 @@ export async function observe(
         whyUnconfirmed(application, version),
         whyUnseen(inventory),
         whyGone(unclaimed),
+        whyAiling(verdict, components),
         components.find(({ warning }) => warning)?.warning,
       ]
         .filter(Boolean)
@@ -79,6 +80,12 @@ export async function observe(
 function whyGone(members: readonly Member[]): string | undefined {
   const gone = members.find(({ kind, object, isKnown }) => isKnown && !object && kind !== "Job");
   return gone && `The ${gone.kind} ${gone.name} does not exist.`;
+}
+
+/** A suspension can last for days, and its message says nothing of what runs meanwhile. */
+function whyAiling({ health }: Verdict, components: readonly ComponentSummary[]): string | undefined {
+  const worst = worstOf(components);
+  return health === "suspended" && worst.health === "unhealthy" ? worst.message : undefined;
 }
 
 function whyUnconfirmed(application: Resource, version: RunningVersion | undefined): string | undefined {
