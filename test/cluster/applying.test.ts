@@ -404,6 +404,7 @@ steps:
       await cluster.patchStatus("stuck", { status: "workflowFailed" });
       const { status, stderr } = await run(app("stuck"));
       assert.equal(status, 0);
+      assert.match((await run(app("stuck"), "--wait")).stderr, /stuck has failed/);
       assert.match(
         stderr,
         /stuck stays failed .*vela workflow restart stuck -n default` in the context test/,

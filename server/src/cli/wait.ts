@@ -4,7 +4,7 @@ import { readIfPresent } from "../cluster/read";
 import { isSameSpec } from "../vela/application/stored-spec";
 import { resourcePath } from "../cluster/resources";
 import type { Evaluator } from "../cue/engine/evaluator";
-import type { AppliedResource, ApplicationSummary } from "../protocol";
+import type { AppliedResource, ApplicationSummary, Health } from "../protocol";
 import type { Resource } from "../vela/model";
 import { follow, type Sighting } from "./watch";
 
@@ -59,7 +59,7 @@ export async function waitFor(
     const isFinal = ["failed", "terminated", "deleting", "undeployed"].includes(summary.health);
     if (!isFinal || (isPatient && summary.health === "failed" && summary.revision === undefined))
       return undefined;
-    return { summary, failure: `${name} is ${stateOf(summary)}` };
+    return { summary, failure: `${name} ${stateOf(summary)}` };
   }
 
   const timers: NodeJS.Timeout[] = [];
@@ -81,7 +81,7 @@ export async function waitFor(
     const timeOut = (): void => {
       const seen = isOutdated(last?.summary)
         ? `It still runs ${outdated?.revision}.`
-        : last?.summary && `It is ${stateOf(last.summary)}`;
+        : last?.summary && `It ${stateOf(last.summary)}`;
       const state = last?.stale?.message ?? seen ?? "";
       end({ summary: last?.summary, failure: `${name} did not become healthy in time. ${state}`.trim() });
     };
@@ -103,7 +103,14 @@ function hasNothingToReport({ health, phase, components }: ApplicationSummary): 
   return health === "unknown" && phase === "running" && components.every(({ cluster }) => !cluster);
 }
 
+const predicates: Partial<Record<Health, string>> = {
+  failed: "has failed",
+  deleting: "is being deleted",
+  undeployed: "is not deployed",
+  unknown: "is in an unknown state",
+};
+
 function stateOf({ health, message, warning }: ApplicationSummary): string {
-  const state = message ? `${health}: ${message}` : `${health}.`;
+  const state = (predicates[health] ?? `is ${health}`) + (message ? `: ${message}` : ".");
   return warning ? `${state.replace(/\.?$/, ".")} ${warning}` : state;
 }

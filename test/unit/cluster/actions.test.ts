@@ -33,7 +33,7 @@ suite("a workflow's status", () => {
       "failed",
       "succeeded",
     ]);
-    assert.throws(() => resumed(workflow, "d"), /d is succeeded, not suspending/);
+    assert.throws(() => resumed(workflow, "d"), /d is not suspending: its phase is succeeded/);
   });
 
   test("terminating keeps the reasons that are final", () => {

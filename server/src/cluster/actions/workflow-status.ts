@@ -33,7 +33,7 @@ function moved(workflow: JsonObject, from: string, to: string, name?: string): J
       "phase",
     );
     const reason = phase
-      ? `The step ${name} is ${phase}, not ${from}.`
+      ? `The step ${name} is not ${from}: its phase is ${phase}.`
       : `The workflow has not reached a step ${name}.`;
     throw new ClusterError("refused", reason);
   }
