@@ -169,7 +169,7 @@ controllerSuite("the next steps after an apply, with KubeVela's controller", fun
     await apply(note("two"), user("first"));
     await reaches("running", "first");
     const offer = await swallowedEdit(connect(cluster), user("first", published("v1")));
-    assert.equal(offer?.freshVersion, "v2");
+    assert.deepEqual([offer?.freshVersion, offer?.isUnusable], ["v2", true]);
     assert.equal(await swallowedEdit(connect(cluster), user("first", published("v2"))), undefined);
     await apply(note("three"), user("first", published("v2")));
     await holds("first", "three");

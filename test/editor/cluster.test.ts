@@ -33,6 +33,8 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
         await restartAFailedWorkflow(page);
         await takeOverAnEdit(page);
         await publishAnEdit(page);
+        await publishAfterAFailure(page);
+        await avoidATrackersName(page);
         await thinkBetterOfAnError(page);
         await surviveAnOutage(page);
 
@@ -65,6 +67,9 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
           await lens(page, "Apply to test / default").click();
           await dialog(page).getByRole("button", { name: "Apply Anyway" }).click();
           await dialog(page).getByText('Apply to the context "test"?').waitFor();
+          await dialog(page)
+            .getByText(/a definition that is (different in|missing from) "test"/)
+            .waitFor();
           await dialog(page).getByRole("button", { name: "Apply Definitions First" }).click();
           await dialog(page).getByText("ComponentDefinition greeter has an error").waitFor();
           await dialog(page).getByRole("button", { name: "Cancel" }).click();
@@ -152,6 +157,52 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
     await dialog(page).getByRole("button", { name: "Publish as v2" }).click();
     await page.locator(".view-line", { hasText: "publishVersion: v2" }).waitFor();
     await published("v2");
+  }
+
+  async function publishAfterAFailure(page: Page) {
+    await cluster.patchStatus("lobby", {
+      ...statusOf("v2", []),
+      status: "workflowFailed",
+      latestRevision: { name: "lobby-v2", revision: 2 },
+    });
+    const publish = async () => {
+      await page.getByRole("button", { name: "Apply to Cluster" }).click();
+      const button = toast(page, "needs a new publishVersion").getByRole("button", { name: "Publish…" });
+      await button.click();
+      await dialog(page).getByRole("button", { name: "Publish as v3" }).click();
+      await dialog(page).getByText('"rival" has set').waitFor();
+    };
+    // Only the new value meets this manager.
+    const metadata = { name: "lobby", annotations: { "app.oam.dev/publishVersion": "v2" } };
+    const share = { apiVersion: "core.oam.dev/v1beta1", kind: "Application", metadata };
+    await cluster.kubectl(
+      ["apply", "--server-side", "--field-manager=rival", "--context=test", "-f", "-"],
+      share,
+    );
+
+    await publish();
+    assert.match(await page.locator(".view-line", { hasText: "publishVersion" }).innerText(), /v2/);
+    await dialog(page).getByRole("button", { name: "Cancel" }).click();
+    await publish();
+    await dialog(page).getByRole("button", { name: "Take Over" }).click();
+    await page.locator(".view-line", { hasText: "publishVersion: v3" }).waitFor();
+    await published("v3");
+  }
+
+  async function avoidATrackersName(page: Page) {
+    const tracker = {
+      apiVersion: "core.oam.dev/v1beta1",
+      kind: "ResourceTracker",
+      metadata: { name: "lobby-v3-default" },
+      spec: { type: "versioned", applicationGeneration: 3 },
+    };
+    await cluster.kubectl(["create", "-f", "-"], tracker);
+    await page.getByRole("button", { name: "Apply to Cluster" }).click();
+    await dialog(page).getByText("the ResourceTracker of an earlier version has that name").waitFor();
+    const buttons = await dialog(page).locator(".dialog-buttons .monaco-button").allInnerTexts();
+    assert.deepEqual(buttons.map((title) => title.replace(/\d+/, "N")).sort(), ["Cancel", "Publish as vN"]);
+    await dialog(page).getByRole("button", { name: "Cancel" }).click();
+    await cluster.kubectl(["delete", "-f", "-"], tracker);
   }
 
   function published(version: string) {

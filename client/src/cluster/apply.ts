@@ -8,8 +8,10 @@ import {
   applyRequest,
   type ApplyResult,
   type ApplyReview,
+  type ApplyReviewParams,
   applyReviewRequest,
   type ClusterTarget,
+  type RemedyEdit,
   type RemedyEditParams,
   remedyEditRequest,
   type ResourceName,
@@ -29,6 +31,8 @@ import type { TargetChoice } from "./target";
 import { describe, destination } from "./text";
 import type { ApplicationsView } from "./view";
 
+type PendingRemedy = RemedyEdit & Pick<RemedyEditParams, "application" | "remedy">;
+
 export class ApplyCommand {
   /** The files being applied, so that a double click writes once. */
   private readonly busy = new Set<string>();
@@ -40,7 +44,7 @@ export class ApplyCommand {
     private readonly memory: vscode.Memento,
   ) {}
 
-  /** `shown` is the target that the clicked lens or notification named. A `remedy` is first written into the file. */
+  /** `shown` is the target that the clicked lens or notification named. A `remedy` is written into the file, after the last question. */
   async run(
     file: vscode.Uri,
     shown?: ClusterTarget,
@@ -59,16 +63,20 @@ export class ApplyCommand {
         return;
       }
       const params = { textDocument: { uri }, target };
-      if (remedy && !(await this.writeRemedy(file, { ...params, ...remedy }))) return;
-      await this.confirmAndApply(file, params);
+      const pending = remedy && (await this.agreeOnRemedy(file, { ...params, ...remedy }));
+      if (!remedy || pending) await this.confirmAndApply(file, params, pending);
     } finally {
       this.busy.delete(uri);
     }
   }
 
-  private async confirmAndApply(file: vscode.Uri, params: ApplyParams): Promise<void> {
+  private async confirmAndApply(
+    file: vscode.Uri,
+    params: ApplyParams,
+    pending?: PendingRemedy,
+  ): Promise<void> {
     const { target } = params;
-    let review = await this.review(params);
+    let review = await this.review({ ...params, pending });
     if (review === undefined || !(await confirmErrors(review.errors))) return;
     const hasOffer = review.definitions.length > 0;
     const chosen = hasOffer ? await chooseDefinitions(target, review, this.memory) : { definitions: [] };
@@ -84,6 +92,9 @@ export class ApplyCommand {
       if (choice === "publish" && swallowed.edit) edits.push(swallowed.edit);
     }
     const storeOnly = edits.length < review.swallowed.length;
+    // A version that was chosen since takes the remedy's place.
+    if (pending && !edits.some(({ range }) => isDeepStrictEqual(range, pending.edit.range)))
+      edits.push(pending.edit);
     const resources = [...definitions.map(({ resource }) => resource), ...review.resources];
     const agreement = hasOffer ? chosen : await confirmContext(target, resources, this.memory);
     if (agreement === undefined) return;
@@ -91,7 +102,7 @@ export class ApplyCommand {
     if (takeOver === undefined) return;
     await agreement.consent?.remember();
     if (edits.length > 0) {
-      if (!(await this.edit(file, review.version, edits))) return;
+      if (!(await this.edit(file, pending?.version ?? review.version, edits))) return;
       review = await this.review(params);
       if (review === undefined) return;
     }
@@ -115,23 +126,22 @@ export class ApplyCommand {
     if (application !== undefined) await this.view.reveal(application);
   }
 
-  private async writeRemedy(file: vscode.Uri, params: RemedyEditParams): Promise<boolean> {
+  private async agreeOnRemedy(
+    file: vscode.Uri,
+    params: RemedyEditParams,
+  ): Promise<PendingRemedy | undefined> {
     // All of the file will be applied, so the user gets to see it.
     await vscode.window.showTextDocument(file);
     const found = await outcomeOf(
       `Comparing with ${params.target.context}`,
       this.client.sendRequest(remedyEditRequest, params),
     );
-    if (
-      found === undefined ||
-      !(await confirmRemedy(params, found.value, vscode.workspace.asRelativePath(file)))
-    )
-      return false;
-    return this.edit(file, found.version, [found.edit]);
+    const agrees = found && (await confirmRemedy(params, found.value, vscode.workspace.asRelativePath(file)));
+    return agrees ? { ...found, application: params.application, remedy: params.remedy } : undefined;
   }
 
   /** Gives nothing after saying why there is nothing to apply. */
-  private async review(params: ApplyParams): Promise<ApplyReview | undefined> {
+  private async review(params: ApplyReviewParams): Promise<ApplyReview | undefined> {
     const review = await showProgress(
       `Comparing with ${params.target.context}`,
       this.client.sendRequest(applyReviewRequest, params),

@@ -87,8 +87,9 @@ export async function chooseDefinitions(
   const [count, them] =
     offered.length > 1 ? [`${offered.length} definitions`, "them"] : ["a definition", "it"];
   const areNew = offered.every(({ state }) => state === "absent");
-  const lack = areNew ? `"${context}" does not have yet` : `"${context}" lacks or has in another version`;
-  const fact = `This file uses ${count} that ${lack}`;
+  const isAnyNew = offered.some(({ state }) => state === "absent");
+  const how = areNew ? "missing from" : isAnyNew ? "missing or different in" : "different in";
+  const fact = `This file uses ${count} that ${offered.length > 1 ? "are" : "is"} ${how} "${context}"`;
   const list = abridge(lines, 12) + (areNew ? "" : `\n\nOther Applications may use ${them} too.`);
 
   const consent = consentNeeded(target, memory);
@@ -115,6 +116,7 @@ export async function choosePublishing({
   message,
   freshVersion,
   isReused,
+  isUnusable,
   edit,
 }: SwallowedEdit): Promise<"publish" | "store" | undefined> {
   const [publish, store] = [
@@ -127,7 +129,8 @@ export async function choosePublishing({
   const answer = await vscode.window.showWarningMessage(
     `${describe(resource)} needs a new publishVersion.`,
     { modal: true, detail: `${message}\n\n${effect}` },
-    ...(edit ? [publish, store] : [store]),
+    ...(edit ? [publish] : []),
+    ...(isUnusable ? [] : [store]),
   );
   return answer === undefined ? undefined : answer === publish ? "publish" : "store";
 }

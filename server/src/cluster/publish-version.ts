@@ -33,7 +33,7 @@ export async function swallowedEdit(
   if (await clashesWithTracker(connection, resource, version)) {
     const message = `KubeVela cannot deploy app.oam.dev/publishVersion "${version}": the ResourceTracker of an earlier version has that name.`;
     const newest = `v${Number(valueAt(live, "metadata", "generation"))}`;
-    return { resource, freshVersion: freshVersion(newest, used), message, isReused: true };
+    return { resource, freshVersion: freshVersion(newest, used), message, isReused: true, isUnusable: true };
   }
   const current = revisions?.find((each) => each.current);
   // The stored spec may itself be an edit that was swallowed, so the revision knows better what runs.

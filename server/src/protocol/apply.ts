@@ -23,7 +23,7 @@ export const applyPlanRequest = new RequestType<ApplyPlanParams, ApplyPlan, void
   "kubevela/cluster/applyPlan",
 );
 
-/** A workspace definition that the document uses, and that the cluster lacks or has otherwise. */
+/** A workspace definition that the document uses, and that the cluster lacks, or whose copy there differs. */
 export interface OfferedDefinition {
   resource: ResourceName;
   state: "absent" | "different";
@@ -38,6 +38,8 @@ export interface SwallowedEdit {
   message: string;
   /** The version is not the running one, but an earlier revision's with another spec, or a tracker's name. */
   isReused?: boolean;
+  /** It is a tracker's name, so nothing can ever be deployed under it. */
+  isUnusable?: boolean;
   /** A `publishVersion` that no kept revision has. */
   freshVersion: string;
   /** Writes it into the document. Absent if the value is not written there plainly. */
@@ -48,7 +50,7 @@ export interface SwallowedEdit {
 export interface ApplyReview extends ApplyPlan {
   definitions: OfferedDefinition[];
   swallowed: SwallowedEdit[];
-  /** What would stop the apply after publishing, to be settled before the document is edited. */
+  /** What would stop the apply after publishing or a remedy, to be settled before the document is edited. */
   obstacles?: ApplyFailure[];
   /** Of the document that was reviewed. */
   version?: number;
@@ -56,8 +58,13 @@ export interface ApplyReview extends ApplyPlan {
   failure?: ApplyFailure;
 }
 
+export interface ApplyReviewParams extends ApplyPlanParams {
+  /** Reviews as if the remedy's `value` were in the document, so that it is edited only after the last question. */
+  pending?: Pick<RemedyEditParams, "application" | "remedy"> & Pick<RemedyEdit, "value">;
+}
+
 /** Finds what to ask the user before applying. It reads the cluster, and writes nothing. */
-export const applyReviewRequest = new RequestType<ApplyPlanParams, ApplyReview, void>(
+export const applyReviewRequest = new RequestType<ApplyReviewParams, ApplyReview, void>(
   "kubevela/cluster/applyReview",
 );
 

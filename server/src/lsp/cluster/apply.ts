@@ -16,6 +16,7 @@ import {
   applyRequest,
   type ApplyResult,
   type ApplyReview,
+  type ApplyReviewParams,
   applyReviewRequest,
   type OfferedDefinition,
 } from "../../protocol";
@@ -23,7 +24,7 @@ import type { VelaFile } from "../../vela/model";
 import { rangeOf } from "../../workspace/positions";
 import type { ClusterShell } from ".";
 import { Refusals } from "./refusals";
-import { withFiles } from "./remedies";
+import { withFiles, withRemedy } from "./remedies";
 
 /** A controller needs a fraction of a second for a definition. */
 const patienceMs = 5000;
@@ -47,18 +48,20 @@ export function registerApply(shell: ClusterShell): void {
     return { file, version, manifests: value, problems };
   }
 
-  async function reviewOf(core: Core, params: ApplyPlanParams): Promise<ApplyReview> {
+  async function reviewOf(core: Core, params: ApplyReviewParams): Promise<ApplyReview> {
     const reading = await read(core, params);
     const { file, version } = reading;
+    const manifests = reading.manifests.map((each) => withRemedy(each, params));
     const found =
-      file && (await review(shell.connect(params.target), core, file, reading.manifests, reading.problems));
+      file && (await review(shell.connect(params.target), core, file, manifests, reading.problems));
+    const isToBeEdited = found && (params.pending || found.swallowed.length > 0);
     return {
       ...planOf({ ...reading, problems: found?.problems ?? [] }, params),
       version,
-      obstacles: found?.swallowed.length
+      obstacles: isToBeEdited
         ? await obstaclesToPublishing(
             shell.connect(params.target),
-            [...found.definitions, ...reading.manifests],
+            [...found.definitions, ...manifests],
             found.swallowed,
           )
         : [],

@@ -1,18 +1,22 @@
 /** Leads from an Application on the cluster to its file, and to the edit that has it deployed again. */
+import { withValueAt } from "../../base/json";
 import { ClusterError } from "../../cluster/failure";
 import { remedyEdit } from "../../cluster/remedy-edit";
 import { nameOf } from "../../cluster/resources";
 import { candidatesIn } from "../../features/impact/users";
+import type { Manifest } from "../../features/manifests";
 import {
   type ApplicationName,
   type ApplyPlanParams,
+  type ApplyReviewParams,
   type ClusterTarget,
   type NextStep,
   type RemedyEdit,
   type RemedyEditParams,
   remedyEditRequest,
 } from "../../protocol";
-import type { Application } from "../../vela/model";
+import type { Application, Resource } from "../../vela/model";
+import { autoUpdateAnnotation, publishVersionAnnotation } from "../../vela/revision";
 import { rangeOf } from "../../workspace/positions";
 import type { ClusterShell } from ".";
 import { attempt } from "./attempt";
@@ -46,6 +50,15 @@ export function registerRemedies(shell: ClusterShell): void {
   }
 
   connection.onRequest(remedyEditRequest, (params) => attempt(() => editFor(params)));
+}
+
+/** The manifest as the pending remedy would leave it. */
+export function withRemedy(manifest: Manifest, { pending, target }: ApplyReviewParams): Manifest {
+  if (!pending || !manifest.application || !isNamed(manifest.application, pending.application, target))
+    return manifest;
+  const annotation = pending.remedy === "publish" ? publishVersionAnnotation : autoUpdateAnnotation;
+  const resource = withValueAt(manifest.resource, ["metadata", "annotations", annotation], pending.value);
+  return { ...manifest, resource: resource as Resource };
 }
 
 /** An Application's file is the one that was applied, or else the only one of the workspace that has it. */
