@@ -104,7 +104,23 @@ controllerSuite("applying beside KubeVela's controller", function () {
     );
     const held = (value: string) => heldBack(connect(cluster), file(value)[2], file(value));
     assert.equal(await held("1"), undefined);
-    assert.deepEqual(await held("2"), { names: ["Policy extra"], freshVersion: "v2" });
+    assert.deepEqual(await held("2"), { changed: ["Policy extra"], freshVersion: "v2" });
+  });
+
+  test("nor does a type that is used both with and without its revision", async () => {
+    const twice = (value: string) => ({ ...definition(value), metadata: { name: "twice" } });
+    const components = [
+      { name: "latest", type: "twice" },
+      { name: "first", type: "twice@v1" },
+    ];
+    const metadata = { annotations: { "app.oam.dev/publishVersion": "v1" } };
+    const file = [twice("two"), application("both", { metadata, spec: { components } })];
+    await applyAll(connect(cluster), [twice("one")]);
+    await applyAll(connect(cluster), file);
+    await eventually(async () =>
+      assert.equal((await cluster.get("application", "both")).status.status, "running"),
+    );
+    assert.equal(await heldBack(connect(cluster), file[1], file), undefined);
   });
 
   test("--publish goes by what the revision has recorded, whichever apply brought the change", async () => {
@@ -143,6 +159,14 @@ controllerSuite("applying beside KubeVela's controller", function () {
     assert.deepEqual(await apply(...all, "--publish"), [0, "v3", "four"]);
     edit("five");
     assert.equal(velaLs("defs/memo.yaml").status, 0);
-    assert.deepEqual(await apply("--publish"), [0, "v4", "five"]);
+    assert.deepEqual(await apply("--publish"), [0, "v3", "four"]);
+    assert.deepEqual(await apply(...all, "--publish"), [0, "v4", "five"]);
+
+    const refused = { ...definition("six"), metadata: { name: "memo" } };
+    writeFileSync(
+      path.join(cwd, "defs/memo.yaml"),
+      stringify({ ...refused, spec: { ...refused.spec, podSpecPath: 5 } }),
+    );
+    assert.deepEqual(await apply(...all, "--publish", "--ignore-errors"), [1, "v4", "five"]);
   });
 });

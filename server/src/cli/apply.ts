@@ -217,9 +217,9 @@ class Run {
   /** Writes fresh versions into the file, or the next apply would go back to the old one. Says whether it did. */
   private async publish(publications: readonly Publication[]): Promise<boolean> {
     const { text, uri } = this.file.source;
-    const edits = publications.flatMap(({ manifest: { node }, freshVersion, names }) => {
+    const edits = publications.flatMap(({ manifest: { node }, freshVersion, changed }) => {
       const edit = node && publishEdit(text, node, freshVersion);
-      return edit ? { ...edit, cause: names ? `, for the changed ${names.join(", ")}` : "" } : [];
+      return edit ? { ...edit, cause: changed ? `, for the changed ${changed.join(", ")}` : "" } : [];
     });
     if (edits.length === 0) return false;
     const published = applyEdits(text, edits);
@@ -256,14 +256,14 @@ class Run {
 async function publicationsFor(
   connection: ClusterConnection,
   sent: readonly Manifest[],
-  { swallowed }: Review,
+  { swallowed, inPlace }: Review,
 ): Promise<Publication[]> {
   const resources = sent.map(({ resource }) => resource);
   const publications: Publication[] = [];
   for (const manifest of sent) {
     const found =
       swallowed.find((each) => each.manifest === manifest) ??
-      (await heldBack(connection, manifest.resource, resources));
+      (await heldBack(connection, manifest.resource, resources, inPlace));
     if (found) publications.push({ ...found, manifest });
   }
   return publications;

@@ -65,23 +65,30 @@ export async function swallowedEdit(
 }
 
 /**
- * The definitions, Policies and Workflow that the running version holds back. It does not matter who has
- * changed them, or when: the revision's record is compared with what the cluster has once `sent` is applied.
+ * Those of `sent` and `inPlace` that the running version holds back, whichever apply has changed them. What
+ * others have changed is left out, since a `publishVersion` is there to keep that from being deployed.
  */
 export async function heldBack(
   connection: ClusterConnection,
   manifest: Resource,
   sent: readonly Resource[],
-): Promise<{ names: string[]; freshVersion: string } | undefined> {
+  inPlace: readonly Resource[] = [],
+): Promise<{ changed: string[]; freshVersion: string } | undefined> {
   const resource = nameOf(manifest, connection.target.namespace);
   const version = stringAt(manifest, ...publishVersionPath);
   if (!version || !isApplication(resource)) return undefined;
   const revisions = (await unlessForbidden(listRevisions(connection, resource))) ?? [];
   const current = revisions.find((each) => each.current);
   if (current?.publishVersion !== version) return undefined;
-  const drifts = await drifted(connection, resource.namespace, recordedIn(current), sent);
-  const names = drifts.flatMap(({ kind, name, drift }) => (drift === "changed" ? `${kind} ${name}` : []));
-  return names.length > 0 ? { names, freshVersion: freshVersion(version, versionsOf(revisions)) } : undefined;
+  const own = [...sent, ...inPlace].map((each) => nameOf(each, ""));
+  const records = recordedIn(current).filter(({ kind, name }) =>
+    own.some((each) => each.kind === kind && each.name === name),
+  );
+  const drifts = await drifted(connection, resource.namespace, records, sent);
+  const changed = drifts.flatMap(({ kind, name, drift }) => (drift === "changed" ? `${kind} ${name}` : []));
+  return changed.length > 0
+    ? { changed, freshVersion: freshVersion(version, versionsOf(revisions)) }
+    : undefined;
 }
 
 /** Without a `publishVersion`, a ResourceTracker is named after the generation, such as `v1`, in the same place. */

@@ -7,7 +7,7 @@ import type { ClusterConnection } from "./connection";
 import { isFailure } from "./failure";
 import { objectPath } from "./paths";
 import { readIfPresent } from "./read";
-import { afterApplying } from "./rehearsal";
+import { rehearse } from "./rehearsal";
 import { nameOf, systemNamespace, velaApiVersion } from "./resources";
 import type { Revision } from "./revisions";
 
@@ -29,14 +29,14 @@ const shelves = {
 export function recordedIn({ resource: { spec } }: Revision): Recorded[] {
   const workflow = objectAt(spec, "workflow");
   const name = stringAt(spec, "application", "spec", "workflow", "ref");
-  const types = typesIn(valueAt(spec, "application", "spec")).map(splitType);
-  // A type that names its revision means the same today.
+  const types = typesIn([valueAt(spec, "application", "spec") ?? {}, workflow ?? {}]).map(splitType);
+  // A type that names its revision means the same today. Beside the bare type, either may be the one recorded.
   const isPinned = (name: string): boolean =>
     types.some(
       (type) =>
         type.revision &&
         [type.name, `${type.name}@v${type.revision}`, `${type.name}-v${type.revision}`].includes(name),
-    ) && !types.some((type) => !type.revision && type.name === name);
+    );
   return [
     ...Object.entries(shelves).flatMap(([shelf, kind]) =>
       Object.entries(objectAt(spec, shelf) ?? {})
@@ -82,7 +82,12 @@ export async function drifted(
       const other = nameOf(each, connection.target.namespace);
       return other.kind === kind && other.name === name && other.namespace === place;
     });
-    return live && manifest ? afterApplying(connection, path, live, manifest) : (manifest ?? live);
+    if (!live || !manifest) return manifest ?? live;
+    // What the cluster refuses changes nothing.
+    return rehearse(connection, path, live, manifest).then(
+      ({ after }) => after,
+      () => live,
+    );
   }
 
   async function driftOf(record: Recorded): Promise<Drift | undefined> {

@@ -33,7 +33,7 @@ export interface Publication {
   readonly manifest: Manifest;
   readonly freshVersion: string;
   /** What has changed, if it is not the Application itself. */
-  readonly names?: readonly string[];
+  readonly changed?: readonly string[];
 }
 
 export interface Offer extends Manifest {
