@@ -182,6 +182,7 @@ suite("a step's timeout, if and valueFrom", () => {
         - {name: text, valueFrom: '"\\(output.status.readyReplicas)"'}
         - {name: address, valueFrom: outputs.service.spec.clusterIP}
         - {name: target, valueFrom: "outputs.service.spec.ports[0].targetPort"}
+        - {name: state, valueFrom: 'if output.spec.paused {"held"}, if !output.spec.paused {"on"}'}
         - {name: labels, valueFrom: output.metadata.labels}
     - name: b
       type: web
@@ -191,6 +192,7 @@ suite("a step's timeout, if and valueFrom", () => {
         - {from: ready, parameterKey: replicas}
         - {from: ready, parameterKey: tag}
         - {from: ready, parameterKey: extra.unlisted}
+        - {from: state, parameterKey: mount}
         - {from: text, parameterKey: "env[0].value"}
         - {from: target, parameterKey: "env[1].value"}
         - {from: ready, parameterKey: "env[2].value"}

@@ -44,7 +44,10 @@ export const mistypedInput: Check = {
 
 function shapeOf({ valueFrom, scope }: Output): Shape {
   const shapes = shapesOf(valueFrom.text, scope());
-  return shapes.file.errors.length === 0 ? shapes.of(shapes.file) : [];
+  const { decls, errors } = shapes.file;
+  // With fields or conditions it looks like a struct, and may yet be a string.
+  const isExpression = decls.every(({ kind }) => kind === "embedding" || kind === "import" || kind === "let");
+  return errors.length === 0 && isExpression ? shapes.of(shapes.file) : [];
 }
 
 /** There are none if an alternative is unknown. */
