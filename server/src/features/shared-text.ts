@@ -26,7 +26,7 @@ function sharedIn(source: MappedText): Span[] {
   const firstUses = new Map<Span, string>();
   const shared = new Set<Span>();
 
-  // A use is a path without its indices, and with each `type` on the way. One fault is in all places of a use.
+  // A use is a path without its indices, and with the `type` of its `properties`. One fault is in all places of a use.
   function note(span: Span, use: string): void {
     if (!firstUses.has(span)) firstUses.set(span, use);
     else if (firstUses.get(span) !== use) shared.add(span);
@@ -39,7 +39,7 @@ function sharedIn(source: MappedText): Span[] {
     for (const { key, keyLocation, node: value } of node.entries) {
       // Such a key only holds anchors.
       if (use === "" && key.startsWith("x-")) continue;
-      const inner = `${use}(${typeof type === "string" ? type : ""}).${key}`;
+      const inner = `${use}.${key}${key === "properties" && typeof type === "string" ? `(${type})` : ""}`;
       note(keyLocation.span, inner);
       visit(value, inner);
     }

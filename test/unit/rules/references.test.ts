@@ -131,8 +131,8 @@ c: context.outputs.dor
     checkRule(unknownContextField, reading([], "The template has no outputs."));
   });
 
-  test("the fix takes the only output, or the only one that the name is short for", () => {
-    checkFix(unknownContextField, reading(["door"]), "context.outputs.door");
+  test("the fix takes the only output that the name is short for", () => {
+    assert.throws(() => checkFix(unknownContextField, reading(["door"]), ""), /no fix/);
     checkFix(unknownContextField, reading(["door", "webService"]), "context.outputs.webService");
     assert.throws(() => checkFix(unknownContextField, reading(["service", "serviceAccount"]), ""), /no fix/);
   });

@@ -55,12 +55,10 @@ function adviceOn(
   if (nearest !== undefined) return { meant: nearest, suggestion: ` Did you mean ${nearest}?` };
   if (!isOutput) return { suggestion: "" };
   if (known.length === 0) return { suggestion: " The template has no outputs." };
-  if (known.length === 1)
-    return { meant: known[0], suggestion: ` The template's only output is ${known[0]}.` };
   const longer = known.filter((each) => hasInOrder(each.toLowerCase(), name.toLowerCase()));
   return {
     meant: longer.length === 1 ? longer[0] : undefined,
-    suggestion: ` The template's outputs are ${known.join(", ")}.`,
+    suggestion: ` The template's ${known.length > 1 ? "outputs are" : "only output is"} ${known.join(", ")}.`,
   };
 }
 
