@@ -19,6 +19,8 @@ export interface Problem {
   readonly property?: JsonPath;
   /** The field that a template sought in vain. To CUE the value is then incomplete, and not wrong. */
   readonly absentKey?: string;
+  /** Where a diagnostic shows it. Until then `location` tells which entry has failed, which a property cannot. */
+  readonly mendAt?: Location;
   /** The smallest properties that cause it. */
   readonly example?: JsonObject;
 }

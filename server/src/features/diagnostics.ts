@@ -69,9 +69,15 @@ function combine(
   return mergeProblems(fromRules.filter(isOn), kept)
     .flatMap((each) => {
       const severity = levelOf(each);
-      return severity === "off" ? [] : [withoutSharedFixes(file, { ...each, severity })];
+      return severity === "off" ? [] : [withoutSharedFixes(file, whereToMend({ ...each, severity }))];
     })
     .sort((a, b) => a.location.span.start - b.location.span.start);
+}
+
+function whereToMend(problem: Problem): Problem {
+  const { location, mendAt, related = [] } = problem;
+  if (mendAt?.uri !== location.uri) return problem;
+  return { ...problem, location: mendAt, related: [...related, { location, message: "This fails" }] };
 }
 
 export async function diagnoseItem(core: Core, file: VelaFile, item: Item): Promise<Problem[]> {

@@ -8,7 +8,7 @@ import { takesUnlistedFields } from "./shapes";
 
 /** What CUE says where another value of the same type could have done. */
 const aboutValue =
-  /error in call to|index out of range|division by zero|undefined field|has no key|conflicting values (true|false) and (true|false)/;
+  /error in call to|index out of range|division by zero|undefined field|conflicting values (true|false) and (true|false)/;
 
 /** `units` are those of the definition that was evaluated, the inner ones first. */
 export function isOwedToSample(units: readonly Unit[], { code, message, location }: Problem): boolean {

@@ -32,9 +32,10 @@ export function parseLevel(text: string): { code: ProblemCode; level: Level } | 
 /** A comment on the line wins over one for the file, and that over the setting. */
 export function levelsIn(source: MappedText, { severities }: Options): (problem: Problem) => Level {
   const { directives } = readDirectives(source);
-  return ({ location: { uri, span }, code, severity }) => {
+  return ({ location, mendAt = location, code, severity }) => {
+    const places = [location, mendAt].filter(({ uri }) => uri === source.uri);
     const meant = directives.filter(
-      (each) => each.code === code && uri === source.uri && touches(each.reach, span.start),
+      (each) => each.code === code && places.some(({ span }) => touches(each.reach, span.start)),
     );
     return (
       meant.toSorted((a, b) => b.reach.end - a.reach.end).at(-1)?.level ?? severities?.[code] ?? severity

@@ -1,13 +1,15 @@
 /** The places where a template takes an entry from a map, as in `_sizes[parameter.size]`. */
 import { Scopes } from "../cue/scopes";
-import type { Expr, Index, Selector, SourceFile } from "../cue/syntax/ast";
+import type { Expr, Index, Node, Selector, SourceFile, StructLiteral } from "../cue/syntax/ast";
 import { fieldsNamed, labelName } from "../cue/syntax/tree";
-import { pickedName, referencesIn } from "./analysis/references";
+import { isTested, pickedName, referencesIn, userOf } from "./analysis/references";
 
 export interface Lookup {
   readonly node: Selector | Index;
   readonly map: Operand;
   readonly key: Operand;
+  /** The template is prepared for it to find nothing. */
+  readonly isGuarded: boolean;
 }
 
 /** What is known of it. At most one is set. */
@@ -64,12 +66,27 @@ export function lookupOf(node: Selector | Index, syntax: SourceFile, scopes = ne
     const found = follow(expr);
     if (!("kind" in found)) return found;
     if (found.kind === "string") return { text: found.value };
-    if (found.kind !== "struct") return {};
-    const names = found.decls.map((decl) => (decl.kind === "field" ? labelName(decl.label) : undefined));
-    if (!names.every((name) => name !== undefined)) return {};
-    return { keys: [...new Set(names.filter((name) => !/^[_#]/.test(name)))] };
+    return found.kind === "struct" ? { keys: keysOf(found) } : {};
   }
 
   const key = node.kind === "index" ? operandOf(node.index) : { text: pickedName(node) };
-  return { node, map: operandOf(node.target), key };
+  return { node, map: operandOf(node.target), key, isGuarded: isGuarded(node, scopes) };
+}
+
+const knownKeys = new WeakMap<StructLiteral, string[] | undefined>();
+
+function keysOf(struct: StructLiteral): string[] | undefined {
+  if (!knownKeys.has(struct)) {
+    const names = struct.decls.map((decl) => (decl.kind === "field" ? labelName(decl.label) : undefined));
+    const isListed = names.every((name) => name !== undefined);
+    knownKeys.set(struct, isListed ? [...new Set(names.filter((name) => !/^[_#]/.test(name)))] : undefined);
+  }
+  return knownKeys.get(struct);
+}
+
+function isGuarded(node: Node, scopes: Scopes): boolean {
+  const user = userOf(scopes, node);
+  const isAlternative =
+    (user?.kind === "binary" && user.operator === "|") || (user?.kind === "unary" && user.operator === "*");
+  return isAlternative || isTested(scopes, node);
 }

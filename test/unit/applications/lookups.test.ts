@@ -22,20 +22,17 @@ const map = 'parameter: {per: [string]: string, pick: *"dev" | string}';
 suite("a lookup that finds nothing", () => {
   test("is reported at the property that is its key", async () => {
     assert.deepEqual(await faultsOf("_cpu[parameter.size]", sizes, "size: smal"), [
-      'smal: own: _cpu has no key "smal" for parameter.size. It has "small", "x-large".',
+      'smal: own: output.data.a: undefined field: smal. parameter.size is no key of _cpu, which has "small", "x-large".',
     ]);
   });
 
   test("also if the key is the end of the property's name", async () => {
-    assert.match(
-      (await faultsOf("_cpu[parameter.size]", sizes, "size: e"))[0],
-      /^e: own: _cpu has no key "e"/,
-    );
+    assert.match((await faultsOf("_cpu[parameter.size]", sizes, "size: e"))[0], /^e: .* is no key of _cpu/);
   });
 
   test("or else at the map", async () => {
     assert.deepEqual(await faultsOf("parameter.per[parameter.pick]", map, "per: {prod: x}"), [
-      'per: own: parameter.per has no key "dev" for parameter.pick. It has "prod".',
+      'per: own: output.data.a: undefined field: dev. parameter.pick is no key of parameter.per, which has "prod".',
     ]);
     assert.deepEqual(await faultsOf("parameter.per.dev", map, "per: {}"), [
       "per: own: parameter.per.dev does not exist.",
@@ -45,14 +42,44 @@ suite("a lookup that finds nothing", () => {
   test("through helpers", async () => {
     const helpers = `let all = parameter.per\n_h: place: context.cluster\n${map}`;
     assert.deepEqual(await faultsOf("all[_h.place]", helpers, "per: {east: x}"), [
-      'per: own: all has no key "local" for _h.place. It has "east".',
+      'per: own: output.data.a: undefined field: local. _h.place is no key of all, which has "east".',
     ]);
+  });
+
+  test("in the outer of two maps", async () => {
+    const tiers = `_tier: {prod: "huge"}\n${sizes}`;
+    const [fault] = await faultsOf("_cpu[_tier[parameter.size]]", tiers, "size: prod");
+    assert.match(fault, /^own: .* _tier\[parameter.size\] is no key of _cpu/);
+  });
+
+  test("brings no false one about the cluster with it", async () => {
+    const both = "_cpu[parameter.size], data: b: parameter.per[context.cluster]";
+    const faults = await faultsOf(both, `${sizes}\n${map}`, "size: smal, per: {local: x}");
+    assert.deepEqual(
+      faults.map((each) => each.split(":")[0]),
+      ["smal"],
+    );
+  });
+
+  test("is silenced by a comment on the type or on the property", async () => {
+    const comment = " # vela-ls: evaluation-error";
+    for (const [onType, onSize] of [
+      [comment, ""],
+      ["", comment],
+    ]) {
+      const spec = `\n  components:\n    - name: a\n      type: own${onType}\n      properties:\n        size: smal${onSize}`;
+      const { core, file } = projectOf({
+        "own.cue": own("_cpu[parameter.size]", sizes),
+        "app.yaml": application(spec),
+      });
+      assert.deepEqual(await diagnoseFile(core, file), []);
+    }
   });
 
   test("names no keys of a map that may have others", async () => {
     const computed = '_cpu: {small: "1", for key in ["big"] {(key): "2"}}\nparameter: size: string';
     assert.deepEqual(await faultsOf("_cpu[parameter.size]", computed, "size: smal"), [
-      'smal: own: _cpu has no key "smal" for parameter.size.',
+      "smal: own: output.data.a: undefined field: smal. parameter.size is no key of _cpu.",
     ]);
   });
 
@@ -65,7 +92,7 @@ suite("a lookup that finds nothing", () => {
       faultsOf("parameter.per[context.cluster]", map, "per: {west: x}", policies(key));
     assert.deepEqual(await faultsWith("east"), []);
     assert.deepEqual(await faultsWith("north"), [
-      'per: own: parameter.per has no key "east" for context.cluster. It has "west", "north".',
+      'per: own: output.data.a: undefined field: east. context.cluster is no key of parameter.per, which has "west", "north".',
     ]);
   });
 });
@@ -76,5 +103,10 @@ suite("a sample", () => {
     const { value, problems } = await render(core, item);
     assert.deepEqual(problems, []);
     assert.match(value.text, /size: small/);
+  });
+
+  test("but takes the fallback where there is one", async () => {
+    const { core, item } = projectOf({ "own.cue": own('*_cpu[parameter.size] | "fallback"', sizes) });
+    assert.match((await render(core, item)).value.text, /a: fallback/);
   });
 });

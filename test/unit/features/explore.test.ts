@@ -46,6 +46,16 @@ suite("explore", () => {
       );
     });
 
+  test("blames a struct that lacks a key which parameter offers", async () => {
+    const { found } = await explored(
+      pod("workingDir: parameter.per[parameter.pick]", 'per: {dev: string}, pick: "dev" | "prod"'),
+    );
+    assert.deepEqual(
+      found.map(({ example }) => example?.pick),
+      ["prod"],
+    );
+  });
+
   test("gives a failing status block's case only what the block reads", async () => {
     const attributes = 'status: customStatus: "message: context.output.status.podIP"';
     const { cases } = await explored(pod("", "", { attributes }));

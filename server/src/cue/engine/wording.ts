@@ -19,6 +19,14 @@ export function describeFault({ path, errors }: { path: JsonPath; errors: readon
   return path.length > 0 ? `${formatPath(path)}: ${text}` : text;
 }
 
+/** The name that an error of CUE says is no field. */
+export function absentKeyIn(message: string): { key: string; optional: boolean } | undefined {
+  const [, kind, key] = /(undefined|optional) field: "?(.*?)"?$/s.exec(message) ?? [];
+  return key === undefined
+    ? undefined
+    : { key: key.replace(/\\(["\\])/g, "$1"), optional: kind === "optional" };
+}
+
 /** The value that all these errors refuse, as CUE writes it. */
 export function foundIn(errors: readonly CueError[]): string | undefined {
   const clashes = errors.map(({ message }) => clashOf(message));

@@ -41,6 +41,7 @@ export async function diagnoseApplication(
   const decoded = decodable(application);
   const { isPlanned, groups, placements, remains, problems } = await renderForFaults(core, decoded, {
     isPlain,
+    needsPlan: true,
   });
 
   const rendered = new Set(

@@ -17,7 +17,7 @@ import type { Core } from "../core";
 import { contains } from "../rules/application/rule";
 import { templatesUsedBy } from "../used-definitions";
 
-export interface Rendering {
+export interface FaultRendering {
   /** False if the Application is too broken to render at all. */
   readonly isPlanned: boolean;
   /** Those of each placement, then the dry run's for what no step deploys. */
@@ -31,15 +31,20 @@ export interface Rendering {
   readonly doubts: readonly Problem[];
 }
 
-/**
- * Without policies or steps an Application `isPlain`, and the controller deploys what a dry run shows.
- * `known` is what a cluster has told of `context`.
- */
+interface Options {
+  /** It has no policies or steps, so the controller deploys what a dry run shows. */
+  readonly isPlain?: boolean;
+  /** Nothing is rendered if a dry run cannot even plan it. */
+  readonly needsPlan?: boolean;
+  /** What a cluster has told of `context`. */
+  readonly known?: Context;
+}
+
 export async function renderForFaults(
   { evaluator, environment }: Core,
   application: Application,
-  { isPlain, known }: { isPlain?: boolean; known?: Context },
-): Promise<Rendering> {
+  { isPlain, known, needsPlan }: Options,
+): Promise<FaultRendering> {
   const templates = templatesUsedBy(application, environment);
   const isRead = (field: string): boolean => templates.some((text) => mayReadContext(text, field));
   // Only where it is read, since the preview's evaluation then serves here too.
@@ -47,7 +52,7 @@ export async function renderForFaults(
   const dryRun = await renderApplication(evaluator, environment, application, undefined, context);
   const isPlaced = !isPlain || isRead("cluster");
   const placed =
-    isPlaced && dryRun.value !== undefined && !wasStopped(dryRun.problems)
+    isPlaced && (dryRun.value !== undefined || !needsPlan) && !wasStopped(dryRun.problems)
       ? await renderPlacements(evaluator, environment, application, { known })
       : undefined;
 
@@ -77,9 +82,7 @@ export function isOfTemplate({ code }: Problem): boolean {
 
 /** Whether the entry that has this problem renders in one of the groups. */
 export function isRenderedIn(groups: readonly Group[], { location }: Problem): boolean {
-  return groups.some(({ entries }) =>
-    entries.some(({ nodes }) => nodes.some((node) => contains(node.location, location))),
-  );
+  return groups.some(({ entries }) => entries.some(({ nodes }) => contains(nodes[0].location, location)));
 }
 
 /** `sound` has the entries that render in some placement. */

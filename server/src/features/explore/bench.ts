@@ -1,4 +1,5 @@
 /** Renders a definition with one input, and says what of the outcome is the definition's fault. */
+import { isDeepStrictEqual } from "node:util";
 import {
   type JsonObject,
   type JsonPath,
@@ -23,6 +24,7 @@ import { sampleContext, sampleOwner } from "../../vela/render/sample-context";
 import { type StandIn, standInsFor } from "../../vela/render/stand-in";
 import type { Core } from "../core";
 import { isOwedToSample } from "../sample-faults";
+import { takesUnlistedFields } from "../shapes";
 
 export interface Input {
   /** It is completed. */
@@ -98,10 +100,10 @@ export class Bench {
     if (trial.findings.some(({ property, severity }) => property && severity === "error")) return [];
     const faults: Fault[] = [];
     for (const finding of trial.findings) {
-      const { severity, code, message, absentKey, places } = finding;
+      const { severity, code, message, places } = finding;
       const [location = this.stored.definition.location, ...others] = places;
       const related = others.slice(0, 3).map((each) => ({ location: each, message: "Also involved" }));
-      const found = { ...problem(severity, code, location, message), related, absentKey };
+      const found = { ...problem(severity, code, location, message), related };
       if (await this.isToBlame(finding, found, trial)) faults.push({ key: keyOf(found), problem: found });
     }
     return faults;
@@ -126,14 +128,18 @@ export class Bench {
       return !madeUp.some((path) => isText(path) && (parses || isQuoted(path)));
     }
     // Which keys a map among the properties has is up to the user.
-    if (suspects.some((path) => objectAt(properties, ...path)) && isOwedToSample(this.units, found))
-      return false;
+    const isMap = (path: JsonPath): boolean =>
+      this.slots.some(
+        (slot) =>
+          isDeepStrictEqual(slot.path, path) && takesUnlistedFields(slot.forms.map(({ variant }) => variant)),
+      );
+    if (suspects.some(isMap)) return false;
     // A table has no entry for a value that `parameter` itself offers.
     const isOffered = this.slots.some(({ forms }) =>
       forms.some(({ variant }) => variant.literal === absentKey),
     );
     return (
-      (isOffered && /has no key|undefined field/.test(message)) ||
+      (isOffered && message.includes("undefined field")) ||
       /index out of range|division by zero|values (true|false) and/.test(message) ||
       !isOwedToSample(this.units, found)
     );

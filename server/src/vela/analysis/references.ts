@@ -1,6 +1,6 @@
 /** References such as `parameter.a["b"]`, followed through `let`, helper fields and loop variables. */
 import { Attached } from "../../base/attached";
-import type { Binding } from "../../cue/scopes";
+import type { Binding, Scopes } from "../../cue/scopes";
 import type { Declaration } from "../../cue/shapes/shape";
 import type { Expr, Field, Identifier, Index, LetClause, Node, Selector } from "../../cue/syntax/ast";
 import { labelName, walk } from "../../cue/syntax/tree";
@@ -111,6 +111,20 @@ export function outermost(unit: Unit, node: Reference): Reference {
   const parent = unit.shapes.scopes.parentOf(node);
   const continues = (parent?.kind === "selector" || parent?.kind === "index") && parent.target === node;
   return continues ? outermost(unit, parent) : node;
+}
+
+/** What uses the whole reference of which this one may be a prefix. */
+export function userOf(scopes: Scopes, node: Node): Node | undefined {
+  const parent = scopes.parentOf(node);
+  const continues =
+    parent?.kind === "parenthesised" || (parent && "target" in parent && parent.target === node);
+  return parent && continues ? userOf(scopes, parent) : parent;
+}
+
+/** It is compared with `_|_`, and so need not exist. */
+export function isTested(scopes: Scopes, node: Node): boolean {
+  const user = userOf(scopes, node);
+  return user?.kind === "binary" && (user.left.kind === "bottom" || user.right.kind === "bottom");
 }
 
 const trails = new WeakMap<Node, Trail | undefined>();

@@ -15,8 +15,8 @@ export function blame(
   if (property)
     return { ...problem(severity, code, locateProperty(entry, property), message), related, property };
   const text = unset ? `Set ${unset}: ${entry.type} fails without it.` : `${entry.type}: ${message}`;
-  const location = suspect ? locateProperty(entry, suspect) : locateType(entry);
-  return { ...problem(severity, code, location, text), related, absentKey };
+  const mendAt = suspect && locateProperty(entry, suspect);
+  return { ...problem(severity, code, locateType(entry), text), related, absentKey, mendAt };
 }
 
 function locateParty(

@@ -1,9 +1,9 @@
 /** What is worth trying: each choice that `parameter` offers, each side of each condition, and each risky read. */
 import { isDeepStrictEqual } from "node:util";
 import type { Location } from "../../base/span";
-import type { Expr, Node } from "../../cue/syntax/ast";
+import type { Expr } from "../../cue/syntax/ast";
 import { walk } from "../../cue/syntax/tree";
-import { referencesIn } from "../analysis/references";
+import { isTested, referencesIn } from "../analysis/references";
 import type { Unit } from "../analysis/unit";
 import { allOf, Conditions, type Goal, type Ways, waysAt } from "./conditions";
 import { absent, equalTo, madeUp, packed, type Plan } from "./plan";
@@ -60,18 +60,11 @@ export interface Risk extends Goal {
 export function risksIn(unit: Unit, slots: readonly Slot[]): Risk[] {
   const conditions = new Conditions(unit, slots);
   const { scopes } = unit.shapes;
-  const isTested = (node: Node): boolean => {
-    const parent = scopes.parentOf(node);
-    if (parent?.kind === "binary") return parent.left.kind === "bottom" || parent.right.kind === "bottom";
-    const continues =
-      parent?.kind === "parenthesised" || (parent && "target" in parent && parent.target === node);
-    return parent !== undefined && continues === true && isTested(parent);
-  };
   const risking = (node: Expr, slot: Slot, ...plans: (Plan | undefined)[]): Ways =>
     allOf(waysAt(slot, ...plans), conditions.reaching(node));
 
   return referencesIn(unit).flatMap((node) => {
-    if (isTested(node)) return [];
+    if (isTested(scopes, node)) return [];
     const parent = scopes.parentOf(node);
     const isIndexed = parent?.kind === "index" && parent.target === node;
     const isDivisor =

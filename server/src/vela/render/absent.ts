@@ -1,10 +1,11 @@
 /** Says what a template sought in vain, where CUE says only "undefined field". */
 import { type JsonObject, type JsonPath, objectAt, valueAt } from "../../base/json";
 import type { Location } from "../../base/span";
-import type { Code } from "../../cue/engine/code";
+import { type Code, offsetOfByte } from "../../cue/engine/code";
 import type { Fault } from "../../cue/engine/faults";
+import { absentKeyIn, describeFault } from "../../cue/engine/wording";
 import type { Index, Node, Selector } from "../../cue/syntax/ast";
-import { pickedName } from "../analysis/references";
+import { pickedName, pickedNode } from "../analysis/references";
 import { lookupOf } from "../lookups";
 
 export interface Absence {
@@ -19,30 +20,29 @@ export interface Absence {
 
 const mostKeysListed = 8;
 
-/** The name that a fault says is no field. */
-export function absentKeyIn({ errors }: Fault): Pick<Absence, "key" | "optional"> | undefined {
-  const [, kind, key] = /(undefined|optional) field: "?(.*?)"?$/s.exec(errors[0]?.message ?? "") ?? [];
-  return key === undefined
-    ? undefined
-    : { key: key.replace(/\\(["\\])/g, "$1"), optional: kind === "optional" };
-}
-
 export function absenceIn(fault: Fault, code: Code): Absence | undefined {
-  const absent = absentKeyIn(fault);
+  const absent = absentKeyIn(fault.errors[0]?.message ?? "");
   if (absent === undefined) return undefined;
-  const offsets = fault.offsets.filter((offset) => code.contains(offset)).toReversed();
-  const isNamed = (node: Selector | Index): boolean => pickedName(node) === absent.key;
-  const isComputed = (node: Selector | Index): boolean => pickedName(node) === undefined;
-  for (const isSought of [isNamed, isComputed])
-    for (const offset of offsets) {
-      const node = code.nodesAt(offset).filter(isPick).findLast(isSought);
-      if (node) return { ...absent, node, reference: textOf(node, code), place: code.locate(offset) };
-    }
+  for (const offset of fault.offsets.filter((each) => code.contains(each)).toReversed()) {
+    // CUE points at the name that is picked, or at the expression that computes it.
+    const start = offsetOfByte(code.text, offset);
+    const node = code
+      .nodesAt(offset)
+      .filter(isPick)
+      .find((each) => startsAt(pickedNode(each), start) && (pickedName(each) ?? absent.key) === absent.key);
+    if (node) return { ...absent, node, reference: textOf(node, code), place: code.locate(offset) };
+  }
   return undefined;
 }
 
+function startsAt(node: Node, start: number): boolean {
+  return node.start === start || (node.kind === "parenthesised" && startsAt(node.value, start));
+}
+
+/** A computed key keeps CUE's words too, by which KubeVela reports it and a case may expect it. */
 export function describeAbsence(
-  { node, key, reference }: Absence,
+  fault: Fault,
+  { node, reference }: Absence,
   code: Code,
   properties?: JsonObject,
 ): string {
@@ -51,9 +51,9 @@ export function describeAbsence(
   const keys = map.keys ?? Object.keys((map.property && objectAt(properties, ...map.property)) ?? {});
   const listed = keys.slice(0, mostKeysListed).map((each) => JSON.stringify(each));
   if (keys.length > mostKeysListed) listed.push("…");
-  const name = node.target.kind === "struct" ? "The map" : textOf(node.target, code);
-  const lack = `${name} has no key ${JSON.stringify(key)} for ${textOf(node.index, code)}`;
-  return listed.length > 0 ? `${lack}. It has ${listed.join(", ")}` : lack;
+  const name = node.target.kind === "struct" ? "the map" : textOf(node.target, code);
+  const lack = `${describeFault(fault)}. ${textOf(node.index, code)} is no key of ${name}`;
+  return listed.length > 0 ? `${lack}, which has ${listed.join(", ")}` : lack;
 }
 
 /** The given properties that are the key and the map of a failed lookup. */

@@ -6,10 +6,10 @@ import type { Location } from "../../base/span";
 import type { Code } from "../../cue/engine/code";
 import type { CueError } from "../../cue/engine/engine";
 import { type Fault, faultsOf, locationsOf } from "../../cue/engine/faults";
-import { describeFault } from "../../cue/engine/wording";
+import { absentKeyIn, describeFault } from "../../cue/engine/wording";
 import { fieldsNamed } from "../../cue/syntax/tree";
 import { describeValue } from "../structure";
-import { absenceIn, absentKeyIn, describeAbsence, isPick, propertiesBehind } from "./absent";
+import { absenceIn, describeAbsence, isPick, propertiesBehind } from "./absent";
 import { expectation } from "./expectation";
 import { failedOperation } from "./json-patch";
 import { type Failure, templateFile } from "./template";
@@ -185,7 +185,7 @@ function templateFinding(fault: Fault, code: Code, properties: JsonObject | unde
       cause: onWorkload ? "workload" : "template",
       code: "evaluation-error",
       message: describeFault(fault),
-      absentKey: absentKeyIn(fault)?.key,
+      absentKey: absentKeyIn(fault.errors[0]?.message ?? "")?.key,
       places: locationsOf(fault, code),
     };
   }
@@ -199,7 +199,7 @@ function templateFinding(fault: Fault, code: Code, properties: JsonObject | unde
   return {
     cause: /^context\.(outputs?|parameter)\b/.test(reference) ? "workload" : "template",
     code: "evaluation-error",
-    message: `${describeAbsence(absence, code, properties)}.`,
+    message: `${describeAbsence(fault, absence, code, properties)}.`,
     absentKey: key,
     suspects: propertiesBehind(absence, code, properties),
     places: [place],

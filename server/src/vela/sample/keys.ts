@@ -10,10 +10,14 @@ export interface KeyChoice {
   readonly keys: readonly string[];
 }
 
+/** Where a template has a fallback, a made-up word renders too, and is the only way to reach it. */
 export function keyChoices(lookups: readonly Lookup[]): KeyChoice[] {
+  const guarded = new Set(
+    lookups.flatMap(({ key, isGuarded }) => (isGuarded ? [key.property?.join(".")] : [])),
+  );
   return lookups.flatMap(({ map, key: { property } }) => {
     const keys = map.property?.length ? [keyFor(map.property)] : map.keys;
-    return property && keys ? [{ property, keys }] : [];
+    return property && keys && !guarded.has(property.join(".")) ? [{ property, keys }] : [];
   });
 }
 

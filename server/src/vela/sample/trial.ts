@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from "../../base/json";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import type { Library } from "../../cue/engine/evaluator";
+import { absentKeyIn } from "../../cue/engine/wording";
 import { type PackageSet, packagesFor } from "../packages";
 import { type CallResults, mayCall, runCalls } from "../packages/calls";
 import type { KeyChoice } from "./keys";
@@ -42,8 +43,8 @@ export function unguardedField(message: string): string | undefined {
 
 /** The field that an error says was sought in vain. */
 export function absentKey(message: string): string | undefined {
-  const [, quoted, plain] = /undefined field: (?:"([^"\\]+)"|([^\s"]+))$/.exec(message) ?? [];
-  return quoted ?? plain;
+  const absent = absentKeyIn(message);
+  return (absent?.optional === false && absent.key) || undefined;
 }
 
 export async function attempt(cue: Cue, subject: Subject, properties: JsonObject): Promise<Trial> {

@@ -65,7 +65,7 @@ function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[
     const absent = absenceIn(fault, code);
     const firstWord = Buffer.byteLength(/^\s*/.exec(code.text)?.[0] ?? "");
     const location = absent?.place ?? locationsOf(fault, code)[0] ?? code.locate(firstWord);
-    const reason = absent ? describeAbsence(absent, code) : describeFault(fault);
+    const reason = absent ? describeAbsence(fault, absent, code) : describeFault(fault);
     const readsAbsentField =
       absent?.reference.startsWith("context.output") ??
       fault.errors.some(({ message }) => /index out of range|incomplete|non-concrete/.test(message));
