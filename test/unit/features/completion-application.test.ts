@@ -255,6 +255,31 @@ suite("completion of names", () => {
     ));
 });
 
+suite("completion of a valueFrom", () => {
+  const makers = {
+    served: named(
+      "served",
+      'output: {apiVersion: "v1", kind: "Pod"}\noutputs: "in-door": {apiVersion: "v1", kind: "Service"}',
+    ),
+    counting: named("counting", "total: {all: 1, some: 2}\nparameter: {}", "workflow-step"),
+  };
+  const giving = (text: string) =>
+    app(`components:\n  - type: served\n    outputs:\n      - valueFrom: ${text}`, makers);
+
+  test("starts at a component's objects", () => checkCompletion(giving("$0"), ["output", "outputs"]));
+  test("has the live fields of their kinds", () =>
+    checkAccepted(giving("output.status.pod$0"), "output.status.podIP", "- valueFrom: output.status.podIP"));
+  test("puts a name in brackets where it must", () =>
+    checkCompletion(giving("outputs.$0"), ['outputs["in-door"]']));
+  test("goes on after an index", () =>
+    checkOffered(giving("output.status.conditions[0].$0"), ["output.status.conditions[0].reason"]));
+  test("has the fields of a step's template", () =>
+    checkCompletion(app(step("{type: counting, outputs: [{valueFrom: total.$0}]}"), makers), [
+      "total.all",
+      "total.some",
+    ]));
+});
+
 suite("completion of properties elsewhere", () => {
   const override = (patch: string) =>
     `${components}policies:\n  - type: override\n    properties:\n      components:\n        - ${patch}`;

@@ -12,19 +12,20 @@ import { namesAt } from "../parameters/names";
 import { rootOf, rootsAt, shapeBelow } from "../parameters/parameter-key";
 import { siteTypedAt, type Spot, spotsAt } from "../parameters/spot";
 import { completeTypes } from "./types";
+import { completeValueFrom } from "./value-from";
 import { completeData, isAtSlot, scalarText, standsAlone } from "./yaml-data";
 import type { Slot } from "./yaml-slot";
 
 /** `mended` is the file as the slot has it. What an anchor holds is completed for the first use that knows how. */
 export function completeInApplication(mended: VelaFile, slot: Slot, environment: Environment): Completion[] {
   for (const spot of spotsAt(mended, slot.offset, environment)) {
-    const found = isAtSlot(spot.document.node, spot.path, slot) ? completeAt(spot, slot) : [];
+    const found = isAtSlot(spot.document.node, spot.path, slot) ? completeAt(mended, spot, slot) : [];
     if (found.length > 0) return found;
   }
   return [];
 }
 
-function completeAt(spot: Spot, slot: Slot): Completion[] {
+function completeAt(mended: VelaFile, spot: Spot, slot: Slot): Completion[] {
   const { document, path } = spot;
   const site = siteTypedAt(spot);
   if (site) return completeTypes(document, site, slot);
@@ -32,6 +33,7 @@ function completeAt(spot: Spot, slot: Slot): Completion[] {
     completeDefinitions(spot, slot) ??
     completeNames(spot, slot) ??
     completePaths(spot, slot) ??
+    completeValueFrom(mended, spot, slot) ??
     nameFirst(
       completeData(document.node, path, slot, (at) => expectedAt(document, at)),
       path,
