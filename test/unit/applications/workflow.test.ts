@@ -196,7 +196,7 @@ suite("a step's timeout, if and valueFrom", () => {
         - {from: text, parameterKey: "env[0].value"}
         - {from: target, parameterKey: "env[1].value"}
         - {from: ready, parameterKey: "env[2].value"}
-        #        ^^^^^ warning invalid-property: env[2].value must be a string, but the output ready is a number.
+        #        ^^^^^ warning invalid-property: env[2].value must be a string, but the output ready is a number. Its valueFrom can be '"\\(output.status.readyReplicas)"'.
         - {from: labels, parameterKey: "env[3].value"}
         #        ^^^^^^ warning invalid-property: is a map
         - {from: address, parameterKey: "traits[0].port"}

@@ -30,10 +30,12 @@ export const mistypedInput: Check = {
       if (from === undefined || output === undefined || rivals.length > 0 || path.length === 0) continue;
       const [given, wanted] = [nounsOf(shapeOf(output)), nounsOf(shapeAt(owner.shape, path))];
       if (given.size === 0 || wanted.size === 0 || [...given].some((noun) => wanted.has(noun))) continue;
-      const { valueFrom } = output;
+      const { valueFrom, isDeployed } = output;
+      const isPrintable = wanted.has("a string") && given.has("a number") && !isDeployed;
+      const advice = isPrintable ? ` Its valueFrom can be '"\\(${valueFrom.text.trim()})"'.` : "";
       yield {
         location: from.locate({ start: 0, end: from.text.length }),
-        message: `${formatPath(path)} must be ${anyOf(wanted)}, but the output ${from.text} is ${anyOf(given)}.`,
+        message: `${formatPath(path)} must be ${anyOf(wanted)}, but the output ${from.text} is ${anyOf(given)}.${advice}`,
         related: [
           { location: valueFrom.locate({ start: 0, end: valueFrom.text.length }), message: "The output" },
         ],
