@@ -8,12 +8,16 @@ import type { Evaluator } from "./evaluator";
 /** What CUE's own parser refuses. Ours is tolerant, and no judge. */
 export async function syntaxErrors(evaluator: Evaluator, code: Code): Promise<Problem[]> {
   const excess = excessProblem(code.source, code.syntax);
-  return excess ? [excess] : syntaxProblems((await evaluator.run(parse, code.text)).errors, code);
+  return excess ? [excess] : syntaxProblems(await parseErrors(evaluator, code.text), code);
 }
 
 /** Text past a limit is kept from the engine, which would take seconds to give up on it. */
 export function excessProblem(source: MappedText, { excess }: SourceFile): Problem | undefined {
   return excess && problem("error", "too-complex", source.locate(excess), excess.message);
+}
+
+export async function parseErrors(evaluator: Evaluator, text: string): Promise<readonly CueError[]> {
+  return (await evaluator.run(parse, text)).errors;
 }
 
 function parse(cue: Cue, text: string): Promise<Failable> {

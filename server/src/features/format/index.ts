@@ -4,8 +4,8 @@ import type { MappedText } from "../../base/mapped-text";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Span } from "../../base/span";
 import { Code } from "../../cue/engine/code";
-import type { Cue, Failable } from "../../cue/engine/engine";
 import { guarded } from "../../cue/engine/evaluator";
+import { formatChecked } from "../../cue/engine/format";
 import { excessProblem, syntaxProblems } from "../../cue/engine/syntax-errors";
 import { commentsMissing } from "../../cue/syntax/missing-comments";
 import { parseCue } from "../../cue/syntax/parser";
@@ -86,7 +86,7 @@ export function formatCode({ evaluator }: Core, source: MappedText): Promise<Out
     const syntax = parseCue(source.text);
     const excess = excessProblem(source, syntax);
     if (excess) return { problems: [excess] };
-    const { text, errors, isValid } = await evaluator.run(format, source.text);
+    const { text, errors, breakage } = await evaluator.run(formatChecked, source.text);
     if (text === undefined) return { problems: syntaxProblems(errors, Code.of(source)) };
     const refusal = (span: Span, reason: string): Problem =>
       problem(
@@ -95,16 +95,10 @@ export function formatCode({ evaluator }: Core, source: MappedText): Promise<Out
         source.locate(span),
         `This is left as it is, because cue fmt would ${reason}.`,
       );
-    if (!isValid) return { problems: [refusal({ start: 0, end: 0 }, "break its syntax")] };
+    if (breakage.length > 0) return { problems: [refusal({ start: 0, end: 0 }, "break its syntax")] };
     const [lost] = commentsMissing(syntax.comments, parseCue(text).comments);
     return lost
       ? { problems: [refusal(lost, "lose this comment")] }
       : { value: text.replaceAll("\r\n", "\n"), problems: [] };
   });
-}
-
-async function format(cue: Cue, source: string): Promise<Failable & { text?: string; isValid: boolean }> {
-  const { text, errors } = await cue("format", { text: source });
-  const isValid = text !== undefined && (await cue("parse", { name: "formatted", text })).errors.length === 0;
-  return { text, errors, isValid };
 }

@@ -19,6 +19,7 @@ import {
 import { fieldAt, metadataFields, statusField, templateFields } from "../read/cue-form";
 import { mismatches } from "../structure";
 import { aliasKey, attributeStructures, descriptionKey, metadataStructure, storedKey } from "./attributes";
+import { brokenByStoring } from "./reformatting";
 import { disableValidation, statusRefusals } from "./status-checks";
 import type { Stored } from "./stored";
 import { adviceOn } from "./strays";
@@ -48,6 +49,8 @@ export async function storeCueForm(
   const layout = layoutProblems(definition, form);
   if (definition.template === undefined || layout.length > 0) return { problems: layout };
   const template = Code.of(definition.template).rewritten(`${imports.trim()}\n${body.trim()}\n`.trimStart());
+  const broken = await brokenByStoring(evaluator, definition.template.text, template);
+  if (broken.length > 0) return { problems: broken };
 
   const metadata = await readMetadata(evaluator, definition, form, structs);
   const problems = [...metadata.problems];

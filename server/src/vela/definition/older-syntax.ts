@@ -5,6 +5,7 @@ import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { isAtLeast, type Version } from "../version";
 import { mayHaveListArithmetic, withListCalls } from "./list-arithmetic";
+import { isBrokenCopy } from "./reformatting";
 
 const upgrades = new Attached<Code, Code>();
 
@@ -21,12 +22,14 @@ async function upgradeOf(evaluator: Evaluator, code: Code): Promise<Code> {
   // The library costs as much as two renders. Formatting matters only in that it can move a tag in a patch.
   const hasPatchTags = /\bpatch(Outputs)?\b/.test(text) && /\/\/\s*\+patch/.test(text);
   const needsLibrary = hasPatchTags || /\berror\s*[?!]?\s*:/.test(text);
-  return code.rewritten(needsLibrary ? ((await evaluator.run(upgrade, text)).text ?? text) : text);
+  if (!needsLibrary) return code.rewritten(text);
+  const formatted = (await evaluator.run(upgrade, text)).text ?? text;
+  return (await isBrokenCopy(evaluator, text, formatted)) ? code : code.rewritten(formatted);
 }
 
 /** What the engine, which always has CUE 0.14, refuses though older releases take it. */
 const newRefusals =
-  /list-arithmetic|no longer adds or multiplies|imported and not used|import ".*" is not used/;
+  /list-arithmetic|no longer adds or multiplies|imported and not used|import ".*" is not used|1\.11 reformats/;
 
 export function isOwedToNewerCue({ message }: Problem, version: Version): boolean {
   return !isAtLeast(version, "1.11") && newRefusals.test(message);

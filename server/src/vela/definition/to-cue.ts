@@ -2,8 +2,8 @@
 import { isObject, type Json, type JsonObject, objectAt, stringAt, stringifyJson } from "../../base/json";
 import type { MappedText } from "../../base/mapped-text";
 import { type Outcome, type Problem, problem } from "../../base/problem";
-import type { Cue, Failable } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
+import { formatChecked } from "../../cue/engine/format";
 import { writeText } from "../../cue/syntax/write";
 import { isHelmExpression } from "../../yaml/helm";
 import { systemNamespace } from "../built-in";
@@ -25,14 +25,11 @@ export async function toCueForm(
   const text = `${imports}\n\n${JSON.stringify(definition.name)}: {\n${metadataOf(stored)}}\n\ntemplate: {\n${body}\n}\n`;
   const { form } = definition;
   const commented = file && form.language === "yaml" ? withYamlComments(text, form, file) : text;
-  const formatted = await evaluator.run(format, commented);
-  if (formatted.text !== undefined) return { value: formatted.text, problems: losses(stored) };
+  const formatted = await evaluator.run(formatChecked, commented);
+  const value = formatted.breakage.length > 0 ? commented.trimStart() : formatted.text;
+  if (value !== undefined) return { value, problems: losses(stored) };
   const message = `The template cannot stand inside a struct: ${formatted.errors[0]?.message ?? ""}`;
   return { problems: [problem("error", "conversion-failed", definition.location, message)] };
-}
-
-function format(cue: Cue, text: string): Promise<Failable & { text?: string }> {
-  return cue("format", { text });
 }
 
 function splitTemplate({ template }: Stored): { imports: string; body: string } {

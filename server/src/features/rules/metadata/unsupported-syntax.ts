@@ -32,6 +32,10 @@ export const unsupportedSyntax: Rule = {
 KubeVela 1.11 rewrites list arithmetic, but not in workflow steps, and only where it can tell each operand for a list by
 its name. It also puts the label \`error\` in quotes, after which a reference to that field means the builtin.
 
+KubeVela reformats the template of a CUE file, and 1.11 that of a resource too. That breaks code with a comment after an
+argument such as \`a.b\` or above \`...\` in a list, though a resource is spared if it has a \`+\` or \`*\` anywhere. It also breaks a
+CUE file with a quoted label that is named like a \`let\`.
+
 Choose the version with the setting \`kubevela.version\`.`,
   example: {
     "sidecar-args.cue": `"sidecar-args": type: "trait"

@@ -1,0 +1,46 @@
+/** KubeVela formats a template before it evaluates it, and the formatter turns some sound code into broken code. */
+import { type Problem, problem } from "../../base/problem";
+import type { Code } from "../../cue/engine/code";
+import type { CueError } from "../../cue/engine/engine";
+import type { Evaluator } from "../../cue/engine/evaluator";
+import { formatChecked } from "../../cue/engine/format";
+import { parseErrors } from "../../cue/engine/syntax-errors";
+
+/** A comment at the end of a line, or above something other than a field, a clause or the end of a struct. */
+const oddComment =
+  /^[ \t]*[^\s/].*(?<!:)\/\/|^[ \t]*\/\/.*\r?\n\s*(?=\S)(?!\/\/|\}|(if|for|let|import)\b|([\w$#]+|"[^"\n]*")[?!]?:)/m;
+
+/** For a CUE file, whose `stored` text is formatted already. Parsing it again is spared where nothing can break. */
+export async function brokenByStoring(
+  evaluator: Evaluator,
+  written: string,
+  stored: Code,
+): Promise<Problem[]> {
+  const hasAlias = /\blet\b|\w=[^=~]/.test(written.replace(/\/\/.*|"[^"\n]*"/g, ""));
+  if (!hasAlias && !oddComment.test(written)) return [];
+  return problemsOf("KubeVela", stored, await parseErrors(evaluator, stored.text));
+}
+
+/** With anything that looks like older syntax, the controller parses the result, and so goes back to the original. */
+export async function brokenByController(evaluator: Evaluator, template: Code): Promise<Problem[]> {
+  if (/[+*]|\berror\s*[?!]?\s*:/.test(template.text) || !oddComment.test(template.text)) return [];
+  const { text, breakage } = await evaluator.run(formatChecked, template.text);
+  return problemsOf("KubeVela 1.11", template.rewritten(text), breakage);
+}
+
+export async function isBrokenCopy(
+  evaluator: Evaluator,
+  original: string,
+  formatted: string,
+): Promise<boolean> {
+  return oddComment.test(original) && (await parseErrors(evaluator, formatted)).length > 0;
+}
+
+function problemsOf(culprit: string, formatted: Code, [first]: readonly CueError[]): Problem[] {
+  if (first === undefined) return [];
+  const advice = first.message.includes("alias and field")
+    ? "It takes the quotes off this label. Rename the let or alias."
+    : "Move the comment here above its field, or remove it.";
+  const message = `${culprit} reformats the template, and then cannot read it (${first.message}). ${advice}`;
+  return [problem("error", "unsupported-syntax", formatted.locate(first.positions[0]?.offset ?? 0), message)];
+}
