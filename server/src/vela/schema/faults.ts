@@ -95,7 +95,7 @@ function explainField({ error, fields, items, operator, recursive }: Constraint,
     return "is a list with fixed elements, which OpenAPI cannot express. Write [...T], perhaps with a default.";
   const unsupported = /^unsupported op (?:for number )?(\S+)/.exec(cause)?.[1];
   if (unsupported === "&")
-    return "joins constraints with `&` inside an alternative, which the schema generator cannot express.";
+    return "joins constraints with `&` inside an alternative, which the schema generator cannot express. A type such as uint32 is short for such constraints.";
   if ((unsupported === "." || unsupported === "|") && operator === "|") {
     return "has alternatives that the schema generator cannot follow, since they are given by name.";
   }
