@@ -15,6 +15,7 @@ import path from "node:path";
 import type * as TypeScript from "typescript";
 import { type JsonObject, stringsAt } from "../server/src/base/json";
 import { type BuiltIns, builtInsFile, type KindSchema } from "../server/src/kubernetes/kinds";
+import { markInt32 } from "./integer-widths";
 import { listKeys } from "./list-keys";
 
 const root = path.resolve(__dirname, "..");
@@ -31,7 +32,8 @@ const specialTypes: Readonly<Record<string, JsonObject>> = {
 };
 
 export async function buildKinds(): Promise<void> {
-  const inputs = [__filename, path.join(__dirname, "list-keys.ts"), ...kindPackages];
+  const helpers = ["list-keys.ts", "integer-widths.ts"].map((name) => path.join(__dirname, name));
+  const inputs = [__filename, ...helpers, ...kindPackages];
   if (existsSync(target) && inputs.every((input) => statSync(input).ctimeMs < statSync(target).mtimeMs))
     return;
 
@@ -40,7 +42,7 @@ export async function buildKinds(): Promise<void> {
     const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).sort();
     for (const file of files)
       if (/(^|[\\/])[A-Z]\w*\.d\.ts$/.test(file) && !/^(_schemas|node_modules)/.test(file))
-        reader.read(folder, file);
+        await markInt32(reader.read(folder, file), path.join(folder, file.replace(/d\.ts$/, "js")), folder);
   }
   mkdirSync(path.dirname(target), { recursive: true });
   const unfinished = `${target}.${process.pid}`;
@@ -56,7 +58,7 @@ class DeclarationReader {
 
   constructor(private readonly ts: typeof TypeScript) {}
 
-  read(folder: string, file: string): void {
+  read(folder: string, file: string): JsonObject {
     const { ts } = this;
     const text = readFileSync(path.join(folder, file), "utf8");
     const { statements } = ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
@@ -76,6 +78,7 @@ class DeclarationReader {
           ? this.objectOf(statement.members)
           : this.schemaOf(statement.type));
     }
+    return this.types[this.name] ?? {};
   }
 
   builtIns(): BuiltIns {

@@ -25,6 +25,8 @@ const typeNames: Readonly<Record<string, string>> = {
   object: "a map",
 };
 
+const largestInt32 = 2 ** 31 - 1;
+
 const quantity = /^\s*[-+]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?\s*$/;
 
 export class StructureCheck {
@@ -98,6 +100,11 @@ export class StructureCheck {
         meant: nearestTo(shown(value).replaceAll('"', ""), stringsAt(schema, "enum")),
       };
     }
+    // Whether a CRD's format is heeded depends on the cluster's version.
+    const isInt32 = this.isBuiltIn && (schema.format === "int32" || schema["x-kubernetes-int-or-string"]);
+    const isNumber = typeof value === "number" || typeof value === "bigint";
+    if (isInt32 && isNumber && (value > largestInt32 || value < -largestInt32 - 1))
+      yield invalid(path, `must be a 32-bit integer, not ${shown(value)}`);
     const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, pattern } = schema;
     if (
       typeof value === "number" &&
