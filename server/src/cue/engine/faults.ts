@@ -51,7 +51,7 @@ export function faultsOf(reported: readonly CueError[], file: string): Fault[] {
   });
 }
 
-function isDisjunctionHeading(error: CueError): boolean {
+export function isDisjunctionHeading(error: CueError): boolean {
   return /^\d+ errors in empty disjunction:?$/.test(error.message);
 }
 

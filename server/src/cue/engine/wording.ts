@@ -27,6 +27,26 @@ export function absentKeyIn(message: string): { key: string; optional: boolean }
     : { key: key.replace(/\\(["\\])/g, "$1"), optional: kind === "optional" };
 }
 
+/** The parts of an error about a bound or a validator. Each of them may hold parentheses of its own. */
+export function breachIn(message: string): { value: string; bound: string; reason?: string } | undefined {
+  const lead = "invalid value ";
+  if (!message.startsWith(lead)) return undefined;
+  const tokens = [...message.matchAll(/"(?:[^"\\]|\\.)*"| \((?:out of bound|does not satisfy) |[()]/gs)];
+  const opening = tokens.find(([text]) => text.startsWith(" ("));
+  if (opening === undefined) return undefined;
+  let depth = 1;
+  for (const { 0: text, index } of tokens.slice(tokens.indexOf(opening) + 1)) {
+    depth += text === "(" ? 1 : text === ")" ? -1 : 0;
+    if (depth > 0) continue;
+    return {
+      value: message.slice(lead.length, opening.index),
+      bound: message.slice(opening.index + opening[0].length, index),
+      reason: message.slice(index + "): ".length) || undefined,
+    };
+  }
+  return undefined;
+}
+
 /** The value that all these errors refuse, as CUE writes it. */
 export function foundIn(errors: readonly CueError[]): string | undefined {
   const clashes = errors.map(({ message }) => clashOf(message));
@@ -49,13 +69,15 @@ function expectedAndFound(errors: readonly CueError[]): string | undefined {
     .flatMap(({ message }) => clashOf(message)?.sides.filter((side) => side !== found) ?? []);
   // A default such as the 1 of `*1 | int` says nothing new beside its type.
   const expected = others.filter((side) => isConstraint(side) || !others.includes(typeOfLiteral(side)));
-  return `expected ${anyOf(new Set(expected.map(short)))}, found ${short(found)}`;
+  // "A list" does not say what a validator of lists has against it.
+  const reason = errors.length === 1 && /^[[{]/.test(found) && breachIn(errors[0]?.message ?? "")?.reason;
+  const text = `expected ${anyOf(new Set(expected.map(short)))}, found ${short(found)}`;
+  return reason ? `${text}: ${clipped(reason, 160)}` : text;
 }
 
 function clashOf(message: string): Clash | undefined {
-  const [, value, bound] =
-    /^invalid value (.*) \((?:out of bound|does not satisfy) (.*?)\)(?:: .*)?$/s.exec(message) ?? [];
-  if (value !== undefined && bound !== undefined) return { sides: [value, bound], isBound: true };
+  const breach = breachIn(message);
+  if (breach) return { sides: [breach.value, breach.bound], isBound: true };
   const pair = /^conflicting values (.*?)(?: \(mismatched types \S+ and \S+\))?$/s.exec(message)?.[1];
   // The word that parts them is the first one outside a string.
   const parting = [...(pair?.matchAll(/"(?:[^"\\]|\\.)*"| and /g) ?? [])].find(([text]) => text === " and ");

@@ -18,6 +18,8 @@ export function addingProperty(subject: Subject, { location, property = [] }: Pr
   if (site === undefined || definition === undefined || property.length === 0) return [];
 
   const path = ["properties", ...property];
+  // It is written, and lacks something inside.
+  if (nodeAt(site.node, ...path)?.kind === "map") return [];
   const depth = path.findLastIndex((_, index) => nodeAt(site.node, ...path.slice(0, index))?.kind === "map");
   const [key, ...rest] = path.slice(depth);
   const holder = nodeAt(site.node, ...path.slice(0, depth));

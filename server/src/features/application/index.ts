@@ -127,9 +127,9 @@ function settle(
     cause.severity !== "hint" &&
     (cause.causes?.(effect) ??
       (cause.severity === "error" && isDeepStrictEqual(cause.location, effect.location)));
-  const raised = causes.map((cause): Problem => {
+  const raised = causes.map(({ messageIfRefused, ...cause }): Problem => {
     const isProven = effects.some((effect) => effect.severity === "error" && follows(cause, effect));
-    return isProven ? { ...cause, severity: "error" } : cause;
+    return isProven ? { ...cause, severity: "error", message: messageIfRefused ?? cause.message } : cause;
   });
   const rest = effects.filter((effect) => !causes.some((cause) => follows(cause, effect)));
   return [...raised, ...rest.map((each) => withFixes(subject, each))];

@@ -1,7 +1,7 @@
 import { matchesGoPattern } from "../../base/go-pattern";
 import { isObject, type Json, parseJson } from "../../base/json";
 import type { CueError } from "../../cue/engine/engine";
-import { anyOf } from "../../cue/engine/wording";
+import { anyOf, breachIn } from "../../cue/engine/wording";
 import { goJson } from "../context";
 import { operate } from "../provenance/trace/operations";
 
@@ -23,7 +23,7 @@ export function expectation(errors: readonly CueError[], found: Json): string | 
   const values = new Set<string>();
   const bounds = new Set<string>();
   for (const { message } of errors) {
-    const bound = /\((?:out of bound|does not satisfy) (.*)\)(?::.*)?$/s.exec(message)?.[1];
+    const bound = breachIn(message)?.bound;
     const value = expectedType(message, found) ?? expectedValue(message, found);
     if (bound !== undefined) bounds.add(bound);
     else if (value !== undefined) values.add(value);

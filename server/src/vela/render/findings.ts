@@ -1,18 +1,20 @@
 /** Says why a template failed, in plain words and at the cause. */
 import type { ProblemCode } from "../../base/codes";
-import { formatPath, type JsonObject, type JsonPath, valueAt } from "../../base/json";
+import { formatPath, type JsonObject, type JsonPath, startsWith, valueAt } from "../../base/json";
 import type { Problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import type { Code } from "../../cue/engine/code";
 import type { CueError } from "../../cue/engine/engine";
-import { type Fault, faultsOf, locationsOf } from "../../cue/engine/faults";
-import { absentKeyIn, describeFault } from "../../cue/engine/wording";
+import { type Fault, faultsOf, locationsOf, readPath } from "../../cue/engine/faults";
+import { absentKeyIn, breachIn, describeFault } from "../../cue/engine/wording";
 import { fieldsNamed } from "../../cue/syntax/tree";
 import { describeValue } from "../structure";
 import { absenceIn, describeAbsence, isPick, propertiesBehind } from "./absent";
 import { expectation } from "./expectation";
 import { failedOperation } from "./json-patch";
+import { ofPickedAlternatives } from "./tagged-unions";
 import { type Failure, templateFile } from "./template";
+import { demandOf, withoutUnmatched } from "./validators";
 
 export interface Finding {
   /** What would have to change: the properties, the template, or the workload that a trait is put on. */
@@ -49,8 +51,10 @@ export interface StageFinding extends Finding {
 
 export function explain(failure: Failure, code: Code, properties: JsonObject | undefined): Finding[] {
   switch (failure.type) {
-    case "conflict":
-      return explainConflicts(faultsOf(failure.errors, templateFile), code, properties);
+    case "conflict": {
+      const errors = ofPickedAlternatives(withoutUnmatched(failure.errors, code), code, properties);
+      return explainConflicts(faultsOf(errors, templateFile), code, properties);
+    }
     case "incomplete":
       return explainHoles(failure, code, properties);
     case "errs": {
@@ -101,7 +105,7 @@ function explainConflicts(
   if (refused.length === 0) return faults.map((fault) => templateFinding(fault, code, properties));
   return refused.map((fault) => {
     const property = fault.path.slice(1);
-    const message = describeRefusal(fault, property, properties ?? {});
+    const message = describeRefusal(fault, code, properties ?? {});
     return {
       cause: "properties",
       code: "invalid-property",
@@ -112,17 +116,34 @@ function explainConflicts(
   });
 }
 
-function describeRefusal(fault: Fault, property: JsonPath, properties: JsonObject): string {
-  const subject = property.length > 0 ? formatPath(property) : "properties";
+function describeRefusal(fault: Fault, code: Code, properties: JsonObject): string {
+  const property = fault.path.slice(1);
+  const subject = nameOf(property);
   if (fault.errors.every((error) => error.message === "field not allowed")) {
     const names = [...new Set(fault.errors.map((error) => error.path.at(-1)))];
     if (names.length === 1) return `${subject} is not allowed here.`;
     return `${subject} must fit one of the definition's alternatives, and none takes all of ${names.join(", ")}.`;
   }
+  const demand = describeDemand(fault, code, properties);
+  if (demand !== undefined) return demand;
   const found = valueAt(properties, ...property);
   const expected = found === undefined ? undefined : expectation(fault.errors, found);
   if (found === undefined || expected === undefined) return describeFault({ ...fault, path: property });
-  return `${subject} must ${expected}, not ${describeValue(found)}.`;
+  // A validator has something against the content of a list or a map, not against its being one.
+  const isOfContent =
+    typeof found === "object" && found !== null && fault.errors.some(({ message }) => breachIn(message));
+  return `${subject} must ${expected}${isOfContent ? "" : `, not ${describeValue(found)}`}.`;
+}
+
+function nameOf(property: JsonPath): string {
+  return property.length > 0 ? formatPath(property) : "properties";
+}
+
+function describeDemand(fault: Fault, code: Code, properties: JsonObject = {}): string | undefined {
+  const property = fault.path.slice(1);
+  const found = valueAt(properties, ...property);
+  const demand = demandOf(fault.errors, found, code);
+  return demand && `${nameOf(property)} ${found === undefined ? "is not set, and " : ""}must ${demand}.`;
 }
 
 function explainHoles(
@@ -130,13 +151,19 @@ function explainHoles(
   code: Code,
   properties: JsonObject | undefined,
 ): Finding[] {
-  const holes = faultsOf(errors, templateFile);
-  const unset = missing.flatMap((error) => faultsOf([error], templateFile));
+  const holes = faultsOf(withoutUnmatched(errors, code), templateFile);
+  const unset = withoutUnmatched(missing, code).flatMap((error) => faultsOf([error], templateFile));
+  // A failed matchN stands for the fields that its schemas miss.
+  const lacksFields = ({ path, errors: [error] }: Fault): boolean =>
+    breachIn(error?.message ?? "")?.bound === "matchN" &&
+    missing.some((each) => lacksValue(each) && startsWith(readPath(each.path), path));
   // A parameter can be computed from others, and is then no more missing than they are.
-  const required = unset.filter((fault) => !isAbsentField(fault) && fault.errors.some(lacksValue));
+  const required = unset.filter(
+    (fault) => !isAbsentField(fault) && (fault.errors.some(lacksValue) || lacksFields(fault)),
+  );
   const others = required.length > 0 ? holes.filter(isAbsentField) : holes;
   return [
-    ...required.map((fault) => missingProperty(fault, code)),
+    ...required.map((fault) => missingProperty(fault, code, properties)),
     ...others.map((fault) => templateFinding(fault, code, properties)),
   ];
 }
@@ -149,21 +176,27 @@ function isAbsentField(fault: Fault): boolean {
   return fault.errors.some((error) => /undefined field|optional field/.test(error.message));
 }
 
-function missingProperty(fault: Fault, code: Code): Finding {
-  const property = fault.path.slice(1);
-  const wanted = /^incomplete value (.*)$/s.exec(fault.errors[0]?.message ?? "")?.[1];
-  const type = wanted !== undefined && wanted.length < 60 ? ` (${withType(wanted)})` : "";
-  const message =
-    property.length > 0
-      ? `The required property ${formatPath(property)}${type} is missing.`
-      : "The properties do not decide between the definition's alternatives; a required one is missing.";
+function missingProperty(fault: Fault, code: Code, properties: JsonObject | undefined): Finding {
   return {
     cause: "properties",
     code: "missing-property",
-    message,
-    property,
+    message: describeDemand(fault, code, properties) ?? describeLack(fault, properties),
+    property: fault.path.slice(1),
     places: locationsOf(fault, code),
   };
+}
+
+function describeLack({ path, errors }: Fault, properties: JsonObject | undefined): string {
+  const property = path.slice(1);
+  if (property.length === 0)
+    return "The properties do not decide between the definition's alternatives; a required one is missing.";
+  const wanted = /^incomplete value (.*)$/s.exec(errors[0]?.message ?? "")?.[1];
+  if (wanted?.includes(" | ") && valueAt(properties, ...property) !== undefined) {
+    const fact = `${formatPath(property)} fits several of the definition's alternatives, and nothing decides between them`;
+    return wanted.length < 160 ? `${fact}: ${wanted}.` : `${fact}.`;
+  }
+  const type = wanted !== undefined && wanted.length < 60 ? ` (${withType(wanted)})` : "";
+  return `The required property ${formatPath(property)}${type} is missing.`;
 }
 
 /** CUE leaves out a type that a bound implies. */
@@ -181,10 +214,15 @@ function templateFinding(fault: Fault, code: Code, properties: JsonObject | unde
       const node = code.contains(offset) ? code.nodesAt(offset).findLast(isPick) : undefined;
       return node && /^context\.outputs?\b/.test(code.text.slice(node.start, node.end));
     });
+    const [root, ...property] = fault.path;
+    const demand = root === "parameter" ? describeDemand(fault, code, properties) : undefined;
+    const isGiven =
+      root === "parameter" && property.length > 0 && valueAt(properties, ...property) !== undefined;
     return {
       cause: onWorkload ? "workload" : "template",
       code: "evaluation-error",
-      message: describeFault(fault),
+      message: demand ?? describeFault(fault),
+      suspects: demand !== undefined || isGiven ? [property] : undefined,
       absentKey: absentKeyIn(fault.errors[0]?.message ?? "")?.key,
       places: locationsOf(fault, code),
     };

@@ -36,7 +36,7 @@ export const applicationRules: readonly ApplicationRule[] = [
   unusedComponent,
 ];
 
-export type Cause = Problem & Pick<Remark, "causes">;
+export type Cause = Problem & Pick<Remark, "causes" | "messageIfRefused">;
 
 /** A rule that fails costs only its own findings. */
 export function applyApplicationRules(

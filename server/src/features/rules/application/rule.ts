@@ -21,6 +21,8 @@ export interface Remark {
   readonly related?: readonly RelatedLocation[];
   /** Whether a problem of the engine only follows from this fault. It is then merged into it. */
   readonly causes?: (other: Problem) => boolean;
+  /** Takes the place of a message that is untrue once such a problem is an error. */
+  readonly messageIfRefused?: string;
 }
 
 /** Writes `name` in place of a key or a scalar. What was quoted stays so, since the file may be JSON. */

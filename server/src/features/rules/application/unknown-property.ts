@@ -84,6 +84,7 @@ function judge(
     valueAt(parent.node.value, key) === undefined;
   return {
     ...rest,
+    ...(isIndented && { messageIfRefused: undefined }),
     location,
     message: isIndented ? `${fact}. Outdent it, to stand beside properties.` : fact + advice,
     fixes:
@@ -130,7 +131,7 @@ function judgeInput(subject: Subject, { key, owner, path, isDeployed }: InputKey
   return undefined;
 }
 
-interface Verdict extends Pick<Remark, "severity" | "related"> {
+interface Verdict extends Pick<Remark, "severity" | "related" | "messageIfRefused"> {
   readonly fact: string;
   /** Goes on where the fact ends. */
   readonly advice: string;
@@ -168,8 +169,11 @@ function verdictOn(
     location,
     message: `The definition of ${name}`,
   }));
-  if (fate.isPassedOn) return { fact, advice: ", and passes it on unchecked.", severity: "info", related };
-  return { fact, advice: `.${elsewhere(key, members) ?? offered(members)}`, related };
+  const advice = `.${elsewhere(key, members) ?? offered(members)}`;
+  if (!fate.isPassedOn) return { fact, advice, related };
+  // Only the engine knows whether the struct is closed.
+  const messageIfRefused = fact + advice;
+  return { fact, advice: ", and passes it on unchecked.", severity: "info", related, messageIfRefused };
 }
 
 function typesOf({ site }: Owner): string {
