@@ -22,6 +22,8 @@ export interface Operand {
   readonly text?: string;
   /** It is a struct that is written out, with just these fields. */
   readonly keys?: readonly string[];
+  /** It is some entry of a table of structs: the keys that all entries have, or else those of the first. */
+  readonly likelyKeys?: readonly string[];
 }
 
 const longestChain = 30;
@@ -34,10 +36,15 @@ export function lookupsIn(syntax: SourceFile): Lookup[] {
 }
 
 export function lookupOf(node: Selector | Index, syntax: SourceFile, scopes = new Scopes(syntax)): Lookup {
+  const key = node.kind === "index" ? operandOf(node.index, syntax, scopes) : { text: pickedName(node) };
+  return { node, map: operandOf(node.target, syntax, scopes), key, isGuarded: isGuarded(node, scopes) };
+}
+
+export function operandOf(start: Expr, syntax: SourceFile, scopes: Scopes): Operand {
   let steps = 0;
 
   /** Follows helpers, to an input or to what is written out. */
-  function follow(expr: Expr): Expr | Pick<Operand, "property" | "context"> {
+  function follow(expr: Expr): Expr | Entries | Pick<Operand, "property" | "context"> {
     if (++steps > longestChain) return {};
     if (expr.kind === "parenthesised") return follow(expr.value);
     if (expr.kind === "identifier") {
@@ -52,7 +59,8 @@ export function lookupOf(node: Selector | Index, syntax: SourceFile, scopes = ne
     }
     if (expr.kind !== "selector" && expr.kind !== "index") return expr;
     const [name, target] = [pickedName(expr), follow(expr.target)];
-    if (name === undefined) return {};
+    if ("entries" in target) return { entries: target.entries.flatMap((each) => entriesOf(each, name)) };
+    if (name === undefined) return "kind" in target ? { entries: entriesOf(target) } : {};
     if (!("kind" in target))
       return {
         property: target.property && [...target.property, name],
@@ -62,15 +70,32 @@ export function lookupOf(node: Selector | Index, syntax: SourceFile, scopes = ne
     return field && others.length === 0 ? follow(field.value) : {};
   }
 
-  function operandOf(expr: Expr): Operand {
-    const found = follow(expr);
-    if (!("kind" in found)) return found;
-    if (found.kind === "string") return { text: found.value };
-    return found.kind === "struct" ? { keys: keysOf(found) } : {};
-  }
+  const found = follow(start);
+  if ("entries" in found) return { likelyKeys: likelyKeysOf(found) };
+  if (!("kind" in found)) return found;
+  if (found.kind === "string") return { text: found.value };
+  return found.kind === "struct" ? { keys: keysOf(found) } : {};
+}
 
-  const key = node.kind === "index" ? operandOf(node.index) : { text: pickedName(node) };
-  return { node, map: operandOf(node.target), key, isGuarded: isGuarded(node, scopes) };
+/** What a computed key may pick from a table. */
+interface Entries {
+  readonly entries: readonly StructLiteral[];
+}
+
+function entriesOf(table: Expr, name?: string): StructLiteral[] {
+  return (table.kind === "struct" ? table.decls : []).flatMap((decl) =>
+    decl.kind === "field" &&
+    decl.value.kind === "struct" &&
+    (name === undefined || labelName(decl.label) === name)
+      ? [decl.value]
+      : [],
+  );
+}
+
+function likelyKeysOf({ entries }: Entries): readonly string[] | undefined {
+  const [first, ...others] = entries.map(keysOf);
+  const shared = first?.filter((key) => others.every((keys) => keys?.includes(key)));
+  return shared?.length ? shared : first;
 }
 
 const knownKeys = new WeakMap<StructLiteral, string[] | undefined>();

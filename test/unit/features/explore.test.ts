@@ -11,6 +11,13 @@ function pod(fields: string, parameter: string, options = {}) {
   return definition("component", "pod", `${output}\nparameter: {${parameter}}`, options);
 }
 
+function importsFor(code: string) {
+  return ["encoding/base64", "encoding/json", "list", "net", "struct", "time"]
+    .filter((path) => code.includes(`${path.replace("encoding/", "")}.`))
+    .map((path) => `import "${path}"`)
+    .join("\n");
+}
+
 async function explored(text: string, seed?: number) {
   const { core, item } = projectOf({ "pod.cue": text });
   const { value, problems } = await explore(core, item as Definition, seed);
@@ -36,15 +43,83 @@ suite("explore", () => {
     ["parameter.per[parameter.pick]", "per: [string]: string, pick: string"],
     ["parameter.per[parameter.pick]", 'per: [string]: string, pick: *"dev" | "prod"'],
     ['{dev: "/d", prod: "/p"}[parameter.pick]', "pick: string"],
+    [
+      '{eu: {test: "/t", dev: "/d"}, us: dev: "/e"}[parameter.area][parameter.pick]',
+      "area: string, pick: string",
+    ],
+    ['"\\(base64.Decode(null, parameter.text))"', "text: string"],
+    ["net.SplitHostPort(parameter.peer)[0]", "peer: string"],
+    ["parameter.at", 'at: time.Format("15:04")'],
+    ["parameter.days[0].at", "days: [{at: time.Time}]"],
+    ["parameter.text", "text: string & json.Valid"],
+    ['"\\(parameter.high)"', "low: int, high: int & >low"],
+    ['[for name, _ in parameter.flags {name}, "/"][0]', 'flags: close({[=~"^[A-Z_]+$"]: string})'],
   ])
     test(`gets past ${lookup} with ${parameter}`, async () => {
       const code = `workingDir: ${lookup}, if parameter.half {args: ["\\(1 / parameter.by)"]}`;
-      const { found } = await explored(pod(code, `${parameter}, half: bool, by: int`));
+      const imports = importsFor(code + parameter);
+      const { found } = await explored(pod(code, `${parameter}, half: bool, by: int`, { imports }));
       assert.deepEqual(
         found.map(({ example }) => example?.by),
         [0],
       );
     });
+
+  for (const parameter of [
+    'tier: "gold" | "silver" | error("gold or silver")',
+    "labels: {[string]: string} & struct.MinFields(1)",
+    "tls: {on: bool, secret?: string} & matchIf({on: true, ...}, {secret!: string, ...}, _)",
+    'area: *"eu" | string, _ok: list.Contains(["eu", "us"], area) & true',
+  ])
+    test(`blames no one for what ${parameter} refuses`, async () => {
+      const { found } = await explored(pod("", parameter, { imports: importsFor(parameter) }));
+      assert.deepEqual(found, []);
+    });
+
+  test("reports an assertion that parameter does not make, and a fault within parameter", async () => {
+    const sum = pod("_total: (parameter.a + 1) & 100", "a: *99 | int");
+    assert.deepEqual((await explored(sum)).examples, [["evaluation-error", { a: 7 }]]);
+    const first = pod("workingDir: parameter.first", 'dirs: [...string], first: "\\(dirs[0])"');
+    assert.deepEqual((await explored(first)).examples, [["evaluation-error", { dirs: [] }]]);
+  });
+
+  for (const map of ["[Name=string]: {name: Name}", '[Name= =~"^q-"]: {spec: name: Name}'])
+    test(`fills the map ${map}`, async () => {
+      const { found, reached } = await explored(
+        pod("args: [for key, _ in parameter.queues {key}]", `queues: ${map}`),
+      );
+      assert.deepEqual([found, reached], [[], 1]);
+    });
+
+  test("moves a patch that only constrains a field to a stand-in that has it", async () => {
+    const trait = (spec: string) => definition("trait", "pod", `patch: spec: ${spec}`);
+    assert.deepEqual((await explored(trait("replicas: >=1"))).found, []);
+    assert.deepEqual((await explored(trait("replicas: int"))).found, []);
+    assert.deepEqual((await explored(trait("paused: bool"))).examples, [["evaluation-error", {}]]);
+  });
+
+  test("renders a manifest that is given as text", async () => {
+    const template = "output: json.Unmarshal(parameter.text)\nparameter: text: string";
+    const { found, note } = await explored(
+      definition("component", "pod", template, { imports: importsFor(template) }),
+    );
+    assert.deepEqual([found, note], [[], undefined]);
+  });
+
+  test("does not blame a template for the fields of a made-up document", async () => {
+    for (const fields of [
+      "workingDir: json.Unmarshal(parameter.text).dir",
+      "#C: {dir: string}, _c: #C & json.Unmarshal(parameter.text), workingDir: _c.dir",
+    ]) {
+      const { problems } = await explored(
+        pod(fields, "text: string & json.Valid", { imports: importsFor(fields) }),
+      );
+      assert.deepEqual(
+        problems.filter(({ severity }) => severity === "error"),
+        [],
+      );
+    }
+  });
 
   test("blames a struct that lacks a key which parameter offers", async () => {
     const { found } = await explored(

@@ -25,6 +25,11 @@ export function unify(shapes: readonly Shape[]): Shape {
   return rest.reduce(unifyTwo, first);
 }
 
+/** Whether some value may fit both. Bounds are not looked at. */
+export function overlaps(left: Shape, right: Shape): boolean {
+  return left.some((a) => right.some((b) => unifyVariants(a, b)));
+}
+
 /** The fields that a shape adds to a struct while some conditions hold. */
 export function onlyIf(conditions: readonly Condition[], shape: Shape): Shape {
   const guard = (declarations: readonly Declaration[] = []): Declaration[] =>

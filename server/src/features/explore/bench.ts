@@ -1,13 +1,16 @@
 /** Renders a definition with one input, and says what of the outcome is the definition's fault. */
 import { isDeepStrictEqual } from "node:util";
 import {
+  isObject,
   type JsonObject,
   type JsonPath,
   mergedOver,
   objectAt,
+  startsWith,
   stringAt,
   stringifyJson,
   valueAt,
+  withValueAt,
 } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import { EngineFailure } from "../../cue/engine/engine";
@@ -16,14 +19,14 @@ import type { Stored } from "../../vela/definition/stored";
 import type { Plan } from "../../vela/explore/plan";
 import { type Slot, slotsOf } from "../../vela/explore/slots";
 import { Values, type Written } from "../../vela/explore/values";
-import { lookupsIn } from "../../vela/lookups";
-import { type Attempt, attemptAlone } from "../../vela/render/alone";
+import { type Attempt, attemptAlone, replacementAlone } from "../../vela/render/alone";
 import type { StageFinding } from "../../vela/render/findings";
 import type { Owner } from "../../vela/render/metadata";
+import { isPatchHole } from "../../vela/render/patch-holes";
 import { sampleContext, sampleOwner } from "../../vela/render/sample-context";
 import { type StandIn, standInsFor } from "../../vela/render/stand-in";
 import type { Core } from "../core";
-import { isOwedToSample } from "../sample-faults";
+import { isOwedToGuess, isRefusedByParameter } from "../sample-faults";
 import { takesUnlistedFields } from "../shapes";
 
 export interface Input {
@@ -52,6 +55,9 @@ export interface Fault {
   readonly live?: JsonObject;
 }
 
+/** How often the made-up values of one input are replaced, since one refusal can hide another. */
+const repairs = 3;
+
 export class Bench {
   readonly units: readonly Unit[];
   readonly slots: readonly [Slot, ...Slot[]];
@@ -69,8 +75,8 @@ export class Bench {
     this.units = unitsOfDefinition(definition, core.environment).filter(({ role }) => role !== "metadata");
     const shape = this.units[0]?.parameter?.shape.filter(({ kind }) => kind === "struct") ?? [];
     this.slots = slotsOf(shape.length > 0 ? shape : [{ kind: "struct" }]);
-    const lookups = this.units.flatMap(({ syntax }) => lookupsIn(syntax));
-    this.values = new Values(core.evaluator, sampleOwner.name, lookups);
+    const files = this.units.map(({ syntax }) => syntax);
+    this.values = new Values(core.evaluator, sampleOwner.name, files);
     this.standIns = definition.kind === "trait" ? standInsFor(stored, sampleOwner) : [];
   }
 
@@ -78,17 +84,38 @@ export class Bench {
     const { plan, context, standIn, repeats } = input;
     const owner = ownerIn(context);
     const whole = mergedOver(sampleContext(this.stored, owner), context ?? {});
-    const written = await this.values.write(this.slots[0], plan, whole, repeats);
+    let written = await this.values.write(this.slots[0], plan, whole, repeats);
     const workload = standIn && { uses: [standIn.use] as const, isStandIn: true };
     const setting = { owner, context, workload };
     try {
-      const attempt = await attemptAlone(this.core.evaluator, this.stored, written.properties, setting);
-      return { ...attempt, input, written, owner };
+      for (let round = 0; ; round++) {
+        const attempt = await attemptAlone(this.core.evaluator, this.stored, written.properties, setting);
+        const properties =
+          round < repairs ? await this.repaired(written, attempt, whole) : written.properties;
+        if (isDeepStrictEqual(properties, written.properties)) return { ...attempt, input, written, owner };
+        written = { ...written, properties };
+      }
     } catch (error) {
       if (!(error instanceof EngineFailure)) throw error;
       this.stops++;
       return { findings: [], stopped: error.message, input, written, owner };
     }
+  }
+
+  /** Values are made up from the syntax, which does not show every constraint. */
+  private async repaired(
+    { properties, madeUp }: Written,
+    { findings }: Attempt,
+    context: JsonObject,
+  ): Promise<JsonObject> {
+    const isRefused = (path: JsonPath): boolean =>
+      findings.some(({ code, property = [] }) => code === "invalid-property" && startsWith(property, path));
+    for (const path of madeUp.filter(isRefused)) {
+      const value = await replacementAlone(this.core.evaluator, this.stored, properties, path, context);
+      const next = value === undefined ? undefined : withValueAt(properties, path, value);
+      if (isObject(next)) properties = next;
+    }
+    return properties;
   }
 
   /** There are none where `parameter` itself refuses the input. */
@@ -104,18 +131,17 @@ export class Bench {
       const [location = this.stored.definition.location, ...others] = places;
       const related = others.slice(0, 3).map((each) => ({ location: each, message: "Also involved" }));
       const found = { ...problem(severity, code, location, message), related };
+      if (isRefusedByParameter(this.units, found)) return [];
       if (await this.isToBlame(finding, found, trial)) faults.push({ key: keyOf(found), problem: found });
     }
     return faults;
   }
 
-  private async isToBlame(
-    { cause, code, message, absentKey, suspects = [] }: StageFinding,
-    found: Problem,
-    trial: Trial,
-  ): Promise<boolean> {
+  private async isToBlame(finding: StageFinding, found: Problem, trial: Trial): Promise<boolean> {
+    const { cause, code, message, absentKey, suspects = [] } = finding;
     if (code === "unguarded-optional") return true;
-    if (cause === "workload") return code === "evaluation-error" && this.needsFurnishing(trial.input);
+    if (cause === "workload")
+      return code === "evaluation-error" && !isPatchHole(finding) && this.needsFurnishing(trial.input);
     if (cause !== "template") return false;
     const { properties, madeUp } = trial.written;
     const isText = (path: JsonPath): boolean => typeof valueAt(properties, ...path) === "string";
@@ -127,6 +153,9 @@ export class Bench {
         code === "call-failed" || /Unmarshal|Decode|Parse|Validate|Atoi|\b(net|time|regexp)\./.test(message);
       return !madeUp.some((path) => isText(path) && (parses || isQuoted(path)));
     }
+    // Nor can a made-up document have the fields that the template reads in it.
+    const hasDocument = madeUp.some((path) => valueAt(properties, ...path) === "{}");
+    if (hasDocument && /found only the type|is required but not present/.test(message)) return false;
     // Which keys a map among the properties has is up to the user.
     const isMap = (path: JsonPath): boolean =>
       this.slots.some(
@@ -141,7 +170,7 @@ export class Bench {
     return (
       (isOffered && message.includes("undefined field")) ||
       /index out of range|division by zero|values (true|false) and/.test(message) ||
-      !isOwedToSample(this.units, found)
+      !isOwedToGuess(this.units, found)
     );
   }
 

@@ -22,6 +22,8 @@ export interface Form {
   readonly fields: Slot[];
   /** What a list or a map holds. */
   entry?: Slot;
+  /** Of a map: `Name` in `[Name=string]`, and the constraint as written unless any key fits. */
+  key?: { readonly alias?: string; readonly type?: string };
 }
 
 /** Definitions may be recursive, and alternatives multiply. */
@@ -55,12 +57,27 @@ export function slotsOf(parameter: Shape): [Slot, ...Slot[]] {
           form.fields.push(add(name, shape, named));
         else for (const each of named) form.fields.push(add(name, each.value(), [each], each.conditions));
       }
-      const patterns = variant.patterns?.filter(({ matchesAll }) => matchesAll) ?? [];
+      const patterns = patternsOf(variant);
       if (variant.kind === "list") form.entry = add(0, elementOf([variant]));
-      else if (patterns.length > 0) form.entry = add(anyKey, declaredShape(patterns));
+      else if (patterns[0]) {
+        form.key = keyOf(patterns[0]);
+        form.entry = add(anyKey, declaredShape(patterns));
+      }
     }
   }
   return slots;
+}
+
+/** Those that hold for every key, or else the first that holds for some. */
+function patternsOf({ patterns = [] }: Variant): Declaration[] {
+  const general = patterns.filter(({ matchesAll }) => matchesAll);
+  return general.length > 0 ? general : patterns.filter((each) => keyOf(each).type).slice(0, 1);
+}
+
+function keyOf({ syntax, source, matchesAll }: Declaration): NonNullable<Form["key"]> {
+  const [pattern] = syntax?.label.kind === "list" ? syntax.label.elements : [];
+  const [alias, type] = pattern?.kind === "alias" ? [pattern.name.name, pattern.value] : [undefined, pattern];
+  return { alias, type: type && !matchesAll ? source?.text.slice(type.start, type.end) : undefined };
 }
 
 /** How many of the slots around this one have its declaration. */
@@ -92,13 +109,18 @@ export function isOmissible(slot: Slot): boolean {
 }
 
 /** It is a constant, or the definition computes it. */
-export function isFixed({ forms, declarations }: Slot): boolean {
+export function isFixed({ forms, declarations, parent }: Slot): boolean {
   const isComputed = declarations.some(
     ({ syntax }) =>
       syntax?.value.kind === "interpolation" ||
+      (syntax?.value.kind === "identifier" && namesKey(syntax.value.name, parent)) ||
       (syntax?.value.kind === "binary" && "+-*/".includes(syntax.value.operator)) ||
       (syntax?.value.kind === "selector" && !labelName(syntax.value.member)?.startsWith("#")),
   );
   const isConstant = forms.length === 1 && forms[0]?.variant.literal !== undefined;
   return isComputed || (isConstant && !declarations.some(({ syntax }) => syntax?.marker));
+}
+
+function namesKey(name: string, parent: Slot["parent"]): boolean {
+  return parent !== undefined && (parent.form.key?.alias === name || namesKey(name, parent.slot.parent));
 }

@@ -12,12 +12,13 @@ import {
 import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import type { Variant } from "../../cue/shapes/shape";
-import type { Lookup } from "../lookups";
+import type { SourceFile } from "../../cue/syntax/ast";
+import { type Lookup, lookupsIn } from "../lookups";
+import { type Choice, choicesFor, choicesIn } from "../sample/choices";
 import { anyKey, hintsFor, keyFor } from "../sample/hints";
-import { choicesFor, type KeyChoice, keyChoices } from "../sample/keys";
 import { scalarsFor } from "../sample/scalars";
 import type { Plan } from "./plan";
-import { nameOf, type Slot } from "./slots";
+import { type Form, nameOf, type Slot } from "./slots";
 
 export interface Written {
   readonly properties: JsonObject;
@@ -33,14 +34,16 @@ export interface Written {
 const identifying = /(name|path|key|port)s?(\[0\]|\["\*"\])?$/i;
 
 export class Values {
-  private readonly choices: readonly KeyChoice[];
+  private readonly lookups: readonly Lookup[];
+  private readonly choices: readonly Choice[];
 
   constructor(
     private readonly evaluator: Evaluator,
     private readonly containerName: string,
-    private readonly lookups: readonly Lookup[],
+    files: readonly SourceFile[],
   ) {
-    this.choices = keyChoices(lookups);
+    this.lookups = files.flatMap(lookupsIn);
+    this.choices = files.flatMap(choicesIn);
   }
 
   /** With `repeats`, the entries of lists get the same values. */
@@ -70,8 +73,9 @@ export class Values {
           const [name, plan] = [nameOf(field), fields?.get(field)];
           if (plan) result.set(name, await write(field, plan, [...path, name]));
         }
-        const planned = entries.map(
-          (each, index) => [`${keyFor(slot.path)}${index > 0 ? index + 1 : ""}`, each] as const,
+        const names = await this.keysFor(slot, form, entries.length);
+        const planned = entries.flatMap((each, index) =>
+          names[index] ? [[names[index], each] as const] : [],
         );
         const sought = this.keysSoughtIn(slot, root, context)
           .filter((key) => !form.fields.some((field) => nameOf(field) === key))
@@ -109,6 +113,14 @@ export class Values {
     return bounds.flatMap(
       (bound) => fitting.toSorted((a, b) => distance(a, bound) - distance(b, bound))[0] ?? [],
     );
+  }
+
+  /** There may be fewer than `count` where a pattern limits the keys. */
+  private async keysFor({ path }: Slot, { key }: Form, count: number): Promise<string[]> {
+    const usual = Array.from({ length: count }, (_, index) => `${keyFor(path)}${index > 0 ? index + 1 : ""}`);
+    if (key?.type === undefined || count === 0) return usual;
+    const fitting = await this.fitting({ kind: "string", constraints: [`(${key.type})`] }, usual);
+    return fitting.filter((each) => typeof each === "string");
   }
 
   /** The keys that the template may look up in this map, as far as they are not made up. */

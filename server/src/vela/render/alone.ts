@@ -1,5 +1,5 @@
 /** Renders a definition without an Application, from given properties or from a sample. */
-import { isObject, type Json, type JsonObject, mergedOver, parseJson } from "../../base/json";
+import { isObject, type Json, type JsonObject, type JsonPath, mergedOver, parseJson } from "../../base/json";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Code } from "../../cue/engine/code";
 import type { Evaluator } from "../../cue/engine/evaluator";
@@ -9,11 +9,11 @@ import { internalPolicies, referenceType } from "../built-in";
 import { contextOf } from "../context";
 import { upgraded } from "../definition/older-syntax";
 import { isApplicationScoped, isTerraform, type Stored } from "../definition/stored";
-import { lookupsIn } from "../lookups";
 import type { PackageSet } from "../packages";
 import type { Call } from "../packages/calls";
 import { sampleProperties } from "../sample";
-import { keyChoices } from "../sample/keys";
+import { choicesIn, mayHaveChoices } from "../sample/choices";
+import { replacementFor } from "../sample/replacement";
 import { sampleVariables } from "../terraform/sample";
 import {
   type ComponentInput,
@@ -25,6 +25,7 @@ import {
 } from "./component";
 import { explain, type StageFinding } from "./findings";
 import type { Owner } from "./metadata";
+import { isBoundInPatch, isPatchHole } from "./patch-holes";
 import type { Stage } from "./pipeline";
 import { sampleContext, sampleOwner } from "./sample-context";
 import { type StandIn, standInsFor } from "./stand-in";
@@ -110,9 +111,28 @@ async function sampleFor(
   context: JsonObject,
 ): Promise<JsonObject> {
   const libraries = evaluator.librariesFor(template.text);
-  // Most templates compute no key, and need not be parsed.
-  const choices = /[\w)}\]]\[[^"\d\]]/.test(template.text) ? keyChoices(lookupsIn(template.syntax)) : [];
+  const choices = mayHaveChoices(template.text) ? choicesIn(template.syntax) : [];
   return evaluator.run(sampleProperties, { template: template.text, set, libraries, context, choices });
+}
+
+/** A value that `parameter` takes at `path`, beside the other properties. */
+export async function replacementAlone(
+  evaluator: Evaluator,
+  stored: Stored,
+  properties: JsonObject,
+  path: JsonPath,
+  context: JsonObject,
+): Promise<Json | undefined> {
+  if (stored.template === undefined) return undefined;
+  const set = packageSetOf(stored);
+  const { text } = set === "workflow" ? stored.template : await upgraded(evaluator, stored.template);
+  const subject = { template: text, set, libraries: evaluator.librariesFor(text), context };
+  return evaluator.run(replacementFor, { subject, properties, path });
+}
+
+function packageSetOf(stored: Stored): PackageSet {
+  if (stored.definition.kind === "workflow-step") return "workflow";
+  return isApplicationScoped(stored) ? "application-policy" : "template";
 }
 
 /** A component, a workload or an ordinary policy. */
@@ -127,13 +147,21 @@ async function renderOwner(
   const properties =
     given ??
     (await sampleFor(evaluator, await upgraded(evaluator, template), "template", contextIn(setting, stored)));
-  const attempt = await renderObjects(evaluator, stored, properties, setting);
+  const attempt = withoutWorkload(await renderObjects(evaluator, stored, properties, setting));
   if (kind !== "policy" || !attempt.findings.some(({ code }) => code === "missing-output")) return attempt;
   if (internalPolicies.has(name))
     return nothing(properties, "KubeVela reads this policy's properties itself, and renders nothing.");
   // Such a definition can still serve to describe a policy's properties.
   const findings = attempt.findings.map((finding) => ({ ...finding, severity: "warning" as const }));
   return { ...nothing(properties, "It has no output, so an Application that uses it fails."), findings };
+}
+
+/** Only a trait is put on a workload, so any other template that reads one is at fault itself. */
+function withoutWorkload(attempt: Attempt): Attempt {
+  const findings = attempt.findings.map((each) =>
+    each.cause === "workload" ? { ...each, cause: "template" as const } : each,
+  );
+  return { ...attempt, findings };
 }
 
 /** Renders the definition as the last stage, after the setting's workload if there is one. */
@@ -180,7 +208,7 @@ async function renderTrait(
   given: JsonObject | undefined,
   setting: Setting,
 ): Promise<Attempt> {
-  if (setting.workload) return renderObjects(evaluator, stored, given ?? {}, setting);
+  if (setting.workload) return renderOnWorkload(evaluator, stored, given ?? {}, setting);
   const code = await upgraded(evaluator, template);
   const tryOn = async ({ use, workload }: StandIn): Promise<Attempt> => {
     const context = {
@@ -190,7 +218,7 @@ async function renderTrait(
       parameter: use.properties ?? {},
     };
     const properties = given ?? (await sampleFor(evaluator, code, "template", context));
-    return renderObjects(evaluator, stored, properties, {
+    return renderOnWorkload(evaluator, stored, properties, {
       ...setting,
       workload: { uses: [use], isStandIn: true },
     });
@@ -207,6 +235,29 @@ async function renderTrait(
   return attempt;
 }
 
+/** A hole in the patch is the stand-in's lack if it is a bound, or if another stand-in fills it. */
+async function renderOnWorkload(
+  evaluator: Evaluator,
+  stored: Stored,
+  properties: JsonObject,
+  setting: Setting,
+): Promise<Attempt> {
+  const attempt = await renderObjects(evaluator, stored, properties, setting);
+  const { workload, owner = sampleOwner } = setting;
+  if (!workload?.isStandIn || !attempt.findings.some(isPatchHole)) return attempt;
+  let isFilled = false;
+  for (const { use } of standInsFor(stored, owner)) {
+    const other: Setting = { ...setting, workload: { uses: [use], isStandIn: true } };
+    isFilled ||= (await renderObjects(evaluator, stored, properties, other)).result !== undefined;
+  }
+  const findings = attempt.findings.map((each) =>
+    isPatchHole(each) && (isFilled || isBoundInPatch(each, stored.definition))
+      ? { ...each, cause: "workload" as const }
+      : each,
+  );
+  return { ...attempt, findings };
+}
+
 /** A workflow step, or a policy that transforms the Application. */
 async function renderCalls(
   evaluator: Evaluator,
@@ -217,7 +268,7 @@ async function renderCalls(
 ): Promise<Attempt> {
   const isStep = stored.definition.kind === "workflow-step";
   const code = isStep ? written : await upgraded(evaluator, written);
-  const packages: PackageSet = isStep ? "workflow" : "application-policy";
+  const packages = packageSetOf(stored);
   const context = contextIn(setting, stored);
   const properties = given ?? (await sampleFor(evaluator, code, packages, context));
   const libraries = evaluator.librariesFor(code.text);

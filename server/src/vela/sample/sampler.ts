@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject, type JsonPath, stringifyJson } from "../../base/json";
 import type { Constraint, Cue, FieldConstraint, Value } from "../../cue/engine/engine";
 import { anyKey, hintsFor, keyFor } from "./hints";
-import { choicesFor, type KeyChoice } from "./keys";
+import { choicesFor, type Choice } from "./choices";
 import { argumentsOf, conjunctsOf, scalarsFor } from "./scalars";
 
 /** Where a value goes. */
@@ -23,7 +23,7 @@ export class Sampler {
   constructor(
     private readonly cue: Cue,
     private readonly containerName: string,
-    private readonly choices: readonly KeyChoice[] = [],
+    private readonly choices: readonly Choice[] = [],
   ) {}
 
   /** What must be added to make a value concrete; failing that, the first addition that is no conflict. */

@@ -57,7 +57,7 @@ function stringsFor(parts: readonly Constraint[], readable: readonly string[]): 
   const sized = [...affixed, ...generated].map((text) =>
     text.padEnd(shortest, text.at(-1)).slice(0, longest),
   );
-  return [...sized, ...formatted, ...texts(">=")];
+  return [...sized, ...formatted, ...texts("time.Format"), ...texts(">=")];
 }
 
 function numbersFor(parts: readonly Constraint[], readable: readonly number[]): number[] {

@@ -4,14 +4,14 @@ import type { Library } from "../../cue/engine/evaluator";
 import { absentKeyIn } from "../../cue/engine/wording";
 import { type PackageSet, packagesFor } from "../packages";
 import { type CallResults, mayCall, runCalls } from "../packages/calls";
-import type { KeyChoice } from "./keys";
+import type { Choice } from "./choices";
 
 export interface Subject {
   readonly template: string;
   readonly set: PackageSet;
   readonly libraries?: readonly Library[];
   readonly context: JsonObject;
-  readonly choices?: readonly KeyChoice[];
+  readonly choices?: readonly Choice[];
 }
 
 /** How a template fares with some properties. */
