@@ -132,10 +132,10 @@ controllerSuite("live health beside KubeVela's controller", function () {
       });
     await second("unknown", /^Not deployed yet; pair-v1 still runs, 1\/1 ready/);
     await kubelet.set("second:1", "crashing");
-    await second("unhealthy", /^Not deployed yet; pair-v1 still runs, 0\/1 ready/);
+    await second("unhealthy", /^0\/1 ready in pair-v1; the new version is not deployed yet/);
     await watch.until(({ health, message }) => {
       assert.equal(health, "progressing");
-      assert.match(message, /^second: Not deployed yet.*CrashLoopBackOff/);
+      assert.match(message, /^second: 0\/1 ready in pair-v1.*CrashLoopBackOff/);
     });
     await kubelet.set("first:2", "ready");
     assert.equal((await watch.shows("healthy")).revision, "pair-v2");

@@ -26,9 +26,11 @@ export const looks: Readonly<Record<Health, Look>> = {
   unknown: { icon: "circle-large-outline", mark: "○", colour: quiet, state: "waiting" },
 };
 
-/** The health to draw. What fails, and is healthy only for want of a `healthPolicy`, must not be green. */
+/** The health to draw. What fails, and is healthy only for want of a `healthPolicy`, must not be green, nor grey because the workflow was stopped. */
 export function signOf(part: ApplicationSummary | ComponentSummary): Health {
   const components = "components" in part ? part.components : [part];
+  if (part.health === "terminated" && components.some(({ health }) => health === "unhealthy"))
+    return "unhealthy";
   return part.health === "healthy" && components.some((each) => each.warning) ? "unhealthy" : part.health;
 }
 

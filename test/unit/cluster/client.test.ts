@@ -120,6 +120,15 @@ suite("rows of the Applications view", () => {
     assert.deepEqual(new Nodes(application).graphs[0].nodes[0].detail, ["service · healthy · not checked"]);
   });
 
+  test("draw a terminated Application in amber while a component is unhealthy", () => {
+    const signWith = (health: string) =>
+      applicationRow(shop({ health: "terminated", components: [web({ health })] })).sign;
+    assert.deepEqual(["unhealthy", "healthy"].map(signWith), [
+      { health: "unhealthy" },
+      { health: "terminated" },
+    ]);
+  });
+
   test("put trouble first, and old revisions apart", () =>
     assert.deepEqual(outline(applicationRow(crashing)), [
       "shop [unhealthy] team · unhealthy · warning · web: 0/1",
@@ -181,6 +190,12 @@ suite("the Application panel", () => {
       graphs.map(({ nodes }) => titles(nodes)),
       [["web", "web", "web-1"], ["blue"]],
     );
+  });
+
+  test("does not repeat the reason that a warning gives", () => {
+    const components = ["web", "api"].map((name) => web({ name, reasons: ["A pod: Error"] }));
+    const { verdict } = showing(shop({ components, warning: "web: 0/1 — A pod: Error" })).page;
+    assert.deepEqual(verdict?.reasons, ["api: A pod: Error"]);
   });
 
   test("keeps each button in its place, whatever the workflow allows", () => {

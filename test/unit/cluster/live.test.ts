@@ -238,12 +238,19 @@ suite("live health", () => {
     // A restart keeps the revision.
     assert.deepEqual(await told(firstRun()), ["unhealthy", undefined]);
 
-    const suspended = secondRun([web]);
-    Object.assign(suspended.status.workflow, { suspend: true });
-    assert.deepEqual(await told(suspended), [
-      "suspended",
-      "web: Not deployed yet; shop-v1 still runs, 0/1 ready — A pod: CrashLoopBackOff",
-    ]);
+    for (const [health, status, flags] of [
+      ["suspended", "workflowSuspending", { suspend: true }],
+      ["terminated", "workflowTerminated", { terminated: true, finished: true }],
+      ["failed", "workflowFailed", { terminated: true, finished: true }],
+    ] as const) {
+      const still = secondRun([web]);
+      still.status.status = status;
+      Object.assign(still.status.workflow, flags);
+      assert.deepEqual(await told(still), [
+        health,
+        "web: 0/1 ready in shop-v1; the new version is not deployed yet — A pod: CrashLoopBackOff",
+      ]);
+    }
   });
 
   test("a workload that is deleted during the run is missed", async () => {

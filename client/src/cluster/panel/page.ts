@@ -130,10 +130,12 @@ function noticeOf(
 function verdictOf(application: ApplicationSummary, isLive: boolean): ApplicationPage["verdict"] {
   const { health, message, controller, components, places } = application;
   const { state, mark } = looks[signOf(application)];
+  const warnings = words.warningsOf(application);
   const reasons = components.flatMap((component) => {
     const name = join(" in ", component.name, places.length > 0 && words.placeName(component));
+    const told = [message, ...warnings.filter((text) => text.includes(`${component.name}: `))];
     return component.reasons
-      .filter((reason) => !message?.includes(reason))
+      .filter((reason) => !told.some((text) => text?.includes(reason)))
       .map((reason) => `${name}: ${reason}`);
   });
   return {
@@ -142,6 +144,6 @@ function verdictOf(application: ApplicationSummary, isLive: boolean): Applicatio
     mark,
     reasons: [...(message ? [message] : []), ...reasons],
     controller: controller && words.controllerSays(controller),
-    warnings: words.warningsOf(application),
+    warnings,
   };
 }

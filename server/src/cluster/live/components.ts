@@ -117,10 +117,13 @@ function notYetDeployed(
       ? { health: "unknown", message: "Not deployed yet", reasons: [] }
       : undefined;
   }
-  const runs = `${labelOf(told.member.object, revisionLabel) ?? "an earlier version"} still runs`;
+  const running = labelOf(told.member.object, revisionLabel) ?? "an earlier version";
   return {
     health: failing ? "unhealthy" : "unknown",
-    message: `Not deployed yet; ${runs}${told.message ? `, ${told.message}` : ""}`,
+    // A row shows only the start, so a fault comes first.
+    message: failing
+      ? `${told.message ?? "Failing"} in ${running}; the new version is not deployed yet`
+      : `Not deployed yet; ${running} still runs${told.message ? `, ${told.message}` : ""}`,
     reasons: podReasons(earlier.map(({ member }) => summarizeResource(member, inDepth))),
   };
 }

@@ -82,10 +82,11 @@ function whyGone(members: readonly Member[]): string | undefined {
   return gone && `The ${gone.kind} ${gone.name} does not exist.`;
 }
 
-/** A suspension can last for days, and its message says nothing of what runs meanwhile. */
+/** A workflow can stand still for days, and its message says nothing of what runs meanwhile. */
 function whyAiling({ health }: Verdict, components: readonly ComponentSummary[]): string | undefined {
   const worst = worstOf(components);
-  return health === "suspended" && worst.health === "unhealthy" ? worst.message : undefined;
+  const standsStill = health === "suspended" || health === "terminated" || health === "failed";
+  return standsStill && worst.health === "unhealthy" ? worst.message : undefined;
 }
 
 function whyUnconfirmed(application: Resource, version: RunningVersion | undefined): string | undefined {
