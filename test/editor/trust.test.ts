@@ -37,17 +37,45 @@ suiteNeeding("cases, explore, impact and import", editorMissing, function () {
   });
   suiteTeardown(() => editor?.close());
 
-  test("explore finds a failure, whose properties can be previewed", async () => {
+  async function fixFailure(title: string) {
     const { page, runCommand } = editor;
-    await lens("Used by 1 Application").waitFor();
-    await lens("Explore").click();
-    await lens("Explored: 1 failure").waitFor();
+    await page
+      .getByRole("tab", { name: /^web\.cue/ })
+      .first()
+      .click();
     await runCommand("Go to Next Problem (Error, Warning, Info)");
     await page.locator(".marker-widget", { hasText: `"expose": "Public"` }).waitFor();
     await runCommand("Quick Fix...");
-    await row("Preview the properties that cause this").waitFor();
+    await row(title).waitFor();
+    if (title.startsWith("Save")) await page.keyboard.press("ArrowDown");
     await page.keyboard.press("Enter");
+  }
+
+  test("explore finds a failure, whose properties can be previewed", async () => {
+    await lens("Used by 1 Application").waitFor();
+    await lens("Explore").click();
+    await lens("Explored: 1 failure").waitFor();
+    await fixFailure("Preview the properties that cause this");
     await line(/DRAFT\sCASE/).waitFor();
+  });
+
+  test("a draft ends when its preview is closed, or when it is saved", async () => {
+    const { page } = editor;
+    const file = path.join(folder, "vela-tests/web.cases.yaml");
+    const before = readFileSync(file, "utf8");
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Control+Home");
+    await lens("Previewing a draft").waitFor();
+    await page.getByRole("tab", { name: "Output: web.cue" }).click({ button: "middle" });
+    await lens("Previewing the sample").waitFor();
+
+    await fixFailure("Preview the properties that cause this");
+    await line(/DRAFT\sCASE/).waitFor();
+    await fixFailure("Save the properties that cause this");
+    await page.getByText("Save as a Case of web").waitFor();
+    await page.keyboard.press("Enter");
+    await line(/DRAFT\sCASE/).waitFor({ state: "detached" });
+    writeFileSync(file, before);
   });
 
   test("impact lists the Application whose pods restart, with its diff", async () => {

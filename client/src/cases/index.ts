@@ -31,12 +31,12 @@ export function activateCases(
       cases.show(vscode.Uri.parse(uri), input),
     ),
     registerFileCommand(saveAsCaseCommand, (file, options) =>
-      saveAsCase(client, contents, file, options ?? {}),
+      saveAsCase(client, contents, cases, file, options ?? {}),
     ),
     vscode.commands.registerCommand(
       saveDraftCommand,
       ({ uri, name, ...input }: CaseCommandArguments & { name?: string }) =>
-        saveCase(client, { textDocument: { uri }, ...input }, name),
+        saveCase(client, cases, { textDocument: { uri }, ...input }, name),
     ),
   );
 }

@@ -17,6 +17,7 @@ import { parsePreviewUri, sourceOf } from "../preview/address";
 import { pick } from "../preview/choices";
 import { withoutIcons, withoutLinks } from "../text";
 import { offersIn } from "./offers";
+import type { CaseSwitch } from "./switch";
 import { writeCase } from "./write";
 
 /** What a caller may say in advance. */
@@ -26,6 +27,7 @@ type SaveOptions = Pick<ProposeCaseParams, "definition" | "position"> & { name?:
 export async function saveAsCase(
   client: LanguageClient,
   contents: FileContentsTracker,
+  cases: CaseSwitch,
   file: vscode.Uri,
   options: SaveOptions,
 ): Promise<void> {
@@ -37,7 +39,7 @@ export async function saveAsCase(
   const { definitions } = await offersIn(client, source);
   const isInApplication = contents.get(source)?.applications && options.definition === undefined;
   if (definitions.length === 0 || (isInApplication && file === source))
-    return saveCase(client, { textDocument, position }, options.name);
+    return saveCase(client, cases, { textDocument, position }, options.name);
 
   const chosen =
     definitions.find(({ definition }) => definition === options.definition) ??
@@ -47,26 +49,36 @@ export async function saveAsCase(
   if (chosen === undefined) return;
   const input = { definition: chosen.definition, case: chosen.shown };
   const live = parsePreviewUri(file)?.view !== "output";
-  await saveCase(client, { textDocument, ...input, live }, options.name);
+  await saveCase(client, cases, { textDocument, ...input, live }, options.name);
 }
 
-export function saveCase(client: LanguageClient, params: ProposeCaseParams, name?: string): Promise<void> {
-  return save(client, client.sendRequest(proposeCaseRequest, params), name);
+export async function saveCase(
+  client: LanguageClient,
+  cases: CaseSwitch,
+  params: ProposeCaseParams,
+  name?: string,
+): Promise<void> {
+  if (await save(client, client.sendRequest(proposeCaseRequest, params), name))
+    await cases.endDraft(params.textDocument.uri, params.case);
 }
 
-export function saveLiveCase(client: LanguageClient, target: ClusterTarget, use: LiveUse): Promise<void> {
-  return save(client, client.sendRequest(proposeLiveCaseRequest, { target, use }));
+export async function saveLiveCase(
+  client: LanguageClient,
+  target: ClusterTarget,
+  use: LiveUse,
+): Promise<void> {
+  await save(client, client.sendRequest(proposeLiveCaseRequest, { target, use }));
 }
 
 async function save(
   client: LanguageClient,
   request: Promise<Refusable<CaseProposal>>,
   given?: string,
-): Promise<void> {
+): Promise<boolean> {
   const { value: proposal, refusal } = await showProgress("Making the case", request);
   if (proposal === undefined) return refuse(refusal);
   const name = given ?? (await askName(proposal));
-  if (name === undefined) return;
+  if (name === undefined) return false;
 
   const file = vscode.Uri.parse(proposal.file);
   const { value: line, refusal: reason } = await writeCase(client, file, {
@@ -82,6 +94,7 @@ async function save(
   const editor = await vscode.window.showTextDocument(file, { selection, viewColumn, preview: false });
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenter);
   if (proposal.notes.length > 0) showWarning(proposal.notes.join(" "));
+  return true;
 }
 
 function askName({ definition, file, name, taken }: CaseProposal): Thenable<string | undefined> {
@@ -98,6 +111,7 @@ function askName({ definition, file, name, taken }: CaseProposal): Thenable<stri
   });
 }
 
-function refuse(reason: string): void {
+function refuse(reason: string): false {
   showError(`The case was not saved. ${reason}`);
+  return false;
 }

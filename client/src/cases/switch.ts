@@ -9,7 +9,7 @@ import {
   type DefinitionCases,
 } from "../../../server/src/protocol";
 import { showInfo } from "../notify";
-import { previewUri } from "../preview/address";
+import { parsePreviewUri, previewUri } from "../preview/address";
 import { pick } from "../preview/choices";
 import { chosenCases } from "../preview/chosen-cases";
 import { isVisible, showPreview } from "../preview/layout";
@@ -39,7 +39,12 @@ export class CaseSwitch implements vscode.Disposable {
     const onSave = vscode.workspace.onDidSaveTextDocument(
       ({ uri }) => void this.keepNames(uri).catch(() => {}),
     );
-    this.subscription = vscode.Disposable.from(onRestart, onSave);
+    const onClose = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+      const open = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).flatMap(previewedIn);
+      for (const uri of closed.flatMap(previewedIn))
+        if (!open.includes(uri)) this.endDraft(uri, chosenCases.get(uri)?.case).catch(() => {});
+    });
+    this.subscription = vscode.Disposable.from(onRestart, onSave, onClose);
   }
 
   /** `named` is one of the file's definitions. */
@@ -62,6 +67,12 @@ export class CaseSwitch implements vscode.Disposable {
     await this.choose(source.toString(), input);
     if (!(["output", "status"] as const).some((view) => isVisible(previewUri({ source, view }))))
       await showPreview({ source, view: "output" });
+  }
+
+  /** Returns to the sample, if `choice` is a draft and on show. */
+  async endDraft(uri: string, choice: CaseChoice | undefined): Promise<void> {
+    if (choice && "yaml" in choice && isDeepStrictEqual(choice, chosenCases.get(uri)?.case))
+      await this.choose(uri, {});
   }
 
   dispose(): void {
@@ -110,4 +121,10 @@ export class CaseSwitch implements vscode.Disposable {
   private tellServer(uri: string): Promise<void> {
     return this.client.sendRequest(chooseCaseRequest, { textDocument: { uri }, ...chosenCases.get(uri) });
   }
+}
+
+/** The file whose case a tab shows, if it shows one. */
+function previewedIn({ input }: vscode.Tab): string[] {
+  const address = input instanceof vscode.TabInputText ? parsePreviewUri(input.uri) : undefined;
+  return address && address.view !== "schema" ? [address.source.toString()] : [];
 }
