@@ -281,14 +281,47 @@ steps:
         };
         const { value, failure } = await server.connection.sendRequest(remedyEditRequest, params);
         const document = TextDocument.create("", "yaml", 1, texts[name]);
-        return failure?.kind ?? parse(TextDocument.applyEdits(document, [value!.edit])).metadata.annotations;
+        return (
+          failure?.message ?? parse(TextDocument.applyEdits(document, [value!.edit])).metadata.annotations
+        );
       }
       assert.deepEqual(await edited("free", "autoUpdate"), { "app.oam.dev/autoUpdate": "true" });
       assert.deepEqual(await edited("tied", "publish"), { "app.oam.dev/publishVersion": "v2" });
-      assert.deepEqual(
-        [await edited("free", "publish"), await edited("tied", "autoUpdate")],
-        ["refused", "refused"],
+      assert.match(
+        await edited("free", "publish"),
+        /^free cannot be edited in free.yaml: it has no publishVersion/,
       );
+      assert.match(await edited("tied", "autoUpdate"), /rules out autoUpdate/);
+      texts.free = texts.free.replace("name: free", "name: free\n  labels: &all {a: b}\n  annotations: *all");
+      assert.match(await edited("free", "autoUpdate"), /its metadata has a YAML anchor or alias/);
+    });
+
+    test("offers to publish a definition that an earlier apply has sent", async () => {
+      const send = async (name: string, text: string) => {
+        const { nextSteps = [], failure } = await server.connection.sendRequest(
+          applyRequest,
+          await open(name, text),
+        );
+        assert.equal(failure, undefined);
+        return nextSteps.flatMap(({ remedies }) => remedies);
+      };
+      const rest = "      traits: [{type: early}]";
+      const kept = app("kept", "image: one", { rest, version: "r1" });
+      const loose = app("loose", "image: one", { rest });
+      await send("early.cue", trait("early", "a"));
+      const traitDefinitions = { early: await cluster.get("traitdefinition", "early", "vela-system") };
+      await send("kept.yaml", `${kept}\n---${loose}`);
+      for (const name of ["kept", "loose"]) await record(name, 1, { traitDefinitions });
+      assert.deepEqual(await send("kept.yaml", kept), []);
+
+      await send("early.cue", trait("early", "b"));
+      // The new annotation deploys the other one.
+      const following = loose.replace(
+        "name: loose",
+        'name: loose\n  annotations: {app.oam.dev/autoUpdate: "true"}',
+      );
+      assert.deepEqual(await send("kept.yaml", `${kept}\n---${following}`), ["publish"]);
+      assert.deepEqual(await send("kept.yaml", kept.replace("r1", "r2")), []);
     });
 
     test("takes what an input supplies for no change", async () => {

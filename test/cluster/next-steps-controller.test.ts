@@ -93,9 +93,10 @@ controllerSuite("the next steps after an apply, with KubeVela's controller", fun
       ...users,
     );
     for (const name of ["free", "held"]) await reaches("workflowFailed", name);
-    assert.deepEqual(await apply(...users), { free: "restart", held: "restart,publish" });
+    assert.deepEqual(await apply(...users), { free: "restart", held: "restart" });
 
     assert.deepEqual(await apply(gate(""), ...users), { free: "restart", held: "publish" });
+    assert.deepEqual(await apply(...users), { free: "restart", held: "restart,publish" });
     for (const name of ["free", "held"]) await restart(name);
     await reaches("running", "free");
     await reaches("workflowFailed", "held");

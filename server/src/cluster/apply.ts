@@ -15,6 +15,7 @@ import { swallowedEdit } from "./publish-version";
 import { readIfPresent } from "./read";
 import { rehearse, serverSideApply } from "./rehearsal";
 import { isApplication, nameOf, resourcePath } from "./resources";
+import { publishVersionPath } from "./switches";
 
 export interface ApplyOptions {
   /** The resources that may be taken over from other managers. */
@@ -23,6 +24,8 @@ export interface ApplyOptions {
   readonly storeOnly?: boolean;
   /** Definitions that belong with the manifests, and that the cluster has already. An Application may still lack them. */
   readonly inPlace?: readonly Resource[];
+  /** Counts `inPlace` only under a `publishVersion`. With `autoUpdate`, this very apply may bring the pass that takes them. */
+  readonly isInPlaceOnlyIfHeld?: boolean;
   /** How long the controller may take over definitions. Without it, their outcome is not asked for. */
   readonly patienceMs?: number;
 }
@@ -34,7 +37,7 @@ export interface ApplyOptions {
 export async function applyAll(
   connection: ClusterConnection,
   manifests: readonly Resource[],
-  { takeOver = [], storeOnly, inPlace = [], patienceMs }: ApplyOptions = {},
+  { takeOver = [], storeOnly, inPlace = [], isInPlaceOnlyIfHeld, patienceMs }: ApplyOptions = {},
 ): Promise<ApplyResult> {
   const written: Written[] = [];
   const settle = async (): Promise<AppliedResource[]> => {
@@ -76,7 +79,8 @@ export async function applyAll(
       const companions = written
         .filter(({ result }) => result.definition?.state !== "failed")
         .map(({ after }) => after);
-      const outdated = await outdatedBy(connection, resource, done.after, [...inPlace, ...companions]);
+      const earlier = isInPlaceOnlyIfHeld && !stringAt(done.after, ...publishVersionPath) ? [] : inPlace;
+      const outdated = await outdatedBy(connection, resource, done.after, [...earlier, ...companions]);
       if (outdated) done.result.outdated = outdated;
     }
   } catch (error) {

@@ -57,8 +57,9 @@ export async function nextStepsAfter(
       const now = await missedBy(after);
       const earlier = await editedEarlier(connection, after).catch(nothingIfUnreadable);
       const edited = [...now, ...earlier.filter(({ name }) => !now.some((each) => each.name === name))];
+      const isHeld = edited.length === 0 && (await mayHoldBack(connection, after));
       add(after, (summary) =>
-        edited.length > 0 ? afterEdit(after, summary, edited) : afterEnd(after, summary),
+        edited.length > 0 ? afterEdit(after, summary, edited) : afterEnd(summary, isHeld),
       );
     }
   }
@@ -126,6 +127,21 @@ async function editedEarlier(connection: ClusterConnection, resource: Resource):
   return (await drifted(connection, summary.namespace, records)).filter(({ drift }) => drift === "changed");
 }
 
+/** Whether the `publishVersion` of an ended workflow keeps a change from a restart. What cannot be read may have changed. */
+async function mayHoldBack(connection: ClusterConnection, resource: Resource): Promise<boolean> {
+  const summary = summarize(resource);
+  if (!hasEndedBadly(summary) || !stringAt(resource, ...publishVersionPath)) return false;
+  try {
+    const revision = await currentRevision(connection, resource);
+    if (revision === undefined) return true;
+    const drifts = await drifted(connection, summary.namespace, recordedIn(revision));
+    return drifts.some(({ drift }) => drift !== "gone");
+  } catch (error) {
+    if (error instanceof ClusterError) return true;
+    throw error;
+  }
+}
+
 /** `edited` has the changed definitions that it uses. */
 function afterEdit(
   resource: Resource,
@@ -166,10 +182,10 @@ function afterEdit(
   return { message: `${name} gets ${changed} with a restart.`, remedies: ["restart"] };
 }
 
-function afterEnd(resource: Resource, summary: ApplicationSummary): Advice | undefined {
+function afterEnd(summary: ApplicationSummary, mayBeHeld: boolean): Advice | undefined {
   if (!hasEndedBadly(summary)) return undefined;
   const message = `The workflow of ${summary.name} stays ${summary.health} until it is restarted.`;
-  return stringAt(resource, ...publishVersionPath)
+  return mayBeHeld
     ? {
         message: `${message} A changed definition needs a new publishVersion.`,
         remedies: ["restart", "publish"],

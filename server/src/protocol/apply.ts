@@ -90,7 +90,7 @@ export interface AppliedResource {
   outdated?: Outdated;
 }
 
-/** An Application still runs without a definition, Policy or Workflow that was applied with it. */
+/** An Application still runs without a definition, Policy or Workflow that was applied with it, or a workspace definition that the cluster has already. */
 export interface Outdated {
   /** The one that runs. */
   revision: string;

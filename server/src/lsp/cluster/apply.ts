@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { stringAt } from "../../base/json";
 import type { Problem } from "../../base/problem";
 import { applyAll } from "../../cluster/apply";
 import { failureOf } from "../../cluster/failure";
 import { nameOf } from "../../cluster/resources";
 import { obstaclesToPublishing, type Offer, review } from "../../cluster/review";
+import { publishVersionPath } from "../../cluster/switches";
 import type { Core } from "../../features/core";
 import { digestOf, type Manifest, manifests } from "../../features/manifests";
 import { publishEdit } from "../../features/publish-version";
@@ -20,7 +22,7 @@ import {
   applyReviewRequest,
   type OfferedDefinition,
 } from "../../protocol";
-import type { VelaFile } from "../../vela/model";
+import type { Resource, VelaFile } from "../../vela/model";
 import { rangeOf } from "../../workspace/positions";
 import type { ClusterShell } from ".";
 import { Refusals } from "./refusals";
@@ -80,21 +82,23 @@ export function registerApply(shell: ClusterShell): void {
   async function whatToSend(
     core: Core,
     params: ApplyParams,
-  ): Promise<{ sent: Manifest[]; files: VelaFile[] } | string> {
+  ): Promise<{ sent: Manifest[]; files: VelaFile[]; inPlace: readonly Resource[] } | string> {
     const { file, manifests } = await read(core, params);
     if (file === undefined || manifests.length === 0) return "The file has nothing to apply.";
     if (params.digest !== undefined && params.digest !== digestOf(manifests))
       return "The file has changed since you confirmed. Apply it again.";
     const { definitions: agreed = [], target } = params;
-    const offers =
-      agreed.length > 0 ? (await review(shell.connect(target), core, file, manifests, [])).definitions : [];
+    const isHeld = manifests.some(({ resource }) => stringAt(resource, ...publishVersionPath));
+    const { definitions: offers = [], inPlace = [] } =
+      agreed.length > 0 || isHeld ? await review(shell.connect(target), core, file, manifests, []) : {};
     const first = offers.filter((offer) =>
       agreed.some(({ resource }) => isDeepStrictEqual(resource, nameOf(offer.resource, target.namespace))),
     );
     if (first.some((offer) => !agreed.some(({ digest }) => digest === digestOf([offer]))))
       return "A definition has changed since you confirmed. Apply the file again.";
     const sent = [...first, ...manifests];
-    return { sent, files: [...new Set(sent.flatMap(({ location }) => workspace.file(location.uri) ?? []))] };
+    const files = [...new Set(sent.flatMap(({ location }) => workspace.file(location.uri) ?? []))];
+    return { sent, files, inPlace };
   }
 
   connection.onRequest(applyPlanRequest, async (params) =>
@@ -118,12 +122,14 @@ export function registerApply(shell: ClusterShell): void {
     const found = await revisions.onNewest((core) => whatToSend(core, params)).catch(failureOf);
     if (typeof found === "string") return { applied: [], failure: { kind: "refused", message: found } };
     if ("kind" in found) return { applied: [], failure: found };
-    const { sent, files } = found;
+    const { sent, files, inPlace } = found;
     const resources = sent.map(({ resource }) => resource);
     const { takeOver, storeOnly } = params;
     const result = await applyAll(shell.connect(params.target), resources, {
       takeOver,
       storeOnly,
+      inPlace,
+      isInPlaceOnlyIfHeld: true,
       patienceMs,
     });
 

@@ -1,4 +1,5 @@
 /** Leads from an Application on the cluster to its file, and to the edit that has it deployed again. */
+import { URI, Utils } from "vscode-uri";
 import { withValueAt } from "../../base/json";
 import { ClusterError } from "../../cluster/failure";
 import { remedyEdit } from "../../cluster/remedy-edit";
@@ -33,13 +34,15 @@ export function registerRemedies(shell: ClusterShell): void {
     const [file, version] = [workspace.file(uri), documents.get(uri)?.version];
     const node = file?.applications.find((each) => isNamed(each, application, target))?.form.node;
     const found =
-      file && node && (await remedyEdit(shell.connect(target), application, remedy, file.source.text, node));
-    if (!found) {
+      file && node
+        ? await remedyEdit(shell.connect(target), application, remedy, file.source.text, node)
+        : "it is no longer in that file";
+    if (typeof found === "string") {
       const advice =
         remedy === "publish" ? "a new app.oam.dev/publishVersion" : 'app.oam.dev/autoUpdate: "true"';
       throw new ClusterError(
         "refused",
-        `The file cannot be edited for you. Give ${application.name} the annotation ${advice}, and apply it.`,
+        `${application.name} cannot be edited in ${Utils.basename(URI.parse(uri))}: ${found}. Apply it with the annotation ${advice}.`,
       );
     }
     const {
