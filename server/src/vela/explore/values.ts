@@ -62,6 +62,8 @@ export class Values {
       if (value !== undefined || form === undefined) return value ?? null;
       const { variant, entry } = form;
       if (variant.literal !== undefined) return variant.literal;
+      // Its shape is that of `[...]`, but any entry would be refused.
+      if (variant.default === "[]") return [];
       if (variant.kind === "list") {
         const items: Json[] = [];
         if (entry) for (const each of entries) items.push(await write(entry, each, [...path, items.length]));
