@@ -4,7 +4,7 @@ import { showInfo } from "./notify";
 /** A command about one file: the one whose button was clicked, or else the one in the active editor. */
 export function registerFileCommand(
   id: string,
-  run: (file: vscode.Uri, ...more: unknown[]) => Promise<void>,
+  run: (file: vscode.Uri, ...more: unknown[]) => Promise<unknown>,
 ): vscode.Disposable {
   return vscode.commands.registerCommand(id, async (clicked: unknown, ...more: unknown[]) => {
     // A code lens from the server names its file in a string.

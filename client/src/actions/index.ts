@@ -28,13 +28,13 @@ export function activateActions(
   const documents = new LiveDocuments(client, session);
   const liveStatus = new LiveStatus(client, session);
 
-  async function previewLiveStatus(argument: unknown): Promise<void> {
+  async function previewLiveStatus(argument: unknown): Promise<unknown> {
     const file = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
     const source = file && sourceOf(file);
     if (subjectOf(argument) || source === undefined || !contents.get(source)?.definitions)
       return onSubject((subject) => liveStatus.fromCluster(subject))(argument);
     const target = await session.choice.require();
-    if (target) await liveStatus.fromDefinition(target, source);
+    return target && liveStatus.fromDefinition(target, source);
   }
 
   const commands: Record<string, (argument: unknown) => unknown> = {
@@ -75,11 +75,11 @@ export function activateActions(
 }
 
 /** Another extension or a key binding can pass a subject, so trust is checked here too. */
-function onSubject(run: (subject: Subject) => Promise<void> | void): (argument: unknown) => Promise<void> {
+function onSubject(run: (subject: Subject) => unknown): (argument: unknown) => Promise<unknown> {
   return async (argument) => {
     if (!vscode.workspace.isTrusted) return showInfo(needsTrust);
     const subject = await subjectOrPick(argument);
-    if (subject) await run(subject);
+    return subject && run(subject);
   };
 }
 

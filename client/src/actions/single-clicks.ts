@@ -8,13 +8,13 @@ export class SingleClicks {
 
   constructor(private readonly now = () => performance.now()) {}
 
-  async run(key: string, work: () => Promise<void>): Promise<void> {
+  async run<T>(key: string, work: () => Promise<T>): Promise<T | undefined> {
     const time = this.now();
     if (this.busy.has(key) || (this.last?.key === key && time - this.last.time < doubleClickMs)) return;
     this.last = { key, time };
     this.busy.add(key);
     try {
-      await work();
+      return await work();
     } finally {
       this.busy.delete(key);
     }

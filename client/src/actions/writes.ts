@@ -32,18 +32,19 @@ export class Writes {
     private readonly memory: vscode.Memento,
   ) {}
 
-  async operate(action: WorkflowAction, subject: Subject): Promise<void> {
+  /** Gives true if it was done. */
+  operate(action: WorkflowAction, subject: Subject): Promise<boolean | undefined> {
     const step = action === "suspend" || action === "resume" ? subject.step?.name : undefined;
     const what = `The ${step === undefined ? "workflow" : `step ${step}`} of ${describe(subject)}`;
     const params = { ...paramsOf(subject), action, step, shown: pauseOf(subject.application) };
-    await this.clicks.run(`${action} ${subject.application.uid}`, async () => {
+    return this.clicks.run(`${action} ${subject.application.uid}`, async () => {
       const isConfirmed =
         action === "terminate"
           ? this.confirm(subject, verbs[action], `Terminate the workflow of ${describe(subject)}`, [
               "Its unfinished steps fail. It cannot be resumed, only restarted from the first step.",
             ])
           : confirmWrite(subject.target, [what], verbs[action], this.memory);
-      if (await isConfirmed) await report(this.client.sendRequest(operateWorkflowRequest, params));
+      return (await isConfirmed) && report(this.client.sendRequest(operateWorkflowRequest, params));
     });
   }
 
@@ -93,9 +94,10 @@ function describe({ application }: Subject): string {
   return `the Application ${application.namespace}/${application.name}`;
 }
 
-async function report(request: Promise<Attempt<ActionReport>>): Promise<void> {
+async function report(request: Promise<Attempt<ActionReport>>): Promise<boolean> {
   const result = await outcomeOf("Writing to the cluster", request);
-  if (result === undefined) return;
+  if (result === undefined) return false;
   if (result.warnings.length === 0) showInfo(result.message);
   else showWarning([result.message, ...result.warnings].join(" "));
+  return true;
 }

@@ -1,6 +1,7 @@
 /** The notification after an apply, with a button for each thing that may be done next. */
 import * as vscode from "vscode";
 import type {
+  AppliedResource,
   ApplicationName,
   ApplyResult,
   ClusterTarget,
@@ -14,11 +15,16 @@ import { showApplicationCommand } from "./panel";
 import type { Address } from "./panel/page";
 import type { Subject } from "./subject";
 
-/** Edits the Application's file, and applies it. */
-export type Redeploy = (uri: string, application: ApplicationName, remedy: FileRemedy) => Promise<void>;
+/** Edits the Application's file, and applies it. Gives what was applied. */
+export type Redeploy = (
+  uri: string,
+  application: ApplicationName,
+  remedy: FileRemedy,
+) => Promise<AppliedResource[] | undefined>;
 
 interface Button {
   readonly title: string;
+  /** Gives true if it has set the Application going. */
   run(): Thenable<unknown>;
 }
 
@@ -46,7 +52,10 @@ export async function report(target: ClusterTarget, result: ApplyResult, redeplo
       const title = titles[remedy];
       if (remedy === "restart")
         return [{ title, run: () => vscode.commands.executeCommand("kubevela.restartWorkflow", subject) }];
-      return uri === undefined ? [] : [{ title, run: () => redeploy(uri, application, remedy) }];
+      if (uri === undefined) return [];
+      const isIt = ({ resource: { kind, name, namespace } }: AppliedResource): boolean =>
+        kind === "Application" && name === application.name && namespace === application.namespace;
+      return [{ title, run: async () => (await redeploy(uri, application, remedy))?.some(isIt) }];
     });
     // A notification has room for two.
     return [...buttons, showing(application)].slice(0, 2);
@@ -65,9 +74,9 @@ export async function report(target: ClusterTarget, result: ApplyResult, redeplo
     );
     const picked = await vscode.window.showQuickPick(items, { title: "Next Steps" });
     if (picked === undefined) return;
-    await picked.button.run();
+    const isDone = (await picked.button.run()) === true;
     // Not the list itself again, in which a stray Enter would restart the next Application.
-    const rest = steps.filter((step) => step !== picked.step);
+    const rest = steps.filter((step) => !isDone || step !== picked.step);
     if (rest.length > 0) await offer("warning", leftBehind(rest).join(), buttonsFor(rest));
   }
 

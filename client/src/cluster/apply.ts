@@ -44,12 +44,15 @@ export class ApplyCommand {
     private readonly memory: vscode.Memento,
   ) {}
 
-  /** `shown` is the target that the clicked lens or notification named. A `remedy` is written into the file, after the last question. */
+  /**
+   * Gives what was applied, if it came to that. `shown` is the target that the clicked lens or notification named.
+   * A `remedy` is written into the file, after the last question.
+   */
   async run(
     file: vscode.Uri,
     shown?: ClusterTarget,
     remedy?: Pick<RemedyEditParams, "application" | "remedy">,
-  ): Promise<void> {
+  ): Promise<AppliedResource[] | undefined> {
     const uri = this.client.code2ProtocolConverter.asUri(file);
     if (this.busy.has(uri)) return;
     this.busy.add(uri);
@@ -64,7 +67,7 @@ export class ApplyCommand {
       }
       const params = { textDocument: { uri }, target };
       const pending = remedy && (await this.agreeOnRemedy(file, { ...params, ...remedy }));
-      if (!remedy || pending) await this.confirmAndApply(file, params, pending);
+      return !remedy || pending ? await this.confirmAndApply(file, params, pending) : undefined;
     } finally {
       this.busy.delete(uri);
     }
@@ -74,7 +77,7 @@ export class ApplyCommand {
     file: vscode.Uri,
     params: ApplyParams,
     pending?: PendingRemedy,
-  ): Promise<void> {
+  ): Promise<AppliedResource[] | undefined> {
     const { target } = params;
     let review = await this.review({ ...params, pending });
     if (review === undefined || !(await confirmErrors(review.errors))) return;
@@ -124,6 +127,7 @@ export class ApplyCommand {
     if (failure !== undefined) reportFailure(failure, resources.length - applied.length - 1);
     const application = applied.findLast(({ resource }) => resource.kind === "Application");
     if (application !== undefined) await this.view.reveal(application);
+    return applied;
   }
 
   private async agreeOnRemedy(
@@ -131,12 +135,13 @@ export class ApplyCommand {
     params: RemedyEditParams,
   ): Promise<PendingRemedy | undefined> {
     // All of the file will be applied, so the user gets to see it.
-    await vscode.window.showTextDocument(file);
+    const { document } = await vscode.window.showTextDocument(file);
     const found = await outcomeOf(
       `Comparing with ${params.target.context}`,
       this.client.sendRequest(remedyEditRequest, params),
     );
-    const agrees = found && (await confirmRemedy(params, found.value, vscode.workspace.asRelativePath(file)));
+    const state = { name: vscode.workspace.asRelativePath(file), isDirty: document.isDirty };
+    const agrees = found && (await confirmRemedy(params, found.value, state));
     return agrees ? { ...found, application: params.application, remedy: params.remedy } : undefined;
   }
 

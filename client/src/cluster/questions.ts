@@ -139,11 +139,12 @@ export async function choosePublishing({
 export function confirmRemedy(
   { target, application, remedy }: RemedyEditParams,
   value: string,
-  file: string,
+  { name: file, isDirty }: { name: string; isDirty: boolean },
 ): Promise<boolean> {
   const question = `Deploy the Application ${application.name} again in the context "${target.context}"?`;
   const annotation = `app.oam.dev/${remedy === "publish" ? "publishVersion" : "autoUpdate"}: "${value}"`;
-  const effect = `This writes ${annotation} into ${file}, and applies that file. The workflow runs from the start.`;
+  const unsaved = isDirty ? `${file} has unsaved edits, and they are applied too.\n\n` : "";
+  const effect = `${unsaved}This writes ${annotation} into ${file}, and applies all of that file. The workflow runs from the start.`;
   if (remedy === "publish") return ask(question, effect, `Publish as ${value}`);
   const later = "From then on, every change of its definitions deploys it again, whoever makes it.";
   return ask(question, `${effect}\n\n${later}`, "Turn On autoUpdate");
