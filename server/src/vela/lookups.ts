@@ -10,6 +10,8 @@ export interface Lookup {
   readonly key: Operand;
   /** The template is prepared for it to find nothing. */
   readonly isGuarded: boolean;
+  /** It stands under an `if` or a `for`. */
+  readonly isConditional: boolean;
 }
 
 /** What is known of it. At most one is set. */
@@ -37,7 +39,13 @@ export function lookupsIn(syntax: SourceFile): Lookup[] {
 
 export function lookupOf(node: Selector | Index, syntax: SourceFile, scopes = new Scopes(syntax)): Lookup {
   const key = node.kind === "index" ? operandOf(node.index, syntax, scopes) : { text: pickedName(node) };
-  return { node, map: operandOf(node.target, syntax, scopes), key, isGuarded: isGuarded(node, scopes) };
+  return {
+    node,
+    map: operandOf(node.target, syntax, scopes),
+    key,
+    isGuarded: isGuarded(node, scopes),
+    isConditional: isConditional(node, scopes),
+  };
 }
 
 export function operandOf(start: Expr, syntax: SourceFile, scopes: Scopes): Operand {
@@ -114,4 +122,9 @@ function isGuarded(node: Node, scopes: Scopes): boolean {
   const isAlternative =
     (user?.kind === "binary" && user.operator === "|") || (user?.kind === "unary" && user.operator === "*");
   return isAlternative || isTested(scopes, node);
+}
+
+function isConditional(node: Node, scopes: Scopes): boolean {
+  const parent = scopes.parentOf(node);
+  return parent !== undefined && (parent.kind === "comprehension" || isConditional(parent, scopes));
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { applyEdits } from "../../../server/src/base/edit";
 import { diagnoseFile } from "../../../server/src/features/diagnostics";
 import { render } from "../../../server/src/features/render";
 import { projectOf } from "../../support/core";
@@ -22,8 +23,15 @@ const map = 'parameter: {per: [string]: string, pick: *"dev" | string}';
 suite("a lookup that finds nothing", () => {
   test("is reported at the property that is its key", async () => {
     assert.deepEqual(await faultsOf("_cpu[parameter.size]", sizes, "size: smal"), [
-      'smal: own: output.data.a: undefined field: smal. parameter.size is no key of _cpu, which has "small", "x-large".',
+      'smal: own: output.data.a: undefined field: smal. parameter.size is no key of _cpu, which has "small", "x-large". Did you mean small?',
     ]);
+  });
+
+  test("which a fix spells as the map does", async () => {
+    const text = application("\n  components: [{name: a, type: own, properties: {size: 'x-lrage'}}]");
+    const { core, file } = projectOf({ "own.cue": own("_cpu[parameter.size]", sizes), "app.yaml": text });
+    const [{ fixes }] = await diagnoseFile(core, file);
+    assert.match(applyEdits(text, fixes![0].edits), /size: ["']x-large["']/);
   });
 
   test("also if the key is the end of the property's name", async () => {

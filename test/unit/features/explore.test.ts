@@ -121,6 +121,15 @@ suite("explore", () => {
     }
   });
 
+  test("keeps in an example the keys that the template cannot do without", async () => {
+    const code = 'workingDir: parameter.per[context.cluster], args: [{small: "1"}[parameter.size]]';
+    const { examples } = await explored(pod(code, 'per: [string]: string, size: *"small" | "huge"'));
+    assert.deepEqual(
+      examples.map(([, { size, per }]: never) => [size, Object.keys(per)]),
+      [["huge", ["local"]]],
+    );
+  });
+
   test("blames a struct that lacks a key which parameter offers", async () => {
     const { found } = await explored(
       pod("workingDir: parameter.per[parameter.pick]", 'per: {dev: string}, pick: "dev" | "prod"'),

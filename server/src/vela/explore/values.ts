@@ -17,6 +17,7 @@ import { type Lookup, lookupsIn } from "../lookups";
 import { type Choice, choicesFor, choicesIn } from "../sample/choices";
 import { anyKey, hintsFor, keyFor } from "../sample/hints";
 import { scalarsFor } from "../sample/scalars";
+import { completed } from "./complete";
 import type { Plan } from "./plan";
 import { type Form, nameOf, type Slot } from "./slots";
 
@@ -79,9 +80,9 @@ export class Values {
         const planned = entries.flatMap((each, index) =>
           names[index] ? [[names[index], each] as const] : [],
         );
-        const sought = this.keysSoughtIn(slot, root, context)
+        const sought = this.keysSoughtIn(slot, root, context, entries.length === 0)
           .filter((key) => !form.fields.some((field) => nameOf(field) === key))
-          .flatMap((key) => entries.slice(0, 1).map((each) => [key, each] as const));
+          .flatMap((key) => (entry ? [[key, entries[0] ?? completed(entry, {})] as const] : []));
         for (const [key, each] of new Map([...sought, ...planned])) {
           keys.add(key);
           if (entry) result.set(key, await write(entry, each, [...path, key]));
@@ -125,14 +126,15 @@ export class Values {
     return fitting.filter((each) => typeof each === "string");
   }
 
-  /** The keys that the template may look up in this map, as far as they are not made up. */
-  private keysSoughtIn({ path }: Slot, root: Slot, context: JsonObject): string[] {
+  /** The keys that the template may look up in this map, or with `isLeast` those that it cannot do without. */
+  private keysSoughtIn({ path }: Slot, root: Slot, context: JsonObject, isLeast: boolean): string[] {
     const step = (slots: Slot[], name: string): Slot[] =>
       slots
         .flatMap(({ forms }) => forms.flatMap(({ fields }) => fields))
         .filter((each) => nameOf(each) === name);
     return this.lookups
       .filter(({ map }) => isDeepStrictEqual(map.property, path))
+      .filter(({ isGuarded, isConditional }) => !isLeast || !(isGuarded || isConditional))
       .flatMap(({ key }) => [
         key.text,
         key.context && stringAt(context, ...key.context),

@@ -47,13 +47,18 @@ export function describeAbsence(
   properties?: JsonObject,
 ): string {
   if (node.kind === "selector" || node.index.kind === "string") return `${reference} does not exist`;
-  const { map } = lookupOf(node, code.syntax);
-  const keys = map.keys ?? Object.keys((map.property && objectAt(properties, ...map.property)) ?? {});
+  const keys = keysAtHand(node, code, properties);
   const listed = keys.slice(0, mostKeysListed).map((each) => JSON.stringify(each));
   if (keys.length > mostKeysListed) listed.push("…");
   const name = node.target.kind === "struct" ? "the map" : textOf(node.target, code);
   const lack = `${describeFault(fault)}. ${textOf(node.index, code)} is no key of ${name}`;
   return listed.length > 0 ? `${lack}, which has ${listed.join(", ")}` : lack;
+}
+
+/** Those of the map that a lookup reads, if they are known. */
+export function keysAtHand(node: Selector | Index, code: Code, properties?: JsonObject): readonly string[] {
+  const { map } = lookupOf(node, code.syntax);
+  return map.keys ?? Object.keys((map.property && objectAt(properties, ...map.property)) ?? {});
 }
 
 /** The given properties that are the key and the map of a failed lookup. */

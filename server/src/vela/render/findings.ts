@@ -9,7 +9,7 @@ import { type Fault, faultsOf, locationsOf, readPath } from "../../cue/engine/fa
 import { absentKeyIn, breachIn, describeFault } from "../../cue/engine/wording";
 import { fieldsNamed } from "../../cue/syntax/tree";
 import { describeValue } from "../structure";
-import { absenceIn, describeAbsence, isPick, propertiesBehind } from "./absent";
+import { absenceIn, describeAbsence, isPick, keysAtHand, propertiesBehind } from "./absent";
 import { expectation } from "./expectation";
 import { failedOperation } from "./json-patch";
 import { ofPickedAlternatives } from "./tagged-unions";
@@ -25,6 +25,8 @@ export interface Finding {
   /** The name of the optional property that the template cannot do without. */
   readonly unset?: string;
   readonly absentKey?: Problem["absentKey"];
+  /** Those that it would have found. */
+  readonly keys?: readonly string[];
   /** The properties in which the definition's user can mend a fault of the template, the likeliest first. */
   readonly suspects?: readonly JsonPath[];
   /** The key of a given result that its call cannot have. */
@@ -239,6 +241,7 @@ function templateFinding(fault: Fault, code: Code, properties: JsonObject | unde
     code: "evaluation-error",
     message: `${describeAbsence(fault, absence, code, properties)}.`,
     absentKey: key,
+    keys: keysAtHand(absence.node, code, properties),
     suspects: propertiesBehind(absence, code, properties),
     places: [place],
   };
