@@ -5,6 +5,7 @@ import type { Resource } from "../vela/model";
 import { splitType } from "../vela/revision";
 import type { ClusterConnection } from "./connection";
 import { isFailure } from "./failure";
+import { foreseen } from "./ownership";
 import { objectPath } from "./paths";
 import { readIfPresent } from "./read";
 import { rehearse } from "./rehearsal";
@@ -86,7 +87,7 @@ export async function drifted(
     // What the cluster refuses changes nothing.
     return rehearse(connection, path, live, manifest).then(
       ({ after }) => after,
-      () => live,
+      (error: unknown) => (isFailure(error, "refused") ? live : foreseen(live, manifest)),
     );
   }
 

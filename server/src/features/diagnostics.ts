@@ -5,6 +5,7 @@ import { syntaxErrors } from "../cue/engine/syntax-errors";
 import { parseCue } from "../cue/syntax/parser";
 import { unitsOf, unitsOfDefinition } from "../vela/analysis/unit";
 import { isOwedToNewerCue } from "../vela/definition/older-syntax";
+import { brokenByController } from "../vela/definition/reformatting";
 import { schemaOf } from "../vela/definition/schema";
 import { type Stored, withStored } from "../vela/definition/stored";
 import type { Definition, VelaFile } from "../vela/model";
@@ -110,7 +111,12 @@ async function diagnoseDefinition(core: Core, stored: Stored, sound: boolean): P
   const evaluated = await (runsStatus
     ? status(core, stored.definition)
     : renderAlone(core.evaluator, stored));
-  const problems = [...blocks.flat(), ...evaluated.problems.filter(({ code }) => code !== "sample-failed")];
+  const reformatted = await brokenByController(core.evaluator, stored, core.environment.version);
+  const problems = [
+    ...blocks.flat(),
+    ...reformatted,
+    ...evaluated.problems.filter(({ code }) => code !== "sample-failed"),
+  ];
   if (hasErrors(problems)) return { problems };
   return { problems: [...problems, ...(await schemaOf(core.evaluator, core.modules, stored)).problems] };
 }

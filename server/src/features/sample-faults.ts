@@ -2,7 +2,7 @@
 import type { Problem } from "../base/problem";
 import type { Location } from "../base/span";
 import { overlaps } from "../cue/shapes/combine";
-import { isEnum } from "../cue/shapes/shape";
+import { defaultOf, isEnum } from "../cue/shapes/shape";
 import type { Expr, Node } from "../cue/syntax/ast";
 import { children, labelName, pathTo, walk } from "../cue/syntax/tree";
 import { isReference, trailOf } from "../vela/analysis/references";
@@ -36,8 +36,11 @@ export function isRefusedByParameter(units: readonly Unit[], { code, message, lo
   if (code !== "evaluation-error" || !/^parameter[.[:]/.test(message)) return false;
   const { unit, path = [] } = placeOf(units, location) ?? {};
   const isDeliberate = (node: Node): boolean =>
-    node.kind === "bottom" || (node.kind === "call" && unit?.textOf(node.target) === "error");
-  return clash.test(message) || path.some(isDeliberate);
+    node.kind === "bottom" ||
+    (node.kind === "binary" && node.operator === "&") ||
+    (node.kind === "call" && unit?.textOf(node.target) === "error");
+  const isCheck = clash.test(message) && !message.includes("conflicting values");
+  return isCheck || path.some(isDeliberate);
 }
 
 function placeOf(units: readonly Unit[], { span }: Location): { unit: Unit; path: Node[] } | undefined {
@@ -56,14 +59,18 @@ function failsAssertion(units: readonly Unit[], { code, message, location, relat
     const { unit, path = [] } = placeOf(units, each) ?? {};
     const statement = path.findLast(({ kind }) => kind === "field" || kind === "let");
     if (unit === undefined || (statement?.kind !== "field" && statement?.kind !== "let")) return false;
-    // Two declarations that give a rendered field two values are a mistake, though they may happen to agree.
-    const takesAll = statement.kind === "field" && (isBound || labelName(statement.label)?.startsWith("_"));
-    const declarations = takesAll ? unit.shapes.scopes.declarationsOf(statement) : [statement];
+    // Two declarations that give a field two values are a mistake, though they may happen to agree.
+    const declarations =
+      statement.kind === "field" && isBound ? unit.shapes.scopes.declarationsOf(statement) : [statement];
     const conjuncts = declarations.flatMap(({ value }) => conjunctsOf(value));
     const shapes = conjuncts.map((conjunct) => unit.shapes.of(conjunct));
+    const isSampled = (node: Expr, root: string): boolean =>
+      root === "parameter" && defaultOf(unit.shapes.of(node)) === undefined;
     const varies = (conjunct: Expr): boolean => {
       const shape = unit.shapes.of(conjunct);
-      return !(isEnum(shape) && shape.length === 1) && readsInput(unit, [conjunct]);
+      const isConstant = isEnum(shape) && shape.length === 1;
+      // The text around an interpolation may be what fails.
+      return !isConstant && conjunct.kind !== "interpolation" && readsInput(unit, [conjunct], isSampled);
     };
     // Where the value is a property as it was given, CUE names only the bound, which may lie in a definition.
     if (isBound && related.length === 0) conjuncts.push(...namesakesOf(unit, statement));
@@ -125,13 +132,21 @@ function isComputed({ kind }: Node): boolean {
 }
 
 /** Directly, or through helpers and loops. A status block's objects are as Kubernetes has them, so no input. */
-function readsInput(unit: Unit, starts: readonly Node[]): boolean {
+function readsInput(
+  unit: Unit,
+  starts: readonly Node[],
+  counts = (_: Expr, root: string): boolean => root === "parameter" || !unit.isStatus,
+): boolean {
   const { scopes } = unit.shapes;
   // A set's iterator also visits what is added on the way.
   const nodes = new Set(starts);
   for (const node of nodes) {
     const root = isReference(node) ? trailOf(unit, node)?.root : undefined;
-    if (root === "parameter" || (root === "context" && !unit.isStatus)) return true;
+    if (root && isReference(node)) {
+      if (counts(node, root)) return true;
+      if (node.kind === "index") nodes.add(node.index);
+      continue;
+    }
     const binding = node.kind === "identifier" ? scopes.resolve(node) : undefined;
     if (binding?.kind === "field")
       for (const { value } of scopes.declarationsOf(binding.field)) nodes.add(value);

@@ -39,6 +39,13 @@ suite("a union with a tag", () => {
   test("and the tag only if it picks none", () =>
     check(open, "to: {by: owl}", 'owl: to.by must be "fax" or "mail", not the string "owl".'));
 
+  test("and no second tag", () =>
+    check(
+      'to: {by: "fax", as: "a", pages: int} | {by: "fax", as: "b", text: string} | {by: "mail", as: "a"}',
+      "to: {by: fax, as: a, pages: few}",
+      'few: to.pages must be an integer, not the string "few".',
+    ));
+
   test("leaves out what another alternative wants of the same field", () =>
     check(
       'to: {by: "mail", size: string} | {by: "fax", size: int}',

@@ -91,10 +91,9 @@ suite("explore", () => {
       assert.deepEqual([found, reached], [[], 1]);
     });
 
-  test("moves a patch that only constrains a field to a stand-in that has it", async () => {
+  test("moves a patch that only bounds a field to a stand-in that has it", async () => {
     const trait = (spec: string) => definition("trait", "pod", `patch: spec: ${spec}`);
     assert.deepEqual((await explored(trait("replicas: >=1"))).found, []);
-    assert.deepEqual((await explored(trait("replicas: int"))).found, []);
     assert.deepEqual((await explored(trait("paused: bool"))).examples, [["evaluation-error", {}]]);
   });
 
@@ -128,6 +127,12 @@ suite("explore", () => {
       examples.map(([, { size, per }]: never) => [size, Object.keys(per)]),
       [["huge", ["local"]]],
     );
+  });
+
+  test("blames two constants that clash within parameter", async () => {
+    const parameter = 'tls: *false | bool, _scheme: "http", if tls {_scheme: "https"}';
+    const { examples } = await explored(pod("tty: parameter.tls", parameter));
+    assert.deepEqual(examples, [["evaluation-error", { tls: true }]]);
   });
 
   test("blames a struct that lacks a key which parameter offers", async () => {

@@ -20,7 +20,6 @@ suite("what fails only for the sample's values is no diagnostic", () => {
     "a field of anything": ["", "a: parameter.object.spec", "object: _"],
     "a second element": ["", "a: parameter.zones[1]", "zones: [...string]"],
     "a sum": ['import "list"', "_total: list.Sum(parameter.weights) & 100", "weights: [...int]"],
-    "a sum in two declarations": ["", "_total: parameter.a + parameter.b, _total: 100", "a: int, b: int"],
     "a bound on a length": ["", "_count: len(parameter.zones) & >=2", "zones: [...string]"],
     "a bound that is declared apart": ["", "n: parameter.n, n: >=3", "n: int"],
     "a bound in a definition": ["", "#Port: {n: >1024}, port: #Port & {n: parameter.n}", "n: int"],
@@ -54,6 +53,15 @@ suite("what fails only for the sample's values is no diagnostic", () => {
     "a constant out of bounds": ["a: parameter.n & >5", "n: 1"],
     "two constants": ["a: parameter.n & 1 & 2", "n: int"],
     "a field that is set twice": ["a: parameter.n, a: 3", "n: int"],
+    "a helper that is overridden": [
+      '_ns: "default", if parameter.n > 0 {_ns: parameter.ns}, a: _ns',
+      "n: int, ns: string",
+    ],
+    "a bound that the defaults break": ["a: (parameter.n - 1) & >=1", "n: *1 | int"],
+    "a pattern that the template's own text breaks": [
+      'a: "\\(parameter.name)_svc" & =~"^[a-z-]+$"',
+      "name: string",
+    ],
     "a bound beside an input": ["a: {b: parameter.n, c: 1} & {c: >5}", "n: int"],
   };
   for (const [name, [fields, parameter]] of Object.entries(faults))
@@ -62,12 +70,13 @@ suite("what fails only for the sample's values is no diagnostic", () => {
       assert.equal((await errorsIn("component", template)).length, 1);
     });
 
-  for (const patch of ["replicas: >=1", "{replicas: int, paused: false}", "minReadySeconds: >=10"])
+  for (const patch of ["replicas: >=1", "minReadySeconds: >=10"])
     test(`the stand-in lacks what the patch ${patch} constrains`, async () =>
       assert.deepEqual(await errorsIn("trait", `patch: spec: ${patch}`), []));
 
   for (const template of [
     "patch: spec: {replicas: >=1, team: string}",
+    "patch: spec: team: int\nparameter: team: int",
     "#Spec: {paused: bool, team: int & >0}\npatch: spec: #Spec & {paused: true}",
   ])
     test(`but a value is forgotten in ${template.replace("\n", ", ")}`, async () =>

@@ -3,6 +3,9 @@ import { stringify } from "yaml";
 import { parseCue } from "../../../server/src/cue/syntax/parser";
 import { convert } from "../../../server/src/features/convert";
 import { diagnoseFile } from "../../../server/src/features/diagnostics";
+import { brokenByController } from "../../../server/src/vela/definition/reformatting";
+import { storeDefinition } from "../../../server/src/vela/definition/stored";
+import { parseVersion } from "../../../server/src/vela/version";
 import { projectOf } from "../../support/core";
 import { definition } from "../../support/sources";
 
@@ -42,6 +45,12 @@ suite("code that KubeVela's formatting breaks", () => {
   test("works in a resource that has a + or *", async () => {
     assert.equal(await errorsOf(yamlForm(`${aboveEllipsis}\n_a: *1 | int`)), "");
     assert.equal(await errorsOf(yamlForm(`// +patchStrategy=retainKeys\n${aboveEllipsis}`)), "");
+  });
+
+  test("and in a resource for 1.10", async () => {
+    const { core, item } = yamlForm(aboveEllipsis);
+    const { value: stored } = await storeDefinition(core.evaluator, item as never);
+    assert.deepEqual(await brokenByController(core.evaluator, stored!, parseVersion("1.10")!), []);
   });
 
   test("is not converted to a resource", async () => {

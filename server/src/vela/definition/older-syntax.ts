@@ -29,7 +29,7 @@ async function upgradeOf(evaluator: Evaluator, code: Code): Promise<Code> {
 
 /** What the engine, which always has CUE 0.14, refuses though older releases take it. */
 const newRefusals =
-  /list-arithmetic|no longer adds or multiplies|imported and not used|import ".*" is not used|1\.11 reformats/;
+  /list-arithmetic|no longer adds or multiplies|imported and not used|import ".*" is not used/;
 
 export function isOwedToNewerCue({ message }: Problem, version: Version): boolean {
   return !isAtLeast(version, "1.11") && newRefusals.test(message);

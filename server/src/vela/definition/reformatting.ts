@@ -5,6 +5,8 @@ import type { CueError } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { formatChecked } from "../../cue/engine/format";
 import { parseErrors } from "../../cue/engine/syntax-errors";
+import { isAtLeast, type Version } from "../version";
+import type { Stored } from "./stored";
 
 /** A comment at the end of a line, or above something other than a field, a clause or the end of a struct. */
 const oddComment =
@@ -16,13 +18,18 @@ export async function brokenByStoring(
   written: string,
   stored: Code,
 ): Promise<Problem[]> {
-  const hasAlias = /\blet\b|\w=[^=~]/.test(written.replace(/\/\/.*|"[^"\n]*"/g, ""));
+  const hasAlias = /\blet\b|\w\s?=[^=~]/.test(written.replace(/\/\/.*|"[^"\n]*"/g, ""));
   if (!hasAlias && !oddComment.test(written)) return [];
   return problemsOf("KubeVela", stored, await parseErrors(evaluator, stored.text));
 }
 
 /** With anything that looks like older syntax, the controller parses the result, and so goes back to the original. */
-export async function brokenByController(evaluator: Evaluator, template: Code): Promise<Problem[]> {
+export async function brokenByController(
+  evaluator: Evaluator,
+  { definition, template }: Stored,
+  version: Version,
+): Promise<Problem[]> {
+  if (template === undefined || definition.kind === "workflow-step" || !isAtLeast(version, "1.11")) return [];
   if (/[+*]|\berror\s*[?!]?\s*:/.test(template.text) || !oddComment.test(template.text)) return [];
   const { text, breakage } = await evaluator.run(formatChecked, template.text);
   return problemsOf("KubeVela 1.11", template.rewritten(text), breakage);

@@ -11,7 +11,6 @@ import { mayReadContext } from "../reads";
 import { mismatches } from "../structure";
 import { attributeStructures } from "./attributes";
 import { storeCueForm } from "./from-cue";
-import { brokenByController } from "./reformatting";
 
 /**
  * A definition as a cluster holds it. Storing a CUE file simplifies its text, which can move a comment
@@ -62,8 +61,6 @@ async function storeYamlForm(
   const template = definition.template && Code.of(definition.template);
   const broken = template ? await syntaxErrors(evaluator, template) : [];
   if (broken.length > 0) return { problems: [...problems, ...broken] };
-  if (template && definition.kind !== "workflow-step")
-    problems.push(...(await brokenByController(evaluator, template)));
 
   const status: Stored["status"] = {};
   for (const block of statusBlocks) {

@@ -235,7 +235,7 @@ async function renderTrait(
   return attempt;
 }
 
-/** A hole in the patch is the stand-in's lack if it is a bound, or if another stand-in fills it. */
+/** A hole in the patch is the stand-in's lack if it is a bound. */
 async function renderOnWorkload(
   evaluator: Evaluator,
   stored: Stored,
@@ -243,15 +243,9 @@ async function renderOnWorkload(
   setting: Setting,
 ): Promise<Attempt> {
   const attempt = await renderObjects(evaluator, stored, properties, setting);
-  const { workload, owner = sampleOwner } = setting;
-  if (!workload?.isStandIn || !attempt.findings.some(isPatchHole)) return attempt;
-  let isFilled = false;
-  for (const { use } of standInsFor(stored, owner)) {
-    const other: Setting = { ...setting, workload: { uses: [use], isStandIn: true } };
-    isFilled ||= (await renderObjects(evaluator, stored, properties, other)).result !== undefined;
-  }
+  if (!setting.workload?.isStandIn) return attempt;
   const findings = attempt.findings.map((each) =>
-    isPatchHole(each) && (isFilled || isBoundInPatch(each, stored.definition))
+    isPatchHole(each) && isBoundInPatch(each, stored.definition)
       ? { ...each, cause: "workload" as const }
       : each,
   );

@@ -13,6 +13,8 @@ import { templateFile } from "./template";
 
 interface Choice {
   readonly tag: string;
+  /** Those that decide among the alternatives that the first has left. */
+  readonly laterTags: readonly string[];
   readonly picked: Shape;
   readonly others: Shape;
 }
@@ -81,19 +83,33 @@ function choiceOf(shape: Shape, data: JsonObject): Choice | undefined {
     const names = (variant: Variant): boolean =>
       literalsOf(shapeIn(variant)).some((each) => each === data[tag]);
     const others = structs.filter((variant) => isEnum(shapeIn(variant)) && !names(variant));
-    if (others.length > 0 && structs.some(names))
-      return { tag, others, picked: structs.filter((variant) => !others.includes(variant)) };
+    if (others.length === 0 || !structs.some(names)) continue;
+    const picked = structs.filter((variant) => !others.includes(variant));
+    const later = choiceOf(picked, data);
+    return later
+      ? {
+          tag,
+          laterTags: [later.tag, ...later.laterTags],
+          others: [...others, ...later.others],
+          picked: later.picked,
+        }
+      : { tag, laterTags: [], others, picked };
   }
   return undefined;
 }
 
 /** Whether the error comes from an alternative that the tag rules out. `depth` is that of the struct. */
-function isForeign(error: CueError, depth: number, { tag, picked, others }: Choice, code: Code): boolean {
+function isForeign(
+  error: CueError,
+  depth: number,
+  { tag, laterTags, picked, others }: Choice,
+  code: Code,
+): boolean {
   const [step] = readPath(error.path.slice(depth));
   // An alternative that is no struct at all.
   if (step === undefined) return error.message.includes("(mismatched types ");
   const key = String(step);
-  if (key === tag) return true;
+  if (key === tag || laterTags.includes(key)) return true;
   const lists = ({ fields }: Variant): boolean => fields?.has(key) ?? false;
   if (error.message === "field not allowed" && error.path.length === depth + 1) return picked.every(lists);
   if (others.some(lists) && !picked.some((variant) => lists(variant) || variant.patterns?.length))
