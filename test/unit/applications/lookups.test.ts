@@ -47,6 +47,23 @@ suite("a lookup that finds nothing", () => {
     ]);
   });
 
+  test("also beside an input, unless that sets the key", async () => {
+    const faultsWith = async (key: string) => {
+      const spec = `
+  components:
+    - {name: a, type: own, properties: {size: small}, outputs: [{name: kind, valueFrom: output.kind}]}
+    - {name: b, type: own, properties: {size: smal}, inputs: [{from: kind, parameterKey: ${key}}]}`;
+      const file = own(
+        "_cpu[parameter.size], data: b: parameter.note",
+        `${sizes}\nparameter: note: *"" | string`,
+      );
+      const project = projectOf({ "own.cue": file, "app.yaml": application(spec) });
+      return (await diagnoseFile(project.core, project.file)).map(({ code }) => code);
+    };
+    assert.deepEqual(await faultsWith("note"), ["evaluation-error"]);
+    assert.deepEqual(await faultsWith("size"), []);
+  });
+
   test("through helpers", async () => {
     const helpers = `let all = parameter.per\n_h: place: context.cluster\n${map}`;
     assert.deepEqual(await faultsOf("all[_h.place]", helpers, "per: {east: x}"), [

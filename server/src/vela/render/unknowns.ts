@@ -1,5 +1,5 @@
 /** Tells a value that only a cluster can know from one that a mistake left incomplete. */
-import { type Json, type JsonPath, parseJson, startsWith, withValueAt } from "../../base/json";
+import { type Json, type JsonPath, parseJson, startsWith, valueAt, withValueAt } from "../../base/json";
 import { offsetOfByte } from "../../cue/engine/code";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import { readPath } from "../../cue/engine/faults";
@@ -7,6 +7,7 @@ import type { Expr } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { labelName, pathTo, walk } from "../../cue/syntax/tree";
 import { unknownArgument } from "../packages/calls";
+import { lookupOf } from "../lookups";
 import { errsReadStatus } from "./errs-status";
 import { isOfJsonPatch } from "./json-patch";
 import { type Failure, lookup, Stop, type Template, templateFile, type TemplateInput } from "./template";
@@ -151,6 +152,7 @@ function readsAbsentMember(template: Template, error: CueError): boolean {
   const text = Buffer.from(template.input.text);
   return error.positions.some(({ file, offset }) => {
     if (file !== templateFile) return false;
+    if (looksUpGivenKey(template, offset)) return true;
     const before = text.subarray(Math.max(0, offset - 200), offset).toString();
     const [root, ...path] =
       /(?<![\w.])(?:parameter|context)(?:\.\w+)*(?=\.$)/.exec(before)?.[0].split(".") ?? [];
@@ -160,6 +162,18 @@ function readsAbsentMember(template: Template, error: CueError): boolean {
       name.startsWith("#") || (root === "context" && path.length === 0 && !liveContextFields.includes(name))
     );
   });
+}
+
+/** As `_sizes[parameter.size]`, where neither the key nor the map is awaited. */
+function looksUpGivenKey(template: Template, byteOffset: number): boolean {
+  const { text, properties } = template.input;
+  const [syntax, offset] = [parseCue(text), offsetOfByte(text, byteOffset)];
+  const node = pathTo(syntax, offset).find((each) => each.kind === "index" && each.index.start === offset);
+  if (node?.kind !== "index") return false;
+  const { key, map } = lookupOf(node, syntax);
+  const isGiven = (path?: JsonPath): boolean =>
+    path !== undefined && valueAt(properties, ...path) !== undefined && !isDeferred(template, path);
+  return isGiven(key.property) && (map.keys !== undefined || isGiven(map.property));
 }
 
 /** A value as JSON, with the placeholder wherever it is incomplete. */
