@@ -5,7 +5,6 @@ import { fieldsNamed, labelName } from "../cue/syntax/tree";
 import { isTested, pickedName, referencesIn, userOf } from "./analysis/references";
 
 export interface Lookup {
-  readonly node: Selector | Index;
   readonly map: Operand;
   readonly key: Operand;
   /** The template is prepared for it to find nothing. */
@@ -40,7 +39,6 @@ export function lookupsIn(syntax: SourceFile): Lookup[] {
 export function lookupOf(node: Selector | Index, syntax: SourceFile, scopes = new Scopes(syntax)): Lookup {
   const key = node.kind === "index" ? operandOf(node.index, syntax, scopes) : { text: pickedName(node) };
   return {
-    node,
     map: operandOf(node.target, syntax, scopes),
     key,
     isGuarded: isGuarded(node, scopes),

@@ -2,7 +2,6 @@ import { type JsonPath, listAt, startsWith } from "../../base/json";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
 import type { Shape } from "../../cue/shapes/shape";
 import type { Environment } from "../../vela/environment";
-import { joinKey, splitKey } from "../../vela/application/parameter-key";
 import type { VelaFile } from "../../vela/model";
 import { completeDefinitions } from "../cases/names";
 import type { Completion } from "../completion";
@@ -11,6 +10,7 @@ import { expectedAt } from "../parameters/expected";
 import { namesAt } from "../parameters/names";
 import { rootOf, rootsAt, shapeBelow } from "../parameters/parameter-key";
 import { siteTypedAt, type Spot, spotsAt } from "../parameters/spot";
+import { offerPath, typedParent } from "./typed-path";
 import { completeTypes } from "./types";
 import { completeValueFrom } from "./value-from";
 import { completeData, isAtSlot, scalarText, standsAlone } from "./yaml-data";
@@ -78,7 +78,7 @@ function names(spot: Spot, slot: Slot, dash = ""): Completion[] | undefined {
 function completePaths(spot: Spot, slot: Slot): Completion[] | undefined {
   const roots = rootsAt(spot);
   if (roots.length === 0) return undefined;
-  const parent = splitKey(slot.typed.replace(/[^.]*$/, "")).map(({ step }) => step);
+  const parent = typedParent(slot);
   const root = rootOf(roots, parent);
   const traits = roots.filter(
     ({ prefix }) => prefix[0] === "traits" && parent.length < prefix.length && startsWith(prefix, parent),
@@ -89,14 +89,10 @@ function completePaths(spot: Spot, slot: Slot): Completion[] | undefined {
       .filter((member) => !isIgnored(member))
       .flatMap((member) => {
         const path = [...start, ...(isList ? [0] : []), member.name];
-        const label = joinKey(path);
         const completion: Completion = {
-          label,
-          kind: "variable",
+          ...offerPath(path, slot),
           detail: summaryOf(member),
           document: () => documentMember(member),
-          span: slot.span,
-          text: slot.isFlow || slot.isQuoted || label.startsWith('"') ? scalarText(label, slot) : label,
         };
         return [completion, ...(depth > 1 ? below(member.shape, path, depth - 1) : [])];
       });

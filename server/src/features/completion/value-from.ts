@@ -2,14 +2,13 @@
 import { touches } from "../../base/span";
 import { typeText } from "../../cue/shapes/describe";
 import { dataMembersOf, shapeAt } from "../../cue/shapes/members";
-import { joinKey, splitKey } from "../../vela/application/parameter-key";
 import type { VelaFile } from "../../vela/model";
 import type { Completion } from "../completion";
 import { documentMember } from "../parameters/documentation";
 import type { Spot } from "../parameters/spot";
 import { outputsIn } from "../rules/application/outputs";
 import { subjectOf } from "../rules/application/subject";
-import { scalarText } from "./yaml-data";
+import { offerPath, typedParent } from "./typed-path";
 import { marker, type Slot } from "./yaml-slot";
 
 /** They are in scope, but nothing is known of them. */
@@ -23,18 +22,12 @@ export function completeValueFrom(mended: VelaFile, spot: Spot, slot: Slot): Com
     ({ valueFrom }) => valueFrom.text === marker && touches(spot.location.span, valueFrom.toFile(0)),
   );
   if (output === undefined || !/^[\w$.[\]]*$/.test(slot.typed)) return undefined;
-  const parent = splitKey(slot.typed.replace(/[^.]*$/, "")).map(({ step }) => step);
+  const parent = typedParent(slot);
   return dataMembersOf(shapeAt(output.scope(), parent))
     .filter(({ name }) => parent.length > 0 || !unhelpful.includes(name))
-    .map((member) => {
-      const label = joinKey([...parent, member.name]);
-      return {
-        label,
-        kind: "variable",
-        detail: typeText(member.shape),
-        document: () => documentMember(member, "field"),
-        span: slot.span,
-        text: slot.isFlow || slot.isQuoted || label.startsWith('"') ? scalarText(label, slot) : label,
-      };
-    });
+    .map((member) => ({
+      ...offerPath([...parent, member.name], slot),
+      detail: typeText(member.shape),
+      document: () => documentMember(member, "field"),
+    }));
 }

@@ -5,7 +5,7 @@ import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { isAtLeast, type Version } from "../version";
 import { mayHaveListArithmetic, withListCalls } from "./list-arithmetic";
-import { isBrokenCopy } from "./reformatting";
+import { errorLabel, isBrokenCopy } from "./reformatting";
 
 const upgrades = new Attached<Code, Code>();
 
@@ -21,7 +21,7 @@ async function upgradeOf(evaluator: Evaluator, code: Code): Promise<Code> {
   const text = isConcerned ? withListCalls(code.syntax, code.text) : code.text;
   // The library costs as much as two renders. Formatting matters only in that it can move a tag in a patch.
   const hasPatchTags = /\bpatch(Outputs)?\b/.test(text) && /\/\/\s*\+patch/.test(text);
-  const needsLibrary = hasPatchTags || /\berror\s*[?!]?\s*:/.test(text);
+  const needsLibrary = hasPatchTags || errorLabel.test(text);
   if (!needsLibrary) return code.rewritten(text);
   const formatted = (await evaluator.run(upgrade, text)).text ?? text;
   return (await isBrokenCopy(evaluator, text, formatted)) ? code : code.rewritten(formatted);

@@ -12,6 +12,9 @@ import type { Stored } from "./stored";
 const oddComment =
   /^[ \t]*[^\s/].*(?<!:)\/\/|^[ \t]*\/\/.*\r?\n\s*(?=\S)(?!\/\/|\}|(if|for|let|import)\b|([\w$#]+|"[^"\n]*")[?!]?:)/m;
 
+/** The controller puts this label in quotes. */
+export const errorLabel = /\berror\s*[?!]?\s*:/;
+
 /** For a CUE file, whose `stored` text is formatted already. Parsing it again is spared where nothing can break. */
 export async function brokenByStoring(
   evaluator: Evaluator,
@@ -30,7 +33,8 @@ export async function brokenByController(
   version: Version,
 ): Promise<Problem[]> {
   if (template === undefined || definition.kind === "workflow-step" || !isAtLeast(version, "1.11")) return [];
-  if (/[+*]|\berror\s*[?!]?\s*:/.test(template.text) || !oddComment.test(template.text)) return [];
+  if (/[+*]/.test(template.text) || errorLabel.test(template.text) || !oddComment.test(template.text))
+    return [];
   const { text, breakage } = await evaluator.run(formatChecked, template.text);
   return problemsOf("KubeVela 1.11", template.rewritten(text), breakage);
 }

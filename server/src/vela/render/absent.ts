@@ -6,7 +6,7 @@ import type { Fault } from "../../cue/engine/faults";
 import { absentKeyIn, describeFault } from "../../cue/engine/wording";
 import type { Index, Node, Selector } from "../../cue/syntax/ast";
 import { pickedName, pickedNode } from "../analysis/references";
-import { lookupOf } from "../lookups";
+import { type Lookup, lookupOf } from "../lookups";
 
 export interface Absence {
   readonly key: string;
@@ -16,6 +16,7 @@ export interface Absence {
   readonly node: Selector | Index;
   readonly reference: string;
   readonly place: Location;
+  readonly lookup: Lookup;
 }
 
 const mostKeysListed = 8;
@@ -30,7 +31,9 @@ export function absenceIn(fault: Fault, code: Code): Absence | undefined {
       .nodesAt(offset)
       .filter(isPick)
       .find((each) => startsAt(pickedNode(each), start) && (pickedName(each) ?? absent.key) === absent.key);
-    if (node) return { ...absent, node, reference: textOf(node, code), place: code.locate(offset) };
+    if (node === undefined) continue;
+    const lookup = lookupOf(node, code.syntax);
+    return { ...absent, node, reference: textOf(node, code), place: code.locate(offset), lookup };
   }
   return undefined;
 }
@@ -42,12 +45,12 @@ function startsAt(node: Node, start: number): boolean {
 /** A computed key keeps CUE's words too, by which KubeVela reports it and a case may expect it. */
 export function describeAbsence(
   fault: Fault,
-  { node, reference }: Absence,
+  { node, reference, lookup }: Absence,
   code: Code,
   properties?: JsonObject,
 ): string {
   if (node.kind === "selector" || node.index.kind === "string") return `${reference} does not exist`;
-  const keys = keysAtHand(node, code, properties);
+  const keys = keysAtHand(lookup, properties);
   const listed = keys.slice(0, mostKeysListed).map((each) => JSON.stringify(each));
   if (keys.length > mostKeysListed) listed.push("…");
   const name = node.target.kind === "struct" ? "the map" : textOf(node.target, code);
@@ -56,14 +59,12 @@ export function describeAbsence(
 }
 
 /** Those of the map that a lookup reads, if they are known. */
-export function keysAtHand(node: Selector | Index, code: Code, properties?: JsonObject): readonly string[] {
-  const { map } = lookupOf(node, code.syntax);
+export function keysAtHand({ map }: Lookup, properties?: JsonObject): readonly string[] {
   return map.keys ?? Object.keys((map.property && objectAt(properties, ...map.property)) ?? {});
 }
 
 /** The given properties that are the key and the map of a failed lookup. */
-export function propertiesBehind({ node }: Absence, code: Code, properties?: JsonObject): JsonPath[] {
-  const { key, map } = lookupOf(node, code.syntax);
+export function propertiesBehind({ key, map }: Lookup, properties?: JsonObject): JsonPath[] {
   return [key.property ?? [], map.property ?? []].filter(
     (path) => path.length > 0 && valueAt(properties, ...path) !== undefined,
   );

@@ -229,7 +229,7 @@ function templateFinding(fault: Fault, code: Code, properties: JsonObject | unde
       places: locationsOf(fault, code),
     };
   }
-  const { key, reference, place, optional } = absence;
+  const { key, reference, place, optional, lookup } = absence;
   if (optional) {
     const message = `${reference} is optional and not set, but is read without a guard.`;
     const name = reference.replace(/\["([\w-]+)"\]/g, ".$1");
@@ -241,8 +241,8 @@ function templateFinding(fault: Fault, code: Code, properties: JsonObject | unde
     code: "evaluation-error",
     message: `${describeAbsence(fault, absence, code, properties)}.`,
     absentKey: key,
-    keys: keysAtHand(absence.node, code, properties),
-    suspects: propertiesBehind(absence, code, properties),
+    keys: keysAtHand(lookup, properties),
+    suspects: propertiesBehind(lookup, properties),
     places: [place],
   };
 }

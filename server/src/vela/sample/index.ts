@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isObject, type Json, type JsonObject, stringAt, valueAt, withValueAt } from "../../base/json";
+import { isObject, type Json, type JsonObject, valueAt, withValueAt } from "../../base/json";
 import type { Constraint, Cue, Value } from "../../cue/engine/engine";
 import { manifest } from "./hints";
 import { isOmissible, type Place, Sampler } from "./sampler";
@@ -28,7 +28,7 @@ class Search {
     private readonly cue: Cue,
     private readonly subject: Subject,
   ) {
-    this.sampler = new Sampler(cue, stringAt(subject.context, "name") ?? "example", subject.choices);
+    this.sampler = new Sampler(cue, subject);
   }
 
   async withRequired(): Promise<Trial> {

@@ -1,5 +1,5 @@
 /** Asks the template's own `parameter` for one value, where a guess from the syntax was refused. */
-import { type Json, type JsonObject, type JsonPath, stringAt, without } from "../../base/json";
+import { type Json, type JsonObject, type JsonPath, without } from "../../base/json";
 import type { Cue, Value } from "../../cue/engine/engine";
 import { Sampler } from "./sampler";
 import { conjunctsOf } from "./scalars";
@@ -19,7 +19,7 @@ export async function replacementFor(
   const { value: parameter } =
     root === undefined ? {} : await cue("lookup", { value: root, path: ["parameter"] });
   const value = parameter === undefined ? undefined : await constraintAt(cue, parameter, path);
-  const sampler = new Sampler(cue, stringAt(subject.context, "name") ?? "example", subject.choices);
+  const sampler = new Sampler(cue, subject);
   return value === undefined ? undefined : sampler.sample({ value, path, showing: true });
 }
 

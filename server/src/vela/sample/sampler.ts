@@ -1,8 +1,16 @@
-import { isObject, type Json, type JsonObject, type JsonPath, stringifyJson } from "../../base/json";
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+  stringAt,
+  stringifyJson,
+} from "../../base/json";
 import type { Constraint, Cue, FieldConstraint, Value } from "../../cue/engine/engine";
 import { anyKey, hintsFor, keyFor } from "./hints";
 import { choicesFor, type Choice } from "./choices";
 import { argumentsOf, conjunctsOf, scalarsFor } from "./scalars";
+import type { Subject } from "./trial";
 
 /** Where a value goes. */
 export interface Place {
@@ -20,11 +28,16 @@ const deepest = 16;
 
 /** Proposes values from the shape of a constraint, and lets the engine pick the first that fits. */
 export class Sampler {
+  private readonly containerName: string;
+  private readonly choices: readonly Choice[];
+
   constructor(
     private readonly cue: Cue,
-    private readonly containerName: string,
-    private readonly choices: readonly Choice[] = [],
-  ) {}
+    { context, choices = [] }: Subject,
+  ) {
+    this.containerName = stringAt(context, "name") ?? "example";
+    this.choices = choices;
+  }
 
   /** What must be added to make a value concrete; failing that, the first addition that is no conflict. */
   async sample(place: Place): Promise<Json | undefined> {
