@@ -1,6 +1,6 @@
 /** Renames every declaration and use of a name, or says why that would change the meaning. */
 import type { Edit } from "../base/edit";
-import type { Location, Span } from "../base/span";
+import { encloses, type Location, type Span } from "../base/span";
 import { isPlainName } from "../cue/names";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
@@ -39,6 +39,8 @@ export function prepareRename(
     const refusal = whyKept(entry);
     return refusal ? { refusal } : { span: entry.start.location.span, name: entry.name };
   }
+  const ofType = typeRefusal(file, offset, environment);
+  if (ofType) return ofType;
   const start = occurrenceAt(file, offset, environment);
   if (!start) return prepareProperty(file, offset, environment);
   const refusal = whyFixed(symbolOf(start));
@@ -55,12 +57,12 @@ function prepareProperty(
   environment: Environment,
 ): { span: Span; name: string } | Refusal | undefined {
   const [mention] = mentionsAt(file, offset, environment);
-  if (!mention) return typeRefusal(file, offset, environment);
+  if (!mention) return undefined;
   const { name } = mention.member;
   const [declaration] = declarationsAt(file, offset, environment);
   const refusal = declaration
     ? whyFixed(symbolOf(declaration))
-    : `${name} is no parameter that a definition's CUE declares by name.`;
+    : `${name} is no field that a definition's CUE declares by name.`;
   return refusal ? { refusal } : { span: mention.location.span, name };
 }
 
@@ -76,8 +78,9 @@ export function rename(
       [file, ...environment.files()].find(({ source }) => source.uri === uri)?.source.text ?? "";
     return entryNameEdits(entry, wanted.trim(), textIn);
   }
+  const ofType = typeRefusal(file, offset, environment);
   const start = occurrenceAt(file, offset, environment) ?? declarationsAt(file, offset, environment)[0];
-  if (!start) return typeRefusal(file, offset, environment);
+  if (ofType || !start) return ofType;
   const symbol = symbolOf(start);
   // Someone who knows that the name needs quotes may well type them.
   const newName = wanted.trim().replace(/^"(.*)"$/, "$1");
@@ -88,13 +91,20 @@ export function rename(
   if ("refusal" in inCode) return inCode;
   const inUsers = propertyEdits(symbol, newName, environment);
   if ("refusal" in inUsers) return inUsers;
-  return { edits: inOrder([...inCode.edits, ...inUsers.edits]), notice: noticeOn(symbol, environment) };
+  const edits = inOrder([...inCode.edits, ...inUsers.edits]);
+  return { edits, notice: noticeOn(symbol, edits, environment) };
 }
 
 const maxPlaces = 10;
 
-function noticeOn(symbol: CodeSymbol, environment: Environment): string | undefined {
-  const left = inOrder(possibleUsesOfOutput(symbol, environment));
+function noticeOn(
+  symbol: CodeSymbol,
+  edits: readonly FileEdit[],
+  environment: Environment,
+): string | undefined {
+  const left = inOrder(possibleUsesOfOutput(symbol, environment)).filter(
+    ({ uri, span }) => !edits.some((edit) => edit.uri === uri && encloses(span, edit.span)),
+  );
   if (left.length === 0) return undefined;
   const places = [...new Set(left.map((each) => placeOf(each, environment)))];
   const more = places.length > maxPlaces ? `, and ${places.length - maxPlaces} more` : "";
@@ -102,9 +112,12 @@ function noticeOn(symbol: CodeSymbol, environment: Environment): string | undefi
   return `These places name an output ${symbol.name} too, and were not changed: ${listed}.`;
 }
 
+/** For a `type`, and for a definition's own name. */
 function typeRefusal(file: VelaFile, offset: number, environment: Environment): Refusal | undefined {
-  if (!spotsAt(file, offset, environment).some(siteTypedAt)) return undefined;
   const [definition] = definitionsAt(file, offset, environment);
+  const isType = spotsAt(file, offset, environment).some(siteTypedAt);
+  if (!isType && (definition === undefined || environment.isBorrowed(definition.location.uri)))
+    return undefined;
   if (definition === undefined || environment.isBorrowed(definition.location.uri))
     return {
       refusal: "This type names no definition of the workspace. To use another type, write its name here.",

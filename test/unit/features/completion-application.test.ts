@@ -271,6 +271,15 @@ suite("completion of a valueFrom", () => {
     checkAccepted(giving("output.status.pod$0"), "output.status.podIP", "- valueFrom: output.status.podIP"));
   test("puts a name in brackets where it must", () =>
     checkCompletion(giving("outputs.$0"), ['outputs["in-door"]']));
+  test("goes on after a quoted name, in any spelling", () => {
+    const label = 'outputs["in-door"].spec';
+    checkAccepted(giving('outputs["in-door"].sp$0'), label, `- valueFrom: ${label}`);
+    checkAccepted(giving('outputs."in-door".$0'), label, `- valueFrom: ${label}`);
+    checkAccepted(giving(`'outputs["in-door"].$0'`), label, `- valueFrom: '${label}'`);
+    checkAccepted(giving('"outputs[\\"in-door\\"].$0"'), label, `- valueFrom: ${JSON.stringify(label)}`);
+  });
+  test("escapes nothing in single quotes", () =>
+    checkAccepted(giving("'outputs.$0'"), 'outputs["in-door"]', `- valueFrom: 'outputs["in-door"]'`));
   test("goes on after an index", () =>
     checkOffered(giving("output.status.conditions[0].$0"), ["output.status.conditions[0].reason"]));
   test("has the fields of a step's template", () =>

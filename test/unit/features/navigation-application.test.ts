@@ -160,10 +160,7 @@ suite("renaming a parameter in its users", () => {
   test("not onto a key that is written", () =>
     checkRefusal(project("$0image: string", spec("picture: a, image")), "picture", /already written/));
   test("not a key of the document", () =>
-    assert.match(
-      JSON.stringify(prepareRename(...requestAt(application("$0components: []")))),
-      /no parameter/,
-    ));
+    assert.match(JSON.stringify(prepareRename(...requestAt(application("$0components: []")))), /no field/));
 
   test("not of a borrowed definition", async () => {
     const folder = mkdtempSync(path.join(os.tmpdir(), "vela-rename-"));

@@ -188,16 +188,13 @@ suite("Renaming a key of outputs", () => {
       "reads.cue": named("reads", "trait", "patch: svc: 1\npatch: a: context.outputs.svc.kind"),
       "patches.cue": named("patches", "trait", "if true {patchOutputs: svc: {}}"),
       "own.cue": named("own", "trait", "outputs: svc: a: context.outputs.b.svc"),
-      "dotted.yaml": using("web", "outputs.svc.kind"),
-      "quoted.yaml": using("web", 'outputs["svc"].kind'),
+      "followed.yaml": using("web", "outputs.«svc».kind"),
+      "shadowed.yaml": using("web, traits: [{type: own}]", 'outputs["svc"].kind'),
       "longer.yaml": using("web", "outputs.svc2.kind"),
       "stranger.yaml": using("other", "outputs.svc.kind"),
     };
     checkRename({ "web.cue": web, ...files }, "door");
-    assert.match(
-      noticeOf(files) ?? "",
-      /not changed: dotted.yaml:\d+, patches.cue:3, quoted.yaml:\d+, reads.cue:4\.$/,
-    );
+    assert.match(noticeOf(files) ?? "", /not changed: patches.cue:3, reads.cue:4, shadowed.yaml:\d+\.$/);
   });
 });
 
@@ -208,6 +205,11 @@ suite("Renaming a type", () => {
     const files = { "web.cue": 'web: type: "component"\ntemplate: output: {}', "app.yaml": app };
     checkRefusal(files, "site", /change the name in web.cue:1/);
     assert.deepEqual(prepareRename(...requestAt(files)), rename(...requestAt(files), "site"));
+  });
+  test("also on that name", () => {
+    const source = 'w$0eb: type: "component"\ntemplate: output: {}';
+    checkRefusal(source, "site", /makes a new definition/);
+    assert.deepEqual(prepareRename(...requestAt(source)), rename(...requestAt(source), "site"));
   });
   test("or that it is none of the user's", () => checkRefusal(app, "site", /no definition of the workspace/));
 });

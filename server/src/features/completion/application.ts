@@ -19,13 +19,13 @@ import type { Slot } from "./yaml-slot";
 /** `mended` is the file as the slot has it. What an anchor holds is completed for the first use that knows how. */
 export function completeInApplication(mended: VelaFile, slot: Slot, environment: Environment): Completion[] {
   for (const spot of spotsAt(mended, slot.offset, environment)) {
-    const found = isAtSlot(spot.document.node, spot.path, slot) ? completeAt(mended, spot, slot) : [];
+    const found = isAtSlot(spot.document.node, spot.path, slot) ? completeAt(spot, slot) : [];
     if (found.length > 0) return found;
   }
   return [];
 }
 
-function completeAt(mended: VelaFile, spot: Spot, slot: Slot): Completion[] {
+function completeAt(spot: Spot, slot: Slot): Completion[] {
   const { document, path } = spot;
   const site = siteTypedAt(spot);
   if (site) return completeTypes(document, site, slot);
@@ -33,7 +33,7 @@ function completeAt(mended: VelaFile, spot: Spot, slot: Slot): Completion[] {
     completeDefinitions(spot, slot) ??
     completeNames(spot, slot) ??
     completePaths(spot, slot) ??
-    completeValueFrom(mended, spot, slot) ??
+    completeValueFrom(spot, slot) ??
     nameFirst(
       completeData(document.node, path, slot, (at) => expectedAt(document, at)),
       path,

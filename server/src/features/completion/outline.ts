@@ -39,7 +39,7 @@ export function writeOutline(
   column: number,
   { isFlow, isJson, lineBreak }: Slot,
 ): { text: string; snippet: string; leadsOn: boolean } {
-  const scalar = (value: Scalar): string => scalarText(value, { isQuoted: false, isJson });
+  const scalar = (value: Scalar): string => scalarText(value, { quote: "", isJson });
   type Piece = string | { readonly choices?: readonly Scalar[] };
 
   const flow = (fields: Outline): Piece[] =>

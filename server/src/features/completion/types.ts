@@ -94,11 +94,10 @@ function textOf(
   { node }: PropertySite,
   slot: Slot,
 ): Pick<Completion, "span" | "text" | "snippet" | "leadsOn"> {
-  const { span, mended, offset } = slot;
+  const { span, mended, quote } = slot;
   const text = scalarText(name, slot);
   const key = entryAt(node, "type")?.keyLocation.span.start;
   if (key === undefined || fields.length === 0 || !(slot.isFlow || slot.endsLine)) return { span, text };
-  const quote = slot.isQuoted ? mended.charAt(offset - 2) : "";
   const written = writeOutline(fields, key - lineStart(mended, key), slot);
   return {
     span: slot.isClosed ? { ...span, end: span.end + 1 } : span,

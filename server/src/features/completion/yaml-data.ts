@@ -71,7 +71,7 @@ function keyText(
   column: number,
 ): Pick<Completion, "text" | "snippet" | "leadsOn"> {
   const key = scalarText(name, slot);
-  if (slot.hasColon || slot.isQuoted) return { text: key };
+  if (slot.hasColon || slot.quote) return { text: key };
   const opensBlock = !slot.isFlow && shape.every(({ kind }) => kind === "struct" || kind === "list");
   if (!opensBlock) return { text: `${key}: `, leadsOn: true };
   if (!slot.endsLine || slot.hasBlock) return { text: `${key}:` };
@@ -89,7 +89,7 @@ function values(shape: Shape, slot: Slot): Completion[] {
   const defaults = literalsOf(shape.filter((variant) => variant.default !== undefined));
   const isBoolean = shape.some(({ kind, literal }) => kind === "bool" && literal === undefined);
   return [...new Set([...defaults, ...literalsOf(shape), ...(isBoolean ? [true, false] : [])])]
-    .filter((value) => !slot.isQuoted || typeof value === "string")
+    .filter((value) => !slot.quote || typeof value === "string")
     .map((value) => ({
       label: value === "" ? '""' : String(value),
       kind: "value",
@@ -109,9 +109,10 @@ function firstItems(list: Shape, slot: Slot): Completion[] {
 }
 
 /** As kubectl reads it back, in block style and in flow style alike. */
-export function scalarText(value: Scalar, { isQuoted, isJson }: Pick<Slot, "isQuoted" | "isJson">): string {
+export function scalarText(value: Scalar, { quote, isJson }: Pick<Slot, "quote" | "isJson">): string {
   if (typeof value !== "string") return String(value);
-  if (isQuoted) return JSON.stringify(value).slice(1, -1);
+  if (quote === "'") return value.replaceAll("'", "''");
+  if (quote) return JSON.stringify(value).slice(1, -1);
   return isJson || /[\n,[\]{}]/.test(value) ? JSON.stringify(value) : blockScalars.memo(value);
 }
 

@@ -16,7 +16,8 @@ export interface Slot {
   /** It follows a key and its colon. Any other word may be a key, or an item of a list. */
   readonly isValue: boolean;
   readonly hasColon: boolean;
-  readonly isQuoted: boolean;
+  /** The one before the word, or nothing. */
+  readonly quote: string;
   /** Its closing quote is there. */
   readonly isClosed: boolean;
   /** It stands in brackets or braces. */
@@ -42,13 +43,14 @@ export function slotsAt(text: string, offset: number): Slot[] {
   const [from, to] = [lineStart(text, offset), lineEnd(text, offset)];
   const brackets = openBrackets(text.slice(0, offset));
   const isFlow = brackets.length > 0;
-  const isInQuotes = /(^|[\s:,[{])["'][^\s"':,]*$/.test(text.slice(from, offset));
+  const masked = text.slice(0, from) + withoutQuotedSteps(text.slice(from, to)) + text.slice(to);
+  const isInQuotes = /(^|[\s:,[{])["'][^\s"':,]*$/.test(masked.slice(from, offset));
   // A path such as `env[0].value` is one word, where brackets are no syntax.
   const boundary = isFlow && !isInQuotes ? /[\s,:[\]{}"']/ : /[\s,:{}"']/;
   let start = offset;
   let end = offset;
-  while (start > 0 && !boundary.test(text.charAt(start - 1))) start--;
-  while (end < text.length && !boundary.test(text.charAt(end))) end++;
+  while (start > 0 && !boundary.test(masked.charAt(start - 1))) start--;
+  while (end < text.length && !boundary.test(masked.charAt(end))) end++;
 
   const line = text.slice(from, start);
   const quote = /["']$/.exec(line)?.[0] ?? "";
@@ -71,7 +73,7 @@ export function slotsAt(text: string, offset: number): Slot[] {
     column: before.length + lead.length,
     isValue,
     hasColon,
-    isQuoted: quote !== "",
+    quote,
     isClosed: quote !== "" && text.startsWith(quote, end),
     isFlow,
     isJson: isFlow && /^\{\s*"/.test(text.slice(brackets[0])),
@@ -82,6 +84,11 @@ export function slotsAt(text: string, offset: number): Slot[] {
     mended: text.slice(0, start) + lead + marker + ending + rest,
     offset: start + lead.length + 1,
   }));
+}
+
+/** Of the same length, with letters for the quoted steps of a path such as `outputs["a-b"].spec`. */
+export function withoutQuotedSteps(text: string): string {
+  return text.replace(/(?<=[\w\]][.[])(\\?")[\w./-]+\1/g, (step) => "x".repeat(step.length));
 }
 
 /** The offsets of those that are still open at the end of the text. */

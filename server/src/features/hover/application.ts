@@ -7,8 +7,8 @@ import type { Hover } from "../hover";
 import { escapeMarkdown, inlineCode, paragraphs } from "../markdown";
 import { documentDefinition, documentMember } from "../parameters/documentation";
 import { memberAt } from "../parameters/expected";
+import { mentionsIn } from "../parameters/mentions";
 import { namedAt } from "../parameters/names";
-import { membersInKey } from "../parameters/parameter-key";
 import { siteTypedAt, type Spot, spotsAt } from "../parameters/spot";
 import { documentType, typesOf } from "../parameters/types";
 
@@ -18,8 +18,10 @@ export function hoverInApplication(
   environment: Environment,
 ): Hover | undefined {
   for (const spot of spotsAt(file, offset, environment)) {
-    const step = membersInKey(spot).find(({ location }) => touches(location.span, offset));
-    const markdown = step ? documentMember(step.member) : explain(spot);
+    const step = spot.isKey
+      ? undefined
+      : mentionsIn(spot).find(({ location }) => touches(location.span, offset));
+    const markdown = step ? documentMember(step.member, step.reading && "field") : explain(spot);
     if (markdown) return { span: (step ?? spot).location.span, markdown };
   }
   return undefined;

@@ -1,10 +1,14 @@
-/** Carries the new name of a parameter to the Applications, Policies and Workflows that set it. */
+/** Carries the new name of a field to the Applications, Policies and Workflows that set or read it. */
+import type { Edit } from "../../base/edit";
 import { objectAt } from "../../base/json";
 import { startTogether } from "../../base/span";
+import { isPlainName } from "../../cue/names";
+import { pickedNode } from "../../vela/analysis/references";
 import { joinKey, splitKey } from "../../vela/application/parameter-key";
 import { type Environment, ownFiles } from "../../vela/environment";
 import { requoted } from "../../yaml/write";
 import { type Mention, mentionsNamed } from "../parameters/mentions";
+import type { Reading } from "../parameters/value-from";
 import type { FileEdit, Refusal } from "../rename";
 import { placeOf } from "./locations";
 import { keyOf, labelsOf } from "./occurrences";
@@ -24,19 +28,22 @@ export function propertyEdits(
   const foreign = mentions.length > 0 ? mentionsNamed(name, files, environment).filter(isForeign) : [];
 
   const edits: FileEdit[] = [];
-  for (const { spot, location } of mentions) {
+  for (const { spot, location, reading } of mentions) {
     const { uri, span } = spot.location;
     const text = environment.file(uri)?.source.text ?? "";
     const place = placeOf(spot.location, environment);
     if (foreign.some((other) => startTogether(other.location, location)))
       return {
-        refusal: `In ${place}, ${name} also sets a parameter of another definition, which would lose it.`,
+        refusal: `In ${place}, ${name} also ${reading ? "reads a field" : "sets a parameter"} of another definition, which would lose it.`,
       };
     const written = text.slice(span.start, span.end);
-    if (!/^[^*&!|>]/.test(written))
-      return { refusal: `In ${place}, ${name} is written in a form that cannot be changed safely.` };
-
-    if (spot.isKey) {
+    const unsafe = { refusal: `In ${place}, ${name} is written in a form that cannot be changed safely.` };
+    if (reading) {
+      const edit = readingEdit(reading, newName, written === name);
+      if (!edit) return unsafe;
+      edits.push({ uri, ...edit });
+    } else if (!/^[^*&!|>]/.test(written)) return unsafe;
+    else if (spot.isKey) {
       if (Object.hasOwn(objectAt(spot.document.node.value, ...spot.path.slice(0, -1)) ?? {}, newName))
         return { refusal: `In ${place}, ${newName} is already written beside ${name}.` };
       edits.push({ uri, span, text: requoted(newName, written) });
@@ -55,4 +62,12 @@ export function propertyEdits(
     }
   }
   return { edits };
+}
+
+/** Quotes after a dot need no change of the YAML around them, as brackets might. */
+function readingEdit({ code, node }: Reading, name: string, isWholeScalar: boolean): Edit | undefined {
+  const span = pickedNode(node);
+  if (span.kind === "identifier" && isPlainName(name))
+    return code.editInFile({ span, text: isWholeScalar ? requoted(name, "") : name });
+  return node.kind === "identifier" ? undefined : code.editInFile({ span, text: JSON.stringify(name) });
 }

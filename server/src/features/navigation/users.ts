@@ -43,7 +43,7 @@ export function declarationsAt(file: VelaFile, offset: number, environment: Envi
     });
 }
 
-/** Where the files set the parameter that a symbol is, if it is one. */
+/** Where the files set or read the field that a symbol is, if it is one. */
 export function mentionsOf(
   symbol: CodeSymbol,
   files: readonly VelaFile[],

@@ -6,18 +6,21 @@ import type { VelaFile } from "../../vela/model";
 import { memberAt } from "./expected";
 import { membersInKey } from "./parameter-key";
 import { allDocumentsOf, type Spot, spotsAt, spotsIn } from "./spot";
+import { membersInValueFrom, type Reading } from "./value-from";
 
-/** A key, or a step of a `parameterKey`. */
+/** A key, a step of a `parameterKey`, or a name in a `valueFrom`. */
 export interface Mention {
   readonly spot: Spot;
   readonly member: Member;
   readonly location: Location;
   /** Which step of the `parameterKey` it is. */
   readonly index?: number;
+  readonly reading?: Reading;
 }
 
-function mentionsIn(spot: Spot): Mention[] {
-  if (!spot.isKey) return membersInKey(spot).map((step) => ({ spot, ...step }));
+export function mentionsIn(spot: Spot): Mention[] {
+  if (!spot.isKey)
+    return [...membersInKey(spot), ...membersInValueFrom(spot)].map((step) => ({ spot, ...step }));
   const member = memberAt(spot.document, spot.path);
   return member ? [{ spot, member, location: spot.location }] : [];
 }
@@ -29,12 +32,14 @@ export function mentionsAt(file: VelaFile, offset: number, environment: Environm
     .filter(({ location }) => touches(location.span, offset));
 }
 
-/** Those of any property with this name. */
+/** Those of any field with this name. */
 export function mentionsNamed(name: string, files: readonly VelaFile[], environment: Environment): Mention[] {
   return files
     .flatMap((file) => allDocumentsOf(file, environment))
     .flatMap(spotsIn)
-    .filter(({ isKey, path }) => path.at(-1) === (isKey ? name : "parameterKey"))
+    .filter(({ isKey, path, node: { value } }) =>
+      isKey ? path.at(-1) === name : typeof value === "string" && value.includes(name),
+    )
     .flatMap(mentionsIn)
     .filter(({ member }) => member.name === name);
 }

@@ -4,7 +4,7 @@ import { isCuePath, pathOfKey } from "../../../vela/application/parameter-key";
 import type { Entry } from "../../../vela/application/spec";
 import { isHelmExpression } from "../../../yaml/helm";
 import { withNote } from "./examples";
-import { absenceRemark, absencesIn, shapesOf, syntaxRemark } from "./expression";
+import { type Absence, absenceRemark, absencesIn, shapesOf, syntaxRemark } from "./expression";
 import { outputsIn } from "./outputs";
 import type { ApplicationRule, Remark } from "./rule";
 
@@ -43,13 +43,12 @@ function faultUnderDeploy(code: MappedText): Remark | undefined {
 
 function faultOf(code: MappedText, { type }: Entry, scope: Shape): Remark | undefined {
   const { text } = code;
-  const shapes = shapesOf(text, scope);
-  const broken = syntaxRemark(code, shapes, "This valueFrom");
-  const [absence] = absencesIn(text, shapes, scope);
+  const broken = syntaxRemark(code, shapesOf(text, scope), "This valueFrom");
+  const absence = firstAbsence(text, scope);
   if (broken || absence === undefined) return broken;
   // KubeVela tries again below `$returns`, for the sake of Applications written before 1.10.
   const retried = text.includes("$returns.") ? text : text.replace("output.", () => "output.$returns.");
-  const [again] = absencesIn(retried, shapesOf(retried, scope), scope);
+  const again = firstAbsence(retried, scope);
   if (again === undefined) return undefined;
   const known =
     again.name === absence.name ? [...new Set([...again.known, ...absence.known])] : absence.known;
@@ -57,5 +56,12 @@ function faultOf(code: MappedText, { type }: Entry, scope: Shape): Remark | unde
     code,
     { ...absence, known },
     `This valueFrom names nothing: ${absence.holder ?? type} has no field ${absence.name}.`,
+  );
+}
+
+/** A step's properties are in `parameter`, declared or not. */
+function firstAbsence(text: string, scope: Shape): Absence | undefined {
+  return absencesIn(text, shapesOf(text, scope), scope).find(
+    ({ holder = "" }) => !/^parameter\b/.test(holder),
   );
 }

@@ -1,7 +1,7 @@
 /** The `outputs` of components and steps, each with what its `valueFrom` can read. */
 import type { MappedText } from "../../../base/mapped-text";
 import { memberOf } from "../../../cue/shapes/members";
-import { type Declaration, lazily, type Shape, unknown } from "../../../cue/shapes/shape";
+import { type Declaration, lazily, type Member, type Shape, unknown } from "../../../cue/shapes/shape";
 import { spelledObject } from "../../../vela/analysis/object-kinds";
 import { unitsOfDefinition } from "../../../vela/analysis/unit";
 import { findDefinition } from "../../../vela/application/resolve";
@@ -56,19 +56,27 @@ function templateOf({ environment }: Subject, kind: DefinitionKind, entry: Entry
 function stepScope(subject: Subject, step: Entry): Shape {
   return templateOf(subject, "workflow-step", step).map((variant) => ({
     ...variant,
-    fields: new Map([...(variant.fields ?? []), field("context", unknown), field("parameter", unknown)]),
+    fields: new Map([...(variant.fields ?? []), field("context", unknown), parameterOf([variant])]),
   }));
+}
+
+function parameterOf(template: Shape): [string, Declaration[]] {
+  const declared = memberOf(template, "parameter");
+  return field("parameter", declared?.shape ?? unknown, declared);
 }
 
 /** The objects are live ones, so they have all the fields of their kinds. */
 function componentScope(subject: Subject, component: Component): Shape {
-  const live = (object: Shape | undefined): Shape =>
-    (object && spelledObject(object, subject.environment.kinds)) ?? unknown;
+  const live = (holder: Shape, name: string): [string, Declaration[]] => {
+    const declared = memberOf(holder, name);
+    const object = declared && spelledObject(declared.shape, subject.environment.kinds);
+    return field(name, object ?? unknown, declared);
+  };
   const own = templateOf(subject, "component", component);
   const templates = [own, ...component.traits.map((trait) => templateOf(subject, "trait", trait))];
   const structs = templates.flatMap((template) => memberOf(template, "outputs")?.shape ?? []);
   const keys = structs.flatMap((struct) =>
-    [...(struct.fields?.keys() ?? [])].map((key) => field(key, live(memberOf([struct], key)?.shape))),
+    [...(struct.fields?.keys() ?? [])].map((key) => live([struct], key)),
   );
   const mayGainTraits =
     subject.isPartial || subject.sites.some(({ isPatch, kind }) => isPatch && kind === "trait");
@@ -78,13 +86,18 @@ function componentScope(subject: Subject, component: Component): Shape {
       ({ kind, open, patterns }) => kind !== "struct" || open || patterns?.length,
     );
   const fields = [
-    field("output", live(memberOf(own, "output")?.shape)),
-    field("outputs", [{ kind: "struct", fields: new Map(keys), open }]),
+    live(own, "output"),
+    field("outputs", [{ kind: "struct", fields: new Map(keys), open }], memberOf(own, "outputs")),
     ...["apply", "context", "parameter"].map((name) => field(name, unknown)),
   ];
   return [{ kind: "struct", fields: new Map(fields) }];
 }
 
-function field(name: string, shape: Shape): [string, Declaration[]] {
-  return [name, [{ value: () => shape, optional: false, doc: [], conditions: [] }]];
+/** It stands where `declared` does, so that navigation leads there. */
+function field(name: string, shape: Shape, declared?: Member): [string, Declaration[]] {
+  const plain: Declaration = { value: () => shape, optional: false, doc: [], conditions: [] };
+  return [
+    name,
+    declared?.declarations.map(({ syntax, source }) => ({ ...plain, syntax, source })) ?? [plain],
+  ];
 }

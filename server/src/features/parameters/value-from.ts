@@ -1,0 +1,41 @@
+/** The fields that the `valueFrom` of an output names. */
+import type { MappedText } from "../../base/mapped-text";
+import { encloses, type Location } from "../../base/span";
+import type { Member } from "../../cue/shapes/shape";
+import { pickedNode, type Reference, referencesIn } from "../../vela/analysis/references";
+import { shapesOf } from "../rules/application/expression";
+import { type Output, outputsIn } from "../rules/application/outputs";
+import { subjectOf } from "../rules/application/subject";
+import { applicationsOf } from "./names";
+import type { Spot } from "./spot";
+
+/** A name in a `valueFrom`, with what stands before it. */
+export interface Reading {
+  readonly code: MappedText;
+  readonly node: Reference;
+}
+
+/** There are none unless the spot is a `valueFrom`. In a Workflow, each Application that uses it has one. */
+export function outputsAt({ document, path, isKey, location }: Spot): Output[] {
+  const { resource, environment } = document;
+  if (isKey || path.at(-1) !== "valueFrom" || "cases" in resource) return [];
+  return [...new Set([resource, ...applicationsOf(document)])]
+    .flatMap((each) => {
+      const file = environment.file(("form" in each ? each.form : each).node.location.uri);
+      return file ? outputsIn(subjectOf(file, each, environment)) : [];
+    })
+    .filter(({ valueFrom }) => {
+      const { uri, span } = valueFrom.locate({ start: 0, end: 0 });
+      return uri === location.uri && encloses(location.span, span);
+    });
+}
+
+export function membersInValueFrom(spot: Spot): { member: Member; location: Location; reading: Reading }[] {
+  return outputsAt(spot).flatMap(({ valueFrom: code, scope }) => {
+    const shapes = shapesOf(code.text, scope());
+    return referencesIn({ syntax: shapes.file }).flatMap((node) => {
+      const member = shapes.referredTo(node);
+      return member ? { member, location: code.locate(pickedNode(node)), reading: { code, node } } : [];
+    });
+  });
+}
