@@ -1,6 +1,7 @@
 import { type Outcome, type Problem, problem } from "../base/problem";
 import type { Location } from "../base/span";
 import type { Evaluator } from "../cue/engine/evaluator";
+import { capturedByStoring } from "../vela/definition/captures";
 import { withCueComments } from "../vela/definition/comments";
 import { storeDefinition, withStored } from "../vela/definition/stored";
 import { toCueForm } from "../vela/definition/to-cue";
@@ -32,10 +33,11 @@ export function convert({ evaluator, environment }: Core, definition: Definition
 /** A template that works in a resource may not survive the formatting of a CUE file. */
 async function refusalsOfCueForm(evaluator: Evaluator, text: string, location: Location): Promise<Problem[]> {
   const [converted] = readVelaFile(location.uri, text, "cue").definitions;
-  const { problems = [] } = converted ? await storeDefinition(evaluator, converted) : {};
-  return problems
+  const { value, problems = [] } = converted ? await storeDefinition(evaluator, converted) : {};
+  return [...problems, ...(value ? capturedByStoring(value) : [])]
     .filter(({ code }) => code === "unsupported-syntax")
-    .map(({ message }) =>
-      problem("warning", "conversion-loss", location, `The CUE form does not work. ${message}`),
-    );
+    .map(({ severity, message }) => {
+      const verdict = severity === "error" ? "does not work" : "renders differently";
+      return problem("warning", "conversion-loss", location, `The CUE form ${verdict}. ${message}`);
+    });
 }

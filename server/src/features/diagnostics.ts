@@ -4,6 +4,7 @@ import { guarded } from "../cue/engine/evaluator";
 import { syntaxErrors } from "../cue/engine/syntax-errors";
 import { parseCue } from "../cue/syntax/parser";
 import { unitsOf, unitsOfDefinition } from "../vela/analysis/unit";
+import { capturedByStoring } from "../vela/definition/captures";
 import { isOwedToNewerCue } from "../vela/definition/older-syntax";
 import { brokenByController } from "../vela/definition/reformatting";
 import { schemaOf } from "../vela/definition/schema";
@@ -115,6 +116,7 @@ async function diagnoseDefinition(core: Core, stored: Stored, sound: boolean): P
   const problems = [
     ...blocks.flat(),
     ...reformatted,
+    ...capturedByStoring(stored),
     ...evaluated.problems.filter(({ code }) => code !== "sample-failed"),
   ];
   if (hasErrors(problems)) return { problems };

@@ -42,6 +42,11 @@ suite("code that KubeVela's formatting breaks", () => {
     assert.doesNotMatch(await errorsOf(yamlForm(likeLet)), /unsupported-syntax/);
   });
 
+  test("also where a pattern uses its name", async () => {
+    const template = `name: "a"\n${patch}\n_x: {"name": 1, [name]: int} // one`;
+    assert.match(await errorsOf(cueForm(template)), /^unsupported-syntax: .*through a let.$/);
+  });
+
   test("works in a resource that has a + or *", async () => {
     assert.equal(await errorsOf(yamlForm(`${aboveEllipsis}\n_a: *1 | int`)), "");
     assert.equal(await errorsOf(yamlForm(`// +patchStrategy=retainKeys\n${aboveEllipsis}`)), "");
@@ -66,5 +71,30 @@ suite("code that KubeVela's formatting breaks", () => {
       problems.map(({ message }) => message).join("\n"),
       /^The CUE form does not work.*Move the comment.*$/,
     );
+  });
+});
+
+suite("a name that KubeVela's formatting gives another meaning", () => {
+  const labels = (fields: string) => `name: "outer"\npatch: metadata: labels: {"name": "inner", ${fields}}`;
+  const warned = async ({ core, file }: ReturnType<typeof projectOf>) =>
+    (await diagnoseFile(core, file))
+      .filter(({ code }) => code === "unsupported-syntax")
+      .map(
+        ({ severity, location: { span } }) =>
+          `${severity} ${file.source.text.slice(span.start - 2, span.end)}`,
+      );
+
+  test("is warned of in a CUE file", async () => {
+    assert.deepEqual(await warned(cueForm(labels('"\\(name)-x": "a"'))), ["warning \\(name"]);
+    assert.deepEqual(await warned(yamlForm(labels('"\\(name)-x": "a"'))), []);
+  });
+
+  test("unless the label keeps its quotes", async () =>
+    assert.deepEqual(await warned(cueForm(labels('"\\(name)-x": name, [string]: _'))), []));
+
+  test("and when a resource is converted", async () => {
+    const { core, item } = yamlForm(labels('(name): "a"'));
+    const { problems } = await convert(core, item as never);
+    assert.match(problems.map(({ message }) => message).join("\n"), /^The CUE form renders differently.*$/);
   });
 });

@@ -51,7 +51,9 @@ function problemsOf(culprit: string, formatted: Code, [first]: readonly CueError
   if (first === undefined) return [];
   const advice = first.message.includes("alias and field")
     ? "It takes the quotes off this label. Rename the let or alias."
-    : "Move the comment here above its field, or remove it.";
+    : first.message.includes("in label expression")
+      ? "It takes the quotes off a label of this name. Reach the other field through a let."
+      : "Move the comment here above its field, or remove it.";
   const message = `${culprit} reformats the template, and then cannot read it (${first.message}). ${advice}`;
   return [problem("error", "unsupported-syntax", formatted.locate(first.positions[0]?.offset ?? 0), message)];
 }
