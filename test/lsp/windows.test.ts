@@ -52,6 +52,15 @@ suite("with the paths of Windows, and CRLF", () => {
     assert.equal(stdout.trim().split("\n").length, 3);
   });
 
+  test("a wildcard is expanded, as no shell does it there", () => {
+    const { run } = windows();
+    const namesIn = (pattern: string) =>
+      run("schema", pattern, "--json").stdout.match(/(?<="name":")\w+(?=","result")/g);
+    assert.deepEqual(namesIn("My Shop\\definitions\\*.CUE"), ["announce", "settings", "web"]);
+    assert.deepEqual(namesIn("C:/Users/*/def*/w?b.cue"), ["web"]);
+    assert.match(run("check", "My Shop\\*.txt").stderr, /There is no file or folder My Shop\\\*.txt/);
+  });
+
   test("fmt rewrites a file that another program holds open", () => {
     const { disk, run } = windows();
     const { stderr } = run("fmt", "locked.cue");

@@ -13,6 +13,7 @@ import type { CommandName, Options } from "./run";
 import type { TestOptions } from "./test";
 import { UsageError } from "./usage-error";
 import type { WatchOptions } from "./watch";
+import { expanded } from "./wildcards";
 
 const program = new Command("vela-ls")
   .description("Schemas, previews and checks for KubeVela definitions and Applications, without a cluster.")
@@ -24,12 +25,16 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+function collectPaths(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...expanded(value)];
+}
+
 function onProject(name: string, description: string, paths = "<path...>"): Command {
   return program
     .command(name)
     .description(description)
-    .argument(paths, "a file, or a folder to search")
-    .option("--defs <path>", "more definitions; it repeats, and the first wins", collect)
+    .argument(paths, "a file, or a folder to search", collectPaths)
+    .option("--defs <path>", "more definitions; it repeats, and the first wins", collectPaths)
     .option("--json", "print one line of JSON for each definition or Application")
     .hook("postAction", exitOnceWritten);
 }
@@ -99,7 +104,7 @@ onProject("docs", "write a Markdown reference for definitions")
 program
   .command("fmt")
   .description("format CUE files as cue fmt does, and the CUE in YAML definitions, in place")
-  .argument("<path...>", "a file, or a folder to search")
+  .argument("<path...>", "a file, or a folder to search", collectPaths)
   .option("--check", "write nothing, and fail if a file is not formatted")
   .option("--json", "print one line of JSON for each file")
   .action(async (paths: string[], options: FormatOptions) => {
@@ -109,7 +114,11 @@ program
 program
   .command("import")
   .description("print a component definition that renders these Kubernetes manifests")
-  .argument("<path...>", "YAML or JSON: a file, a folder to search, or - for the standard input")
+  .argument(
+    "<path...>",
+    "YAML or JSON: a file, a folder to search, or - for the standard input",
+    collectPaths,
+  )
   .option("--name <name>", "the definition's; the default is the workload's")
   .option("--json", "print the result as one line of JSON")
   .action(async (paths: string[], options: ImportOptions) => {
@@ -142,11 +151,11 @@ onCluster("apply", "apply a file's Applications and definitions")
   .argument("<file>", "YAML, or a definition in CUE")
   .option("--wait", "wait until each Application is healthy or has failed")
   .option("--timeout <duration>", "how long to wait, such as 90s; the default is 5m")
-  .option("--defs <path>", "definitions to check with, which are never applied; it repeats", collect)
+  .option("--defs <path>", "definitions to check with, which are never applied; it repeats", collectPaths)
   .option(
     "--with-definitions <path>",
     "first apply those there that are used and differ; it repeats",
-    collect,
+    collectPaths,
   )
   .option("--ignore-errors", "apply despite the errors found locally")
   .option("--take-over", "overrule other managers of the fields")
@@ -158,9 +167,9 @@ onCluster("apply", "apply a file's Applications and definitions")
 
 onCluster("impact", "list the Applications that an edit of a definition breaks, changes or restarts")
   .argument("<file>", "the edited definition")
-  .argument("[path...]", "where the Applications are; the default is the file's git work tree")
+  .argument("[path...]", "where the Applications are; the default is the file's git work tree", collectPaths)
   .requiredOption("--against <ref>", "a git revision, another file, or the word cluster")
-  .option("--defs <path>", "more definitions; it repeats, and the first wins", collect)
+  .option("--defs <path>", "more definitions; it repeats, and the first wins", collectPaths)
   .option("--json", "print one line of JSON for the definition, and one for each affected Application")
   .action(async (file: string, paths: string[], options: ImpactOptions) => {
     process.exitCode = await (await import("./impact")).runImpact(file, paths, options, __dirname);

@@ -34,7 +34,8 @@ export async function openProject(
 ): Promise<Project> {
   const { defs = [] } = options;
   const missing = [...paths, ...defs].find(isMissing);
-  if (missing === "-") throw new UsageError("There is no file -. To read a pipe, name /dev/stdin.");
+  if (missing === "-" && process.platform !== "win32")
+    throw new UsageError("There is no file -. To read a pipe, name /dev/stdin.");
   if (missing !== undefined) throw new UsageError(`There is no file or folder ${missing}.`);
 
   postponeOptimising();

@@ -34,6 +34,7 @@ export function whyUnwritten(error: unknown): string {
     EDQUOT: "The disk quota is used up.",
     ENOENT: "It is no longer there.",
     ENOSPC: "The disk is full.",
+    EPERM: "The file is read-only, or another program has locked it.",
     EROFS: "The file system is read-only.",
   };
   return words[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
