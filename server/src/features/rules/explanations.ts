@@ -136,7 +136,7 @@ export const explanations: readonly Explanation[] = [
     "invalid-status",
     "error",
     "KubeVela refuses the form of a status block in a CUE file.",
-    "It checks the syntax of each block when it stores the file. `@disableValidation()` on the block skips that.",
+    'It checks the syntax of each block when it stores the file. `@disableValidation()` on the block skips that. It misreads `\\\\` and `\\"` in a block that is a string, and `\\#` in one that is a struct.',
     statusExample("details", "ports: [80, 443]"),
   ),
   page(

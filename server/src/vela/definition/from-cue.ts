@@ -6,21 +6,14 @@ import { byteOffsetOf, Code } from "../../cue/engine/code";
 import type { Cue, Failable, Operations, Part } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { faultProblem, faultsOf } from "../../cue/engine/faults";
-import { excessProblem, syntaxErrors, syntaxProblems } from "../../cue/engine/syntax-errors";
+import { excessProblem, syntaxProblems } from "../../cue/engine/syntax-errors";
 import type { Field } from "../../cue/syntax/ast";
-import {
-  type CueForm,
-  type Definition,
-  type Resource,
-  resourceKinds,
-  type StatusBlock,
-  statusBlocks,
-} from "../model";
+import { type CueForm, type Definition, type Resource, resourceKinds, statusBlocks } from "../model";
 import { fieldAt, metadataFields, statusField, templateFields } from "../read/cue-form";
 import { mismatches } from "../structure";
 import { aliasKey, attributeStructures, descriptionKey, metadataStructure, storedKey } from "./attributes";
 import { brokenByStoring } from "./reformatting";
-import { disableValidation, statusRefusals } from "./status-checks";
+import { statusProblems, structAsString, withAttributes } from "./status-fields";
 import type { Stored } from "./stored";
 import { adviceOn } from "./strays";
 import { type Stray, straysIn, writtenMetadata } from "./written";
@@ -208,66 +201,4 @@ function resourceOf(definition: Definition, metadata: JsonObject, template: stri
     metadata: { name: definition.name, annotations, labels: prefixed("labels") },
     spec: withValueAt(objectAt(metadata, "attributes"), ["schematic", "cue", "template"], template),
   };
-}
-
-function structAsString(formatted: string): string {
-  const text = formatted.trim();
-  const content =
-    text.startsWith("{") && text.endsWith("}") ? text.slice(1, -1).replace(/^\n+|\n+$/g, "") : text;
-  return content === "" ? "{}" : content.replaceAll("\t", "  ");
-}
-
-/** Follows only the first field of each name, as KubeVela does when it looks for a status block. */
-function firstFieldAt({ syntax }: CueForm, ...path: readonly string[]): Field | undefined {
-  const ends = metadataFields(syntax).map((metadata) =>
-    path.reduce<Field | undefined>((field, name) => field && fieldAt([field], name), metadata),
-  );
-  return ends.find(Boolean);
-}
-
-function skipsValidation(field: Field): boolean {
-  return field.attributes.some((attribute) => attribute.text === disableValidation);
-}
-
-/** A block that skips validation carries its attributes along as comments, if it is a multi-line string. */
-function withAttributes(text: string, field: Field, { source }: CueForm): string {
-  const marker = "// cue-attr:";
-  const written = source.text.slice(field.value.start, field.value.end);
-  const multiLine =
-    field.value.kind === "struct" ? text !== "{}" : /^#?"""/.test(written) && !text.includes(marker);
-  if (!skipsValidation(field) || !multiLine) return text;
-  return `${field.attributes.map((attribute) => `${marker}${attribute.text}\n`).join("")}\n${text}`;
-}
-
-async function statusProblems(
-  evaluator: Evaluator,
-  definition: Definition,
-  form: CueForm,
-  block: StatusBlock,
-  field: Field,
-): Promise<Problem[]> {
-  const label = form.source.locate(field.label);
-  if (field !== firstFieldAt(form, "attributes", "status", block)) {
-    const message = `KubeVela takes ${block} as a struct only inside the first attributes and status. Move it there.`;
-    return field.value.kind === "struct" ? [problem("error", "invalid-status", label, message)] : [];
-  }
-  if (skipsValidation(field)) return [];
-  const source = definition.status[block];
-  if (source === undefined) {
-    return [
-      problem(
-        "error",
-        "invalid-status",
-        label,
-        `${block} must be a struct, or a string without interpolations.`,
-      ),
-    ];
-  }
-  if (field.value.kind === "string" && source.text === "") return [];
-  const code = Code.of(source);
-  const broken = await syntaxErrors(evaluator, code);
-  if (broken.length > 0) return broken;
-  return statusRefusals(block, code.syntax.decls).map(({ span, message }) =>
-    problem("error", "invalid-status", span ? source.locate(span) : label, message),
-  );
 }

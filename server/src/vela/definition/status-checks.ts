@@ -2,6 +2,7 @@
 import type { Span } from "../../base/span";
 import { nearestTo } from "../../base/spelling";
 import type { Decl, Expr, Field } from "../../cue/syntax/ast";
+import { parseCue } from "../../cue/syntax/parser";
 import { fieldsNamed, labelName } from "../../cue/syntax/tree";
 import type { StatusBlock } from "../model";
 
@@ -48,6 +49,16 @@ export function statusRefusals(block: StatusBlock, decls: readonly Decl[]): Refu
     return [{ span: missingResult(block, decls).span, message: `${block} must set ${field}.` }];
   if (forms.includes(value.kind)) return [];
   return [{ span: value, message: `KubeVela refuses this form of ${field}; write ${type} expression.` }];
+}
+
+/**
+ * Whether KubeVela refuses the `literal`, whose value is `text`, for the code that it makes of it. It decodes no
+ * escape of a multi-line string, but then `\t` and `\\` in any string, even a second time.
+ */
+export function isMisread(block: StatusBlock, literal: string, text: string): boolean {
+  const [, , code = text] = /^(#?)"""(.*)"""\1$/s.exec(literal) ?? [];
+  const { decls, errors } = parseCue(code.replaceAll("\\t", "  ").replaceAll("\\\\", "\\"));
+  return errors.length > 0 || statusRefusals(block, decls).length > 0;
 }
 
 /** Where to report that a block lacks its result: on a slip for its name, else on the first field. */

@@ -11,7 +11,7 @@ import { statusBlocks } from "../model";
 import { mismatches } from "../structure";
 import { aliasKey, attributeStructures, customPrefix, descriptionKey, storedKey } from "./attributes";
 import { withYamlComments } from "./comments";
-import { disableValidation, statusRefusals } from "./status-checks";
+import { disableValidation, isMisread, statusRefusals } from "./status-checks";
 import type { Stored } from "./stored";
 
 /** With the `file` that holds the resource, its YAML comments come along. */
@@ -81,9 +81,11 @@ function writeStatus({ status }: Stored): string {
   const blocks = statusBlocks.flatMap((block) => {
     const code = status[block];
     if (code === undefined) return [];
-    const refused = statusRefusals(block, code.syntax.decls).length > 0;
+    const literal = writeValue(code.text);
+    const refused =
+      statusRefusals(block, code.syntax.decls).length > 0 || isMisread(block, literal, code.text);
     const unchecked = refused || code.text.includes(disableValidation);
-    return [`${block}: ${writeValue(code.text)}${unchecked ? ` ${disableValidation}` : ""}\n`];
+    return [`${block}: ${literal}${unchecked ? ` ${disableValidation}` : ""}\n`];
   });
   return blocks.length > 0 ? `status: {\n${blocks.join("")}}\n` : "";
 }
