@@ -8,6 +8,7 @@ import type { Application, Definition } from "../vela/model";
 import { renderAlone, type RenderedAlone } from "../vela/render/alone";
 import { renderApplication } from "../vela/render/application";
 import type { PlacedGroup } from "../vela/render/placements";
+import { beforeOverrides } from "../vela/application/overridden";
 import { factsOf } from "../vela/application/spec";
 import {
   type StateReport,
@@ -95,10 +96,15 @@ async function applicationStatus(core: Core, application: Application): Promise<
   const data: JsonObject[] = [];
   const texts: string[] = [];
   for (const group of rendered.value.groups.filter(({ kind }) => kind === "component")) {
-    for (const [stage, { stored, type, properties }] of group.uses.entries()) {
+    for (const [stage, { stored, type, properties: deployed }] of group.uses.entries()) {
       if (stage > 0 && !reportsStatus(stored)) continue;
       const owner = { application: factsOf(application), name: group.name };
-      const objects = group.objects.filter((object) => object.stage === stage);
+      // Traits of one type see each other's objects.
+      const objects = group.objects.filter((object) =>
+        stage === 0 || object.stage === 0 ? object.stage === stage : group.uses[object.stage]?.type === type,
+      );
+      const entry = group.entries[stage];
+      const { properties } = (entry && beforeOverrides(application, entry)) ?? { properties: deployed };
       const report = await guarded(application.location, () =>
         statusInStates(evaluator, { stored, owner, properties, objects }),
       );

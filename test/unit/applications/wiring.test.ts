@@ -22,6 +22,11 @@ spec:
         }`;
 
 const more = {
+  "hyphen.cue": definition(
+    "trait",
+    "hyphen",
+    'outputs: "extra-\\(context.name)": {apiVersion: "v1", kind: "ConfigMap", metadata: name: "extra"}',
+  ),
   "database.yaml": terraform,
   "note.cue": definition(
     "trait",
@@ -339,6 +344,13 @@ suite("a step that cannot do what it says", () => {
       await check(giving(from));
       await check(giving(from) + policies(topology), /^error invalid-output .*only as a path/);
     }
+  });
+
+  test("and fails if a key of outputs is none", async () => {
+    const spec = pair().replace("{image: db},", "{image: db}, traits: [{type: hyphen}],");
+    await check(spec);
+    await check(spec + policies(topology), /^error invalid-output "output.metadata.name".*hyphen.*extra-db/);
+    await check(spec.replace(/, outputs: .*\]/, "") + policies(topology));
   });
 
   test("only a group has sub-steps", () =>

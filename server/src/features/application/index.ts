@@ -23,6 +23,8 @@ import { renderForFaults } from "./rendering";
 import { stepObjectProblems } from "./step-objects";
 import { misfits } from "./traits";
 import { twinProblems } from "./twins";
+import { unreadableOutputs } from "./unreadable-outputs";
+import { unseenOverrides } from "./unseen-overrides";
 
 export async function diagnoseApplication(
   core: Core,
@@ -63,6 +65,7 @@ export async function diagnoseApplication(
         : await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
       ...(await objectProblems(core, application, subject.policies, groups, remains)),
       ...placements.flatMap((each) => twinProblems(each.groups)),
+      ...groups.flatMap((each) => [...unreadableOutputs(each), ...unseenOverrides(decoded, each)]),
     ],
     unrendered.flatMap((each) => [...misfits([each, ...each.traits], environment).values()].map(asCause)),
   );
