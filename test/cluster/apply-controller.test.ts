@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { stringify } from "yaml";
 import { applyAll } from "../../server/src/cluster/apply";
-import { heldBack } from "../../server/src/cluster/publish-version";
+import { lagOf } from "../../server/src/cluster/outdated";
 import { folderWith, program } from "../support/cli";
 import { controllerSuite, eventually, type TestCluster } from "../support/cluster";
 import { application, connect, useCluster } from "./fixtures";
@@ -102,9 +102,10 @@ controllerSuite("applying beside KubeVela's controller", function () {
     await eventually(async () =>
       assert.equal((await cluster.get("application", "still")).status.status, "running"),
     );
-    const held = (value: string) => heldBack(connect(cluster), file(value)[2], file(value));
+    const held = (value: string) => lagOf(connect(cluster), file(value)[2], [], file(value));
     assert.equal(await held("1"), undefined);
-    assert.deepEqual(await held("2"), { changed: ["Policy extra"], freshVersion: "v2" });
+    const lag = await held("2");
+    assert.deepEqual([lag?.changed, lag?.freshVersion], [["Policy extra"], "v2"]);
   });
 
   test("nor does a type that is used both with and without its revision", async () => {
@@ -120,7 +121,7 @@ controllerSuite("applying beside KubeVela's controller", function () {
     await eventually(async () =>
       assert.equal((await cluster.get("application", "both")).status.status, "running"),
     );
-    assert.equal(await heldBack(connect(cluster), file[1], file), undefined);
+    assert.equal(await lagOf(connect(cluster), file[1], [], file), undefined);
   });
 
   test("--publish goes by what the revision has recorded, whichever apply brought the change", async () => {

@@ -10,7 +10,7 @@ import { applyAll } from "../cluster/apply";
 import type { ClusterConnection } from "../cluster/connection";
 import { hasRevisions } from "../cluster/definition-outcome";
 import { ClusterError } from "../cluster/failure";
-import { heldBack } from "../cluster/publish-version";
+import { lagOf } from "../cluster/outdated";
 import { isApplication, nameOf } from "../cluster/resources";
 import { obstaclesToPublishing, type Publication, review, type Review } from "../cluster/review";
 import { type Manifest, manifests } from "../features/manifests";
@@ -263,8 +263,8 @@ async function publicationsFor(
   for (const manifest of sent) {
     const found =
       swallowed.find((each) => each.manifest === manifest) ??
-      (await heldBack(connection, manifest.resource, resources, inPlace));
-    if (found) publications.push({ ...found, manifest });
+      (await lagOf(connection, manifest.resource, inPlace, resources));
+    if (found?.freshVersion) publications.push({ ...found, freshVersion: found.freshVersion, manifest });
   }
   return publications;
 }

@@ -9,7 +9,7 @@ import { awaitDefinition, hasRevisions } from "./definition-outcome";
 import { nextStepsAfter, type Written } from "./next-steps";
 import { applyFailureOf } from "./objections";
 import { obstaclesTo, refuseIfRivalled } from "./obstacles";
-import { outdatedBy } from "./outdated";
+import { lagOf } from "./outdated";
 import { adoptedFields, managersToAdopt, rollbackManager } from "./ownership";
 import { swallowedEdit } from "./publish-version";
 import { readIfPresent } from "./read";
@@ -75,13 +75,14 @@ export async function applyAll(
       const warning = warnings.get(manifest);
       if (warning) done.result.warnings.push(warning);
       written.push(done);
-      if (!isApplication(resource)) continue;
+      // A swallowed edit waits for a new version anyway, and its warning says so.
+      if (!isApplication(resource) || warning) continue;
       const companions = written
         .filter(({ result }) => result.definition?.state !== "failed")
         .map(({ after }) => after);
       const earlier = isInPlaceOnlyIfHeld && !stringAt(done.after, ...publishVersionPath) ? [] : inPlace;
-      const outdated = await outdatedBy(connection, resource, done.after, [...earlier, ...companions]);
-      if (outdated) done.result.outdated = outdated;
+      const lag = await lagOf(connection, done.after, [...earlier, ...companions]);
+      if (lag) done.result.outdated = lag.outdated;
     }
   } catch (error) {
     return { applied: await settle(), failure: { ...applyFailureOf(error), resource } };

@@ -3,56 +3,87 @@
  * Application's status is current in every visible way, and still describes the previous version.
  */
 import { objectAt, stringAt, valueAt } from "../base/json";
-import type { Outdated, ResourceName } from "../protocol";
+import { freshVersion } from "../features/publish-version";
+import type { Outdated } from "../protocol";
 import { isSameSpec } from "../vela/application/stored-spec";
 import type { Resource } from "../vela/model";
 import { followsDefinitions, newestUnder, splitType } from "../vela/revision";
 import type { ClusterConnection } from "./connection";
 import { hasRevisions } from "./definition-outcome";
-import { unlessForbidden } from "./failure";
+import { isFailure, unlessForbidden } from "./failure";
 import { versionOf } from "./obstacles";
+import { foreseen } from "./ownership";
+import { readIfPresent } from "./read";
 import { behaviourOf, recordOf, typesIn } from "./records";
-import { nameOf, systemNamespace } from "./resources";
-import { listRevisions, type Revision } from "./revisions";
+import { rehearse } from "./rehearsal";
+import { isApplication, nameOf, resourcePath, systemNamespace } from "./resources";
+import { listRevisions, type Revision, versionsOf } from "./revisions";
 import { publishVersionPath } from "./switches";
 
-/** Whether the Application's revision lacks some of `companions`, which were applied with it. */
-export async function outdatedBy(
+export interface Lag {
+  readonly outdated: Outdated;
+  /** Each by its kind and name. */
+  readonly changed: readonly string[];
+  /** It would deploy them, if a `publishVersion` holds them back. */
+  readonly freshVersion?: string;
+}
+
+/**
+ * What the Application's revision lacks of `stored`, which the cluster has, and of `unsent`, which it is about
+ * to get. What others have changed is left out, since a `publishVersion` is there to keep that from being deployed.
+ */
+export async function lagOf(
   connection: ClusterConnection,
-  name: ResourceName,
   application: Resource,
-  companions: readonly Resource[],
-): Promise<Outdated | undefined> {
+  stored: readonly Resource[],
+  unsent: readonly Resource[] = [],
+): Promise<Lag | undefined> {
+  const name = nameOf(application, connection.target.namespace);
   const version = stringAt(application, ...publishVersionPath) || undefined;
-  const candidates = companions.filter((each) => {
-    const { kind, namespace } = nameOf(each, "");
+  const matters = (each: Resource): boolean => {
+    const { kind, namespace } = nameOf(each, connection.target.namespace);
     return hasRevisions(each)
       ? (version !== undefined || followsDefinitions(application)) &&
           [name.namespace, systemNamespace].includes(namespace)
       : ["Policy", "Workflow"].includes(kind) && namespace === name.namespace;
-  });
-  if (candidates.length === 0 || valueAt(application, "status", "latestRevision") === undefined)
-    return undefined;
+  };
+  if (!isApplication(name) || ![...stored, ...unsent].some(matters)) return undefined;
 
   const revisions = (await unlessForbidden(listRevisions(connection, name))) ?? [];
   const current = revisions.find((each) => each.current);
-  const spec = valueAt(current?.resource, "spec", "application", "spec");
-  // An edit of the Application itself brings a new revision at once.
-  if (!current || current.publishVersion !== version || !isSameSpec(spec, application.spec)) return undefined;
+  if (!current || current.publishVersion !== version) return undefined;
+  // Without a version, an edit of the Application itself brings a new revision at once.
+  const spec = valueAt(current.resource, "spec", "application", "spec");
+  if (!version && !isSameSpec(spec, application.spec)) return undefined;
 
-  const missed = candidates
+  const coming = await Promise.all(
+    unsent.filter(matters).map((each) => unlessForbidden(onceSent(connection, each))),
+  );
+  const changed = [...stored.filter(matters), ...coming.filter((each) => each !== undefined)]
     .filter((each) => differsFromRecord(each, current) || isNewerInRange(each, current))
     .map((each) => nameOf(each, ""))
     .map(({ kind, name }) => `${kind} ${name}`);
-  if (missed.length === 0) return undefined;
+  if (changed.length === 0) return undefined;
   const when = version
     ? "That needs a new publishVersion."
     : "The controller does that on its next pass, by default within 5 minutes.";
+  const message = `${name.name} is not deployed yet with the changed ${changed.join(", ")}. ${when}`;
   return {
-    revision: current.name,
-    isHeld: version !== undefined,
-    message: `${name.name} is not deployed yet with the changed ${missed.join(", ")}. ${when}`,
+    outdated: { revision: current.name, isHeld: version !== undefined, message },
+    changed,
+    freshVersion: version && freshVersion(version, versionsOf(revisions)),
   };
+}
+
+/** What the cluster refuses changes nothing. */
+async function onceSent(connection: ClusterConnection, manifest: Resource): Promise<Resource> {
+  const path = await resourcePath(connection, nameOf(manifest, connection.target.namespace));
+  const live = await readIfPresent(connection, path);
+  if (live === undefined) return manifest;
+  return rehearse(connection, path, live, manifest).then(
+    ({ after }) => after,
+    (error: unknown) => (isFailure(error, "refused") ? live : foreseen(live, manifest)),
+  );
 }
 
 function differsFromRecord(resource: Resource, revision: Revision): boolean {

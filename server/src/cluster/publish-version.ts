@@ -11,7 +11,6 @@ import { isSameSpec } from "../vela/application/stored-spec";
 import { unlessForbidden } from "./failure";
 import { objectPath } from "./paths";
 import { readIfPresent } from "./read";
-import { drifted, recordedIn } from "./records";
 import { rehearse } from "./rehearsal";
 import { isApplication, nameOf, resourcePath, velaApiVersion } from "./resources";
 import { listRevisions, versionsOf } from "./revisions";
@@ -62,33 +61,6 @@ export async function swallowedEdit(
   }
   const message = `KubeVela does not deploy this edit while app.oam.dev/publishVersion is still "${version}".`;
   return { ...offer, message };
-}
-
-/**
- * Those of `sent` and `inPlace` that the running version holds back, whichever apply has changed them. What
- * others have changed is left out, since a `publishVersion` is there to keep that from being deployed.
- */
-export async function heldBack(
-  connection: ClusterConnection,
-  manifest: Resource,
-  sent: readonly Resource[],
-  inPlace: readonly Resource[] = [],
-): Promise<{ changed: string[]; freshVersion: string } | undefined> {
-  const resource = nameOf(manifest, connection.target.namespace);
-  const version = stringAt(manifest, ...publishVersionPath);
-  if (!version || !isApplication(resource)) return undefined;
-  const revisions = (await unlessForbidden(listRevisions(connection, resource))) ?? [];
-  const current = revisions.find((each) => each.current);
-  if (current?.publishVersion !== version) return undefined;
-  const own = [...sent, ...inPlace].map((each) => nameOf(each, ""));
-  const records = recordedIn(current).filter(({ kind, name }) =>
-    own.some((each) => each.kind === kind && each.name === name),
-  );
-  const drifts = await drifted(connection, resource.namespace, records, sent);
-  const changed = drifts.flatMap(({ kind, name, drift }) => (drift === "changed" ? `${kind} ${name}` : []));
-  return changed.length > 0
-    ? { changed, freshVersion: freshVersion(version, versionsOf(revisions)) }
-    : undefined;
 }
 
 /** Without a `publishVersion`, a ResourceTracker is named after the generation, such as `v1`, in the same place. */

@@ -5,11 +5,9 @@ import type { Resource } from "../vela/model";
 import { splitType } from "../vela/revision";
 import type { ClusterConnection } from "./connection";
 import { isFailure } from "./failure";
-import { foreseen } from "./ownership";
 import { objectPath } from "./paths";
 import { readIfPresent } from "./read";
-import { rehearse } from "./rehearsal";
-import { nameOf, systemNamespace, velaApiVersion } from "./resources";
+import { systemNamespace, velaApiVersion } from "./resources";
 import type { Revision } from "./revisions";
 
 export interface Recorded extends Pick<ResourceName, "kind" | "name"> {
@@ -63,14 +61,13 @@ export function typesIn(value: Json | undefined): string[] {
   );
 }
 
-/** Those that an Application in `namespace` would now find otherwise. `sent` counts as applied. */
+/** Those that an Application in `namespace` would now find otherwise. */
 export async function drifted(
   connection: ClusterConnection,
   namespace: string,
   records: readonly Recorded[],
-  sent: readonly Resource[] = [],
 ): Promise<(Recorded & { drift: Drift })[]> {
-  async function today({ kind, name }: Recorded, place: string): Promise<Resource | undefined> {
+  function today({ kind, name }: Recorded, place: string): Promise<Resource | undefined> {
     const apiVersion = kind.endsWith("Definition") ? velaApiVersion : "core.oam.dev/v1alpha1";
     const path = objectPath(
       apiVersion,
@@ -78,17 +75,7 @@ export async function drifted(
       place,
       name,
     );
-    const live = await readIfPresent(connection, path);
-    const manifest = sent.findLast((each) => {
-      const other = nameOf(each, connection.target.namespace);
-      return other.kind === kind && other.name === name && other.namespace === place;
-    });
-    if (!live || !manifest) return manifest ?? live;
-    // What the cluster refuses changes nothing.
-    return rehearse(connection, path, live, manifest).then(
-      ({ after }) => after,
-      (error: unknown) => (isFailure(error, "refused") ? live : foreseen(live, manifest)),
-    );
+    return readIfPresent(connection, path);
   }
 
   async function driftOf(record: Recorded): Promise<Drift | undefined> {
