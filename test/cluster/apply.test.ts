@@ -246,6 +246,31 @@ clusterSuite("applying to a real API server", () => {
     }
   });
 
+  test("reads the revision of a failed Application once for its next steps", async () => {
+    const definition = (podSpecPath: string) => ({
+      apiVersion: "core.oam.dev/v1beta1",
+      kind: "ComponentDefinition",
+      metadata: { name: "once", namespace: "vela-system" },
+      spec: { podSpecPath, workload: { type: "autodetects.core.oam.dev" } },
+    });
+    const metadata = { annotations: { "app.oam.dev/publishVersion": "v1" } };
+    const spec = { components: [{ name: "web", type: "once" }] };
+    const manifest = application("ended", { metadata, spec });
+    await applyAll(connect(cluster), [definition("b"), manifest]);
+    await keep(manifest, 1, { componentDefinitions: { once: definition("a") } });
+    await cluster.patchStatus("ended", { status: "workflowFailed", workflow: { appRevision: "v1" } });
+
+    const connection = connect(cluster);
+    const send = connection.send.bind(connection);
+    let reads = 0;
+    connection.send = (request) => {
+      if (request.path.endsWith("/ended-v1")) reads++;
+      return send(request);
+    };
+    const { nextSteps } = await applyAll(connection, [definition("a"), manifest]);
+    assert.deepEqual([nextSteps?.map(({ remedies }) => remedies), reads], [[["restart"]], 1]);
+  });
+
   test("refuses the same resource twice, before it writes anything", async () => {
     const { connection, writes } = recording();
     const again = application("double", { image: "shop:2", metadata: { namespace: "default" } });

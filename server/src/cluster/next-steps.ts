@@ -13,7 +13,7 @@ import { DefinitionUsers } from "./definition-users";
 import { ClusterError } from "./failure";
 import { behaviourOf, drifted, recordedIn, recordOf } from "./records";
 import { isApplication, nameOf } from "./resources";
-import { currentRevision } from "./revisions";
+import { currentRevision, type Revision } from "./revisions";
 import { summarize } from "./summary";
 import { isFrozen, isPaused, publishVersionPath } from "./switches";
 
@@ -22,6 +22,9 @@ export interface Written {
   readonly before?: Resource;
   readonly after: Resource;
 }
+
+/** An Application. It has a `result` if it was applied. */
+type Candidate = Partial<Written> & Pick<Written, "after">;
 
 type Advice = Pick<NextStep, "message" | "remedies">;
 
@@ -37,44 +40,57 @@ export async function nextStepsAfter(
 ): Promise<NextStep[]> {
   const definitions = written.filter(isEditedDefinition).map(({ after }) => after);
   const users = new DefinitionUsers(connection, definitions);
-  const missedBy = (resource: Resource): Promise<Edited[]> =>
-    users.usedBy(resource).then((used) => notRunBy(connection, resource, used), nothingIfUnreadable);
-  const steps: NextStep[] = [];
-  const add = (resource: Resource, advise: (summary: ApplicationSummary) => Advice | undefined): void => {
-    // Nothing that could be advised would move these.
-    if (isPaused(resource) || isFrozen(resource)) return;
-    const application = summarize(resource);
-    const advice = advise(application);
-    if (advice) steps.push({ application, ...advice });
-  };
-
   const own = written.filter(({ result }) => isApplication(result.resource));
-  for (const { result, before, after } of own) {
-    const { outdated } = result;
-    if (outdated) {
-      add(after, () => ({ message: outdated.message, remedies: [outdated.isHeld ? "publish" : "restart"] }));
-    } else if (before && isSameVersion(before, after)) {
-      const now = await missedBy(after);
-      const earlier = await editedEarlier(connection, after).catch(nothingIfUnreadable);
-      const edited = [...now, ...earlier.filter(({ name }) => !now.some((each) => each.name === name))];
-      const isHeld = edited.length === 0 && (await mayHoldBack(connection, after));
-      add(after, (summary) =>
-        edited.length > 0 ? afterEdit(after, summary, edited) : afterEnd(summary, isHeld),
-      );
-    }
-  }
-  const others = (await users.candidates().catch(nothingIfUnreadable)).filter(
+  const others = (await users.candidates().catch(nothingIfUnreadable))?.filter(
     (resource) => !own.some(({ result }) => result.uid === stringAt(resource, "metadata", "uid")),
   );
-  while (others.length > 0) {
-    const batch = others.splice(0, readsAtOnce);
-    const missed = await Promise.all(
-      batch.map(async (resource) => ({ resource, edited: await missedBy(resource) })),
-    );
-    for (const { resource, edited } of missed)
-      if (edited.length > 0) add(resource, (summary) => afterEdit(resource, summary, edited));
+
+  async function stepOf({ after, before, result }: Candidate): Promise<NextStep[]> {
+    // Nothing that could be advised would move these.
+    if (isPaused(after) || isFrozen(after)) return [];
+    const application = summarize(after);
+    if (result?.outdated) {
+      const { message, isHeld } = result.outdated;
+      return [{ application, message, remedies: [isHeld ? "publish" : "restart"] }];
+    }
+    if (result && !(before && isSameVersion(before, after))) return [];
+    const used = (await users.usedBy(after).catch(nothingIfUnreadable)) ?? [];
+    const advice = await adviceFor(connection, after, application, used, result !== undefined);
+    return advice ? [{ application, ...advice }] : [];
   }
+
+  const waiting: Candidate[] = [...own, ...(others ?? []).map((after) => ({ after }))];
+  const steps: NextStep[] = [];
+  while (waiting.length > 0)
+    steps.push(...(await Promise.all(waiting.splice(0, readsAtOnce).map(stepOf))).flat());
   return steps;
+}
+
+/** `used` has the definitions of this Application that the apply has edited. */
+async function adviceFor(
+  connection: ClusterConnection,
+  resource: Resource,
+  summary: ApplicationSummary,
+  used: readonly Resource[],
+  wasApplied: boolean,
+): Promise<Advice | undefined> {
+  const isStuck = wasApplied && hasEndedBadly(summary);
+  if (used.length === 0 && !isStuck) return undefined;
+  const revision = await currentRevision(connection, resource).catch(nothingIfUnreadable);
+  const now = used.filter((each) => !runs(resource, revision, each)).map((each) => nameOf(each, ""));
+  if (!isStuck) return now.length > 0 ? afterEdit(resource, summary, now) : undefined;
+
+  // A restart keeps the recorded components, and under a `publishVersion` all records. Another apply may have mended one.
+  const isHeld = Boolean(stringAt(resource, ...publishVersionPath));
+  const kept = revision && recordedIn(revision).filter((each) => isHeld || isComponent(each));
+  const drifts = kept && (await drifted(connection, summary.namespace, kept).catch(nothingIfUnreadable));
+  const earlier = (drifts ?? []).filter(
+    (each) => isComponent(each) && each.drift === "changed" && !now.some(({ name }) => name === each.name),
+  );
+  const edited = [...now, ...earlier];
+  if (edited.length > 0) return afterEdit(resource, summary, edited);
+  // What cannot be read may have changed.
+  return afterEnd(summary, isHeld && (drifts?.some(({ drift }) => drift !== "gone") ?? true));
 }
 
 /** A change of labels, or of other annotations, deploys nothing. */
@@ -92,24 +108,13 @@ function isEditedDefinition({ result, before, after }: Written): boolean {
 }
 
 /** An edit may be a return to what the Application still runs. */
-async function notRunBy(
-  connection: ClusterConnection,
-  application: Resource,
-  definitions: readonly Resource[],
-): Promise<Edited[]> {
-  if (definitions.length === 0) return [];
-  const revision = await currentRevision(connection, application).catch((error: unknown) => {
-    if (!(error instanceof ClusterError)) throw error;
-  });
-  const runs = (definition: Resource): boolean => {
-    const record = revision && recordOf(revision, nameOf(definition, ""));
-    if (record === undefined || behaviourOf(record) !== behaviourOf(definition)) return false;
-    if (stringAt(application, ...publishVersionPath) || followsDefinitions(application)) return true;
-    // Otherwise each pass deploys today's policies without recording them, and records traits and steps without deploying them.
-    if (definition.kind === resourceKinds.policy) return false;
-    return definition.kind === resourceKinds.component || generationOf(record) < generationOf(definition);
-  };
-  return definitions.filter((each) => !runs(each)).map((each) => nameOf(each, ""));
+function runs(application: Resource, revision: Revision | undefined, definition: Resource): boolean {
+  const record = revision && recordOf(revision, nameOf(definition, ""));
+  if (record === undefined || behaviourOf(record) !== behaviourOf(definition)) return false;
+  if (stringAt(application, ...publishVersionPath) || followsDefinitions(application)) return true;
+  // Otherwise each pass deploys today's policies without recording them, and records traits and steps without deploying them.
+  if (definition.kind === resourceKinds.policy) return false;
+  return definition.kind === resourceKinds.component || generationOf(record) < generationOf(definition);
 }
 
 /** An uncompressed record has none. */
@@ -117,29 +122,8 @@ function generationOf(definition: Json): number {
   return Number(valueAt(definition, "metadata", "generation") ?? Infinity);
 }
 
-/** A component's definition may have been mended by another apply, and a restart would then fail as before. */
-async function editedEarlier(connection: ClusterConnection, resource: Resource): Promise<Edited[]> {
-  const summary = summarize(resource);
-  if (!hasEndedBadly(summary)) return [];
-  const revision = await currentRevision(connection, resource);
-  // The controller never renews the record of these.
-  const records = revision ? recordedIn(revision).filter(({ kind }) => kind === resourceKinds.component) : [];
-  return (await drifted(connection, summary.namespace, records)).filter(({ drift }) => drift === "changed");
-}
-
-/** Whether the `publishVersion` of an ended workflow keeps a change from a restart. What cannot be read may have changed. */
-async function mayHoldBack(connection: ClusterConnection, resource: Resource): Promise<boolean> {
-  const summary = summarize(resource);
-  if (!hasEndedBadly(summary) || !stringAt(resource, ...publishVersionPath)) return false;
-  try {
-    const revision = await currentRevision(connection, resource);
-    if (revision === undefined) return true;
-    const drifts = await drifted(connection, summary.namespace, recordedIn(revision));
-    return drifts.some(({ drift }) => drift !== "gone");
-  } catch (error) {
-    if (error instanceof ClusterError) return true;
-    throw error;
-  }
+function isComponent({ kind }: Edited): boolean {
+  return kind === resourceKinds.component;
 }
 
 /** `edited` has the changed definitions that it uses. */
@@ -182,8 +166,7 @@ function afterEdit(
   return { message: `${name} gets ${changed} with a restart.`, remedies: ["restart"] };
 }
 
-function afterEnd(summary: ApplicationSummary, mayBeHeld: boolean): Advice | undefined {
-  if (!hasEndedBadly(summary)) return undefined;
+function afterEnd(summary: ApplicationSummary, mayBeHeld: boolean): Advice {
   const message = `The workflow of ${summary.name} stays ${summary.health} until it is restarted.`;
   return mayBeHeld
     ? {
@@ -198,7 +181,7 @@ function hasEndedBadly({ health, revision }: ApplicationSummary): boolean {
   return (health === "failed" || health === "terminated") && revision !== undefined;
 }
 
-function nothingIfUnreadable(error: unknown): never[] {
-  if (error instanceof ClusterError) return [];
+function nothingIfUnreadable(error: unknown): undefined {
+  if (error instanceof ClusterError) return undefined;
   throw error;
 }
