@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { operateWorkflow } from "../../server/src/cluster/actions/workflow";
 import { applyAll } from "../../server/src/cluster/apply";
 import { swallowedEdit } from "../../server/src/cluster/publish-version";
+import { recordedIn } from "../../server/src/cluster/records";
+import { currentRevision } from "../../server/src/cluster/revisions";
 import { controllerSuite, eventually, type TestCluster } from "../support/cluster";
 import { application, connect, useCluster } from "./fixtures";
 
@@ -164,6 +166,40 @@ controllerSuite("the next steps after an apply, with KubeVela's controller", fun
     // The new annotation brings a pass of the controller, which records the trait and does not deploy it.
     assert.equal((await apply(mark("B"), using("loose", { team: "a" }))).loose, "autoUpdate");
     assert.equal((await cluster.get("configmap", "loose")).data.b, "A");
+  });
+
+  test("a revision's record of a policy or a step does not tell which version has run", async () => {
+    const map = (name: string, value: string) =>
+      `{apiVersion: "v1", kind: "ConfigMap", metadata: {name: "${name}", namespace: "default"}, data: a: "${value}"}`;
+    const versions = (value: string) => [
+      definition("PolicyDefinition", { name: "rule" }, `output: ${map("ruled", value)}`),
+      definition(
+        "WorkflowStepDefinition",
+        { name: "stamp" },
+        `import "vela/kube"\nput: kube.#Apply & {$params: value: ${map("stamped", value)}}`,
+      ),
+    ];
+    const spec = {
+      policies: [{ name: "rule", type: "rule", properties: {} }],
+      workflow: { steps: [{ name: "stamp", type: "stamp" }] },
+    };
+    const recorded = async () => {
+      const revision = await currentRevision(connect(cluster), await cluster.get("application", "vague"));
+      return recordedIn(revision!).flatMap(({ name, resource }) =>
+        name === "note" ? [] : `${name} ${/data: a: \\"(.)/.exec(JSON.stringify(resource))?.[1]}`,
+      );
+    };
+    await apply(note("two"), ...versions("A"), user("vague", {}, { spec }));
+    await reaches("running", "vague");
+
+    await apply(...versions("B"), user("vague", { team: "a" }, { spec }));
+    await holds("ruled", "B");
+    await holds("stamped", "A");
+    assert.deepEqual(await recorded(), ["rule A", "stamp B"]);
+    await restart("vague");
+    await holds("stamped", "B");
+    assert.deepEqual(await recorded(), ["rule A", "stamp B"]);
+    assert.deepEqual(await apply(versions("A")[0]), { vague: "restart" });
   });
 
   test("a first publishVersion must not be that of the running version's tracker", async () => {
