@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { folderWith } from "../support/cli";
 import { clusterMissing, statusOf, TestCluster } from "../support/cluster";
@@ -89,5 +89,21 @@ suiteNeeding("the next steps after an apply, in the editor", editorMissing ?? cl
     assert.match(readFileSync(path.join(folder, "shop.yaml"), "utf8"), /r1/);
     const { metadata } = await cluster.get("application", "shop");
     assert.equal(metadata.annotations["app.oam.dev/publishVersion"], "r2");
+  });
+
+  test("offer the only Application's remedy again after it has failed or was cancelled", async () => {
+    const remedy = () =>
+      toast("wiki gets the changed note").getByRole("button", { name: "Turn On autoUpdate…" }).click();
+    await remedy();
+    await toast("wiki cannot be edited").waitFor();
+    writeFileSync(path.join(folder, "wiki.yaml"), application("wiki", "{team: b}"));
+    await editor.page.locator(".view-line", { hasText: "team: b" }).waitFor();
+
+    await remedy();
+    await answer("Cancel");
+    await remedy();
+    await answer("Turn On autoUpdate");
+    await toast("Application wiki changed").waitFor();
+    assert.equal(await toast("wiki gets the changed note").count(), 0);
   });
 });

@@ -46,9 +46,9 @@ export async function report(target: ClusterTarget, result: ApplyResult, redeplo
     };
   }
 
-  function buttonsOf({ application, remedies, uri }: NextStep): Button[] {
+  function remediesOf({ application, remedies, uri }: NextStep): Button[] {
     const subject: Subject = { target, application };
-    const buttons = remedies.flatMap((remedy): Button[] => {
+    return remedies.flatMap((remedy): Button[] => {
       const title = titles[remedy];
       if (remedy === "restart")
         return [{ title, run: () => vscode.commands.executeCommand("kubevela.restartWorkflow", subject) }];
@@ -57,31 +57,36 @@ export async function report(target: ClusterTarget, result: ApplyResult, redeplo
         kind === "Application" && name === application.name && namespace === application.namespace;
       return [{ title, run: async () => (await redeploy(uri, application, remedy))?.some(isIt) }];
     });
-    // A notification has room for two.
-    return [...buttons, showing(application)].slice(0, 2);
   }
 
   async function choose(steps: readonly NextStep[]): Promise<void> {
     const items = steps.flatMap((step) =>
-      buttonsOf(step)
-        .slice(0, step.remedies.length)
-        .map((button) => ({
-          label: withoutIcons(`${step.application.namespace}/${step.application.name}: ${button.title}`),
-          detail: withoutIcons(step.message),
-          step,
-          button,
-        })),
+      [...remediesOf(step), showing(step.application)].slice(0, step.remedies.length).map((button) => ({
+        label: withoutIcons(`${step.application.namespace}/${step.application.name}: ${button.title}`),
+        detail: withoutIcons(step.message),
+        step,
+        button,
+      })),
     );
     const picked = await vscode.window.showQuickPick(items, { title: "Next Steps" });
-    if (picked === undefined) return;
-    const isDone = (await picked.button.run()) === true;
+    if (picked !== undefined) await carryOut(picked.button, picked.step, steps);
+  }
+
+  /** The step stays on offer if its remedy is cancelled or fails. */
+  async function carryOut(button: Button, step: NextStep, steps: readonly NextStep[]): Promise<void> {
+    const isDone = (await button.run()) === true;
     // Not the list itself again, in which a stray Enter would restart the next Application.
-    const rest = steps.filter((step) => !isDone || step !== picked.step);
+    const rest = steps.filter((each) => !isDone || each !== step);
     if (rest.length > 0) await offer("warning", leftBehind(rest).join(), buttonsFor(rest));
   }
 
   function buttonsFor(steps: readonly NextStep[]): Button[] {
-    return steps.length > 1 ? [{ title: "Next Steps…", run: () => choose(steps) }] : steps.flatMap(buttonsOf);
+    const [step, second] = steps;
+    if (step === undefined) return [];
+    if (second) return [{ title: "Next Steps…", run: () => choose(steps) }];
+    const remedies = remediesOf(step).map((each) => ({ ...each, run: () => carryOut(each, step, steps) }));
+    // A notification has room for two.
+    return [...remedies, showing(step.application)].slice(0, 2);
   }
 
   const last = applied.findLast(({ resource }) => resource.kind === "Application");
