@@ -134,6 +134,13 @@ suiteNeeding("the installed VSIX with a cluster", editorMissing ?? clusterMissin
 
     await page.getByRole("button", { name: "Apply to Cluster" }).click();
     await dialog(page).getByText('"kubectl-patch" has set spec.components').waitFor();
+    await dialog(page).getByRole("button", { name: "Show Diff" }).click();
+    await page.locator(".editor.original .view-line", { hasText: "name: window" }).first().waitFor();
+    await page.locator(".editor.modified .view-line", { hasText: "name: door" }).first().waitFor();
+    await toast(page, "Application lobby was not applied.").waitFor();
+    await page.getByRole("tab", { name: /^app\.yaml/ }).click();
+
+    await page.getByRole("button", { name: "Apply to Cluster" }).click();
     await dialog(page).getByRole("button", { name: "Take Over" }).click();
     await toast(page, "Application lobby changed in test / default.").waitFor();
     await row(page, "Component door: unknown").waitFor();

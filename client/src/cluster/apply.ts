@@ -19,19 +19,22 @@ import {
 import { showError, showProgress, showWarning } from "../notify";
 import { outcomeOf } from "../actions/requests";
 import { report } from "./apply-report";
+import { diffCommand, liveBaseline } from "./diff";
 import {
   chooseDefinitions,
   choosePublishing,
+  chooseTakeOver,
   confirmContext,
   confirmErrors,
   confirmRemedy,
-  confirmTakeOver,
 } from "./questions";
 import type { TargetChoice } from "./target";
 import { describe, destination } from "./text";
 import type { ApplicationsView } from "./view";
 
 type PendingRemedy = RemedyEdit & Pick<RemedyEditParams, "application" | "remedy">;
+
+type ConfirmTakeOver = (resource: ResourceName, conflicts: string) => Promise<boolean>;
 
 export class ApplyCommand {
   /** The files being applied, so that a double click writes once. */
@@ -101,7 +104,8 @@ export class ApplyCommand {
     const resources = [...definitions.map(({ resource }) => resource), ...review.resources];
     const agreement = hasOffer ? chosen : await confirmContext(target, resources, this.memory);
     if (agreement === undefined) return;
-    const takeOver = edits.length > 0 ? await settleObstacles(review, resources) : [];
+    const confirmTakeOver = takeOverQuestion(file, review.resources);
+    const takeOver = edits.length > 0 ? await settleObstacles(review, resources, confirmTakeOver) : [];
     if (takeOver === undefined) return;
     await agreement.consent?.remember();
     if (edits.length > 0) {
@@ -110,13 +114,10 @@ export class ApplyCommand {
       if (review === undefined) return;
     }
 
-    const result = await this.applySettlingConflicts({
-      ...params,
-      digest: review.digest,
-      definitions,
-      storeOnly,
-      takeOver,
-    });
+    const result = await this.applySettlingConflicts(
+      { ...params, digest: review.digest, definitions, storeOnly, takeOver },
+      confirmTakeOver,
+    );
     void report(target, result, (uri, { name, namespace }, remedy) =>
       this.run(this.client.protocol2CodeConverter.asUri(uri), target, {
         application: { name, namespace },
@@ -172,7 +173,10 @@ export class ApplyCommand {
     return true;
   }
 
-  private async applySettlingConflicts(params: ApplyParams): Promise<ApplyResult> {
+  private async applySettlingConflicts(
+    params: ApplyParams,
+    confirmTakeOver: ConfirmTakeOver,
+  ): Promise<ApplyResult> {
     const result = await showProgress(
       `Applying to ${params.target.context}`,
       this.client.sendRequest(applyRequest, params),
@@ -182,7 +186,7 @@ export class ApplyCommand {
     if (!(await confirmTakeOver(failure.resource, failure.message))) return result;
 
     const takeOver = [...(params.takeOver ?? []), failure.resource];
-    const again = await this.applySettlingConflicts({ ...params, takeOver });
+    const again = await this.applySettlingConflicts({ ...params, takeOver }, confirmTakeOver);
     // The second round finds unchanged what the first one wrote.
     const isNew = ({ resource }: AppliedResource): boolean =>
       !applied.some((each) => isDeepStrictEqual(each.resource, resource));
@@ -190,10 +194,21 @@ export class ApplyCommand {
   }
 }
 
+/** The diff shows only `own`, the file's resources. Asking for it ends the apply, since a dialog would cover it. */
+function takeOverQuestion(file: vscode.Uri, own: readonly ResourceName[]): ConfirmTakeOver {
+  return async (resource, conflicts) => {
+    const isOwn = own.some((each) => isDeepStrictEqual(each, resource));
+    const choice = await chooseTakeOver(resource, conflicts, isOwn);
+    if (choice === "diff") void vscode.commands.executeCommand(diffCommand, file, liveBaseline);
+    return choice === "takeOver";
+  };
+}
+
 /** Gives the resources to take over, or nothing if the apply is off. */
 async function settleObstacles(
   { obstacles = [] }: ApplyReview,
   resources: readonly ResourceName[],
+  confirmTakeOver: ConfirmTakeOver,
 ): Promise<ResourceName[] | undefined> {
   const takeOver: ResourceName[] = [];
   for (const obstacle of obstacles) {

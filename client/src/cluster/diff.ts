@@ -10,6 +10,9 @@ import type { TargetChoice } from "./target";
 
 export const diffCommand = "kubevela.diffWithCluster";
 
+/** As the command's second argument, it spares the choice of a revision. */
+export const liveBaseline = "live";
+
 export const diffScheme = "kubevela-diff";
 
 export function registerDiff(client: LanguageClient, choice: TargetChoice): vscode.Disposable {
@@ -17,13 +20,15 @@ export function registerDiff(client: LanguageClient, choice: TargetChoice): vsco
   const texts = new Map<string, string>();
   let count = 0;
 
-  async function diff(file: vscode.Uri): Promise<void> {
+  async function diff(file: vscode.Uri, wanted?: unknown): Promise<void> {
     const target = await choice.require();
     if (target === undefined) return;
     const params = { textDocument: { uri: client.code2ProtocolConverter.asUri(file) }, target };
     const title = `Comparing with ${target.context}`;
     const picked = await pickBaseline(
-      await showProgress(title, client.sendRequest(diffRevisionsRequest, params)),
+      wanted === liveBaseline
+        ? []
+        : await showProgress(title, client.sendRequest(diffRevisionsRequest, params)),
     );
     if (picked === undefined) return;
     const result = await showProgress(

@@ -150,12 +150,23 @@ export function confirmRemedy(
   return ask(question, `${effect}\n\n${later}`, "Turn On autoUpdate");
 }
 
-export function confirmTakeOver(resource: ResourceName, conflicts: string): Promise<boolean> {
+export async function chooseTakeOver(
+  resource: ResourceName,
+  conflicts: string,
+  hasDiff: boolean,
+): Promise<"takeOver" | "diff" | undefined> {
   const effect =
     "Taking over makes the cluster match this file, and removes the fields that the file omits. " +
     "A tool that keeps the resource in sync may change it back.";
   const question = `${describe(resource)} was changed by another tool. Take it over?`;
-  return ask(question, `${abridge(conflicts.split("\n"))}\n\n${effect}`, "Take Over");
+  const [takeOver, diff] = ["Take Over", "Show Diff"];
+  const answer = await vscode.window.showWarningMessage(
+    question,
+    { modal: true, detail: `${abridge(conflicts.split("\n"))}\n\n${effect}` },
+    takeOver,
+    ...(hasDiff ? [diff] : []),
+  );
+  return answer === undefined ? undefined : answer === takeOver ? "takeOver" : "diff";
 }
 
 async function ask(question: string, detail: string, yes: string): Promise<boolean> {
