@@ -4,6 +4,7 @@ import { applyPlanRequest, definitionCacheName } from "../../../server/src/proto
 import { type FileContentsTracker, holdsResources } from "../contents";
 import { withoutIcons } from "../text";
 import { diffCommand } from "./diff";
+import { LastingCommands } from "./lasting-commands";
 import type { TargetChoice } from "./target";
 import { abridge, describe, destination } from "./text";
 
@@ -19,6 +20,7 @@ export function registerApplyLens(
   contents: FileContentsTracker,
 ): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
+  const commands = new LastingCommands();
 
   async function provideCodeLenses({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const wanted = vscode.workspace.getConfiguration(undefined, uri).get(setting, true);
@@ -36,19 +38,18 @@ export function registerApplyLens(
         // An ordinary space after the icon would be trimmed.
         title: `$(cloud-upload)\u00a0${verb} to ${withoutIcons(destination(target.context, resources))}`,
         tooltip: abridge([target.server, ...resources.map(describe)]),
-        command: applyAsShownCommand,
-        arguments: [uri, target],
+        command: commands.bind(applyAsShownCommand, uri, target),
       }),
       new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
         title: "Diff with Cluster",
-        command: diffCommand,
-        arguments: [uri],
+        command: commands.bind(diffCommand, uri),
       }),
     ];
   }
 
   return vscode.Disposable.from(
     changed,
+    commands,
     vscode.languages.registerCodeLensProvider(["cue", "yaml"], {
       provideCodeLenses,
       onDidChangeCodeLenses: changed.event,
