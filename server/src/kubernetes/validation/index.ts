@@ -8,8 +8,8 @@ import { StructureCheck } from "./structure";
 
 export type { Refusal };
 
-/** Their objects' names need only fit in a URL. */
-const freeNames = /^(rbac\.authorization|certificates)\.k8s\.io$/;
+/** Their objects' names need only fit in a URL. KubeVela's own API server, prism, has names such as `board@grafana`. */
+const freeNames = /^((rbac\.authorization|certificates)\.k8s\.io|(\w+\.)?prism\.oam\.dev)$/;
 
 export function validate(object: JsonObject, kinds: Kinds): Refusal[] {
   const [apiVersion = "", kind = ""] = [stringAt(object, "apiVersion"), stringAt(object, "kind")];
