@@ -43,8 +43,9 @@ export class Values {
     private readonly containerName: string,
     files: readonly SourceFile[],
   ) {
-    this.lookups = files.flatMap(lookupsIn);
-    this.choices = files.flatMap(choicesIn);
+    const lookups = files.map(lookupsIn);
+    this.lookups = lookups.flat();
+    this.choices = files.flatMap((syntax, index) => choicesIn(syntax, lookups[index]));
   }
 
   /** With `repeats`, the entries of lists get the same values. */

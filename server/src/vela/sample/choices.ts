@@ -30,8 +30,8 @@ export function mayHaveChoices(text: string): boolean {
   return /[\w)}\]]\[[^"\d\]]/.test(text) || [...parsable.keys()].some((name) => text.includes(name));
 }
 
-export function choicesIn(syntax: SourceFile): Choice[] {
-  return [...keyChoices(lookupsIn(syntax)), ...parsedChoices(syntax)];
+export function choicesIn(syntax: SourceFile, lookups = lookupsIn(syntax)): Choice[] {
+  return [...keyChoices(lookups), ...parsedChoices(syntax)];
 }
 
 function parsedChoices(syntax: SourceFile): Choice[] {
