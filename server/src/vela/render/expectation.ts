@@ -4,16 +4,7 @@ import type { CueError } from "../../cue/engine/engine";
 import { anyOf, breachIn } from "../../cue/engine/wording";
 import { goJson } from "../context";
 import { operate } from "../provenance/trace/operations";
-
-const typeNames: Readonly<Record<string, string>> = {
-  string: "a string",
-  int: "an integer",
-  float: "a number with a fraction",
-  number: "a number",
-  bool: "true or false",
-  struct: "a map",
-  list: "a list",
-};
+import { typeNouns } from "./type-nouns";
 
 /**
  * What CUE's errors say that a value should have been, as words to follow "must": `be a string`,
@@ -53,7 +44,7 @@ function expectedType(message: string, found: Json): string | undefined {
   const [, first, second] = /\(mismatched types (\S+) and (\S+)\)$/.exec(message) ?? [];
   const type = first === typeOf(found) ? second : first;
   return (
-    type && anyOf(new Set(type.split(/[(|)]/).flatMap((name) => (name ? [typeNames[name] ?? name] : []))))
+    type && anyOf(new Set(type.split(/[(|)]/).flatMap((name) => (name ? [typeNouns[name] ?? name] : []))))
   );
 }
 

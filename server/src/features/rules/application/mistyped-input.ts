@@ -2,22 +2,12 @@
 import { formatPath } from "../../../base/json";
 import { anyOf } from "../../../cue/engine/wording";
 import { shapeAt } from "../../../cue/shapes/members";
-import type { Kind, Shape } from "../../../cue/shapes/shape";
+import type { Shape } from "../../../cue/shapes/shape";
+import { typeNouns } from "../../../vela/render/type-nouns";
 import { shapesOf } from "./expression";
 import { inputKeysOf } from "./input-keys";
 import { type Output, outputsIn } from "./outputs";
 import type { Check } from "./rule";
-
-/** All numbers are one: JSON does not say which is whole. */
-const nouns: Partial<Record<Kind, string>> = {
-  string: "a string",
-  bool: "true or false",
-  int: "a number",
-  float: "a number",
-  number: "a number",
-  list: "a list",
-  struct: "a map",
-};
 
 export const mistypedInput: Check = {
   code: "invalid-property",
@@ -52,8 +42,10 @@ function shapeOf({ valueFrom, scope }: Output): Shape {
   return errors.length === 0 && isExpression ? shapes.of(shapes.file) : [];
 }
 
-/** There are none if an alternative is unknown. */
+/** There are none if an alternative is unknown. All numbers are one: JSON does not say which is whole. */
 function nounsOf(shape: Shape): Set<string> {
-  const found = shape.filter(({ kind }) => kind !== "null").map(({ kind }) => nouns[kind]);
+  const found = shape
+    .filter(({ kind }) => kind !== "null")
+    .map(({ kind }) => typeNouns[kind === "int" || kind === "float" ? "number" : kind]);
   return new Set(found.every((noun) => noun !== undefined) ? found : []);
 }

@@ -3,6 +3,7 @@ import { formatPath, isObject, type Json } from "../../../base/json";
 import { isEnum, type Kind, literalsOf } from "../../../cue/shapes/shape";
 import { terraformTypeOf } from "../../../vela/analysis/terraform";
 import { withMeant } from "../../../vela/application/misspelling";
+import { typeNouns } from "../../../vela/render/type-nouns";
 import { describeValue } from "../../../vela/structure";
 import { locateKey } from "../../../yaml/navigate";
 import { type Check, contains, type Remark } from "./rule";
@@ -29,20 +30,20 @@ export const mistypedProperty: Check = {
   },
 };
 
-const kinds: Partial<Record<Kind, { noun: string; fits: (value: Json) => boolean }>> = {
-  string: { noun: "a string", fits: (value) => typeof value === "string" },
-  bool: { noun: "true or false", fits: (value) => typeof value === "boolean" },
-  int: { noun: "an integer", fits: Number.isInteger },
-  list: { noun: "a list", fits: Array.isArray },
-  struct: { noun: "a map", fits: isObject },
+const fits: Partial<Record<Kind, (value: Json) => boolean>> = {
+  string: (value) => typeof value === "string",
+  bool: (value) => typeof value === "boolean",
+  int: Number.isInteger,
+  list: Array.isArray,
+  struct: isObject,
 };
 
 function wantedByController({ node: { value }, expected }: Written): string | undefined {
   const choices = literalsOf(expected);
   if (isEnum(expected))
     return value === "" || choices.some((each) => each === value) ? undefined : choices.join(" or ");
-  const kind = expected[0] && kinds[expected[0].kind];
-  return kind && !kind.fits(value) ? kind.noun : undefined;
+  const kind = expected[0]?.kind;
+  return kind && fits[kind]?.(value) === false ? typeNouns[kind] : undefined;
 }
 
 /** Terraform converts a string that spells a number or a boolean. */
