@@ -2,6 +2,7 @@ import type { ProblemCode } from "./codes";
 import type { Edit } from "./edit";
 import type { JsonObject, JsonPath } from "./json";
 import type { Location } from "./span";
+import type { Symptom } from "./symptom";
 
 export type Severity = "error" | "warning" | "info" | "hint";
 
@@ -17,6 +18,7 @@ export interface Problem {
   readonly spoils?: Location;
   /** The path in `properties` that it is about. */
   readonly property?: JsonPath;
+  readonly symptom?: Symptom;
   /** The field that a template sought in vain. To CUE the value is then incomplete, and not wrong. */
   readonly absentKey?: string;
   /** Where a diagnostic shows it. Until then `location` tells which entry has failed, which a property cannot. */

@@ -1,6 +1,7 @@
 /** Tells a template's own faults from those of the values that were invented to evaluate it. */
 import type { Problem } from "../base/problem";
 import type { Location } from "../base/span";
+import type { Symptom } from "../base/symptom";
 import { overlaps } from "../cue/shapes/combine";
 import { defaultOf, isEnum } from "../cue/shapes/shape";
 import type { Expr, Node } from "../cue/syntax/ast";
@@ -9,15 +10,17 @@ import { isReference, trailOf } from "../vela/analysis/references";
 import type { Unit } from "../vela/analysis/unit";
 import { takesUnlistedFields } from "./shapes";
 
-/** What CUE says where another value of the same type could have done. */
-const aboutValue =
-  /error in call to|index out of range|division by zero|undefined field|conflicting values (true|false) and (true|false)/;
+/** Another value of the same type could have done. */
+const aboutValue = new Set<Symptom>([
+  "failed-call",
+  "failed-parse",
+  "bad-operand",
+  "absent-key",
+  "false-assertion",
+]);
 
 /** A value does not fit what it is unified with. */
-const clash = /conflicting values|no alternative fits|expected .*, found (?!only the type)/;
-
-/** What it does not fit is a bound or a validator. */
-const outOfBounds = /expected ([<>]|[=!]~|!=|[\w/]+\.[A-Z]).*, found /;
+const clashes = new Set<Symptom>(["conflict", "false-assertion", "mismatch", "out-of-bounds"]);
 
 /** `units` are those of the definition that was evaluated, the inner ones first. */
 export function isOwedToSample(units: readonly Unit[], found: Problem): boolean {
@@ -25,25 +28,16 @@ export function isOwedToSample(units: readonly Unit[], found: Problem): boolean 
 }
 
 /** The template takes something of its input for granted that `parameter` has no good way to ask for. */
-export function isOwedToGuess(units: readonly Unit[], { code, message, location }: Problem): boolean {
-  if (code !== "evaluation-error" && code !== "status-error") return false;
+export function isOwedToGuess(units: readonly Unit[], { symptom, location }: Problem): boolean {
+  if (symptom === undefined) return false;
   const place = placeOf(units, location);
-  return place !== undefined && isAboutInput(place.unit, place.path, message);
+  return place !== undefined && isAboutInput(place.unit, place.path, symptom);
 }
 
-/** `parameter` says no with a check that CUE does not tie to a given value, such as a validator of a struct. */
-export function isRefusedByParameter(units: readonly Unit[], { code, message, location }: Problem): boolean {
-  if (code !== "evaluation-error" || !/^parameter[.[:]/.test(message)) return false;
-  const { unit, path = [] } = placeOf(units, location) ?? {};
-  const isDeliberate = (node: Node): boolean =>
-    node.kind === "bottom" ||
-    (node.kind === "binary" && node.operator === "&") ||
-    (node.kind === "call" && unit?.textOf(node.target) === "error");
-  const isCheck = clash.test(message) && !message.includes("conflicting values");
-  return isCheck || path.some(isDeliberate);
-}
-
-function placeOf(units: readonly Unit[], { span }: Location): { unit: Unit; path: Node[] } | undefined {
+export function placeOf(
+  units: readonly Unit[],
+  { span }: Location,
+): { unit: Unit; path: Node[] } | undefined {
   for (const unit of units) {
     const offset = unit.code.fromFile(span.start);
     if (offset !== undefined) return { unit, path: pathTo(unit.syntax, offset) };
@@ -52,9 +46,9 @@ function placeOf(units: readonly Unit[], { span }: Location): { unit: Unit; path
 }
 
 /** As `_total: list.Sum(parameter.weights) & 100`, which other values of the same types pass. */
-function failsAssertion(units: readonly Unit[], { code, message, location, related = [] }: Problem): boolean {
-  if (code !== "evaluation-error" || !clash.test(message)) return false;
-  const isBound = outOfBounds.test(message);
+function failsAssertion(units: readonly Unit[], { code, symptom, location, related = [] }: Problem): boolean {
+  if (code !== "evaluation-error" || symptom === undefined || !clashes.has(symptom)) return false;
+  const isBound = symptom === "out-of-bounds";
   return [location, ...related.map((each) => each.location)].some((each) => {
     const { unit, path = [] } = placeOf(units, each) ?? {};
     const statement = path.findLast(({ kind }) => kind === "field" || kind === "let");
@@ -102,17 +96,17 @@ function conjunctsOf(node: Expr): Expr[] {
     : [node];
 }
 
-function isAboutInput(unit: Unit, path: readonly Node[], message: string): boolean {
+function isAboutInput(unit: Unit, path: readonly Node[], symptom: Symptom): boolean {
   // Two sampled strings are often the same word, and so make one key of two.
   const labels = path.flatMap((node) => (node.kind === "field" ? [node.label] : []));
-  if (message.includes("conflicting values") && readsInput(unit, labels.filter(isComputed))) return true;
+  const isConflict = symptom === "conflict" || symptom === "false-assertion";
+  if (isConflict && readsInput(unit, labels.filter(isComputed))) return true;
   // The sample cannot know what an open `parameter` should hold.
-  if (message.includes("unresolved disjunction")) return takesUnlistedFields(unit.parameter?.shape ?? []);
+  if (symptom === "undecided") return takesUnlistedFields(unit.parameter?.shape ?? []);
 
   const picks = path.filter((node) => node.kind === "selector" || node.kind === "index");
-  if (/ does not exist\b|want list or struct/.test(message)) {
-    const pick = picks.at(-1);
-    const suspects = message.includes(" does not exist") ? picks.filter((each) => each === pick) : picks;
+  if (symptom === "absent-field" || symptom === "not-indexable") {
+    const suspects = symptom === "absent-field" ? picks.slice(-1) : picks;
     return suspects.some(
       ({ target }) => takesUnlistedFields(unit.shapes.of(target)) && readsInput(unit, [target]),
     );
@@ -121,7 +115,7 @@ function isAboutInput(unit: Unit, path: readonly Node[], message: string): boole
     ({ kind }) => kind === "field" || kind === "let" || kind === "comprehension",
   );
   return (
-    aboutValue.test(message) &&
+    aboutValue.has(symptom) &&
     statement !== undefined &&
     readsInput(unit, [statement.kind === "field" ? statement.value : statement])
   );

@@ -7,6 +7,7 @@ import type { Field, Node } from "../syntax/ast";
 import { children, labelName } from "../syntax/tree";
 import type { Code } from "./code";
 import type { CueError } from "./engine";
+import { notAllowed } from "./messages";
 import { describeFault, foundIn } from "./wording";
 
 export interface Fault {
@@ -57,7 +58,7 @@ export function isDisjunctionHeading(error: CueError): boolean {
 
 /** Of the alternatives that failed, the one that got furthest is the one that was meant. */
 function nearestMisses(errors: readonly CueError[]): readonly CueError[] {
-  const specific = errors.filter((error) => error.message !== "field not allowed");
+  const specific = errors.filter((error) => error.message !== notAllowed);
   const depth = Math.max(...specific.map((error) => error.path.length));
   const deepest = specific.find((error) => error.path.length === depth);
   if (deepest === undefined || errors.some((error) => error.path.length > depth + 1)) return errors;

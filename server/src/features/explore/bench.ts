@@ -26,8 +26,9 @@ import { isPatchHole } from "../../vela/render/patch-holes";
 import { sampleContext, sampleOwner } from "../../vela/render/sample-context";
 import { type StandIn, standInsFor } from "../../vela/render/stand-in";
 import type { Core } from "../core";
-import { isOwedToGuess, isRefusedByParameter } from "../sample-faults";
+import { isOwedToGuess } from "../sample-faults";
 import { takesUnlistedFields } from "../shapes";
+import { isRefusedByParameter } from "./parameter-checks";
 
 export interface Input {
   /** It is completed. */
@@ -51,6 +52,8 @@ export interface Fault {
   /** The same for every input that shows it. */
   readonly key: string;
   readonly problem: Problem;
+  /** The optional property that is read without a guard. */
+  readonly unset?: string;
   /** For a status block's fault: a case's `live` that shows it. */
   readonly live?: JsonObject;
 }
@@ -125,20 +128,21 @@ export class Bench {
       return [{ key: keyOf(found), problem: found }];
     }
     if (trial.findings.some(({ property, severity }) => property && severity === "error")) return [];
+    if (trial.findings.some((finding) => isRefusedByParameter(this.units, finding))) return [];
     const faults: Fault[] = [];
     for (const finding of trial.findings) {
-      const { severity, code, message, places } = finding;
+      const { severity, code, message, symptom, unset, places } = finding;
       const [location = this.stored.definition.location, ...others] = places;
       const related = others.slice(0, 3).map((each) => ({ location: each, message: "Also involved" }));
-      const found = { ...problem(severity, code, location, message), related };
-      if (isRefusedByParameter(this.units, found)) return [];
-      if (await this.isToBlame(finding, found, trial)) faults.push({ key: keyOf(found), problem: found });
+      const found = { ...problem(severity, code, location, message), symptom, related };
+      if (await this.isToBlame(finding, found, trial))
+        faults.push({ key: keyOf(found), problem: found, unset });
     }
     return faults;
   }
 
   private async isToBlame(finding: StageFinding, found: Problem, trial: Trial): Promise<boolean> {
-    const { cause, code, message, absentKey, suspects = [] } = finding;
+    const { cause, code, message, symptom, absentKey, suspects = [] } = finding;
     if (code === "unguarded-optional") return true;
     if (cause === "workload")
       return code === "evaluation-error" && !isPatchHole(finding) && this.needsFurnishing(trial.input);
@@ -146,16 +150,16 @@ export class Bench {
     const { properties, madeUp } = trial.written;
     const isText = (path: JsonPath): boolean => typeof valueAt(properties, ...path) === "string";
     // A function that parses its argument cannot be expected to take a word that was made up.
-    if (code === "call-failed" || message.includes("error in call to")) {
+    if (code === "call-failed" || symptom === "failed-parse") return !madeUp.some(isText);
+    if (symptom === "failed-call") {
       const isQuoted = (path: JsonPath): boolean =>
         message.includes(stringifyJson(valueAt(properties, ...path)));
-      const parses =
-        code === "call-failed" || /Unmarshal|Decode|Parse|Validate|Atoi|\b(net|time|regexp)\./.test(message);
-      return !madeUp.some((path) => isText(path) && (parses || isQuoted(path)));
+      return !madeUp.some((path) => isText(path) && isQuoted(path));
     }
     // Nor can a made-up document have the fields that the template reads in it.
     const hasDocument = madeUp.some((path) => valueAt(properties, ...path) === "{}");
-    if (hasDocument && /found only the type|is required but not present/.test(message)) return false;
+    const lacksValue = symptom === "only-type" || symptom === "only-bound" || symptom === "unset-required";
+    if (hasDocument && lacksValue) return false;
     // Which keys a map among the properties has is up to the user.
     const isMap = (path: JsonPath): boolean =>
       this.slots.some(
@@ -168,8 +172,9 @@ export class Bench {
       forms.some(({ variant }) => variant.literal === absentKey),
     );
     return (
-      (isOffered && message.includes("undefined field")) ||
-      /index out of range|division by zero|values (true|false) and/.test(message) ||
+      (isOffered && symptom === "absent-key") ||
+      symptom === "bad-operand" ||
+      symptom === "false-assertion" ||
       !isOwedToGuess(this.units, found)
     );
   }

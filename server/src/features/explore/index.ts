@@ -110,14 +110,13 @@ function leavesOf(value: Json, path: readonly string[]): string[] {
   return Object.entries(value).flatMap(([key, each]) => leavesOf(each, [...path, key]));
 }
 
-function caseOf({ standIns }: Bench, { problem: found, trial, live }: Failure): JsonObject {
+function caseOf({ standIns }: Bench, { problem: found, trial, unset, live }: Failure): JsonObject {
   const { context, standIn } = trial.input;
-  const unset =
-    found.code === "unguarded-optional" ? /([\w-]+)"?\]? is optional/.exec(found.message)?.[1] : undefined;
+  const lastWord = unset?.match(/[\w-]+/g)?.at(-1);
   // Left to itself, a case would move on to a stand-in that the trait fits.
   const isAboutWorkload = standIn !== standIns[0] || trial.findings.some(({ cause }) => cause === "workload");
   return {
-    name: unset ? `without ${unset}` : found.code.replaceAll("-", " "),
+    name: lastWord ? `without ${lastWord}` : found.code.replaceAll("-", " "),
     // It renders, so only this tells that the result is not the right one.
     ...(trial.result && !live && { description: found.message }),
     properties: trial.written.properties,

@@ -166,7 +166,7 @@ export class Search {
       const named = { ...problem("error", "unguarded-optional", unset.location, message), related };
       const isEcho =
         isNamed || [...this.failures.values()].some((each) => keyOf(each.problem) === keyOf(named));
-      this.failures.set(key, { ...failure, problem: named, isEcho });
+      this.failures.set(key, { ...failure, problem: named, unset: unset.text, isEcho });
     }
   }
 

@@ -1,9 +1,11 @@
 /** Says what a template sought in vain, where CUE says only "undefined field". */
 import { type JsonObject, type JsonPath, objectAt, valueAt } from "../../base/json";
 import type { Location } from "../../base/span";
+import type { Symptom } from "../../base/symptom";
 import { type Code, offsetOfByte } from "../../cue/engine/code";
 import type { Fault } from "../../cue/engine/faults";
-import { absentKeyIn, describeFault } from "../../cue/engine/wording";
+import { absentKeyIn } from "../../cue/engine/messages";
+import { describeFault } from "../../cue/engine/wording";
 import type { Index, Node, Selector } from "../../cue/syntax/ast";
 import { pickedName, pickedNode } from "../analysis/references";
 import { type Lookup, lookupOf } from "../lookups";
@@ -12,6 +14,7 @@ export interface Absence {
   readonly key: string;
   /** The field is declared, but optional and not set. */
   readonly optional: boolean;
+  readonly symptom: Extract<Symptom, "absent-field" | "absent-key">;
   /** The reference that fails, such as `parameter.imgae` or `_sizes[parameter.size]`. */
   readonly node: Selector | Index;
   readonly reference: string;
@@ -33,7 +36,8 @@ export function absenceIn(fault: Fault, code: Code): Absence | undefined {
       .find((each) => startsAt(pickedNode(each), start) && (pickedName(each) ?? absent.key) === absent.key);
     if (node === undefined) continue;
     const lookup = lookupOf(node, code.syntax);
-    return { ...absent, node, reference: textOf(node, code), place: code.locate(offset), lookup };
+    const symptom = node.kind === "index" && node.index.kind !== "string" ? "absent-key" : "absent-field";
+    return { ...absent, symptom, node, reference: textOf(node, code), place: code.locate(offset), lookup };
   }
   return undefined;
 }
@@ -45,16 +49,16 @@ function startsAt(node: Node, start: number): boolean {
 /** A computed key keeps CUE's words too, by which KubeVela reports it and a case may expect it. */
 export function describeAbsence(
   fault: Fault,
-  { node, reference, lookup }: Absence,
+  { symptom, node, reference, lookup }: Absence,
   code: Code,
   properties?: JsonObject,
 ): string {
-  if (node.kind === "selector" || node.index.kind === "string") return `${reference} does not exist`;
+  if (symptom === "absent-field") return `${reference} does not exist`;
   const keys = keysAtHand(lookup, properties);
   const listed = keys.slice(0, mostKeysListed).map((each) => JSON.stringify(each));
   if (keys.length > mostKeysListed) listed.push("…");
   const name = node.target.kind === "struct" ? "the map" : textOf(node.target, code);
-  const lack = `${describeFault(fault)}. ${textOf(node.index, code)} is no key of ${name}`;
+  const lack = `${describeFault(fault)}. ${textOf(pickedNode(node), code)} is no key of ${name}`;
   return listed.length > 0 ? `${lack}, which has ${listed.join(", ")}` : lack;
 }
 

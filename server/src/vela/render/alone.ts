@@ -297,7 +297,7 @@ async function renderCalls(
 
 /** Only a fault of the template itself is certain; the rest is owed to what it was given. */
 function blame(
-  { severity, cause, code, message, property, places }: StageFinding,
+  { severity, cause, code, message, symptom, property, places }: StageFinding,
   { definition }: Stored,
   given: YamlNode | undefined,
 ): Problem {
@@ -311,7 +311,11 @@ function blame(
     };
   }
   if (given || cause === "template" || severity !== "error") {
-    return { ...problem(severity, code, location, message), related: linked(others, "Also involved") };
+    return {
+      ...problem(severity, code, location, message),
+      symptom,
+      related: linked(others, "Also involved"),
+    };
   }
   const setting = cause === "workload" ? "On the stand-in workload" : "With sample properties";
   return problem(severity, "sample-failed", location, `${setting}: ${message}`);

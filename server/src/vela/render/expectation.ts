@@ -1,7 +1,8 @@
 import { matchesGoPattern } from "../../base/go-pattern";
 import { isObject, type Json, parseJson } from "../../base/json";
 import type { CueError } from "../../cue/engine/engine";
-import { anyOf, breachIn } from "../../cue/engine/wording";
+import { breachIn, clashOf, mismatchedTypesIn } from "../../cue/engine/messages";
+import { anyOf } from "../../cue/engine/wording";
 import { goJson } from "../context";
 import { operate } from "../provenance/trace/operations";
 import { typeNouns } from "./type-nouns";
@@ -41,7 +42,7 @@ function satisfies(literal: string, bound: string): boolean {
 }
 
 function expectedType(message: string, found: Json): string | undefined {
-  const [, first, second] = /\(mismatched types (\S+) and (\S+)\)$/.exec(message) ?? [];
+  const [first, second] = mismatchedTypesIn(message) ?? [];
   const type = first === typeOf(found) ? second : first;
   return (
     type && anyOf(new Set(type.split(/[(|)]/).flatMap((name) => (name ? [typeNouns[name] ?? name] : []))))
@@ -49,10 +50,9 @@ function expectedType(message: string, found: Json): string | undefined {
 }
 
 function expectedValue(message: string, found: Json): string | undefined {
-  const sides = /^conflicting values (.*)$/s.exec(message)?.[1];
+  const [first, second] = clashOf(message)?.sides ?? [];
   const text = goJson(found);
-  if (sides?.startsWith(`${text} and `)) return sides.slice(text.length + " and ".length);
-  return sides?.endsWith(` and ${text}`) ? sides.slice(0, -text.length - " and ".length) : undefined;
+  return first === text ? second : second === text ? first : undefined;
 }
 
 function typeOf(value: Json): string {

@@ -3,10 +3,19 @@ import type { ProblemCode } from "../../base/codes";
 import { formatPath, type JsonObject, type JsonPath, startsWith, valueAt } from "../../base/json";
 import type { Problem } from "../../base/problem";
 import type { Location } from "../../base/span";
+import type { Symptom } from "../../base/symptom";
 import type { Code } from "../../cue/engine/code";
 import type { CueError } from "../../cue/engine/engine";
 import { type Fault, faultsOf, locationsOf, readPath } from "../../cue/engine/faults";
-import { absentKeyIn, breachIn, describeFault } from "../../cue/engine/wording";
+import {
+  absentKeyIn,
+  breachIn,
+  incompleteValueIn,
+  isUnsetRequired,
+  notAllowed,
+} from "../../cue/engine/messages";
+import { symptomOf } from "../../cue/engine/symptom";
+import { describeFault } from "../../cue/engine/wording";
 import { fieldsNamed } from "../../cue/syntax/tree";
 import { describeValue } from "../structure";
 import { absenceIn, describeAbsence, isPick, keysAtHand, propertiesBehind } from "./absent";
@@ -21,6 +30,9 @@ export interface Finding {
   readonly cause: "properties" | "template" | "workload";
   readonly code: ProblemCode;
   readonly message: string;
+  readonly symptom?: Symptom;
+  /** The template's field that fails, such as `patch.spec.replicas`, if the finding is about that. */
+  readonly field?: JsonPath;
   readonly property?: JsonPath;
   /** The name of the optional property that the template cannot do without. */
   readonly unset?: string;
@@ -121,7 +133,7 @@ function explainConflicts(
 function describeRefusal(fault: Fault, code: Code, properties: JsonObject): string {
   const property = fault.path.slice(1);
   const subject = nameOf(property);
-  if (fault.errors.every((error) => error.message === "field not allowed")) {
+  if (fault.errors.every((error) => error.message === notAllowed)) {
     const names = [...new Set(fault.errors.map((error) => error.path.at(-1)))];
     if (names.length === 1) return `${subject} is not allowed here.`;
     return `${subject} must fit one of the definition's alternatives, and none takes all of ${names.join(", ")}.`;
@@ -171,11 +183,11 @@ function explainHoles(
 }
 
 function lacksValue({ message }: CueError): boolean {
-  return /^incomplete value|^field is required but not present/.test(message);
+  return incompleteValueIn(message) !== undefined || isUnsetRequired(message);
 }
 
 function isAbsentField(fault: Fault): boolean {
-  return fault.errors.some((error) => /undefined field|optional field/.test(error.message));
+  return fault.errors.some(({ message }) => absentKeyIn(message) !== undefined);
 }
 
 function missingProperty(fault: Fault, code: Code, properties: JsonObject | undefined): Finding {
@@ -192,7 +204,7 @@ function describeLack({ path, errors }: Fault, properties: JsonObject | undefine
   const property = path.slice(1);
   if (property.length === 0)
     return "The properties do not decide between the definition's alternatives; a required one is missing.";
-  const wanted = /^incomplete value (.*)$/s.exec(errors[0]?.message ?? "")?.[1];
+  const wanted = incompleteValueIn(errors[0]?.message ?? "");
   if (wanted?.includes(" | ") && valueAt(properties, ...property) !== undefined) {
     const fact = `${formatPath(property)} fits several of the definition's alternatives, and nothing decides between them`;
     return wanted.length < 160 ? `${fact}: ${wanted}.` : `${fact}.`;
@@ -224,12 +236,13 @@ function templateFinding(fault: Fault, code: Code, properties: JsonObject | unde
       cause: onWorkload ? "workload" : "template",
       code: "evaluation-error",
       message: demand ?? describeFault(fault),
+      ...(demand === undefined && { symptom: symptomOf(fault), field: fault.path }),
       suspects: demand !== undefined || isGiven ? [property] : undefined,
       absentKey: absentKeyIn(fault.errors[0]?.message ?? "")?.key,
       places: locationsOf(fault, code),
     };
   }
-  const { key, reference, place, optional, lookup } = absence;
+  const { key, symptom, reference, place, optional, lookup } = absence;
   if (optional) {
     const message = `${reference} is optional and not set, but is read without a guard.`;
     const name = reference.replace(/\["([\w-]+)"\]/g, ".$1");
@@ -240,6 +253,8 @@ function templateFinding(fault: Fault, code: Code, properties: JsonObject | unde
     cause: /^context\.(outputs?|parameter)\b/.test(reference) ? "workload" : "template",
     code: "evaluation-error",
     message: `${describeAbsence(fault, absence, code, properties)}.`,
+    symptom,
+    field: symptom === "absent-key" ? fault.path : reference.split(/[.[]/, 1),
     absentKey: key,
     keys: keysAtHand(lookup, properties),
     suspects: propertiesBehind(lookup, properties),

@@ -1,6 +1,7 @@
 /** A component and its traits, inside the engine: everything up to KubeVela's added metadata. */
 import { type JsonPath, parseJson, stringifyJson } from "../../base/json";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
+import { isConflict } from "../../cue/engine/messages";
 import { type Context, contextOf, goJson } from "../context";
 import { mayReadContext } from "../reads";
 import type { Call } from "../packages/calls";
@@ -238,7 +239,7 @@ class Pipeline {
       return { ...draft, ...settled, unknown: [...draft.unknown, ...settled.unknown] };
     }
     const holes = await this.incompleteIn(patch, []);
-    if (holes.length === 0 || errors.some((error) => error.message.includes("conflicting values"))) {
+    if (holes.length === 0 || errors.some(({ message }) => isConflict(message))) {
       throw new Stop({ type: "patch", key, errors, evaluation: evaluationOf(template) });
     }
     await stopUnlessAwaited(this.cue, template, holes);

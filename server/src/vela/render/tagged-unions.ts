@@ -6,6 +6,7 @@ import { isObject, type Json, type JsonObject, startsWith, stringifyJson, valueA
 import { byteOffsetOf, type Code } from "../../cue/engine/code";
 import type { CueError } from "../../cue/engine/engine";
 import { isDisjunctionHeading, readPath } from "../../cue/engine/faults";
+import { mismatchedTypesIn, notAllowed } from "../../cue/engine/messages";
 import { Shapes } from "../../cue/shapes/infer";
 import { shapeAt } from "../../cue/shapes/members";
 import { isEnum, literalsOf, type Shape, type Variant } from "../../cue/shapes/shape";
@@ -107,11 +108,11 @@ function isForeign(
 ): boolean {
   const [step] = readPath(error.path.slice(depth));
   // An alternative that is no struct at all.
-  if (step === undefined) return error.message.includes("(mismatched types ");
+  if (step === undefined) return mismatchedTypesIn(error.message) !== undefined;
   const key = String(step);
   if (key === tag || laterTags.includes(key)) return true;
   const lists = ({ fields }: Variant): boolean => fields?.has(key) ?? false;
-  if (error.message === "field not allowed" && error.path.length === depth + 1) return picked.every(lists);
+  if (error.message === notAllowed && error.path.length === depth + 1) return picked.every(lists);
   if (others.some(lists) && !picked.some((variant) => lists(variant) || variant.patterns?.length))
     return true;
   const standsIn = ({ fields }: Variant): boolean =>

@@ -3,6 +3,7 @@ import { type Json, type JsonPath, parseJson, startsWith, valueAt, withValueAt }
 import { offsetOfByte } from "../../cue/engine/code";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import { readPath } from "../../cue/engine/faults";
+import { absentLabelIn, incompleteValueIn } from "../../cue/engine/messages";
 import type { Expr } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { labelName, pathTo, walk } from "../../cue/syntax/tree";
@@ -24,7 +25,7 @@ export async function stopUnlessAwaited(
   const { awaited, missing } = await sortHoles(cue, template);
   if (!(await awaitsCluster(cue, template))) throw new Stop({ type: "incomplete", errors, missing });
   const isOwnHole = (error: CueError): boolean =>
-    error.message.startsWith("incomplete value") &&
+    incompleteValueIn(error.message) !== undefined &&
     error.positions.length > 0 &&
     error.positions.every(({ file }) => file === templateFile) &&
     !awaited.some((each) => sharePosition(each, error)) &&
@@ -147,7 +148,7 @@ const liveContextFields = ["output", "outputs", "custom", "parameter", "stepGrou
 
 /** No cluster will add a field to `parameter`, a definition to a package, or most fields to `context`. */
 function readsAbsentMember(template: Template, error: CueError): boolean {
-  const name = /(?:undefined field|cannot reference optional field): (\S+)$/.exec(error.message)?.[1];
+  const name = absentLabelIn(error.message);
   if (name === undefined) return false;
   const text = Buffer.from(template.input.text);
   return error.positions.some(({ file, offset }) => {

@@ -3,7 +3,7 @@ import { isObject, type Json, startsWith } from "../../base/json";
 import { clipped } from "../../base/text";
 import { type Code, offsetOfByte } from "../../cue/engine/code";
 import type { CueError } from "../../cue/engine/engine";
-import { breachIn } from "../../cue/engine/wording";
+import { breachIn, incompleteValueIn } from "../../cue/engine/messages";
 import type { Call, Node } from "../../cue/syntax/ast";
 import { children } from "../../cue/syntax/tree";
 import { templateFile } from "./template";
@@ -20,7 +20,7 @@ export function withoutUnmatched(errors: readonly CueError[], code: Code): reado
       .map((offset) => offsetOfByte(code.text, offset))
       .some((offset) => offset >= call.start && offset < call.end);
     // The errors of a schema that is only named lie elsewhere.
-    return isInside || (namesSchemas(call) && !error.message.startsWith("incomplete value"));
+    return isInside || (namesSchemas(call) && !incompleteValueIn(error.message));
   };
   return errors.filter((error) => !failed.some((each) => isReason(error, each)));
 }

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type Json, type JsonObject, valueAt, withValueAt } from "../../base/json";
 import type { Constraint, Cue, Value } from "../../cue/engine/engine";
+import { unguardedField } from "../../cue/engine/messages";
 import { manifest } from "./hints";
 import { isOmissible, type Place, Sampler } from "./sampler";
-import { absentKey, attempt, compileWith, noKind, type Subject, type Trial, unguardedField } from "./trial";
+import { absentKey, attempt, compileWith, noKind, type Subject, type Trial } from "./trial";
 
 /** Each trial evaluates the whole template, so these bound the time that a sample takes. */
 const limits = { rounds: 4, repairs: 12, additions: 6 };

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from "../../base/json";
 import type { Cue, CueError, Value } from "../../cue/engine/engine";
 import type { Library } from "../../cue/engine/evaluator";
-import { absentKeyIn } from "../../cue/engine/wording";
+import { absentKeyIn, unguardedField } from "../../cue/engine/messages";
 import { type PackageSet, packagesFor } from "../packages";
 import { type CallResults, mayCall, runCalls } from "../packages/calls";
 import type { Choice } from "./choices";
@@ -34,11 +34,6 @@ export async function compileWith(
   const inputs = `parameter: ${stringifyJson(properties)}\ncontext: ${stringifyJson(context)}\n`;
   const packages = packagesFor(set, template, libraries);
   return (await cue("compile", { name: "template", text: `${template}\n`, inputs, packages })).value;
-}
-
-/** The optional field that an error says was read without a guard, unless it is a call's `$returns`. */
-export function unguardedField(message: string): string | undefined {
-  return /cannot reference optional field: "?([^\s"$][^\s"]*)/.exec(message)?.[1];
 }
 
 /** The field that an error says was sought in vain. */

@@ -112,13 +112,9 @@ function warnings(results: readonly { state: State; faults: readonly StatusFault
   );
 }
 
-export function statusWarning({ location, message, fallback }: StatusFault, when = ""): Problem {
-  return problem(
-    "warning",
-    "status-error",
-    location,
-    `${message}${when}. KubeVela hides this error and reports ${fallback}.`,
-  );
+export function statusWarning({ location, message, symptom, fallback }: StatusFault, when = ""): Problem {
+  const text = `${message}${when}. KubeVela hides this error and reports ${fallback}.`;
+  return { ...problem("warning", "status-error", location, text), symptom };
 }
 
 const terraformStates: StateReport = {

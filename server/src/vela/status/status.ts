@@ -1,9 +1,12 @@
 /** A definition's health, message and details, and the errors behind them. */
 import type { JsonObject } from "../../base/json";
 import type { Location } from "../../base/span";
+import type { Symptom } from "../../base/symptom";
 import type { Code } from "../../cue/engine/code";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { faultsOf, locationsOf } from "../../cue/engine/faults";
+import { wantsMoreData } from "../../cue/engine/messages";
+import { symptomOf } from "../../cue/engine/symptom";
 import { describeFault } from "../../cue/engine/wording";
 import { upgraded } from "../definition/older-syntax";
 import type { Stored } from "../definition/stored";
@@ -18,6 +21,7 @@ export interface StatusFault {
   readonly location: Location;
   /** What went wrong, as in "customStatus fails: …". */
   readonly message: string;
+  readonly symptom?: Symptom;
   /** What the controller reports instead. */
   readonly fallback: string;
   /** It is about a field that the objects lack, and so depends on how well we know them. */
@@ -68,7 +72,16 @@ function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[
     const reason = absent ? describeAbsence(fault, absent, code) : describeFault(fault);
     const readsAbsentField =
       absent?.reference.startsWith("context.output") ??
-      fault.errors.some(({ message }) => /index out of range|incomplete|non-concrete/.test(message));
-    return { block, detail, location, message: `${block} fails: ${reason}`, fallback, readsAbsentField };
+      fault.errors.some(({ message }) => wantsMoreData(message));
+    const symptom = absent?.symptom ?? symptomOf(fault);
+    return {
+      block,
+      detail,
+      location,
+      message: `${block} fails: ${reason}`,
+      symptom,
+      fallback,
+      readsAbsentField,
+    };
   });
 }
