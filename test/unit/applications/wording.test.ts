@@ -141,6 +141,13 @@ suite("a property", () => {
   test("is where the definition's own error stands", () =>
     check('plan: "free" | error("only free")', "plan: paid", "paid: own: parameter.plan: only free"));
 
+  test("is linked once to each line that declares it", async () => {
+    const rows = async (parameter: string) =>
+      (await problemsOf(parameter, "size: huge")).problems.map(({ related }) => related?.length);
+    assert.deepEqual(await rows('size: "s" | "m" | "l"'), [1]);
+    assert.deepEqual(await rows('size: "s" | "m" | "l" | "xl" |\n"xxl"'), [2]);
+  });
+
   test("must fit Kubernetes' 32 bits", async () => {
     await checkProperties(`
         image: shop

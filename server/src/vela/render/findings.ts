@@ -125,9 +125,20 @@ function explainConflicts(
       code: "invalid-property",
       message,
       property,
-      places: locationsOf(fault, code),
+      places: declarationsOf(fault, code),
     };
   });
+}
+
+/** One place a line: CUE names each alternative of an enum. */
+function declarationsOf(fault: Fault, code: Code): Location[] {
+  const { source } = code;
+  const byLine = new Map<number, Location>();
+  for (const place of locationsOf(fault, code)) {
+    const line = source.text.lastIndexOf("\n", source.fromFile(place.span.start));
+    if (!byLine.has(line)) byLine.set(line, place);
+  }
+  return [...byLine.values()];
 }
 
 function describeRefusal(fault: Fault, code: Code, properties: JsonObject): string {
@@ -196,7 +207,7 @@ function missingProperty(fault: Fault, code: Code, properties: JsonObject | unde
     code: "missing-property",
     message: describeDemand(fault, code, properties) ?? describeLack(fault, properties),
     property: fault.path.slice(1),
-    places: locationsOf(fault, code),
+    places: declarationsOf(fault, code),
   };
 }
 
