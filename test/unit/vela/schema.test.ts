@@ -129,8 +129,13 @@ suite("parameter schema, where KubeVela gives up", () => {
     }));
 
   test("a default beside several bounds", () =>
-    checkFault("parameter: $0a: *1 | int & >=1", /joins constraints/, {
+    checkFault("parameter: $0a: *1 | int & >=1", /joins constraints .* cannot express\.$/, {
       a: { ...integer, default: 1, minimum: 1 },
+    }));
+
+  test("a default beside a type that stands for bounds", () =>
+    checkFault("parameter: $0a: *1 | uint8", /joins constraints .* is short for such constraints/, {
+      a: { ...integer, default: 1, minimum: 0, maximum: 255 },
     }));
 
   test("a fixed list", () =>

@@ -78,7 +78,10 @@ export function fieldFault(constraint: Constraint, path: JsonPath, refusal?: str
   return { message, position: constraint.position, path, stored: false, cause };
 }
 
-function explainField({ error, fields, items, operator, recursive }: Constraint, cause: string): string {
+function explainField(
+  { error, fields, items, operator, operands = [], recursive }: Constraint,
+  cause: string,
+): string {
   if (recursive) return "contains itself, and KubeVela's schemas cannot refer to themselves.";
   if (isListArithmetic(cause)) return `cannot be evaluated. ${listArithmetic}`;
   if (cause === notAllowed)
@@ -94,8 +97,13 @@ function explainField({ error, fields, items, operator, recursive }: Constraint,
   if (items !== undefined)
     return "is a list with fixed elements, which OpenAPI cannot express. Write [...T], perhaps with a default.";
   const unsupported = /^unsupported op (?:for number )?(\S+)/.exec(cause)?.[1];
-  if (unsupported === "&")
-    return "joins constraints with `&` inside an alternative, which the schema generator cannot express. A type such as uint32 is short for such constraints.";
+  if (unsupported === "&") {
+    const fact =
+      "joins constraints with `&` inside an alternative, which the schema generator cannot express.";
+    return operands.some(hasImpliedBound)
+      ? `${fact} A type such as uint32 is short for such constraints.`
+      : fact;
+  }
   if ((unsupported === "." || unsupported === "|") && operator === "|") {
     return "has alternatives that the schema generator cannot follow, since they are given by name.";
   }
@@ -104,4 +112,9 @@ function explainField({ error, fields, items, operator, recursive }: Constraint,
   if (unsupported !== undefined)
     return `uses \`${unsupported}\` in a way that the schema generator cannot express.`;
   return `is beyond the schema generator: ${cause}.`;
+}
+
+/** The bounds of a type such as `uint32` are written nowhere, so they have no position. */
+function hasImpliedBound({ operator, operands = [], position }: Constraint): boolean {
+  return operator === ">=" || operator === "<=" ? position === undefined : operands.some(hasImpliedBound);
 }
