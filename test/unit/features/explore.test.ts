@@ -37,6 +37,11 @@ suite("explore", () => {
     assert.equal(summaryOf("pod", exploration), "pod was not explored. None of its inputs renders.");
   });
 
+  test("does not take a misspelt property beside & for a check of parameter", async () => {
+    const { found } = await explored(pod("workingDir: parameter.dri & string", 'dir: *"/" | string'));
+    assert.deepEqual(found, [{ code: "evaluation-error", at: "dri", example: {} }]);
+  });
+
   for (const [lookup, parameter] of [
     ["parameter.per[context.cluster]", "per: [string]: string"],
     ["parameter.per.home", "per: [string]: string"],

@@ -265,7 +265,7 @@ function templateFinding(fault: Fault, code: Code, properties: JsonObject | unde
     code: "evaluation-error",
     message: `${describeAbsence(fault, absence, code, properties)}.`,
     symptom,
-    field: symptom === "absent-key" ? fault.path : reference.split(/[.[]/, 1),
+    field: symptom === "absent-key" ? fault.path : undefined,
     absentKey: key,
     keys: keysAtHand(lookup, properties),
     suspects: propertiesBehind(lookup, properties),
