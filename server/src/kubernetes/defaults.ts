@@ -113,6 +113,9 @@ function service(given: JsonObject): JsonObject {
     type: "ClusterIP",
     sessionAffinity: "None",
     ...(type !== "ExternalName" && inCluster),
+    ...(given.sessionAffinity === "ClientIP" && {
+      sessionAffinityConfig: { clientIP: { timeoutSeconds: 10800 } },
+    }),
     ...(isExposed && { externalTrafficPolicy: "Cluster" }),
     ...(type === "LoadBalancer" && { allocateLoadBalancerNodePorts: true }),
   };
