@@ -7,6 +7,7 @@ import { isTerraform, type Stored, withStored } from "../vela/definition/stored"
 import type { Application, Definition } from "../vela/model";
 import { renderAlone, type RenderedAlone } from "../vela/render/alone";
 import { renderApplication } from "../vela/render/application";
+import type { Use } from "../vela/render/component";
 import type { PlacedGroup } from "../vela/render/placements";
 import { beforeOverrides } from "../vela/application/overridden";
 import { factsOf } from "../vela/application/spec";
@@ -67,14 +68,14 @@ async function definitionStatus(core: Core, stored: Stored, given?: YamlNode): P
 }
 
 export async function statesAnswer(
-  { evaluator }: Core,
+  { evaluator, environment }: Core,
   subject: Subject,
   rendered: RenderedAlone,
 ): Promise<Outcome<Answer>> {
   const { stored } = subject;
   if (stored.definition.kind !== "trait" && rendered.objects.length === 0)
     return { value: { data: [], text: notes(...rendered.notes) }, problems: [] };
-  const { value, problems } = await statusInStates(evaluator, subject);
+  const { value, problems } = await statusInStates(evaluator, subject, environment.kinds);
   const plain = reportsStatus(stored)
     ? ""
     : notes("It has no healthPolicy, customStatus or details, so it is always healthy.");
@@ -89,24 +90,18 @@ export async function statesAnswer(
 
 /** Its data has an entry for each component, and for each trait that has status blocks. */
 async function applicationStatus(core: Core, application: Application): Promise<Outcome<Answer>> {
-  const { evaluator } = core;
+  const { evaluator, environment } = core;
   const rendered = await groupsOf(core, application);
   if (rendered.value === undefined) return { problems: rendered.problems };
   const problems: Problem[] = [...rendered.problems];
   const data: JsonObject[] = [];
   const texts: string[] = [];
   for (const group of rendered.value.groups.filter(({ kind }) => kind === "component")) {
-    for (const [stage, { stored, type, properties: deployed }] of group.uses.entries()) {
+    for (const [stage, use] of group.uses.entries()) {
+      const { stored, type } = use;
       if (stage > 0 && !reportsStatus(stored)) continue;
-      const owner = { application: factsOf(application), name: group.name };
-      // Traits of one type see each other's objects.
-      const objects = group.objects.filter((object) =>
-        stage === 0 || object.stage === 0 ? object.stage === stage : group.uses[object.stage]?.type === type,
-      );
-      const entry = group.entries[stage];
-      const { properties } = (entry && beforeOverrides(application, entry)) ?? { properties: deployed };
       const report = await guarded(application.location, () =>
-        statusInStates(evaluator, { stored, owner, properties, objects }),
+        statusInStates(evaluator, subjectIn(application, group, stage, use), environment.kinds),
       );
       problems.push(...report.problems);
       if (report.value === undefined) continue;
@@ -125,6 +120,21 @@ async function applicationStatus(core: Core, application: Application): Promise<
       ? (rendered.value.note ? notes(rendered.value.note) : "") + documents(texts)
       : notes(`${application.name} has no component with a status.`);
   return { value: { data, text, partial: !rendered.value.complete }, problems: distinct(problems) };
+}
+
+function subjectIn(application: Application, group: PlacedGroup, stage: number, use: Use): Subject {
+  const entry = group.entries[stage];
+  const { properties } = (entry && beforeOverrides(application, entry)) ?? use;
+  // Traits of one type see each other's objects.
+  const objects = group.objects.filter((object) =>
+    stage === 0 || object.stage === 0 ? object.stage === stage : group.uses[object.stage]?.type === use.type,
+  );
+  return {
+    stored: use.stored,
+    owner: { application: factsOf(application), name: group.name },
+    properties,
+    objects,
+  };
 }
 
 async function groupsOf(

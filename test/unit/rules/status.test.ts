@@ -26,6 +26,26 @@ if db.phase == "Up" {message: "\\(_ready) of \\(context.output.status.replicas)"
       ),
     ));
 
+  for (const [apiVersion, kind, there, notYet] of [
+    ["policy/v1", "PodDisruptionBudget", "disruptionsAllowed", "observedGeneration"],
+    ["apps/v1", "ReplicaSet", "replicas", "readyReplicas"],
+    ["autoscaling/v1", "HorizontalPodAutoscaler", "currentReplicas", "lastScaleTime"],
+    ["autoscaling/v2", "HorizontalPodAutoscaler", "desiredReplicas", "currentReplicas"],
+    ["v1", "PersistentVolume", "phase", "reason"],
+    ["v1", "Pod", "qosClass", "podIP"],
+  ])
+    test(`a new ${kind} of ${apiVersion} has ${there}, but no ${notYet}`, () => {
+      const read = `context.output.status.${notYet}`;
+      const code = `a: context.output.status.${there}\nb: ${read}\n// ${"^".repeat(read.length)} warning status-not-yet`;
+      const attributes = `status: details: #"""\n${code}\n"""#`;
+      checkRule(
+        statusNotYet,
+        definition("component", "a", `output: {apiVersion: "${apiVersion}", kind: "${kind}"}`, {
+          attributes,
+        }),
+      );
+    });
+
   test("guards, fallbacks and flags protect it", () =>
     checkRule(
       statusNotYet,

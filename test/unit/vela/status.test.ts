@@ -107,3 +107,92 @@ suite("the sample objects", () => {
       assert.match(value!.text, /^ready:\n {2}healthy: true/m);
     });
 });
+
+suite("a field that the sample objects lack", () => {
+  const of = (apiVersion: string, kind: string, rest = "") =>
+    `apiVersion: "${apiVersion}", kind: "${kind}", ${rest}`;
+  const pods = 'spec: template: spec: containers: [{name: "a", image: "a", resources: limits: cpu: 0.5}]';
+  const deployment = of("apps/v1", "Deployment", pods);
+  const job = of("batch/v1", "Job", pods);
+  const service = (type: string) => of("v1", "Service", `spec: {type: "${type}", ports: [{port: 80}]}`);
+  const configMap = of("v1", "ConfigMap", 'data: a: "b"');
+  const note = of("example.com/v1", "Note", "spec: {}");
+  const crd = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+spec:
+  group: example.com
+  names: {kind: Note, plural: notes}
+  versions:
+    - name: v1
+      schema:
+        openAPIV3Schema:
+          properties:
+            spec: {type: object, properties: {size: {type: integer, default: 1}}}
+            status: {type: object, default: {phase: New}}`;
+
+  /** `o` is the object. The message is `value`, once the field `guard` exists. */
+  async function read(object: string, value: string, guard = "o.kind", files = {}) {
+    const code = `let o = context.output\nif ${guard} != _|_ {message: "\\(${value})"}\nif ${guard} == _|_ {message: ""}`;
+    const attributes = block("customStatus", code);
+    const { core, item } = projectOf({
+      ...files,
+      "a.cue": definition("component", "a", `output: {${object}}`, { attributes }),
+    });
+    const { value: answer, problems } = await status(core, item);
+    return { text: answer!.text, warnings: problems.map(({ message }) => message) };
+  }
+
+  for (const [object, value, guard] of [
+    [service("LoadBalancer"), "o.status.loadBalancer.ingress[0].hostname", "o.status.loadBalancer.ingress"],
+    [service("LoadBalancer"), "o.spec.healthCheckNodePort"],
+    [deployment, "[for c in o.status.conditions {c.lastUpdateTime}][0]", "o.status.conditions"],
+    [deployment, 'o.metadata.annotations["example.com/a"]'],
+    [deployment, '"cpu " + o.spec.template.spec.containers[0].resources.limits.cpu'],
+    [job, "o.status.terminating", "o.status.startTime"],
+    [job, "o.status.conditions[1].type", "o.status.completionTime"],
+    [job, 'o.spec.template.metadata.labels["job-name"]'],
+    [of("autoscaling/v2", "HorizontalPodAutoscaler", "spec: {}"), "o.spec.metrics[0].resource.name"],
+    [of("storage.k8s.io/v1", "StorageClass"), "o.reclaimPolicy"],
+    [of("apps/v1", "ReplicaSet", pods), "o.status.replicas"],
+    [note, "o.spec.size"],
+  ])
+    test(`is no fault where a cluster may have it: ${value}`, async () =>
+      assert.deepEqual((await read(object, value, guard)).warnings, []));
+
+  for (const [object, value, when, guard] of [
+    [deployment, "o.status.readyReplicas", " when progressing or failing", "o.status.conditions"],
+    [deployment, "o.status.collisionCount", " when just created"],
+    [
+      deployment,
+      "o.status.conditions[0].tpye",
+      " when progressing or ready or failing",
+      "o.status.conditions",
+    ],
+    [deployment, 'o.metadata.annotations["deployment.kubernetes.io/revision"]', " when just created"],
+    [deployment, "o.spec.template.spec.containers[0].ports[0].name", ""],
+    [service("ClusterIP"), "o.spec.ports[0].nodePort", ""],
+    [service("ClusterIP"), "o.status.loadBalancer.ingress[0].ip", ""],
+    [configMap, "o.data.b", ""],
+    [configMap, "o.metadata.generation", ""],
+    [of("v1", "Secret", 'stringData: a: "b"'), "o.stringData.a", ""],
+    [note, "o.status.phase", " when just created"],
+  ])
+    test(`is a fault where that is certain: ${value}`, async () => {
+      const { warnings } = await read(object, value, guard);
+      assert.match(warnings.join("\n"), new RegExp(`does not exist${when}\\. KubeVela`));
+    });
+
+  test("a CRD tells what a custom resource may have", async () => {
+    const warningsOf = async (value: string) =>
+      (await read(note, value, undefined, { "crd.yaml": crd })).warnings;
+    assert.deepEqual(await warningsOf("o.spec.size"), []);
+    assert.deepEqual(await warningsOf("o.status.phase"), []);
+    assert.equal((await warningsOf("o.spec.sise")).length, 1);
+  });
+
+  test("the preview says that its error may be its own", async () =>
+    assert.match(
+      (await read(job, "o.spec.selector.matchLabels.a")).text,
+      /# A block fails here for lack of a field/,
+    ));
+});

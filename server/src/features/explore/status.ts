@@ -9,6 +9,7 @@ import {
   stringifyJson,
   valueAt,
 } from "../../base/json";
+import type { Kinds } from "../../kubernetes/kinds";
 import { inState, type State, states } from "../../kubernetes/states";
 import { outermost, referencesIn, trailOf } from "../../vela/analysis/references";
 import type { Reach } from "../../vela/probe/reach";
@@ -44,7 +45,8 @@ export class StatusCheck {
     const isUnknown = result.notes.length > 0 && subject.objects.length === 0;
     if (isUnknown || stringifyJson(subject.objects).includes(placeholder)) return [];
 
-    const contexts = states.map((state) => contextIn(state, subject));
+    const { kinds } = core.environment;
+    const contexts = states.map((state) => contextIn(state, subject, kinds));
     const seen = stringifyJson(
       contexts.map((context) =>
         this.read.map((path) => [valueAt(context, ...path) ?? {}, valueAt(context, ...path) === undefined]),
@@ -52,7 +54,7 @@ export class StatusCheck {
     );
     let faults = this.known.get(seen);
     if (faults === undefined) {
-      const { value, problems } = await statusInStates(core.evaluator, subject);
+      const { value, problems } = await statusInStates(core.evaluator, subject, kinds);
       faults = problems.map((problem) => {
         const failing = value?.states.find(({ errors }) =>
           errors.some((each) => problem.message.startsWith(each)),
@@ -60,7 +62,7 @@ export class StatusCheck {
         return {
           key: keyOf(problem),
           problem,
-          live: failing && along(this.read, liveIn(failing.state, subject)),
+          live: failing && along(this.read, liveIn(failing.state, subject, kinds)),
         };
       });
       this.known.set(seen, faults);
@@ -71,9 +73,9 @@ export class StatusCheck {
 }
 
 /** What a cluster has added to the objects by then. */
-function liveIn(state: State, { objects }: Subject): JsonObject {
+function liveIn(state: State, { objects }: Subject, kinds: Kinds): JsonObject {
   const live = objects.map(
-    ({ key, resource }) => [key, additions(resource, inState(resource, state))] as const,
+    ({ key, resource }) => [key, additions(resource, inState(resource, state, kinds))] as const,
   );
   const [, output] = live.find(([key]) => key === undefined) ?? [];
   const outputs = live.flatMap(([key, added]) => (key === undefined ? [] : [[key, added] as const]));

@@ -44,7 +44,10 @@ export async function annotate(
     if (scene?.rendered.evaluation === undefined) return { problems: [] };
     const template = await probeTemplate(evaluator, stored, scene.rendered.evaluation, isTelling);
     const { subject, own } = scene;
-    const given = { context: own?.context ?? contextIn("ready", subject), properties: subject.properties };
+    const given = {
+      context: own?.context ?? contextIn("ready", subject, core.environment.kinds),
+      properties: subject.properties,
+    };
     const status = await probeStatus(evaluator, stored, given, isTelling);
     const parts = [
       ...(template ? [annotationsOf(template, "In the preview")] : []),

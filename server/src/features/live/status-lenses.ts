@@ -44,14 +44,14 @@ export async function summariseStatus(
 
 /** A case that has a state of its own gives the result in that one. */
 async function summariser(
-  { evaluator }: Core,
+  { evaluator, environment }: Core,
   { subject, own }: Scene,
 ): Promise<((block: StatusBlock) => string) | undefined> {
   if (own) {
     const result = { ...own.status, errors: own.faults.map(({ message }) => message) };
     return (block) => `this case: ${resultOf(block, result)}`;
   }
-  const { value } = await statusInStates(evaluator, subject);
+  const { value } = await statusInStates(evaluator, subject, environment.kinds);
   return value && ((block) => summaryOf(block, value.states));
 }
 

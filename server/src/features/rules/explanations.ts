@@ -143,7 +143,7 @@ export const explanations: readonly Explanation[] = [
     "status-error",
     "warning",
     "A status block fails in some state of its objects.",
-    "The controller only logs the error, and reports no details, unhealthy or an empty message. The status preview shows each [state](../rendering.md#status).",
+    "The controller only logs the error, and reports no details, unhealthy or an empty message. The status preview shows each [state](../rendering.md#status). A missing field is reported only where its absence is certain. In an Application, it is an `override` of a property that a `healthPolicy` reads, which the controller leaves out there.",
     statusExample("customStatus", 'message: "pods: " + context.output.spec.replicas'),
   ),
   page(

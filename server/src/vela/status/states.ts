@@ -2,7 +2,9 @@
 import { type JsonObject, stringAt } from "../../base/json";
 import { type Outcome, type Problem, problem } from "../../base/problem";
 import type { Evaluator } from "../../cue/engine/evaluator";
-import { hasKnownStates, inState, type State, stateName, states } from "../../kubernetes/states";
+import type { Kinds } from "../../kubernetes/kinds";
+import { hasKnownStates, inState, isCustom, type State, stateName, states } from "../../kubernetes/states";
+import { withUnmodelled } from "../../kubernetes/unmodelled";
 import { deployedRevision } from "../context";
 import { isTerraform, type Stored } from "../definition/stored";
 import type { RenderedAlone } from "../render/alone";
@@ -10,6 +12,7 @@ import type { RenderedObject } from "../render/component";
 import { clusterLabel } from "../render/dispatch";
 import { type Owner, revisionLabel, withLabels } from "../render/metadata";
 import { sampleOwner } from "../render/sample-context";
+import { isUnknowable, wantedBy } from "./certainty";
 import type { Status } from "./evaluate";
 import { type StatusFault, statusOf } from "./status";
 
@@ -42,39 +45,60 @@ export function subjectAlone(stored: Stored, { properties, objects }: RenderedAl
   };
 }
 
-export async function statusInStates(evaluator: Evaluator, subject: Subject): Promise<Outcome<StateReport>> {
-  if (isTerraform(subject.stored)) return { value: terraformStates, problems: [] };
-  const results = [];
+export async function statusInStates(
+  evaluator: Evaluator,
+  subject: Subject,
+  kinds: Kinds,
+): Promise<Outcome<StateReport>> {
+  const { stored, properties } = subject;
+  if (isTerraform(stored)) return { value: terraformStates, problems: [] };
+  const resources = subject.objects.map(({ resource }) => resource);
+  const notes = new Set(
+    resources
+      .filter((resource) => !hasKnownStates(resource, kinds))
+      .map(
+        (resource) =>
+          `The status of ${resource.kind as string} is a guess${isCustom(resource, kinds) ? ": a phase and a Ready condition" : ""}.`,
+      ),
+  );
+  const report: StateStatus[] = [];
+  const certain = [];
   for (const state of states) {
-    results.push({
-      state,
-      ...(await statusOf(evaluator, subject.stored, contextIn(state, subject), subject.properties)),
-    });
+    const { status, faults } = await statusOf(
+      evaluator,
+      stored,
+      contextIn(state, subject, kinds),
+      properties,
+    );
+    report.push({ state, ...status, errors: faults.map(({ message }) => message) });
+    const suspects = faults.filter((fault) => !isUnknowable(fault, state, resources, kinds));
+    if (suspects.length === 0) continue;
+    // A fault is certain only if it stays when the objects have all that a cluster might add.
+    const wanted = wantedBy(stored);
+    const fuller = contextWith(subject, (applied) => withUnmodelled(applied, state, kinds, wanted));
+    const staying = new Set((await statusOf(evaluator, stored, fuller, properties)).faults.map(keyOf));
+    certain.push({ state, faults: suspects.filter((fault) => staying.has(keyOf(fault))) });
+    if (suspects.some((fault) => !staying.has(keyOf(fault)))) notes.add(partialNote);
   }
-  const guessed = [
-    ...new Set(
-      subject.objects
-        .filter(({ resource }) => !hasKnownStates(resource))
-        .map(({ resource }) => resource.kind as string),
-    ),
-  ];
-  const notes = guessed.map((kind) => `The status of ${kind} is a guess: a phase and a Ready condition.`);
-  // Where the status is a guess, only its absence at the start is certain.
-  const certain = results.map(({ state, faults }) => ({
-    state,
-    faults: faults.filter((fault) => guessed.length === 0 || state === "created" || !fault.readsAbsentField),
-  }));
-  const report = results.map(({ state, status, faults }) => ({
-    state,
-    ...status,
-    errors: faults.map(({ message }) => message),
-  }));
-  return { value: { states: report, notes }, problems: warnings(certain) };
+  return { value: { states: report, notes: [...notes] }, problems: warnings(certain) };
 }
 
-export function contextIn(state: State, { owner, properties, objects }: Subject): JsonObject {
+const partialNote = "A block fails here for lack of a field that a cluster may set.";
+
+function keyOf({ location, message }: StatusFault): string {
+  return `${location.span.start} ${message}`;
+}
+
+export function contextIn(state: State, subject: Subject, kinds: Kinds): JsonObject {
+  return contextWith(subject, (applied) => inState(applied, state, kinds));
+}
+
+function contextWith(
+  { owner, properties, objects }: Subject,
+  onCluster: (applied: JsonObject) => JsonObject,
+): JsonObject {
   const appRevision = deployedRevision(owner.application);
-  const live = (resource: JsonObject): JsonObject => inState(asApplied(resource, appRevision), state);
+  const live = (resource: JsonObject): JsonObject => onCluster(asApplied(resource, appRevision));
   const workload = objects.find(({ key }) => key === undefined);
   const outputs = objects.flatMap(({ key, resource }) =>
     key === undefined ? [] : [[key, live(resource)] as const],
@@ -103,7 +127,7 @@ function warnings(results: readonly { state: State; faults: readonly StatusFault
   const found = new Map<string, { fault: StatusFault; when: Set<State> }>();
   for (const { state, faults } of results) {
     for (const fault of faults) {
-      const key = `${fault.location.span.start} ${fault.message}`;
+      const key = keyOf(fault);
       found.set(key, { fault, when: (found.get(key)?.when ?? new Set<State>()).add(state) });
     }
   }

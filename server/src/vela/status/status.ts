@@ -26,6 +26,8 @@ export interface StatusFault {
   readonly fallback: string;
   /** It is about a field that the objects lack, and so depends on how well we know them. */
   readonly readsAbsentField: boolean;
+  /** That field lies below a `spec`. */
+  readonly readsSpec: boolean;
 }
 
 export interface StatusResult {
@@ -70,9 +72,11 @@ function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[
     const firstWord = Buffer.byteLength(/^\s*/.exec(code.text)?.[0] ?? "");
     const location = absent?.place ?? locationsOf(fault, code)[0] ?? code.locate(firstWord);
     const reason = absent ? describeAbsence(fault, absent, code) : describeFault(fault);
-    const readsAbsentField =
-      absent?.reference.startsWith("context.output") ??
-      fault.errors.some(({ message }) => wantsMoreData(message));
+    // Any other name may stand for a part of an object.
+    const readsAbsentField = absent
+      ? !/^(parameter\b|context\.(?!output))/.test(absent.reference)
+      : fault.errors.some(({ message }) => wantsMoreData(message));
+    const readsSpec = absent?.reference.includes(".spec.") ?? false;
     const symptom = absent?.symptom ?? symptomOf(fault);
     return {
       block,
@@ -82,6 +86,7 @@ function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[
       symptom,
       fallback,
       readsAbsentField,
+      readsSpec,
     };
   });
 }

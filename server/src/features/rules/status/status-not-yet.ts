@@ -21,7 +21,7 @@ export const statusNotYet: Rule = {
   summary: "Status code reads a field of `status` that a new object does not have yet.",
   details:
     "KubeVela evaluates the blocks right after it applies an object. A custom resource has no `status` then, " +
-    "and a built-in kind lacks most fields; a count that is zero is left out even later. The controller only " +
+    "unless its CRD gives a default, and a built-in kind has little more than its required fields; a count that is zero is left out even later. The controller only " +
     "logs the failure. Guard the read with `if … != _|_`, or give it a fallback: `*x.status.n | 0`.",
   example: statusExample("customStatus", 'message: "\\(context.output.status.readyReplicas) ready"'),
 
@@ -48,7 +48,11 @@ export const statusNotYet: Rule = {
 };
 
 /** Whether the API server gives a new object of each possible kind this field. */
-function isThereAtOnce({ context }: Unit, object: readonly string[], path: readonly string[]): boolean {
+function isThereAtOnce(
+  { context, environment: { kinds } }: Unit,
+  object: readonly string[],
+  path: readonly string[],
+): boolean {
   const literals = (name: string): string[] => {
     const shape = [...object, name].reduce(
       (outer, step) => outer && memberOf(outer, step)?.shape,
@@ -56,11 +60,13 @@ function isThereAtOnce({ context }: Unit, object: readonly string[], path: reado
     );
     return literalsOf(shape ?? []).filter((literal) => typeof literal === "string");
   };
+  const versions = literals("apiVersion");
   const objects = literals("kind").map((kind): JsonObject => ({
-    apiVersion: literals("apiVersion")[0] ?? "",
+    apiVersion: versions.find((version) => kinds.schemaOf(version, kind)) ?? versions[0] ?? "",
     kind,
   }));
   return (
-    objects.length > 0 && objects.every((each) => valueAt(inState(each, "created"), ...path) !== undefined)
+    objects.length > 0 &&
+    objects.every((each) => valueAt(inState(each, "created", kinds), ...path) !== undefined)
   );
 }
