@@ -15,6 +15,13 @@ suite("an Application's rendered objects", () => {
     - {name: My_App, type: object, properties: {apiVersion: v1, kind: ConfigMap}}
     #        ^^^^^^ error refused-object: metadata.name`));
 
+  test("unless its API has freer names", () =>
+    check(`
+  components:
+    - {name: a, type: object, properties: {apiVersion: o11y.prism.oam.dev/v1alpha1, kind: Board, metadata: {name: a@b}}}
+    - {name: b, type: object, properties: {apiVersion: example.com/v1, kind: Board, metadata: {name: a@b}}}
+    #                                                                                                ^^^ error refused-object: metadata.name`));
+
   test("an object that is written out is checked on its own lines", () =>
     check(`
   components:
