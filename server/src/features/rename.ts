@@ -115,13 +115,11 @@ function noticeOn(
 /** For a `type`, and for a definition's own name. */
 function typeRefusal(file: VelaFile, offset: number, environment: Environment): Refusal | undefined {
   const [definition] = definitionsAt(file, offset, environment);
-  const isType = spotsAt(file, offset, environment).some(siteTypedAt);
-  if (!isType && (definition === undefined || environment.isBorrowed(definition.location.uri)))
-    return undefined;
-  if (definition === undefined || environment.isBorrowed(definition.location.uri))
-    return {
-      refusal: "This type names no definition of the workspace. To use another type, write its name here.",
-    };
+  if (definition === undefined || environment.isBorrowed(definition.location.uri)) {
+    const refusal =
+      "This type names no definition of the workspace. To use another type, write its name here.";
+    return spotsAt(file, offset, environment).some(siteTypedAt) ? { refusal } : undefined;
+  }
   const place = placeOf(definition.location, environment);
   return {
     refusal:

@@ -173,7 +173,14 @@ function loadBalancer(hasAddress: boolean): JsonObject {
   return { loadBalancer: hasAddress ? { ingress: [{ ip: "203.0.113.10" }] } : {} };
 }
 
-const secretLife: Life = { settled: [], stored: (secret) => withEncodedData({ type: "Opaque", ...secret }) };
+const secretLife: Life = {
+  settled: [],
+  stored(secret, state) {
+    const isFilled = secret.type === "kubernetes.io/service-account-token" && state !== "created";
+    const stringData = { token: "example", "ca.crt": "example", namespace: "default" };
+    return withEncodedData({ type: "Opaque", ...(isFilled && { stringData }), ...secret });
+  },
+};
 
 const serviceLife: Life = {
   settled: ["spec"],

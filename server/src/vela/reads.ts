@@ -33,11 +33,6 @@ export function readableBy(text: string, input: Input, value: JsonObject): JsonO
   return along(pathsRead(text, input), value);
 }
 
-/** The properties that the code spells out. */
-export function parametersNamed(text: string): string[][] {
-  return pathsRead(text, "parameter").filter((path) => path.length > 0);
-}
-
 /** One rendering asks many times about each template. */
 const contextPaths = new LRUCache<string, string[][]>({
   max: 32,

@@ -12,7 +12,7 @@ const definitions = {
     `output: ${note('"\\(parameter.size.n)\\(parameter.text)"')}\nparameter: {size: n: int, text: *"" | string}`,
     {
       attributes: `status: {
-        healthPolicy: isHealth: parameter.size.n > 0
+        healthPolicy: isHealth: parameter.size.n > 0 // whatever parameter.text is
         customStatus: message: "\\(parameter.size.n) of \\(context.output.metadata.name)"
       }`,
     },

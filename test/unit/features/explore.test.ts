@@ -42,6 +42,11 @@ suite("explore", () => {
     assert.deepEqual(found, [{ code: "evaluation-error", at: "dri", example: {} }]);
   });
 
+  test("reports a property that is missing once, wherever it is read", async () => {
+    const fields = 'workingDir: parameter.dri, terminationMessagePath: "\\(parameter.dri)"';
+    assert.equal((await explored(pod(fields, 'dir: *"/" | string'))).found.length, 1);
+  });
+
   for (const [lookup, parameter] of [
     ["parameter.per[context.cluster]", "per: [string]: string"],
     ["parameter.per.home", "per: [string]: string"],

@@ -52,6 +52,11 @@ suite("A name in a valueFrom", () => {
       "count.cue": count("on: 1"),
       "app.yaml": step('"on"'),
     }));
+  test("is not captured by a name of the expression", () => {
+    const files = (from: string) => ({ "count.cue": count("$0total: 1"), "app.yaml": step(from) });
+    checkRefusal(files("'[for x in [1] {x + total}]'"), "x", /already uses the name x/);
+    checkRefusal(files("len(total)"), "len", /already uses the name len/);
+  });
   test("cannot be quoted where it is bare", () =>
     checkRefusal({ "count.cue": count("$0total: 1"), "app.yaml": step("total + 1") }, "a-b", /app.yaml:\d+/));
 });

@@ -145,6 +145,7 @@ spec:
   for (const [object, value, guard] of [
     [service("LoadBalancer"), "o.status.loadBalancer.ingress[0].hostname", "o.status.loadBalancer.ingress"],
     [service("LoadBalancer"), "o.spec.healthCheckNodePort"],
+    [of("v1", "Secret", 'type: "kubernetes.io/service-account-token"'), "o.data.token", "o.data"],
     [deployment, "[for c in o.status.conditions {c.lastUpdateTime}][0]", "o.status.conditions"],
     [deployment, 'o.metadata.annotations["example.com/a"]'],
     [deployment, '"cpu " + o.spec.template.spec.containers[0].resources.limits.cpu'],
@@ -181,6 +182,20 @@ spec:
       const { warnings } = await read(object, value, guard);
       assert.match(warnings.join("\n"), new RegExp(`does not exist${when}\\. KubeVela`));
     });
+
+  test("without a CRD, a spec may have any field, however it is reached", async () => {
+    for (const value of [
+      "context.output.spec.size",
+      'context.output.spec["a-b"]',
+      "[for s in [o.spec] {s.size}][0]",
+    ])
+      assert.deepEqual((await read(note, value)).warnings, []);
+  });
+
+  test("but a struct of the block has only its own", async () => {
+    const { warnings } = await read(note, '[for words in [{ok: "a"}] {words.okay}][0]', "o.status.phase");
+    assert.match(warnings.join(), /words.okay does not exist/);
+  });
 
   test("a CRD tells what a custom resource may have", async () => {
     const warningsOf = async (value: string) =>

@@ -65,7 +65,10 @@ export async function diagnoseApplication(
         : await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
       ...(await objectProblems(core, application, subject.policies, groups, remains)),
       ...placements.flatMap((each) => twinProblems(each.groups)),
-      ...groups.flatMap((each) => [...unreadableOutputs(each), ...unseenOverrides(decoded, each)]),
+      ...groups.flatMap((each) => [
+        ...unreadableOutputs(each),
+        ...unseenOverrides(decoded, each, environment),
+      ]),
     ],
     unrendered.flatMap((each) => [...misfits([each, ...each.traits], environment).values()].map(asCause)),
   );

@@ -2,18 +2,24 @@
 import { isDeepStrictEqual } from "node:util";
 import { formatPath, valueAt } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
+import { inputsReadBy } from "../../vela/analysis/references";
+import { unitsOfDefinition } from "../../vela/analysis/unit";
 import { beforeOverrides } from "../../vela/application/overridden";
-import type { Application } from "../../vela/model";
-import { parametersNamed } from "../../vela/reads";
+import type { Environment } from "../../vela/environment";
+import type { Application, Definition } from "../../vela/model";
 import type { Group } from "../../vela/render/application";
 import { locateKey, nodeAt } from "../../yaml/navigate";
 
-export function unseenOverrides(application: Application, { entries, uses }: Group): Problem[] {
+export function unseenOverrides(
+  application: Application,
+  { entries, uses }: Group,
+  environment: Environment,
+): Problem[] {
   return entries.flatMap((entry, stage) => {
-    const code = uses[stage]?.stored.status.healthPolicy;
-    const written = code && beforeOverrides(application, entry);
+    const definition = uses[stage]?.stored.definition;
+    const written = definition?.status.healthPolicy && beforeOverrides(application, entry);
     if (!written) return [];
-    return parametersNamed(code.text).flatMap((path) => {
+    return propertiesJudged(definition, environment).flatMap((path) => {
       const patch = entry.nodes.slice(1).findLast((node) => nodeAt(node, "properties", ...path));
       if (
         !patch ||
@@ -26,4 +32,12 @@ export function unseenOverrides(application: Application, { entries, uses }: Gro
       return problem("warning", "status-error", locateKey(patch, ["properties", ...path]), message);
     });
   });
+}
+
+/** The paths of those that the `healthPolicy` reads. */
+function propertiesJudged(definition: Definition, environment: Environment): (readonly string[])[] {
+  return unitsOfDefinition(definition, environment)
+    .filter(({ role }) => role === "healthPolicy")
+    .flatMap(inputsReadBy)
+    .flatMap(({ root, steps }) => (root === "parameter" && steps.length > 0 ? [steps] : []));
 }

@@ -1,4 +1,5 @@
 /** Searches for valid properties that break a definition, and for branches that no properties reach. */
+import { isDeepStrictEqual } from "node:util";
 import { formatPath, isObject, type Json, type JsonObject, stringAt } from "../../base/json";
 import { hasErrors, type Outcome, type Problem, problem } from "../../base/problem";
 import { encloses } from "../../base/span";
@@ -45,9 +46,8 @@ export function explore(
       return severity === "off" ? [] : [{ ...each, severity }];
     };
     const cases = new Map<Problem, JsonObject>();
-    for (const failure of search.failures.values())
-      for (const each of failure.isEcho ? [] : leveled(problemOf(bench, failure)))
-        cases.set(each, caseOf(bench, failure));
+    for (const failure of distinctFailures(search.failures.values()))
+      for (const each of leveled(problemOf(bench, failure))) cases.set(each, caseOf(bench, failure));
     const failures = [...cases.keys()];
     const isInVain = search.rendered === 0 && !hasErrors(failures);
     const others = isInVain
@@ -69,6 +69,17 @@ export function explore(
       ),
     };
   });
+}
+
+/** A field that one input lacks fails wherever it is read. The first place stands for all. */
+function distinctFailures(failures: Iterable<Failure>): Failure[] {
+  const all = [...failures].filter(({ isEcho }) => !isEcho);
+  const repeats = (a: Failure, b: Failure): boolean =>
+    a.problem.symptom === "absent-field" &&
+    a.problem.message === b.problem.message &&
+    b.problem.location.span.start < a.problem.location.span.start &&
+    isDeepStrictEqual(a.trial.written.properties, b.trial.written.properties);
+  return all.filter((each) => !all.some((other) => repeats(each, other)));
 }
 
 function obstacleIn({ definition: { kind, name }, template }: Stored): string | undefined {

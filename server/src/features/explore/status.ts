@@ -11,7 +11,7 @@ import {
 } from "../../base/json";
 import type { Kinds } from "../../kubernetes/kinds";
 import { inState, type State, states } from "../../kubernetes/states";
-import { outermost, referencesIn, trailOf } from "../../vela/analysis/references";
+import { inputsReadBy } from "../../vela/analysis/references";
 import type { Reach } from "../../vela/probe/reach";
 import { placeholder } from "../../vela/render/unknowns";
 import { contextIn, statusInStates, type Subject, subjectAlone } from "../../vela/status/states";
@@ -29,12 +29,8 @@ export class StatusCheck {
   ) {
     this.read = bench.units
       .filter(({ isStatus }) => isStatus)
-      .flatMap((unit) => referencesIn(unit).flatMap((node) => trailOf(unit, outermost(unit, node)) ?? []))
-      .flatMap(({ root, steps }) => {
-        const computed = steps.findIndex((step) => step.startsWith("["));
-        const path = computed < 0 ? steps : steps.slice(0, computed);
-        return root === undefined ? [] : [root === "parameter" ? [root, ...path] : path];
-      });
+      .flatMap(inputsReadBy)
+      .map(({ root, steps }) => (root === "parameter" ? [root, ...steps] : steps));
   }
 
   async faultsOf({ result, owner, written }: Trial): Promise<readonly Fault[]> {

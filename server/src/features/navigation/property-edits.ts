@@ -2,7 +2,8 @@
 import type { Edit } from "../../base/edit";
 import { objectAt } from "../../base/json";
 import { startTogether } from "../../base/span";
-import { isPlainName } from "../../cue/names";
+import { isPlainName, namesIn } from "../../cue/names";
+import { parseCue } from "../../cue/syntax/parser";
 import { pickedNode } from "../../vela/analysis/references";
 import { joinKey, splitKey } from "../../vela/application/parameter-key";
 import { type Environment, ownFiles } from "../../vela/environment";
@@ -39,6 +40,8 @@ export function propertyEdits(
     const written = text.slice(span.start, span.end);
     const unsafe = { refusal: `In ${place}, ${name} is written in a form that cannot be changed safely.` };
     if (reading) {
+      if (mayClash(reading, newName))
+        return { refusal: `In ${place}, the valueFrom already uses the name ${newName}.` };
       const edit = readingEdit(reading, newName, written === name);
       if (!edit) return unsafe;
       edits.push({ uri, ...edit });
@@ -62,6 +65,14 @@ export function propertyEdits(
     }
   }
   return { edits };
+}
+
+/** A bare name could hide, or be hidden by, a variable, an import or a builtin of the expression. */
+function mayClash({ code, node }: Reading, name: string): boolean {
+  return (
+    node.kind === "identifier" &&
+    namesIn(parseCue(code.text)).some(({ role, text }) => role !== "member" && text === name)
+  );
 }
 
 /** Quotes after a dot need no change of the YAML around them, as brackets might. */

@@ -7,7 +7,7 @@ import { shapesOf } from "../rules/application/expression";
 import { type Output, outputsIn } from "../rules/application/outputs";
 import { subjectOf } from "../rules/application/subject";
 import { applicationsOf } from "./names";
-import type { Spot } from "./spot";
+import type { Document, Spot } from "./spot";
 
 /** A name in a `valueFrom`, with what stands before it. */
 export interface Reading {
@@ -15,19 +15,27 @@ export interface Reading {
   readonly node: Reference;
 }
 
+/** A search asks for each `valueFrom` of a document. */
+const known = new WeakMap<Document, Output[]>();
+
 /** There are none unless the spot is a `valueFrom`. In a Workflow, each Application that uses it has one. */
 export function outputsAt({ document, path, isKey, location }: Spot): Output[] {
+  if (isKey || path.at(-1) !== "valueFrom") return [];
+  const all = known.get(document) ?? outputsOf(document);
+  known.set(document, all);
+  return all.filter(({ valueFrom }) => {
+    const { uri, span } = valueFrom.locate({ start: 0, end: 0 });
+    return uri === location.uri && encloses(location.span, span);
+  });
+}
+
+function outputsOf(document: Document): Output[] {
   const { resource, environment } = document;
-  if (isKey || path.at(-1) !== "valueFrom" || "cases" in resource) return [];
-  return [...new Set([resource, ...applicationsOf(document)])]
-    .flatMap((each) => {
-      const file = environment.file(("form" in each ? each.form : each).node.location.uri);
-      return file ? outputsIn(subjectOf(file, each, environment)) : [];
-    })
-    .filter(({ valueFrom }) => {
-      const { uri, span } = valueFrom.locate({ start: 0, end: 0 });
-      return uri === location.uri && encloses(location.span, span);
-    });
+  if ("cases" in resource) return [];
+  return [...new Set([resource, ...applicationsOf(document)])].flatMap((each) => {
+    const file = environment.file(("form" in each ? each.form : each).node.location.uri);
+    return file ? outputsIn(subjectOf(file, each, environment)) : [];
+  });
 }
 
 export function membersInValueFrom(spot: Spot): { member: Member; location: Location; reading: Reading }[] {

@@ -193,3 +193,12 @@ export function shortened({ root, steps }: Trail, length: number): Trail | undef
 export function isInside(inner: Trail, outer: Trail): boolean {
   return inner.key === outer.key || inner.key.startsWith(`${outer.key}\n`);
 }
+
+/** What the unit reads of `parameter` and `context`, each up to its first index or loop. */
+export function inputsReadBy(unit: Unit): Required<Omit<Trail, "key">>[] {
+  return referencesIn(unit).flatMap((node) => {
+    const { root, steps = [] } = trailOf(unit, outermost(unit, node)) ?? {};
+    const computed = steps.findIndex((step) => step.startsWith("["));
+    return root ? { root, steps: computed < 0 ? steps : steps.slice(0, computed) } : [];
+  });
+}

@@ -42,7 +42,7 @@ export async function statusProblems(
   const unquotable = field.value.kind === "struct" ? /\\#|"""#/.exec(written) : null;
   if (unquotable) {
     const start = field.value.start + unquotable.index;
-    const message = `KubeVela puts ${block} between #""" and """#, where this has another meaning. Write this string without #.`;
+    const message = `KubeVela puts ${block} between #""" and """#, where this has another meaning. Write it another way.`;
     return [
       problem(
         "error",

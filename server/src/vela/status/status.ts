@@ -8,10 +8,11 @@ import { faultsOf, locationsOf } from "../../cue/engine/faults";
 import { wantsMoreData } from "../../cue/engine/messages";
 import { symptomOf } from "../../cue/engine/symptom";
 import { describeFault } from "../../cue/engine/wording";
+import { Shapes } from "../../cue/shapes/infer";
 import { upgraded } from "../definition/older-syntax";
 import type { Stored } from "../definition/stored";
 import { type StatusBlock, statusBlocks } from "../model";
-import { absenceIn, describeAbsence } from "../render/absent";
+import { type Absence, absenceIn, describeAbsence } from "../render/absent";
 import { evaluateStatus, type Status, statusFile, type Swallowed } from "./evaluate";
 
 export interface StatusFault {
@@ -26,7 +27,7 @@ export interface StatusFault {
   readonly fallback: string;
   /** It is about a field that the objects lack, and so depends on how well we know them. */
   readonly readsAbsentField: boolean;
-  /** That field lies below a `spec`. */
+  /** That field may lie below a `spec`. */
   readonly readsSpec: boolean;
 }
 
@@ -72,11 +73,12 @@ function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[
     const firstWord = Buffer.byteLength(/^\s*/.exec(code.text)?.[0] ?? "");
     const location = absent?.place ?? locationsOf(fault, code)[0] ?? code.locate(firstWord);
     const reason = absent ? describeAbsence(fault, absent, code) : describeFault(fault);
-    // Any other name may stand for a part of an object.
     const readsAbsentField = absent
-      ? !/^(parameter\b|context\.(?!output))/.test(absent.reference)
+      ? mayLieInObject(absent, code)
       : fault.errors.some(({ message }) => wantsMoreData(message));
-    const readsSpec = absent?.reference.includes(".spec.") ?? false;
+    // An alias may stand for a `spec`.
+    const readsSpec =
+      absent !== undefined && absent.key !== "status" && /\.spec[.[]|^(?!context\b)/.test(absent.reference);
     const symptom = absent?.symptom ?? symptomOf(fault);
     return {
       block,
@@ -89,4 +91,10 @@ function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[
       readsSpec,
     };
   });
+}
+
+/** A local name may stand for a part of an object, unless the block spells out its fields. */
+function mayLieInObject({ node, reference }: Absence, code: Code): boolean {
+  if (/^(parameter|context)\b/.test(reference)) return reference.startsWith("context.output");
+  return new Shapes(code.text, code.syntax).of(node.target).some(({ fields, open }) => !fields || open);
 }
