@@ -36,6 +36,19 @@ suite("diagnostics in a definition", () => {
       output: {kind: "A", list: ["a"] + ["b"]}
       //                        ^^^^^^^^^^^^^ error unsupported-syntax: list means something else`));
 
+  test("also below other imports", async () => {
+    const template = `
+      output: {kind: strings.ToUpper("a"), list: ["a"] + ["b"]}
+      //                                         ^^^^^^^^^^^^^ error unsupported-syntax`;
+    for (const imports of ['import "strings"', 'import (\n\t"strings"\n)'])
+      await checkDiagnostics({ "a.cue": definition("component", "a", template, { imports }) });
+  });
+
+  test("even in quotes, which a CUE file loses", () =>
+    checkComponent(`
+      output: {kind: "A", "list": ["a"] + ["b"]}
+      //                          ^^^^^^^^^^^^^ error unsupported-syntax: Use list.Concat`));
+
   test("every unresolved reference", () =>
     checkComponent(`
       output: {kind: one, b: two}

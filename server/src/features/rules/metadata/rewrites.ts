@@ -1,8 +1,9 @@
 /** What the two rules on syntax share: which code KubeVela 1.11 rewrites, and the fixes that make that needless. */
+import { encloses } from "../../../base/span";
 import type { Expr, Field, Identifier, Node } from "../../../cue/syntax/ast";
-import { children } from "../../../cue/syntax/tree";
+import { children, labelName } from "../../../cue/syntax/tree";
 import { importsOf, isStatusStruct } from "../../../vela/analysis/imports";
-import { identifiersIn } from "../../../vela/analysis/references";
+import { identifiersIn, usesOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { listOperations, type ListOperation, terms } from "../../../vela/definition/list-arithmetic";
 import { isAtLeast } from "../../../vela/version";
@@ -31,40 +32,53 @@ export function isMistaken({ node }: ListOperation, unit: Unit): boolean {
   return areNoLists(node.operator === "+" ? terms(node) : [node.left, node.right]);
 }
 
-export function listCallAdvice({ call }: ListOperation, unit: Unit): string {
+export function listCallAdvice(operation: ListOperation, unit: Unit): string {
   const need = isStatusStruct(unit) ? ", which only a block written as a string can import" : "";
-  return `Use ${functionOf(call)}${need}.`;
+  const isHidden = declarersAround(operation.node, "list", unit).length > 0;
+  return `Use ${functionOf(operation.call)}${need}.${isHidden ? " The name list must not hide that package: quote it, or rename it." : ""}`;
 }
 
 function functionOf(call: string): string {
   return call.slice(0, call.indexOf("("));
 }
 
-/** There is none where `list` cannot mean the package, or where a comment between the operands would be lost. */
+/** There is none where `list` cannot be made to mean the package, or where a comment between the operands would be lost. */
 export function listCallFixes({ node, call }: ListOperation, unit: Unit): CodeFix[] {
   const spec = importsOf(unit).find(({ path }) => path.value === "list");
   const name = spec?.alias?.name ?? "list";
   const imported = importEdit(unit, "list");
-  if ((!spec && !imported) || isDeclaredAround(node, name, unit)) return [];
+  const hiding = declarersAround(node, name, unit);
+  const quotable = hiding
+    .filter((each) => each.kind === "field")
+    .filter((each) => !each.alias && usesOf(unit, each).length === 0);
+  if ((!spec && !imported) || quotable.length < hiding.length) return [];
   if (unit.textOf(node).split("//").length > call.split("//").length) return [];
-  const title = `Use ${functionOf(call)}`;
+  const quotes = quotable.map(({ label }) => ({ span: label, text: `"${name}"` }));
   return [
     {
-      title,
-      edits: [{ span: node, text: name + call.slice("list".length) }],
+      title: `Use ${functionOf(call)}`,
+      edits: [...quotes, { span: node, text: name + call.slice("list".length) }],
       fileEdits: imported && [imported],
     },
   ];
 }
 
-/** The rewrite writes `list.Concat` whatever `list` means there. */
+/** The rewrite writes `list.Concat` whatever `list` means there. A CUE file has lost its needless quotes by then. */
 export function isShadowed({ node }: ListOperation, unit: Unit): boolean {
-  return isDeclaredAround(node, "list", unit);
+  const losesQuotes = (scope: Node): boolean =>
+    unit.role === "template" &&
+    unit.definition?.form.language === "cue" &&
+    children(scope).some((each) => each.kind === "field" && labelName(each.label) === "list") &&
+    !identifiersIn(unit).some((each) => each.name === "list" && encloses(scope, each));
+  return declarersAround(node, "list", unit).length > 0 || nodesAround(node, unit).some(losesQuotes);
 }
 
-function isDeclaredAround(node: Node, name: string, unit: Unit): boolean {
+function nodesAround(node: Node, unit: Unit): Node[] {
   const parent = unit.shapes.scopes.parentOf(node);
-  if (parent === undefined) return false;
+  return parent ? [parent, ...nodesAround(parent, unit)] : [];
+}
+
+function declarersAround(node: Node, name: string, unit: Unit): Node[] {
   const declares = (each: Node): boolean => {
     const names =
       each.kind === "field"
@@ -76,7 +90,7 @@ function isDeclaredAround(node: Node, name: string, unit: Unit): boolean {
             : [];
     return names.some((declared) => declared?.kind === "identifier" && declared.name === name);
   };
-  return children(parent).some(declares) || isDeclaredAround(parent, name, unit);
+  return nodesAround(node, unit).flatMap((each) => children(each).filter(declares));
 }
 
 export function isErrorField(node: Node): node is Field {

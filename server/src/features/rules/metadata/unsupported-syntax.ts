@@ -109,11 +109,11 @@ function listArithmetic(unit: Unit): Finding[] {
       return [{ span: node, message }];
     }
     if (operation && isShadowed(operation, unit)) {
-      const message =
-        "KubeVela rewrites this into a call of the package list, but here list means something else. Put that label in quotes, or rename it.";
-      const { start } = importsOf(unit)[0] ?? unit.syntax.decls[0] ?? node;
-      const span = { start, end: start };
-      return [{ span: node, message, related: [{ span, message: "KubeVela adds the import here" }] }];
+      const message = `KubeVela rewrites this into a call of the package list, but here list means something else. ${listCallAdvice(operation, unit)}`;
+      const { start } = unit.syntax.decls[0] ?? node;
+      const span = { start, end: importsOf(unit)[0]?.end ?? start };
+      const related = [{ span, message: "KubeVela adds the import here" }];
+      return [{ span: node, message, related, fixes: listCallFixes(operation, unit) }];
     }
     const call = operation ? undefined : listCallFor(node, unit);
     if (call === undefined)
