@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { completeUnasked } from "../../../server/src/features/completion";
+import { complete, completeUnasked } from "../../../server/src/features/completion";
 import {
   application,
   checkAccepted,
@@ -277,6 +277,18 @@ suite("completion of a valueFrom", () => {
     checkAccepted(giving('outputs."in-door".$0'), label, `- valueFrom: ${label}`);
     checkAccepted(giving(`'outputs["in-door"].$0'`), label, `- valueFrom: '${label}'`);
     checkAccepted(giving('"outputs[\\"in-door\\"].$0"'), label, `- valueFrom: ${JSON.stringify(label)}`);
+  });
+  test("offers that name to an editor's filter, however its step is opened", () => {
+    for (const [typed, rest] of [
+      ["outputs.", ""],
+      ["outputs[", "]"],
+      ['outputs["', '"]'],
+      ['outputs["in', '"]'],
+    ]) {
+      const source = giving(`${typed}$0${rest}`);
+      checkAccepted(source, 'outputs["in-door"]', '- valueFrom: outputs["in-door"]');
+      assert.ok(complete(...request(source))[0].filterText!.startsWith(typed), typed);
+    }
   });
   test("escapes nothing in single quotes", () =>
     checkAccepted(giving("'outputs.$0'"), 'outputs["in-door"]', `- valueFrom: 'outputs["in-door"]'`));

@@ -57,6 +57,18 @@ suite("A name in a valueFrom", () => {
     checkRefusal(files("'[for x in [1] {x + total}]'"), "x", /already uses the name x/);
     checkRefusal(files("len(total)"), "len", /already uses the name len/);
   });
+  test("does not take the key of a trait, nor one that a deploy step fails on", () => {
+    const files = {
+      "web.cue": web("$0svc"),
+      "lock.cue": definition("outputs: lock: {}", "trait").replace("web", "lock"),
+      "app.yaml": application(
+        "components: [{name: a, type: web, traits: [{type: lock}], outputs: [{valueFrom: outputs.svc}]}]\n" +
+          "policies: [{name: here, type: topology, properties: {}}]",
+      ),
+    };
+    checkRefusal(files, "lock", /another field lock/);
+    checkRefusal(files, "a-b", /a deploy step would fail/);
+  });
   test("cannot be quoted where it is bare", () =>
     checkRefusal({ "count.cue": count("$0total: 1"), "app.yaml": step("total + 1") }, "a-b", /app.yaml:\d+/));
 });

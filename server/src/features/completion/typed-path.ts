@@ -5,20 +5,22 @@ import type { Completion } from "../completion";
 import { scalarText } from "./yaml-data";
 import { type Slot, withoutQuotedSteps } from "./yaml-slot";
 
-/** What is typed up to the last dot. */
+/** What is typed before the step at the cursor. */
 export function typedParent(slot: Slot): JsonPath {
   return pathOfKey(parentText(slot).replaceAll("\\", ""));
 }
 
+/** With the dot, bracket or quote that opens that step. */
 function parentText({ typed }: Slot): string {
-  return typed.slice(0, withoutQuotedSteps(typed).lastIndexOf(".") + 1);
+  const masked = withoutQuotedSteps(typed);
+  const opened = /^.*(\[$|[.[]\\?")/.exec(masked)?.[0];
+  return typed.slice(0, opened?.length ?? masked.lastIndexOf(".") + 1);
 }
 
 export function offerPath(path: JsonPath, slot: Slot): Completion {
   const label = joinKey(path);
   const text = slot.isFlow || slot.quote || label.startsWith('"') ? scalarText(label, slot) : label;
-  // A quoted step may be typed otherwise than the label has it.
-  const typed = parentText(slot);
-  const filterText = typed.includes('"') ? typed + joinKey(path.slice(typedParent(slot).length)) : undefined;
+  // The editor compares with what is typed, which may have a dot where the label has a bracket.
+  const filterText = parentText(slot) + joinKey(path.slice(typedParent(slot).length)).replace(/^"/, "");
   return { label, kind: "variable", span: slot.span, text, filterText };
 }

@@ -14,7 +14,8 @@ const unhelpful = ["apply", "context", "parameter"];
 /** The fields below what is typed up to its last dot. */
 export function completeValueFrom(spot: Spot, slot: Slot): Completion[] | undefined {
   const outputs = spot.node.value === marker ? outputsAt(spot) : [];
-  if (outputs.length === 0 || !/^[\w$.[\]]*$/.test(withoutQuotedSteps(slot.typed))) return undefined;
+  if (outputs.length === 0 || !/^[\w$.[\]]*(\\?"[\w./-]*)?$/.test(withoutQuotedSteps(slot.typed)))
+    return undefined;
   const parent = typedParent(slot);
   return dataMembersOf(outputs.flatMap(({ scope }) => shapeAt(scope(), parent)))
     .filter(({ name }) => parent.length > 0 || !unhelpful.includes(name))

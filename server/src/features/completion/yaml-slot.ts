@@ -88,7 +88,7 @@ export function slotsAt(text: string, offset: number): Slot[] {
 
 /** Of the same length, with letters for the quoted steps of a path such as `outputs["a-b"].spec`. */
 export function withoutQuotedSteps(text: string): string {
-  return text.replace(/(?<=[\w\]][.[])(\\?")[\w./-]+\1/g, (step) => "x".repeat(step.length));
+  return text.replace(/(?<=[\w\]][.[])(\\?")[\w./-]*\1/g, (step) => "x".repeat(step.length));
 }
 
 /** The offsets of those that are still open at the end of the text. */

@@ -40,8 +40,8 @@ export function propertyEdits(
     const written = text.slice(span.start, span.end);
     const unsafe = { refusal: `In ${place}, ${name} is written in a form that cannot be changed safely.` };
     if (reading) {
-      if (mayClash(reading, newName))
-        return { refusal: `In ${place}, the valueFrom already uses the name ${newName}.` };
+      const harm = harmTo(reading, newName);
+      if (harm) return { refusal: `In ${place}, ${harm}.` };
       const edit = readingEdit(reading, newName, written === name);
       if (!edit) return unsafe;
       edits.push({ uri, ...edit });
@@ -67,12 +67,13 @@ export function propertyEdits(
   return { edits };
 }
 
-/** A bare name could hide, or be hidden by, a variable, an import or a builtin of the expression. */
-function mayClash({ code, node }: Reading, name: string): boolean {
-  return (
-    node.kind === "identifier" &&
-    namesIn(parseCue(code.text)).some(({ role, text }) => role !== "member" && text === name)
-  );
+function harmTo({ code, node, holder, isDeployed }: Reading, name: string): string | undefined {
+  if (holder.some(({ fields }) => fields?.has(name))) return `the valueFrom would find another field ${name}`;
+  if (isDeployed && !isPlainName(name))
+    return `a deploy step would fail on a key such as ${name}, which is no identifier`;
+  // A bare name could hide, or be hidden by, a variable, an import or a builtin.
+  const isUsed = namesIn(parseCue(code.text)).some(({ role, text }) => role !== "member" && text === name);
+  return node.kind === "identifier" && isUsed ? `the valueFrom already uses the name ${name}` : undefined;
 }
 
 /** Quotes after a dot need no change of the YAML around them, as brackets might. */

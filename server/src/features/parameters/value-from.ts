@@ -1,7 +1,7 @@
 /** The fields that the `valueFrom` of an output names. */
 import type { MappedText } from "../../base/mapped-text";
 import { encloses, type Location } from "../../base/span";
-import type { Member } from "../../cue/shapes/shape";
+import type { Member, Shape } from "../../cue/shapes/shape";
 import { pickedNode, type Reference, referencesIn } from "../../vela/analysis/references";
 import { shapesOf } from "../rules/application/expression";
 import { type Output, outputsIn } from "../rules/application/outputs";
@@ -13,6 +13,10 @@ import type { Document, Spot } from "./spot";
 export interface Reading {
   readonly code: MappedText;
   readonly node: Reference;
+  /** The struct that has the field. */
+  readonly holder: Shape;
+  /** A `deploy` step reads it. */
+  readonly isDeployed: boolean;
 }
 
 /** A search asks for each `valueFrom` of a document. */
@@ -39,11 +43,13 @@ function outputsOf(document: Document): Output[] {
 }
 
 export function membersInValueFrom(spot: Spot): { member: Member; location: Location; reading: Reading }[] {
-  return outputsAt(spot).flatMap(({ valueFrom: code, scope }) => {
+  return outputsAt(spot).flatMap(({ valueFrom: code, scope, isDeployed }) => {
     const shapes = shapesOf(code.text, scope());
     return referencesIn({ syntax: shapes.file }).flatMap((node) => {
       const member = shapes.referredTo(node);
-      return member ? { member, location: code.locate(pickedNode(node)), reading: { code, node } } : [];
+      const holder = node.kind === "identifier" ? scope() : shapes.of(node.target);
+      const reading = { code, node, holder, isDeployed };
+      return member ? { member, location: code.locate(pickedNode(node)), reading } : [];
     });
   });
 }
