@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { folderWith, velaLs } from "../support/cli";
 import { controllerSuite, eventually, type TestCluster } from "../support/cluster";
+import { watchByCli } from "../support/watching";
 import { application, useCluster } from "./fixtures";
 
 const note = {
@@ -52,6 +53,13 @@ controllerSuite("what check foretells, beside KubeVela's controller", function (
     const override = { name: "other", type: "override", properties: { components } };
     assert.deepEqual(await deploy("changed", [{ properties: { text: "a" } }], override), ["status-error"]);
     await comesTo("changed", /"status":"unhealthy"/);
+    const watch = watchByCli("changed", cluster.env);
+    try {
+      await watch.until(({ components }) => assert.equal(components[0].resources.length, 2));
+      assert.equal((await watch.shows("unhealthy")).controller, undefined);
+    } finally {
+      await watch.stop();
+    }
   });
 
   test("a deploy step reads no output beside a key with a hyphen", async () => {

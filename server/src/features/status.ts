@@ -1,10 +1,12 @@
 /** Health, message and details: for a given context, or for each state of the rendered objects. */
+import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonObject } from "../base/json";
 import { distinct, type Outcome, type Problem } from "../base/problem";
 import { guarded } from "../cue/engine/evaluator";
 import { stateName } from "../kubernetes/states";
 import { isTerraform, type Stored, withStored } from "../vela/definition/stored";
 import type { Application, Definition } from "../vela/model";
+import { readableBy } from "../vela/reads";
 import { renderAlone, type RenderedAlone } from "../vela/render/alone";
 import { renderApplication } from "../vela/render/application";
 import type { Use } from "../vela/render/component";
@@ -100,8 +102,9 @@ async function applicationStatus(core: Core, application: Application): Promise<
     for (const [stage, use] of group.uses.entries()) {
       const { stored, type } = use;
       if (stage > 0 && !reportsStatus(stored)) continue;
+      const subject = subjectIn(application, group, stage, use);
       const report = await guarded(application.location, () =>
-        statusInStates(evaluator, subjectIn(application, group, stage, use), environment.kinds),
+        statusInStates(evaluator, subject, environment.kinds),
       );
       problems.push(...report.problems);
       if (report.value === undefined) continue;
@@ -112,7 +115,7 @@ async function applicationStatus(core: Core, application: Application): Promise<
         states: statesData(report.value),
       });
       const title = `Application ${application.name}${group.deployment}, component ${group.name}${stage > 0 ? `, trait ${type}` : ""}`;
-      texts.push(comment(title) + statesText(report.value));
+      texts.push(comment(title) + overrideNote(subject, use) + statesText(report.value));
     }
   }
   const text =
@@ -135,6 +138,20 @@ function subjectIn(application: Application, group: PlacedGroup, stage: number, 
     properties,
     objects,
   };
+}
+
+function overrideNote({ stored, properties = {} }: Subject, use: Use): string {
+  const code = Object.values(stored.status)
+    .map(({ text }) => text)
+    .join("\n");
+  const [seen, deployed] = [properties, use.properties ?? {}].map((each) =>
+    readableBy(code, "parameter", each),
+  );
+  return isDeepStrictEqual(seen, deployed)
+    ? ""
+    : notes(
+        "Once the workflow has finished, KubeVela gives the status blocks the properties without overrides.",
+      );
 }
 
 async function groupsOf(

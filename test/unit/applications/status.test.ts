@@ -44,6 +44,13 @@ suite("the status of an Application", () => {
   test("has the overridden objects, and the properties as written", async () =>
     assert.deepEqual(await messagesOf(overridden('{size: {"n": 3}}')), ["1 of 3"]));
 
+  test("and says so where that matters", async () => {
+    const textOf = async ({ core, item }: ReturnType<typeof project>) =>
+      (await status(core, item)).value!.text;
+    assert.match(await textOf(overridden('{size: {"n": 3}}')), /# Once the workflow has finished/);
+    assert.doesNotMatch(await textOf(overridden("{other: 1}")), /Once the workflow/);
+  });
+
   test("so an override of what a healthPolicy reads is warned of, and no other", async () => {
     const warned = async ({ core, file }: ReturnType<typeof project>) =>
       (await diagnoseFile(core, file)).map(

@@ -349,7 +349,10 @@ suite("a step that cannot do what it says", () => {
   test("and fails if a key of outputs is none", async () => {
     const spec = pair().replace("{image: db},", "{image: db}, traits: [{type: hyphen}],");
     await check(spec);
-    await check(spec + policies(topology), /^error invalid-output "output.metadata.name".*hyphen.*extra-db/);
+    await check(
+      spec + policies(topology),
+      /^warning invalid-output "output.metadata.name".*hyphen.*extra-db/,
+    );
     await check(spec.replace(/, outputs: .*\]/, "") + policies(topology));
   });
 

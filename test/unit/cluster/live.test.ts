@@ -65,7 +65,7 @@ suite("live health", () => {
     assert.deepEqual([health, components[0].message], ["healthy", "as recorded"]);
   });
 
-  test("gives the status blocks the properties after an override", async () => {
+  test("gives the status blocks the properties after an override, but only while the workflow runs", async () => {
     const policies = [
       {
         name: "big",
@@ -73,10 +73,10 @@ suite("live health", () => {
         properties: { components: [{ name: "web", properties: { replicas: 3 } }] },
       },
     ];
-    assert.equal(
-      (await summaryOf(running([web], "shop", { policies }), deployment(1))).message,
-      "web: 1 of 3",
-    );
+    const finished = running([web], "shop", { policies });
+    const deploying = { ...finished, status: { ...finished.status, status: "runningWorkflow" } };
+    assert.equal((await summaryOf(deploying, deployment(1))).components[0].message, "1 of 3");
+    assert.equal((await summaryOf(finished, deployment(1))).components[0].message, "1 of 1");
   });
 
   test("a trait is judged on its own outputs", async () => {

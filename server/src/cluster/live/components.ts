@@ -255,7 +255,7 @@ class Examination {
     };
     const spoilt = spoiltBy(unseen, definition);
     if (spoilt === "health") return undefined;
-    const judgement = await judge(evaluator, definition, context, part.properties);
+    const judgement = await judge(evaluator, definition, context, (part.forStatus ?? part).properties);
     const { message = "", details = {} } = report;
     return judgement && spoilt ? { ...judgement, message, details, faults: [] } : judgement;
   }

@@ -10,9 +10,11 @@ import {
 } from "../../base/json";
 import type { ComponentSummary } from "../../protocol";
 import { inputsIn } from "../../vela/application/deferred";
+import { beforeOverrides } from "../../vela/application/overridden";
 import { type Delivery, hubCluster, planPlacements } from "../../vela/application/placements";
+import type { Entry } from "../../vela/application/spec";
 import { isSameSpec } from "../../vela/application/stored-spec";
-import type { Catalog, Resource } from "../../vela/model";
+import type { Application, Catalog, Resource } from "../../vela/model";
 import { readVelaFile } from "../../vela/read";
 import { snapshotIn, splitType } from "../../vela/revision";
 import { systemNamespace, velaApiVersion } from "../resources";
@@ -22,9 +24,16 @@ import type { Listing, Reader } from "./reader";
 export interface Part {
   readonly type: string;
   readonly properties?: JsonObject;
+  /** Set where the controller gives the status blocks other properties than those. */
+  readonly forStatus?: Pick<Part, "properties">;
 }
 
-const plans = new WeakMap<Resource, readonly Delivery[]>();
+interface Plan {
+  readonly application: Application;
+  readonly deliveries: readonly Delivery[];
+}
+
+const plans = new WeakMap<Resource, Plan | undefined>();
 
 export class RunningVersion {
   readonly isForbidden: boolean;
@@ -84,13 +93,23 @@ export class RunningVersion {
     cluster,
     namespace,
   }: ComponentSummary): { component: Part; traits: readonly Part[] } | undefined {
-    const placed = this.placed().filter(
+    const plan = this.planned();
+    const placed = (plan?.deliveries ?? []).filter(
       ({ component, placement }) => component.name === name && placement.namespace === namespace,
     );
     const delivery =
       placed.find(({ placement }) => placement.cluster === cluster) ??
       placed.find(({ placement }) => typeof placement.cluster !== "string");
-    if (delivery) return { component: delivery.component, traits: delivery.component.traits };
+    if (plan && delivery) {
+      const hasSucceeded = ["running", "unhealthy"].includes(
+        stringAt(this.application.status, "status") ?? "",
+      );
+      const part = (entry: Entry): Part => ({
+        ...entry,
+        forStatus: hasSucceeded ? beforeOverrides(plan.application, entry) : undefined,
+      });
+      return { component: part(delivery.component), traits: delivery.component.traits.map(part) };
+    }
     const written = listAt(this.spec, "components").find((each) => stringAt(each, "name") === name);
     return written === undefined
       ? undefined
@@ -125,20 +144,20 @@ export class RunningVersion {
     );
   }
 
-  private placed(): readonly Delivery[] {
+  private planned(): Plan | undefined {
     const key = this.revision ?? this.application;
     const policies = [
       ...listAt(this.spec, "policies"),
       ...Object.values(objectAt(this.revision, "spec", "policies") ?? {}),
     ];
     if (!policies.some((policy) => ["override", "env-binding"].includes(stringAt(policy, "type") ?? "")))
-      return [];
+      return undefined;
     const known = plans.get(key) ?? this.plan();
     plans.set(key, known);
     return known;
   }
 
-  private plan(): readonly Delivery[] {
+  private plan(): Plan | undefined {
     const external = (kind: string, resource: Json): JsonObject => ({
       ...objectAt(resource),
       apiVersion: "core.oam.dev/v1alpha1",
@@ -166,7 +185,7 @@ export class RunningVersion {
       list: () => [],
       findReferable: (kind, name) => referables.find((each) => each.kind === kind && each.name === name),
     };
-    return application ? planPlacements(application, catalog).value.deliveries : [];
+    return application && { application, deliveries: planPlacements(application, catalog).value.deliveries };
   }
 }
 

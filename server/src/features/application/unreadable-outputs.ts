@@ -11,8 +11,8 @@ export function unreadableOutputs({ delivery, entries, objects }: PlacedGroup): 
   const maker = culprit && entries[culprit.stage];
   if (delivery?.step.type !== "deploy" || !output || !maker) return [];
   const message =
-    `A deploy step fails on any valueFrom here, because ${maker.type} names an object ${culprit.key}, ` +
+    `A deploy step that has to wait fails on any valueFrom here, because ${maker.type} names an object ${culprit.key}, ` +
     "which is no identifier. Use apply-component for this component.";
   const related = [{ location: locateType(maker), message: `This makes ${culprit.key}` }];
-  return [{ ...problem("error", "invalid-output", locateValue(output, ["valueFrom"]), message), related }];
+  return [{ ...problem("warning", "invalid-output", locateValue(output, ["valueFrom"]), message), related }];
 }

@@ -70,7 +70,7 @@ export async function statusInStates(
       contextIn(state, subject, kinds),
       properties,
     );
-    report.push({ state, ...status, errors: faults.map(({ message }) => message) });
+    report.push({ state, ...status, errors: [...new Set(faults.map(({ message }) => message))] });
     const suspects = faults.filter((fault) => !isUnknowable(fault, state, resources, kinds));
     if (suspects.length === 0) continue;
     // A fault is certain only if it stays when the objects have all that a cluster might add.

@@ -14,8 +14,8 @@ export const invalidOutput: ApplicationRule = {
   summary: "A `valueFrom` names nothing in its step or component.",
   details:
     "The output is then `null`, or the step that deploys the component fails. A component's `valueFrom` reads " +
-    "the live `output` and `outputs.<key>`; under a `deploy` step, anything but a plain path is an error, " +
-    "and so is any path if one of the keys has a hyphen. " +
+    "the live `output` and `outputs.<key>`; under a `deploy` step, anything but a plain path is an error. " +
+    "If one of the keys has a hyphen, that step can read no path at all, and passes only if all is healthy at once. " +
     "A step's reads the fields of its template, where a call's result is under `$returns`.",
   example: withNote(
     "components:\n  - {name: a, type: example, outputs: [{name: text, valueFrom: outptu.spec.text}]}",
