@@ -49,6 +49,11 @@ suite("diagnostics in a definition", () => {
       output: {kind: "A", "list": ["a"] + ["b"]}
       //                          ^^^^^^^^^^^^^ error unsupported-syntax: Use list.Concat`));
 
+  test("unless the label has an alias", () =>
+    checkComponent(`
+      output: {kind: "A", X="list": 1, c: X, b: ["a"] + ["b"]}
+      //                                        ^^^^^^^^^^^^^ warning outdated-syntax`));
+
   test("every unresolved reference", () =>
     checkComponent(`
       output: {kind: one, b: two}

@@ -45,6 +45,8 @@ suite("explore", () => {
   test("reports a property that is missing once, wherever it is read", async () => {
     const fields = 'workingDir: parameter.dri, terminationMessagePath: "\\(parameter.dri)"';
     assert.equal((await explored(pod(fields, 'dir: *"/" | string'))).found.length, 1);
+    const apart = "env: [{let p = parameter.a, name: p.name}, {let p = parameter.b, name: p.name}]";
+    assert.equal((await explored(pod(apart, "a: {x: 1}, b: {x: 2}"))).found.length, 2);
   });
 
   for (const [lookup, parameter] of [

@@ -207,8 +207,8 @@ suite("syntax by version", () => {
     checkRule(unsupportedSyntax, step('a: "a" + context.name\nb: len([1]) + [1][0] * 2'));
     checkFix(unsupportedSyntax, step("a: [1] + [2] + [3]"), "list.Concat([[1], [2], [3]])");
     checkFix(unsupportedSyntax, step("a: list: [1] + [2]"), '"list": list.Concat([[1], [2]])');
-    const used = step("a: {list: [1] + [2], b: list}");
-    assert.throws(() => checkFix(unsupportedSyntax, used, "list.Concat"), /There is no fix/);
+    for (const hiding of ["a: {list: [1] + [2], b: list}", "list: list: [1] + [2]"])
+      assert.throws(() => checkFix(unsupportedSyntax, step(hiding), "list.Concat"), /There is no fix/);
     const commented = step("a: [1] + // why\n[2]");
     assert.throws(() => checkFix(unsupportedSyntax, commented, "list.Concat"), /There is no fix/);
   });

@@ -192,7 +192,10 @@ spec:
       assert.deepEqual((await read(note, value)).warnings, []);
   });
 
-  test("but a struct of the block has only its own", async () => {
+  test("but the object itself has not, behind an alias either", async () =>
+    assert.match((await read(note, "o.stauts.phase")).warnings.join(), /o.stauts does not exist/));
+
+  test("and a struct of the block has only its own", async () => {
     const { warnings } = await read(note, '[for words in [{ok: "a"}] {words.okay}][0]', "o.status.phase");
     assert.match(warnings.join(), /words.okay does not exist/);
   });

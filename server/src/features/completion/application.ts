@@ -74,7 +74,7 @@ function names(spot: Spot, slot: Slot, dash = ""): Completion[] | undefined {
     }));
 }
 
-/** For a `parameterKey`: two levels of properties below what is typed up to its last dot. */
+/** For a `parameterKey`: two levels of properties below the steps that are typed. */
 function completePaths(spot: Spot, slot: Slot): Completion[] | undefined {
   const roots = rootsAt(spot);
   if (roots.length === 0) return undefined;

@@ -21,6 +21,6 @@ export function offerPath(path: JsonPath, slot: Slot): Completion {
   const label = joinKey(path);
   const text = slot.isFlow || slot.quote || label.startsWith('"') ? scalarText(label, slot) : label;
   // The editor compares with what is typed, which may have a dot where the label has a bracket.
-  const filterText = parentText(slot) + joinKey(path.slice(typedParent(slot).length)).replace(/^"/, "");
+  const filterText = parentText(slot) + joinKey(path.slice(typedParent(slot).length)).replaceAll('"', "");
   return { label, kind: "variable", span: slot.span, text, filterText };
 }

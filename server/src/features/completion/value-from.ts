@@ -11,7 +11,7 @@ import { marker, type Slot, withoutQuotedSteps } from "./yaml-slot";
 /** They are in scope, but nothing is known of them. */
 const unhelpful = ["apply", "context", "parameter"];
 
-/** The fields below what is typed up to its last dot. */
+/** The fields below the steps that are typed. */
 export function completeValueFrom(spot: Spot, slot: Slot): Completion[] | undefined {
   const outputs = spot.node.value === marker ? outputsAt(spot) : [];
   if (outputs.length === 0 || !/^[\w$.[\]]*(\\?"[\w./-]*)?$/.test(withoutQuotedSteps(slot.typed)))

@@ -76,6 +76,8 @@ function distinctFailures(failures: Iterable<Failure>): Failure[] {
   const all = [...failures].filter(({ isEcho }) => !isEcho);
   const repeats = (a: Failure, b: Failure): boolean =>
     a.problem.symptom === "absent-field" &&
+    // A local name may mean another value in each place.
+    /^(parameter|context)\b/.test(a.problem.message) &&
     a.problem.message === b.problem.message &&
     b.problem.location.span.start < a.problem.location.span.start &&
     isDeepStrictEqual(a.trial.written.properties, b.trial.written.properties);

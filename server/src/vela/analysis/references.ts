@@ -127,15 +127,18 @@ export function isTested(scopes: Scopes, node: Node): boolean {
   return user?.kind === "binary" && (user.left.kind === "bottom" || user.right.kind === "bottom");
 }
 
+/** Stored code, which has no unit, can be followed too. */
+type Readable = Pick<Unit, "shapes" | "syntax" | "isStatus" | "textOf">;
+
 const trails = new WeakMap<Node, Trail | undefined>();
 
-export function trailOf(unit: Unit, node: Expr, depth = 0): Trail | undefined {
+export function trailOf(unit: Readable, node: Expr, depth = 0): Trail | undefined {
   if (depth > longestChain) return undefined;
   if (!trails.has(node)) trails.set(node, follow(unit, node, depth));
   return trails.get(node);
 }
 
-function follow(unit: Unit, node: Expr, depth: number): Trail | undefined {
+function follow(unit: Readable, node: Expr, depth: number): Trail | undefined {
   if (node.kind === "parenthesised") return trailOf(unit, node.value, depth + 1);
   if (node.kind === "identifier") return trailOfName(unit, node, depth);
   if (node.kind !== "selector" && node.kind !== "index") return undefined;
@@ -145,7 +148,7 @@ function follow(unit: Unit, node: Expr, depth: number): Trail | undefined {
   return target && extended(target, step);
 }
 
-function trailOfName(unit: Unit, name: Identifier, depth: number): Trail {
+function trailOfName(unit: Readable, name: Identifier, depth: number): Trail {
   const binding = unit.shapes.scopes.resolve(name);
   if (isInput(unit, name, binding)) return rootTrail(name.name as "parameter" | "context");
   const own = { steps: [], key: `${name.name}@${binding ? declarationStart(unit, binding) : ""}` };
@@ -157,20 +160,20 @@ function trailOfName(unit: Unit, name: Identifier, depth: number): Trail {
   return (value && trailOf(unit, value, depth + 1)) ?? own;
 }
 
-function isInput({ shapes, syntax }: Unit, { name }: Identifier, binding: Binding | undefined): boolean {
+function isInput({ shapes, syntax }: Readable, { name }: Identifier, binding: Binding | undefined): boolean {
   if (name !== "parameter" && name !== "context") return false;
   return (
     binding === undefined || (binding.kind === "field" && shapes.scopes.parentOf(binding.field) === syntax)
   );
 }
 
-function declarationStart({ shapes }: Unit, binding: Binding): number | undefined {
+function declarationStart({ shapes }: Readable, binding: Binding): number | undefined {
   if (binding.kind === "field") return shapes.scopes.declarationsOf(binding.field)[0]?.start;
   return "clause" in binding ? binding.clause.start : undefined;
 }
 
 /** The one expression that a `let` or a field stands for. */
-export function aliasedBy({ shapes }: Unit, binding: Binding): Expr | undefined {
+export function aliasedBy({ shapes }: Readable, binding: Binding): Expr | undefined {
   if (binding.kind === "let") return binding.clause.value;
   if (binding.kind !== "field" || shapes.scopes.declarationsOf(binding.field).length > 1) return undefined;
   return binding.field.value;

@@ -1,6 +1,6 @@
 /** A definition's health, message and details, and the errors behind them. */
 import type { JsonObject } from "../../base/json";
-import type { Location } from "../../base/span";
+import type { Location, Span } from "../../base/span";
 import type { Symptom } from "../../base/symptom";
 import type { Code } from "../../cue/engine/code";
 import type { Evaluator } from "../../cue/engine/evaluator";
@@ -9,6 +9,7 @@ import { wantsMoreData } from "../../cue/engine/messages";
 import { symptomOf } from "../../cue/engine/symptom";
 import { describeFault } from "../../cue/engine/wording";
 import { Shapes } from "../../cue/shapes/infer";
+import { trailOf } from "../analysis/references";
 import { upgraded } from "../definition/older-syntax";
 import type { Stored } from "../definition/stored";
 import { type StatusBlock, statusBlocks } from "../model";
@@ -73,12 +74,9 @@ function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[
     const firstWord = Buffer.byteLength(/^\s*/.exec(code.text)?.[0] ?? "");
     const location = absent?.place ?? locationsOf(fault, code)[0] ?? code.locate(firstWord);
     const reason = absent ? describeAbsence(fault, absent, code) : describeFault(fault);
-    const readsAbsentField = absent
-      ? mayLieInObject(absent, code)
-      : fault.errors.some(({ message }) => wantsMoreData(message));
-    // An alias may stand for a `spec`.
-    const readsSpec =
-      absent !== undefined && absent.key !== "status" && /\.spec[.[]|^(?!context\b)/.test(absent.reference);
+    const lack = absent
+      ? lackBehind(absent, code)
+      : { readsAbsentField: fault.errors.some(({ message }) => wantsMoreData(message)), readsSpec: false };
     const symptom = absent?.symptom ?? symptomOf(fault);
     return {
       block,
@@ -87,14 +85,23 @@ function explain({ block, detail, errors }: Swallowed, code: Code): StatusFault[
       message: `${block} fails: ${reason}`,
       symptom,
       fallback,
-      readsAbsentField,
-      readsSpec,
+      ...lack,
     };
   });
 }
 
-/** A local name may stand for a part of an object, unless the block spells out its fields. */
-function mayLieInObject({ node, reference }: Absence, code: Code): boolean {
-  if (/^(parameter|context)\b/.test(reference)) return reference.startsWith("context.output");
-  return new Shapes(code.text, code.syntax).of(node.target).some(({ fields, open }) => !fields || open);
+function lackBehind(
+  { node, key }: Absence,
+  { text, syntax }: Code,
+): Pick<StatusFault, "readsAbsentField" | "readsSpec"> {
+  const shapes = new Shapes(text, syntax);
+  const textOf = ({ start, end }: Span): string => text.slice(start, end);
+  const { root, steps = [] } = trailOf({ shapes, syntax, textOf, isStatus: true }, node.target) ?? {};
+  if (root) {
+    const readsAbsentField = root === "context" && /^outputs?$/.test(steps[0] ?? key);
+    return { readsAbsentField, readsSpec: steps.includes("spec") };
+  }
+  // What cannot be followed may be any part of an object, unless the block spells out its fields.
+  const isUnlisted = shapes.of(node.target).some(({ fields, open }) => !fields || open);
+  return { readsAbsentField: isUnlisted, readsSpec: isUnlisted && key !== "status" };
 }

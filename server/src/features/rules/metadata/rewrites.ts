@@ -52,6 +52,8 @@ export function listCallFixes({ node, call }: ListOperation, unit: Unit): CodeFi
     .filter((each) => each.kind === "field")
     .filter((each) => !each.alias && usesOf(unit, each).length === 0);
   if ((!spec && !imported) || quotable.length < hiding.length) return [];
+  // KubeVela's formatter keeps the quotes of only the innermost.
+  if (nodesAround(node, unit).filter((scope) => hasLabel(scope, name)).length > 1) return [];
   if (unit.textOf(node).split("//").length > call.split("//").length) return [];
   const quotes = quotable.map(({ label }) => ({ span: label, text: `"${name}"` }));
   return [
@@ -68,9 +70,15 @@ export function isShadowed({ node }: ListOperation, unit: Unit): boolean {
   const losesQuotes = (scope: Node): boolean =>
     unit.role === "template" &&
     unit.definition?.form.language === "cue" &&
-    children(scope).some((each) => each.kind === "field" && labelName(each.label) === "list") &&
+    hasLabel(scope, "list") &&
     !identifiersIn(unit).some((each) => each.name === "list" && encloses(scope, each));
   return declarersAround(node, "list", unit).length > 0 || nodesAround(node, unit).some(losesQuotes);
+}
+
+function hasLabel(scope: Node, name: string): boolean {
+  return children(scope).some(
+    (each) => each.kind === "field" && !each.alias && labelName(each.label) === name,
+  );
 }
 
 function nodesAround(node: Node, unit: Unit): Node[] {
