@@ -21,7 +21,16 @@ spec:
           default = 1
         }`;
 
+const second = 'outputs: service: {apiVersion: "v1", kind: "ConfigMap", metadata: name: "second"}';
+
 const more = {
+  "idle.cue": definition(
+    "component",
+    "idle",
+    'output: {apiVersion: "v1", kind: "ConfigMap", data: a: parameter.image}\nparameter: {image: string, owner: string}',
+  ),
+  "early.cue": definition("trait", "early", second),
+  "late.cue": definition("trait", "late", second, { attributes: 'stage: "PostDispatch"' }),
   "hyphen.cue": definition(
     "trait",
     "hyphen",
@@ -448,4 +457,48 @@ suite("a value that does not decode", () => {
 
   test("stops the rendering otherwise", () =>
     check(`${refused}\n      traits: {type: note}`, /^error invalid-application "traits"/));
+});
+
+suite("what KubeVela's webhook makes of a component as it is written", () => {
+  const [note, input] = [
+    "traits: [{type: note, properties: {text: a}}]",
+    "inputs: [{from: host, parameterKey: image}]",
+  ];
+  const withApi = (api: string) => pair(api).replace("properties: {image: api}, ", "");
+  const override = (properties: string) =>
+    policies(
+      topology,
+      `name: o, type: override, properties: {components: [{name: api, properties: ${properties}}]}`,
+    );
+
+  test("a trait needs what only an input of the component fills", async () => {
+    await check(withApi(input));
+    await check(pair(`${input}, ${note}`));
+    await check(
+      withApi(`${input}, ${note}`),
+      /^error missing-property .*webhook needs it for the trait note/,
+    );
+  });
+
+  test("even if the template does not read it", () =>
+    check(
+      pair(`inputs: [{from: host, parameterKey: owner}], ${note}`).replace(
+        "api, type: web",
+        "api, type: idle",
+      ),
+      /^error missing-property .*owner/,
+    ));
+
+  test("but not what a step's input or an override names", async () => {
+    await check(withApi(note) + steps(apply("db"), apply("api", `, ${input}`)));
+    await check(withApi(note) + override("{image: a}"));
+  });
+
+  test("an override does not hide a wrong type", () =>
+    check(withApi("properties: {image: 1}") + override("{image: a}"), /^error invalid-property "1"/));
+
+  test("a trait that waits for its workload may repeat a key of outputs", async () => {
+    await check(pair("traits: [{type: service}, {type: late}]"));
+    await check(pair("traits: [{type: service}, {type: early}]"), /^error duplicate-name .*outputs.service/);
+  });
 });

@@ -9,7 +9,7 @@ import type { YamlNode } from "../../yaml/node";
 import { contains } from "../rules/application/rule";
 import type { Subject } from "../rules/application/subject";
 
-/** The webhook evaluates every component, but lets an incomplete value pass, and sends no object to Kubernetes. */
+/** The webhook evaluates every component, but lets an incomplete value pass unless a trait needs it (`admission.ts`), and sends no object to Kubernetes. */
 const ofDeploying: readonly ProblemCode[] = [
   "missing-kind",
   "missing-property",

@@ -5,14 +5,18 @@ import { distinct, hasErrors, type Problem } from "../../base/problem";
 import { wasStopped } from "../../cue/engine/evaluator";
 import { checkSteps } from "../../vela/application/check-steps";
 import { findDefinition, withOneOffer } from "../../vela/application/resolve";
-import { entryOf, structureProblems } from "../../vela/application/spec";
+import { type Entry, entryOf, structureProblems } from "../../vela/application/spec";
 import { internalPolicies, internalSteps } from "../../vela/built-in";
+import { isPostDispatch } from "../../vela/definition/stored";
 import type { Application, Referable, VelaFile } from "../../vela/model";
+import type { Use } from "../../vela/render/component";
 import { isHelmExpression } from "../../yaml/helm";
+import type { YamlNode } from "../../yaml/node";
 import type { Core } from "../core";
 import { applyApplicationRules, type Cause } from "../rules/application";
 import { contains } from "../rules/application/rule";
 import { type Subject, subjectOf } from "../rules/application/subject";
+import { admissionProblems } from "./admission";
 import { decodable } from "./decodable";
 import { withDormantAsWarnings } from "./dormant";
 import { withFixes } from "./fixes";
@@ -41,18 +45,24 @@ export async function diagnoseApplication(
   const subject = subjectOf(file, application, environment);
   const isPlain = subject.policies.length === 0 && subject.workflow?.origin === "generated";
   const decoded = decodable(application);
-  const { isPlanned, groups, placements, remains, problems } = await renderForFaults(core, decoded, {
+  const {
+    isPlanned,
+    groups,
+    placements,
+    remains,
+    problems: faults,
+  } = await renderForFaults(core, decoded, {
     isPlain,
     needsPlan: true,
   });
 
   const rendered = new Set(
-    groups.flatMap(({ entries, uses }) => entries.slice(0, uses.length).flatMap(({ nodes }) => nodes)),
+    groups.flatMap(({ entries, uses }) => uses.flatMap((use, stage) => judgedNodes(entries[stage], use))),
   );
   const unrendered = subject.components.filter(({ name }) => !groups.some((group) => group.name === name));
   const steps = await checkSteps(evaluator, environment, decoded);
-  const evaluated = [...problems, ...steps.problems];
-  return settle(
+  const evaluated = [...faults, ...steps.problems];
+  const problems = settle(
     subject,
     [
       // Rendering reports these itself, unless they were hidden from it.
@@ -72,6 +82,8 @@ export async function diagnoseApplication(
     ],
     unrendered.flatMap((each) => [...misfits([each, ...each.traits], environment).values()].map(asCause)),
   );
+  // With an error it is refused anyway, and what is missing may be that error.
+  return hasErrors(problems) ? problems : [...problems, ...(await admissionProblems(core, subject, decoded))];
 }
 
 export async function diagnoseReferable(
@@ -91,6 +103,12 @@ export async function diagnoseReferable(
     ...typeProblems(subject),
     ...(await propertyProblems(core, subject, () => false)),
   ]);
+}
+
+/** An override may hide a fault of what is written, which the webhook sees. It skips a trait that waits for its workload. */
+function judgedNodes(entry: Entry | undefined, { stored }: Use): readonly YamlNode[] {
+  const { nodes = [] } = entry ?? {};
+  return nodes.length > 1 && !isPostDispatch(stored) ? nodes.slice(1) : nodes;
 }
 
 /** A trait on the wrong workload may well fail. */

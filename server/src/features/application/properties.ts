@@ -51,7 +51,7 @@ export async function propertyProblems(
 }
 
 /** Spares the engine where the shapes show that nothing is missing. */
-function seemsIncomplete({ values, environment }: Subject, site: PropertySite): boolean {
+export function seemsIncomplete({ values, environment }: Subject, site: PropertySite): boolean {
   const own = values
     .filter(({ owner }) => owner?.site === site)
     .map(({ node, expected }) => ({ value: node.value, expected }));

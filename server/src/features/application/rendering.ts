@@ -1,6 +1,6 @@
 /**
  * Renders an Application to find its faults. KubeVela's webhook renders it much as a dry run does, but lets an
- * incomplete value pass. The controller then renders it for each placement.
+ * incomplete value pass, with the exception of `admission.ts`. The controller then renders it for each placement.
  */
 import { isDeepStrictEqual } from "node:util";
 import type { Problem } from "../../base/problem";

@@ -4,6 +4,7 @@ import { type Problem, problem } from "../../base/problem";
 import { findDefinition } from "../../vela/application/resolve";
 import { type Entry, locateType } from "../../vela/application/spec";
 import { appliesTo, fitOf } from "../../vela/application/trait-fit";
+import { isPostDispatch } from "../../vela/definition/stored";
 import type { Environment } from "../../vela/environment";
 import type { Resource } from "../../vela/model";
 import type { Group } from "../../vela/render/application";
@@ -34,8 +35,11 @@ export function misfits(
   return found;
 }
 
-/** The webhook refuses these, though a dry run does not. */
-export function repeatedOutputs({ entries, objects }: Group): Problem[] {
+/** The webhook refuses these, though a dry run does not. It skips a trait that waits for its workload. */
+export function repeatedOutputs({ entries, uses, objects: all }: Group): Problem[] {
+  const objects = all.filter(
+    ({ stage }) => !uses.some(({ stored }, index) => index === stage && isPostDispatch(stored)),
+  );
   return objects.flatMap((object) => {
     const first = objects.find(({ key }) => key === object.key) ?? object;
     const [earlier, later] = [entries[first.stage], entries[object.stage]];

@@ -11,7 +11,8 @@ export const unusedComponent: ApplicationRule = {
     "component. A `deploy` step leaves out what an `override` does not select, and Terraform components unless " +
     "`ignoreTerraformComponent` is `false`. A workflow with a step of your own is not judged.\n\n" +
     "KubeVela still needs the component's definitions, and its webhook refuses a property of the wrong type. A " +
-    "missing property, or an object that Kubernetes would refuse, is only a warning until a step deploys it.",
+    "missing property, or an object that Kubernetes would refuse, is only a warning until a step deploys it, " +
+    "though the webhook refuses a missing one if the component has a trait.",
   example: withSteps("{name: wait, type: suspend}"),
 
   *check({ plan }) {
