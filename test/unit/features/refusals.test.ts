@@ -142,6 +142,144 @@ suite("a webhook's refusal", () => {
   });
 });
 
+suite("a refusal that names its culprit only in words", () => {
+  const text = `apiVersion: core.oam.dev/v1beta1
+kind: Application
+metadata:
+  name: shop
+spec:
+  components:
+    - name: db
+      type: store
+      traits:
+        - type: scaler
+        - type: sidecar
+          properties: {image: proxy, name: proxy}
+    - name: web
+      type: store
+      traits:
+        - type: scaler
+        - type: sidecar
+          properties: {image: 7}
+    - name: copy
+      type: ref-objects
+      properties: # of the copy
+        objects:
+          - resource: secret
+            nam: token
+  policies:
+    - name: big
+      type: override
+      properties:
+        components:
+          - name: web
+            type: store@v2
+            traits:
+              - type: scalr
+  workflow:
+    steps:
+      - name: go
+        type: deploy
+        properties:
+          policies:
+            - big
+            - smal
+          parallelism: all
+          wait: true
+      - type: step-group
+        subSteps: [{name: nap, type: suspend, timeout: 2d}]
+      - name: step-1
+        type: suspend
+        timeout: 1d
+`;
+  const cases = [
+    [
+      "schematic",
+      'cannot evaluate trait "scaler": cue: marshal error: output.spec.template.spec.containers.0.image: cannot convert incomplete value "string" to JSON',
+      "components:",
+    ],
+    [
+      "schematic",
+      'cannot evaluate trait "sidecar": validation failed for trait sidecar:\n\nParameter errors:\n  parameter.image: conflicting values string and 7 (mismatched types string and int)',
+      "components:",
+    ],
+    [
+      "spec",
+      'failed to parsePolicies: failed to get trait definition scalr for override policy big: TraitDefinition.core.oam.dev "scalr" not found',
+      "- type: scalr",
+    ],
+    [
+      "spec",
+      'failed to parsePolicies: failed to get component definition store@v2 for override policy big: ComponentDefinition.core.oam.dev "store@v2" not found',
+      "type: store@v2",
+    ],
+    ["spec", "failed to parsePolicies: external policy smal not found", "- smal"],
+    ["spec", 'failed to parsePolicies: invalid WorkflowStep go: json: unknown field "wait"', "wait: true"],
+    [
+      "spec",
+      "failed to parsePolicies: invalid WorkflowStep go: json: cannot unmarshal string into Go struct field DeployWorkflowStepSpec.parallelism of type int",
+      "parallelism: all",
+    ],
+    [
+      "spec",
+      'failed to parseReferredObjects: invalid properties for ref-objects in component copy: json: unknown field "nam"',
+      "nam: token",
+    ],
+    [
+      "spec",
+      "failed to parseReferredObjects: invalid object selector for ref-objects, name and labelSelector cannot be both set",
+      "properties: # of the copy",
+    ],
+    ["spec.workflow.steps", "duplicated step name", "- name: step-1"],
+    ["spec.workflow.steps.timeout", "invalid timeout, please use the format", "timeout: 1d"],
+    ["schematic", 'cannot evaluate trait "sidecar": parameter.name: incomplete value string', "components:"],
+  ];
+  for (const [field, detail, line] of cases)
+    test(`"${detail.slice(0, 70)}" lands on ${line}`, async () => {
+      const { problems } = await refused(`\n  1) "${field}": ${detail}.`, { "app.yaml": text });
+      assert.deepEqual(linesOf(text, problems), [line]);
+    });
+
+  const store = `apiVersion: core.oam.dev/v1beta1
+kind: ComponentDefinition
+metadata:
+  name: store
+  annotations:
+    definitionrevision.oam.dev/name: 1.0.0+a
+spec:
+  version: 1.0.0
+  workload:
+    type: stores.example.com
+    definition:
+      apiVersion: apps/v1
+      kind: Deploymnet
+  schematic:
+    cue:
+      template: "output: {}"
+`;
+  const annotation = "definitionrevision.oam.dev/name: 1.0.0+a";
+  for (const [message, line] of [
+    ['no matches for kind "Deploymnet" in version "apps/v1"', "kind: Deploymnet"],
+    ['WorkloadDefinition.core.oam.dev "stores.example.com" not found', "type: stores.example.com"],
+    [
+      "the type and the definition of the workload field in ComponentDefinition store should represent the same workload",
+      "workload:",
+    ],
+    [
+      "invalid definitionRevision name store-v1.0.0+a:name part must consist of alphanumeric characters",
+      annotation,
+    ],
+    ["the definition's spec is different with existing definitionRevision's spec", annotation],
+    [
+      "ComponentDefinition has both spec.version and revision name annotation. Only one can be present",
+      annotation,
+    ],
+    ["Not a valid version", "version: 1.0.0"],
+  ])
+    test(`"${message.slice(0, 50)}" lands on ${line}`, async () =>
+      assert.deepEqual(linesOf(store, (await refused(message, { "store.yaml": store })).problems), [line]));
+});
+
 suite("a fresh publishVersion", () => {
   test("counts on, in lowercase, past those that are kept", () => {
     const fresh = ["v1.9", "Alpha", "build_007", "7", "___"].map((current) =>
