@@ -1,6 +1,8 @@
+import { stringAt } from "../../../base/json";
 import type { Entry } from "../../../vela/application/spec";
 import { type Name, namesOf, outputsOf } from "../../../vela/application/wiring";
-import { nodeAt } from "../../../yaml/navigate";
+import type { Step } from "../../../vela/application/workflow";
+import { locateKey, nodeAt } from "../../../yaml/navigate";
 import { withNote } from "./examples";
 import type { ApplicationRule, Remark } from "./rule";
 import { writtenSteps } from "./subject";
@@ -12,7 +14,8 @@ export const duplicateName: ApplicationRule = {
   details:
     "KubeVela refuses this for components, for steps with their sub-steps, and for the keys of `outputs` in " +
     "one component with its traits. The rest are warnings: a step finds only the last of two policies, " +
-    "two outputs of one name must agree, and of two rendered objects of one kind and name either may win.",
+    "two outputs of one name must agree, and of two rendered objects of one kind and name either may win. " +
+    "A step without a name is named by its place, from `step-0`.",
   example: withNote("components:\n  - {name: a, type: example}\n  - {name: a, type: example}"),
 
   *check(subject) {
@@ -20,6 +23,9 @@ export const duplicateName: ApplicationRule = {
     const steps = writtenSteps(subject);
     yield* repeats(ownNames(components), "component");
     yield* repeats(ownNames(steps), "step");
+    // The webhook names only the Application's own steps, and Helm may shift their places.
+    if (subject.kind === "Application" && subject.workflow?.origin === "explicit" && !subject.isTemplated)
+      yield* takenByUnnamed(steps);
     for (const remark of repeats(ownNames(policies), "policy", " A step that names it gets only the last."))
       yield { ...remark, severity: "warning" };
     // Steps under a condition may well be alternatives.
@@ -31,6 +37,19 @@ export const duplicateName: ApplicationRule = {
 
 function ownNames(entries: readonly Entry[]): Name[] {
   return namesOf(entries.map(({ nodes }) => nodeAt(nodes[0], "name")));
+}
+
+function* takenByUnnamed(steps: readonly Step[]): Generator<Remark> {
+  const unnamed = steps.filter(({ nodes }) => !stringAt(nodes[0].value, "name"));
+  for (const { text, location } of ownNames(steps)) {
+    const step = unnamed.find(({ name }) => name === text);
+    if (step)
+      yield {
+        location,
+        message: `Duplicate name: KubeVela gives the name ${text} to a step that has none.`,
+        related: [{ location: locateKey(step.nodes[0], []), message: "The step without a name" }],
+      };
+  }
 }
 
 function* repeats(names: readonly Name[], noun: string, consequence = ""): Generator<Remark> {

@@ -9,6 +9,8 @@ import { locateKey, locateValue } from "../../../yaml/navigate";
 import { listsField } from "../../shapes";
 import { applicationExample } from "../example";
 import { ignoredWiring } from "./ignored-wiring";
+import { pinnedPatches } from "./pinned-patch";
+import { referenceFaults } from "./referred-objects";
 import { type ApplicationRule, type Remark, rewriting } from "./rule";
 import type { Subject } from "./subject";
 
@@ -20,7 +22,9 @@ export const invalidApplication: ApplicationRule = {
     "Mind that YAML reads a bare `no`, `on` or `1.0` as a boolean or a number. Quote it. It is a warning where " +
     "KubeVela goes on without a word: `deploy2env` deploys nothing if a component has `inputs`, `outputs` or " +
     "`scopes`, and only `apply-component` and `deploy` follow a component's `dependsOn` and `inputs`. " +
-    "The `apiVersion` `core.oam.dev/v1alpha2`, which only old releases serve, is a warning too.",
+    "The `apiVersion` `core.oam.dev/v1alpha2`, which only old releases serve, is a warning too.\n\n" +
+    "A `type` in an `override` cannot name a revision, such as `web@v1`. A `ref-objects` component needs " +
+    "`properties`, and each of its `objects` needs a `resource` and cannot have both `name` and `labelSelector`.",
   example: applicationExample("components: [{name: no, type: example}]"),
 
   *check(subject) {
@@ -28,6 +32,8 @@ export const invalidApplication: ApplicationRule = {
     yield* versionFaults(subject);
     yield* metadataFaults(subject);
     yield* ignoredWiring(subject);
+    yield* pinnedPatches(subject);
+    yield* referenceFaults(subject);
   },
 };
 

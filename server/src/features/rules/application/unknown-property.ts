@@ -20,6 +20,7 @@ import { conditionTexts, listsField, takesUnlistedFields } from "../../shapes";
 import { withNote } from "./examples";
 import { replacingIn } from "./expression";
 import { type InputKey, inputKeysOf } from "./input-keys";
+import { referenceStrangers } from "./referred-objects";
 import { type ApplicationRule, contains, type Remark, rewriting } from "./rule";
 import type { Subject } from "./subject";
 import { keySpellingRemark } from "./key-spelling";
@@ -31,19 +32,21 @@ export const unknownProperty: ApplicationRule = {
   summary: "A property is none of the definition's parameters.",
   details:
     "KubeVela takes it without a word, and the default stays in force. It is an error where rendering then " +
-    "fails, and an info where the template passes the whole map on. Where a definition takes any further " +
+    "fails and in `ref-objects`, and an info where the template passes the whole map on. Where a definition takes any further " +
     "field, only a slip of one letter is reported. The `parameterKey` of an input is checked in the same way. " +
     "It must also be a CUE path, and can fill a key that needs quotes only if the properties have that key. " +
     "They must also have each list on its way, and each item that it reaches into.",
   example: withNote("components: [{name: a, type: example, properties: {txet: hi}}]"),
 
   *check(subject) {
+    const refused = [...referenceStrangers(subject)];
+    yield* refused;
     for (const written of subject.values) {
       const { node, owner } = written;
       if (node.kind !== "map" || owner === undefined) continue;
       for (const entry of node.entries) {
         const remark = judge(subject, { ...written, node, owner }, entry);
-        if (remark) yield remark;
+        if (remark && !refused.some(({ location }) => contains(location, remark.location))) yield remark;
       }
     }
     for (const input of inputKeysOf(subject)) {

@@ -1,0 +1,86 @@
+/** The properties of `ref-objects`, which KubeVela decodes strictly and without its definition. */
+import { valueAt } from "../../../base/json";
+import { nearestTo } from "../../../base/spelling";
+import { referenceType } from "../../../vela/built-in";
+import { itemsAt, locateKey, locateValue, nodeAt } from "../../../yaml/navigate";
+import type { YamlEntry, YamlMap, YamlNode } from "../../../yaml/node";
+import { type Remark, rewriting } from "./rule";
+import type { Subject } from "./subject";
+
+const topFields = ["objects", "urls"];
+const objectFields = ["resource", "group", "name", "namespace", "cluster", "labelSelector"];
+/** They always decode, but count only behind feature gates. */
+const legacyFields = ["apiVersion", "kind", "selector"];
+
+export function* referenceFaults(subject: Subject): Generator<Remark> {
+  for (const component of referrers(subject)) {
+    if (!subject.isTemplated && (valueAt(component.value, "properties") ?? null) === null)
+      yield {
+        location: locateValue(component, ["type"]),
+        message: "KubeVela refuses a ref-objects component without properties. Give it objects or urls.",
+      };
+    for (const object of objectsOf(component)) {
+      const [name, labels] = [fieldOf(object, "name"), fieldOf(object, "labelSelector")];
+      if (name?.node.value && labels?.node.kind === "map" && !subject.isTemplated)
+        yield { location: labels.keyLocation, message: "KubeVela refuses labelSelector together with name." };
+      if (!subject.isTemplated && lacksResource(object))
+        yield { location: locateKey(object, []), message: withoutResource(object) };
+    }
+  }
+}
+
+export function* referenceStrangers(subject: Subject): Generator<Remark> {
+  for (const component of referrers(subject)) {
+    const properties = nodeAt(component, "properties");
+    if (properties?.kind === "map") yield* strangersIn(subject, properties, topFields);
+    for (const object of objectsOf(component))
+      yield* strangersIn(subject, object, objectFields, legacyFields);
+  }
+}
+
+function referrers({ components }: Subject): YamlNode[] {
+  return components.filter(({ type }) => type === referenceType).map(({ nodes }) => nodes[0]);
+}
+
+function objectsOf(component: YamlNode): YamlMap[] {
+  return itemsAt(component, "properties", "objects").filter((each) => each.kind === "map");
+}
+
+/** Go's decoder ignores the case of a key. */
+function fieldOf({ entries }: YamlMap, name: string): YamlEntry | undefined {
+  return entries.find(({ key }) => key.toLowerCase() === name.toLowerCase());
+}
+
+/** A misspelt key is reported as such. */
+function lacksResource(object: YamlMap): boolean {
+  const resource = fieldOf(object, "resource");
+  return resource ? (resource.node.value ?? "") === "" : !nearestTo("resource", Object.keys(object.value));
+}
+
+function withoutResource(object: YamlMap): string {
+  const fact = "KubeVela refuses an object of ref-objects without a resource, such as deployment.";
+  return fieldOf(object, "kind")
+    ? `${fact} It reads apiVersion and kind only with the feature gate LegacyObjectTypeIdentifier.`
+    : fact;
+}
+
+function* strangersIn(
+  subject: Subject,
+  map: YamlMap,
+  names: readonly string[],
+  tolerated: readonly string[] = [],
+): Generator<Remark> {
+  const known = [...names, ...tolerated].map((name) => name.toLowerCase());
+  const free = names.filter((name) => !fieldOf(map, name));
+  for (const { key, keyLocation: location } of map.entries) {
+    if (known.includes(key.toLowerCase())) continue;
+    const meant = nearestTo(key, free);
+    const advice = meant ? `Did you mean ${meant}?` : `It takes ${names.join(", ")}.`;
+    yield {
+      location,
+      severity: "error",
+      message: `ref-objects has no property ${key} here, and KubeVela refuses it. ${advice}`,
+      fixes: meant ? rewriting(subject, location, meant) : [],
+    };
+  }
+}
