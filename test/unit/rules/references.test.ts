@@ -35,6 +35,16 @@ suite("unknown-parameter", () => {
       parameter: {image: string, ports: [...{port: int}], probe: #Probe}`),
     ));
 
+  test("parameter itself, where a webhook compiles the template", () => {
+    const template = "a: {parameter: {}, b: parameter}\nb: parameter.b\nc: parameter.c";
+    const marked = template.replace("\nc:", "\n// ^^^^^^^^^ warning unknown-parameter: webhook refuses\nc:");
+    for (const kind of ["component", "trait", "policy"])
+      checkRule(unknownParameter, definition(kind, "a", `\n${marked}`));
+    checkRule(unknownParameter, definition("workflow-step", "a", template));
+    checkRule(unknownParameter, trait(template), { version: parseVersion("1.9.6") });
+    checkRule(unknownParameter, trait('a: parameter\n"parameter": {}'));
+  });
+
   test("not where any field may exist", () =>
     checkRule(
       unknownParameter,
@@ -93,8 +103,8 @@ suite("unknown-context-field", () => {
       //                 ^^^^^^^^ error unknown-context-field: does not exist in a component's template
       output: c: *context.clusterVersion.minr | 1
       //                                 ^^^^ warning unknown-context-field
-      if context["config"] != _|_ {output: d: context.config}
-      //         ^^^^^^^^ hint unknown-context-field: Nothing fills
+      output: {if context["config"] != _|_ {d: context.config}}
+      //                  ^^^^^^^^ hint unknown-context-field: Nothing fills
       output: e: [context.appLabels.x, context.custom.x]`),
     ));
 
