@@ -94,6 +94,15 @@ template: patch: a: strings.ToUpper("a")`,
 });
 
 suite("unused-import", () => {
+  test("says that a step is not refused, but does nothing", () =>
+    checkRule(
+      unusedImport,
+      `import "strings"
+//     ^^^^^^^^^ error unused-import: the step does nothing, yet reports success
+a: type: "workflow-step"
+template: parameter: {}`,
+    ));
+
   test("finds those that only a status block or a shadowing field seems to use", () =>
     checkRule(
       unusedImport,

@@ -13,8 +13,9 @@ export const unusedImport: Rule = {
   code: "unused-import",
   severity: "error",
   needsWholeText: true,
-  summary: "A package is imported but not used, which KubeVela 1.11 refuses.",
-  details: `\`vela def vet\` lets it pass, but the template then fails to compile. Earlier releases do not mind, so there it is a hint.
+  summary: "A package is imported but not used, which breaks the template from KubeVela 1.11 on.",
+  details: `\`vela def vet\` lets it pass, but the template then fails to compile. The webhook refuses a component, trait or
+policy. A workflow step is admitted, and then does nothing, yet reports success. Earlier releases do not mind, so there it is a hint.
 
 In the CUE form, the imports at the top of the file serve only the template. A use in the metadata or in a status block
 does not count: a status block that needs a package must be a string with its own import.`,
@@ -32,12 +33,17 @@ template: patch: metadata: labels: team: "shop"
     const { environment, code } = unit;
     const used = usedImports(unit);
     const wholeFile = unit.role === "template" ? unit.siblings.get("metadata") : undefined;
+    // No webhook compiles a step's template.
+    const consequence =
+      unit.place === "workflow-step"
+        ? "so from KubeVela 1.11 on the step does nothing, yet reports success"
+        : "which KubeVela refuses from 1.11 on";
     for (const spec of importsOf(unit).filter((each) => !used.has(each) && !isLeftToOthers(each, unit))) {
       const isUsedOutside =
         wholeFile && [...usedImports(wholeFile)].some((each) => importPathOf(each) === importPathOf(spec));
       const reason = isUsedOutside
         ? "is not used in the template, which alone can see the file's imports"
-        : "is imported but not used, which KubeVela refuses from 1.11 on";
+        : `is imported but not used, ${consequence}`;
       const decl = unit.shapes.scopes.parentOf(spec);
       const span = decl?.kind === "import" && decl.specs.length === 1 ? decl : spec;
       // Of the CUE form, the template has only the imports themselves, not the lines that they stand on.
