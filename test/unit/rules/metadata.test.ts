@@ -146,6 +146,52 @@ attributes: stage: "postDispatch"
     );
   });
 
+  const withWorkload = (lines: string) => cueForm("component", `\nattributes: workload: {${lines}\n}`);
+  const ofKind = (apiVersion: string, kind: string) =>
+    withWorkload(`definition: {apiVersion: "${apiVersion}", kind: "${kind}"}`);
+
+  test("a workload of a kind that no cluster has", () => {
+    checkFix(invalidMetadata, ofKind("apps/v1", "Deploymnet"), '"apps/v1", kind: "Deployment"');
+    checkFix(invalidMetadata, ofKind("v1", "Deployment"), '"apps/v1", kind: "Deployment"');
+    checkRule(invalidMetadata, ofKind("apps/v1", "deployment"));
+    checkRule(invalidMetadata, ofKind("batch/v1beta1", "CronJob"));
+    checkRule(invalidMetadata, ofKind("example.com/v1", "Deployment"));
+  });
+
+  test("a workload type that no cluster has", () => {
+    checkFix(invalidMetadata, withWorkload('type: "autodetect.core.oam.dev"'), "autodetects.core.oam.dev");
+    checkRule(
+      invalidMetadata,
+      withWorkload(`
+type: "Deployment"
+//    ^^^^^^^^^^^^ error invalid-metadata: Did you mean deployments.apps?`),
+    );
+    checkRule(invalidMetadata, withWorkload('type: "rollouts.example.com"'));
+  });
+
+  const globalPolicy = (template: string) =>
+    cueForm("policy", '\nattributes: {global: true, scope: "Application"}', template);
+
+  test("a global policy must declare context", () => {
+    const reads = "\noutput: labels: app: context.appName";
+    const mark = "\n//                   ^^^^^^^ error invalid-metadata: without declaring it";
+    checkRule(invalidMetadata, globalPolicy(reads + mark));
+    checkRule(invalidMetadata, globalPolicy(`context: _${reads}`));
+  });
+
+  test("a global policy needs defaults for hidden and untyped parameters", () =>
+    checkRule(
+      invalidMetadata,
+      globalPolicy(`
+parameter: _limit: 1
+//         ^^^^^^ error invalid-metadata: a default for _limit
+parameter: #Tier: {name: string}
+//         ^^^^^ error invalid-metadata: a default for #Tier
+parameter: extra: _
+//         ^^^^^ error invalid-metadata: a default for extra
+parameter: {_size: *1 | int, other: *1 | _}`),
+    ));
+
   test("a global policy", () =>
     checkRule(
       invalidMetadata,

@@ -1,5 +1,4 @@
-import { type Fix, type Problem, problem } from "../../../base/problem";
-import type { Location } from "../../../base/span";
+import type { Problem } from "../../../base/problem";
 import { nearestTo } from "../../../base/spelling";
 import { isAnnotationKey, isLabelKey, isLabelValue, isObjectName } from "../../../kubernetes/name-syntax";
 import { storedKey } from "../../../vela/definition/attributes";
@@ -14,6 +13,8 @@ import { type Definition, statusBlocks } from "../../../vela/model";
 import { isAtLeast, type Version } from "../../../vela/version";
 import type { Rule } from "../rule";
 import { policyTemplateFaults } from "./policy-template";
+import { changing, invalid, textOf } from "./settings";
+import { workloadFaults } from "./workload";
 
 export const invalidMetadata: Rule = {
   code: "invalid-metadata",
@@ -24,9 +25,10 @@ export const invalidMetadata: Rule = {
 - **The command line** wants one metadata field with a known \`type\`, a \`template\` in braces, and only attributes that
   this kind of definition has. Before 1.10.4 it takes status blocks only as strings.
 - **The API server** wants a name, labels and annotation keys of Kubernetes' syntax, and an \`apiVersion\` that it serves.
-- **The webhook** wants a \`version\` of three numbers and no revision annotation beside it, a workload whose \`type\` and
-  \`definition\` agree, a template or \`definitionRef\` in a trait, and a CUE template in a policy. A \`global\` policy needs
-  \`scope: "Application"\` and a default for every parameter.
+- **The webhook** wants a \`version\` of three numbers and no revision annotation beside it, a workload that exists and whose
+  \`type\` and \`definition\` agree, a template or \`definitionRef\` in a trait, and a CUE template in a policy. A \`global\` policy needs
+  \`scope: "Application"\` and a default for every field of \`parameter\`, even a hidden one. If it reads \`context\`, it
+  must declare it.
 
 An unknown \`stage\` is admitted, but fails every Application that uses the trait. A policy of an unknown \`scope\` never runs.`,
   example: {
@@ -40,32 +42,18 @@ template: patch: metadata: labels: team: "shop"
 
   check: policyTemplateFaults,
 
-  *checkDefinition(definition, { version }) {
+  *checkDefinition(definition, { version, kinds }) {
     const written = writtenMetadata(definition);
     yield* names(definition, written);
     yield* apiVersion(definition, written, version);
     yield* choice(settingAt(written.spec, "schematic", "terraform", "type"), ["hcl", "json", "remote"]);
     if (!isAtLeast(version, "1.10.4")) yield* statusStructs(written, version);
     if (isAtLeast(version, "1.10") && definition.kind !== "workload") yield* ownVersion(written);
-    if (definition.kind === "component") yield* workload(written);
+    if (definition.kind === "component") yield* workloadFaults(written, kinds);
     if (definition.kind === "trait") yield* trait(definition, written);
     if (definition.kind === "policy" && isAtLeast(version, "1.11")) yield* policy(definition, written);
   },
 };
-
-function invalid(location: Location, message: string, fixes: readonly Fix[] = []): Problem {
-  return { ...problem("error", "invalid-metadata", location, message), fixes };
-}
-
-function changing({ valueLocation, field }: Setting, value: string): Fix[] {
-  const text = field ? JSON.stringify(value) : value;
-  return [{ title: `Change to ${value}`, edits: [{ span: valueLocation.span, text }] }];
-}
-
-/** What Helm will still replace cannot be judged. */
-function textOf(setting: Setting | undefined): string | undefined {
-  return typeof setting?.value === "string" && !setting.value.includes("{{") ? setting.value : undefined;
-}
 
 /** Helm may add what seems to be missing, and an expression's stand-in is no real value. */
 function isTemplated({ form }: Definition): boolean {
@@ -151,23 +139,6 @@ function* ownVersion({ spec, annotations }: Written): Iterable<Problem> {
       revision.keyLocation,
       "KubeVela refuses this annotation together with version. Keep one of them.",
     );
-}
-
-/** A resource's plural is the cluster's to know, but its group and first letters are not. */
-function* workload({ spec }: Written): Iterable<Problem> {
-  const setting = settingAt(spec, "workload", "type");
-  const type = textOf(setting);
-  const [groupVersion, kind] = ["apiVersion", "kind"].map((key) =>
-    textOf(settingAt(spec, "workload", "definition", key)),
-  );
-  if (!setting || !type || !groupVersion || !kind) return;
-  const [plural = "", ...domain] = type.split(".");
-  const group = groupVersion.split("/").slice(0, -1).join("");
-  const isBuiltIn = !group.includes(".");
-  if (domain.join(".") === group && (!isBuiltIn || plural.startsWith(kind.toLowerCase().slice(0, -1))))
-    return;
-  const message = `workload.type must name the same resource as workload.definition, a ${kind} of ${groupVersion}. Leave it out, and KubeVela fills it in.`;
-  yield invalid(setting.valueLocation, message);
 }
 
 function* trait(definition: Definition, { spec }: Written): Iterable<Problem> {

@@ -1,11 +1,12 @@
 /** What the webhook demands of a policy's template, beyond that it compiles. */
-import { dataMembersOf } from "../../../cue/shapes/members";
+import { membersOf } from "../../../cue/shapes/members";
 import { defaultOf, isConditional, type Member } from "../../../cue/shapes/shape";
 import type { Expr } from "../../../cue/syntax/ast";
 import { fieldsNamed } from "../../../cue/syntax/tree";
 import { attributeOf } from "../../../vela/analysis/attributes";
 import type { Unit } from "../../../vela/analysis/unit";
 import { isAtLeast } from "../../../vela/version";
+import { unboundUses } from "../bare-template";
 import type { Finding } from "../rule";
 
 export function* policyTemplateFaults(unit: Unit): Iterable<Finding> {
@@ -17,7 +18,14 @@ export function* policyTemplateFaults(unit: Unit): Iterable<Finding> {
     if (!isSpeltAsBoolean(value)) yield { span: value, message };
   }
   if (attributeOf(definition, "global") !== true) return;
-  for (const member of dataMembersOf(unit.parameter?.shape ?? []).filter(lacksDefault)) {
+  const [context] = unboundUses(unit, "context");
+  if (context) {
+    const message =
+      "KubeVela refuses a global policy that reads context without declaring it. Add context: _.";
+    yield { span: context, message };
+  }
+  // Hidden fields and definitions count too.
+  for (const member of membersOf(unit.parameter?.shape ?? []).filter(lacksDefault)) {
     const span = member.declarations.find(({ source }) => source === unit.code)?.syntax?.label;
     const message = `No one gives a global policy properties, so KubeVela wants a default for ${member.name}.`;
     if (span) yield { span, message };
@@ -33,10 +41,14 @@ function isSpeltAsBoolean(value: Expr): boolean {
 
 /** To CUE an open list has a default: the empty one. */
 function lacksDefault(member: Member): boolean {
-  const { shape } = member;
+  const { shape, declarations } = member;
+  // Any other value of unknown shape may have a default.
+  const isTop = declarations.every(
+    ({ syntax }) => syntax?.value.kind === "identifier" && syntax.value.name === "_",
+  );
   return (
     !isConditional(member) &&
     defaultOf(shape) === undefined &&
-    shape.every(({ kind }) => kind !== "any" && kind !== "list")
+    (isTop || shape.every(({ kind }) => kind !== "any" && kind !== "list"))
   );
 }
