@@ -8,6 +8,7 @@ import type { Expr, Node } from "../cue/syntax/ast";
 import { children, labelName, pathTo, walk } from "../cue/syntax/tree";
 import { isReference, trailOf } from "../vela/analysis/references";
 import type { Unit } from "../vela/analysis/unit";
+import { isCompiledBare } from "./rules/bare-template";
 import { takesUnlistedFields } from "./shapes";
 
 /** Another value of the same type could have done. */
@@ -24,7 +25,20 @@ const clashes = new Set<Symptom>(["conflict", "false-assertion", "mismatch", "ou
 
 /** `units` are those of the definition that was evaluated, the inner ones first. */
 export function isOwedToSample(units: readonly Unit[], found: Problem): boolean {
-  return isOwedToGuess(units, found) || failsAssertion(units, found);
+  return (isOwedToGuess(units, found) || failsAssertion(units, found)) && !failsOnDefaults(units, found);
+}
+
+/** Nothing was invented if the template reads only defaults. The webhook evaluates the same, and refuses it. */
+function failsOnDefaults(units: readonly Unit[], { symptom, location }: Problem): boolean {
+  if (symptom !== "failed-call" && symptom !== "failed-parse" && symptom !== "bad-operand") return false;
+  const unit = placeOf(units, location)?.unit;
+  if (unit === undefined || !isCompiledBare(unit)) return false;
+  const code = unit.syntax.decls.flatMap((decl): Node[] =>
+    decl.kind === "field" ? [decl.value, ...[decl.label].filter(isComputed)] : [decl],
+  );
+  const isInvented = (node: Expr, root: string): boolean =>
+    root === "context" || defaultOf(unit.shapes.of(node)) === undefined;
+  return !readsInput(unit, code, isInvented);
 }
 
 /** The template takes something of its input for granted that `parameter` has no good way to ask for. */

@@ -31,6 +31,11 @@ suite("what fails only for the sample's values is no diagnostic", () => {
       "#Config: {host: string}, a: #Config & json.Unmarshal(parameter.text)",
       "text: string",
     ],
+    "a default that a sampled condition reaches": [
+      "",
+      "if parameter.n > 0 {a: 1 / parameter.parts}",
+      "n: int, parts: *0 | int",
+    ],
     "a label": ["", 'a: context.appLabels["team"]', ""],
   };
   for (const [name, [imports, fields, parameter]] of Object.entries(cases)) {
@@ -58,6 +63,7 @@ suite("what fails only for the sample's values is no diagnostic", () => {
       "n: int, ns: string",
     ],
     "a bound that the defaults break": ["a: (parameter.n - 1) & >=1", "n: *1 | int"],
+    "a division that the defaults break": ["a: 1 / parameter.parts", "parts: *0 | int"],
     "a pattern that the template's own text breaks": [
       'a: "\\(parameter.name)_svc" & =~"^[a-z-]+$"',
       "name: string",
