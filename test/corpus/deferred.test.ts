@@ -62,9 +62,15 @@ corpusSuite("a property that is left for later", function () {
       const alarms = [];
       for (const { uri, app, index, path } of cases!) {
         const copy = structuredClone(app);
-        // Under a deploy step nothing supplies the made-up input, which is rightly an error.
+        // Two errors are right: under a deploy step nothing supplies the made-up input, and the webhook wants a
+        // required property of a component with traits, whatever its input brings.
+        const isWanted = (message: string) =>
+          name === "an input" &&
+          path[0] === "properties" &&
+          message.includes(`property ${formatPath(path.slice(1))} `) &&
+          message.includes("webhook needs it for the trait");
         const errors = (await errorsIn(uri, defer(copy, copy.spec.components[index], path))).filter(
-          ({ message }) => !message.includes("output named context.name"),
+          ({ message }) => !message.includes("output named context.name") && !isWanted(message),
         );
         if (errors.length > 0 && (await errorsIn(uri, JSON.stringify(app, null, 1))).length === 0)
           alarms.push(`${uri.split("/").at(-1)} ${formatPath(path)}: ${errors[0]!.message}`);
