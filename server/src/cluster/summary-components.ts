@@ -50,10 +50,12 @@ function withTextsOf(hidden: Json | undefined, reports: readonly Json[]): Json[]
 
 /** While the workflow runs, what is not healthy yet is no cause for alarm. */
 export function isSettled(run: Json | undefined): boolean {
-  return (
-    valueAt(run, "workflow", "finished") === true ||
-    ["running", "unhealthy"].includes(stringAt(run, "status") ?? "")
-  );
+  return valueAt(run, "workflow", "finished") === true || hasSucceeded(run);
+}
+
+/** Only an Application whose workflow has succeeded is in one of these phases. */
+export function hasSucceeded(run: Json | undefined): boolean {
+  return ["running", "unhealthy"].includes(stringAt(run, "status") ?? "");
 }
 
 /** In the spec's order, because the controller's changes from one write to the next. */

@@ -39,3 +39,7 @@ export interface Kinds {
 export function groupOf(apiVersion: string): string {
   return apiVersion.replace(/\/?[^/]*$/, "");
 }
+
+export function isStable(apiVersion: string): boolean {
+  return !/alpha|beta/.test(apiVersion);
+}

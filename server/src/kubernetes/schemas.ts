@@ -1,7 +1,7 @@
 import type { JsonObject } from "../base/json";
 import { shapeOfSchema } from "../cue/shapes/from-schema";
 import type { Shape } from "../cue/shapes/shape";
-import type { BuiltIns, KindName, Kinds, KindSchema } from "./kinds";
+import { type BuiltIns, isStable, type KindName, type Kinds, type KindSchema } from "./kinds";
 
 const shapes = new WeakMap<JsonObject, Shape>();
 
@@ -37,7 +37,7 @@ export class SchemaKinds implements Kinds {
     const isWanted = (each: KindSchema): boolean => each.resource === resource;
     const builtIn = this.builtIns().kinds.filter(isWanted);
     if (builtIn.length === 0) return this.customKinds(resource).filter(isWanted);
-    const stable = builtIn.filter(({ apiVersion }) => !/alpha|beta/.test(apiVersion));
+    const stable = builtIn.filter(({ apiVersion }) => isStable(apiVersion));
     return stable.length > 0 ? stable : builtIn;
   }
 

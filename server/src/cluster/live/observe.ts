@@ -5,7 +5,7 @@ import type { ApplicationSummary, ComponentSummary, Health, PlaceSummary, Verdic
 import { hubCluster } from "../../vela/application/placements";
 import type { Resource } from "../../vela/model";
 import { quote, runOf, summarize } from "../summary";
-import { isSettled } from "../summary-components";
+import { hasSucceeded, isSettled } from "../summary-components";
 import { publishVersionPath } from "../switches";
 import { observeComponent, type Setting } from "./components";
 import { type Inventory, inventoryOf, type Member } from "./inventory";
@@ -34,7 +34,7 @@ export async function observe(
     revision: reported.revision,
     version,
     isSettled: isSettled(run),
-    unfinished: ["running", "unhealthy"].includes(stringAt(run, "status") ?? "") ? undefined : inventory,
+    unfinished: hasSucceeded(run) ? undefined : inventory,
     ownerless: inventory.current.filter(({ component }) => component === undefined),
     inDepth: details,
   };

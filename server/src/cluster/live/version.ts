@@ -18,6 +18,7 @@ import type { Application, Catalog, Resource } from "../../vela/model";
 import { readVelaFile } from "../../vela/read";
 import { snapshotIn, splitType } from "../../vela/revision";
 import { systemNamespace, velaApiVersion } from "../resources";
+import { hasSucceeded } from "../summary-components";
 import type { Listing, Reader } from "./reader";
 
 /** A component or trait. */
@@ -101,12 +102,11 @@ export class RunningVersion {
       placed.find(({ placement }) => placement.cluster === cluster) ??
       placed.find(({ placement }) => typeof placement.cluster !== "string");
     if (plan && delivery) {
-      const hasSucceeded = ["running", "unhealthy"].includes(
-        stringAt(this.application.status, "status") ?? "",
-      );
       const part = (entry: Entry): Part => ({
         ...entry,
-        forStatus: hasSucceeded ? beforeOverrides(plan.application, entry) : undefined,
+        forStatus: hasSucceeded(this.application.status)
+          ? beforeOverrides(plan.application, entry)
+          : undefined,
       });
       return { component: part(delivery.component), traits: delivery.component.traits.map(part) };
     }

@@ -3,7 +3,7 @@ import type { Span } from "../../base/span";
 import { literalsOf } from "../../cue/shapes/shape";
 import type { Field, Node } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
-import type { KindName } from "../../kubernetes/kinds";
+import { isStable, type KindName } from "../../kubernetes/kinds";
 import { workloadKinds } from "../../kubernetes/workloads";
 import { expectedShape, fieldsBeside } from "../../vela/analysis/expected";
 import { providerOf } from "../../vela/analysis/imports";
@@ -37,7 +37,7 @@ export function offerKinds(unit: Unit, value: Node, span: Span): Offer[] {
 /** Workloads first, and versions that are not stable last. */
 function rank({ apiVersion, kind }: KindName): number {
   if (workloadKinds.some((each) => each.apiVersion === apiVersion && each.kind === kind)) return 0;
-  return /alpha|beta/.test(apiVersion) ? 2 : 1;
+  return isStable(apiVersion) ? 1 : 2;
 }
 
 function isInObject(unit: Unit, field: Field): boolean {

@@ -1,4 +1,5 @@
 import type { MappedText } from "../../../base/mapped-text";
+import type { Shapes } from "../../../cue/shapes/infer";
 import type { Shape } from "../../../cue/shapes/shape";
 import { isCuePath, pathOfKey } from "../../../vela/application/parameter-key";
 import type { Entry } from "../../../vela/application/spec";
@@ -44,12 +45,13 @@ function faultUnderDeploy(code: MappedText): Remark | undefined {
 
 function faultOf(code: MappedText, { type }: Entry, scope: Shape): Remark | undefined {
   const { text } = code;
-  const broken = syntaxRemark(code, shapesOf(text, scope), "This valueFrom");
-  const absence = firstAbsence(text, scope);
+  const shapes = shapesOf(text, scope);
+  const broken = syntaxRemark(code, shapes, "This valueFrom");
+  const absence = firstAbsence(text, shapes, scope);
   if (broken || absence === undefined) return broken;
   // KubeVela tries again below `$returns`, for the sake of Applications written before 1.10.
   const retried = text.includes("$returns.") ? text : text.replace("output.", () => "output.$returns.");
-  const again = firstAbsence(retried, scope);
+  const again = firstAbsence(retried, shapesOf(retried, scope), scope);
   if (again === undefined) return undefined;
   const known =
     again.name === absence.name ? [...new Set([...again.known, ...absence.known])] : absence.known;
@@ -61,8 +63,6 @@ function faultOf(code: MappedText, { type }: Entry, scope: Shape): Remark | unde
 }
 
 /** A step's properties are in `parameter`, declared or not. */
-function firstAbsence(text: string, scope: Shape): Absence | undefined {
-  return absencesIn(text, shapesOf(text, scope), scope).find(
-    ({ holder = "" }) => !/^parameter\b/.test(holder),
-  );
+function firstAbsence(text: string, shapes: Shapes, scope: Shape): Absence | undefined {
+  return absencesIn(text, shapes, scope).find(({ holder = "" }) => !/^parameter\b/.test(holder));
 }

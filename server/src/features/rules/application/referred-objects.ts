@@ -13,18 +13,18 @@ const objectFields = ["resource", "group", "name", "namespace", "cluster", "labe
 const legacyFields = ["apiVersion", "kind", "selector"];
 
 export function* referenceFaults(subject: Subject): Generator<Remark> {
+  if (subject.isTemplated) return;
   for (const component of referrers(subject)) {
-    if (!subject.isTemplated && (valueAt(component.value, "properties") ?? null) === null)
+    if ((valueAt(component.value, "properties") ?? null) === null)
       yield {
         location: locateValue(component, ["type"]),
         message: "KubeVela refuses a ref-objects component without properties. Give it objects or urls.",
       };
     for (const object of objectsOf(component)) {
       const [name, labels] = [fieldOf(object, "name"), fieldOf(object, "labelSelector")];
-      if (name?.node.value && labels?.node.kind === "map" && !subject.isTemplated)
+      if (name?.node.value && labels?.node.kind === "map")
         yield { location: labels.keyLocation, message: "KubeVela refuses labelSelector together with name." };
-      if (!subject.isTemplated && lacksResource(object))
-        yield { location: locateKey(object, []), message: withoutResource(object) };
+      if (lacksResource(object)) yield { location: locateKey(object, []), message: withoutResource(object) };
     }
   }
 }

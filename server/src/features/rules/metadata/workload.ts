@@ -1,7 +1,7 @@
 /** What the webhook refuses in a component's `workload`, whatever the cluster has installed. */
 import type { Problem } from "../../../base/problem";
 import { nearestTo } from "../../../base/spelling";
-import { groupOf, type Kinds } from "../../../kubernetes/kinds";
+import { groupOf, isStable, type Kinds } from "../../../kubernetes/kinds";
 import { isObjectName } from "../../../kubernetes/name-syntax";
 import { inside, type Setting, settingAt, type Written } from "../../../vela/definition/written";
 import { changing, invalid, textOf } from "./settings";
@@ -49,10 +49,6 @@ function unknownKind(versionSetting: Setting, kindSetting: Setting, kinds: Kinds
   return [
     invalid(setting.valueLocation, message, meant && homes.length <= 1 ? changing(setting, meant) : []),
   ];
-}
-
-function isStable(apiVersion: string): boolean {
-  return !/alpha|beta/.test(apiVersion);
 }
 
 /** A resource's plural is the cluster's to know, but its group and first letters are not. */
