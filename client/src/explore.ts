@@ -10,6 +10,7 @@ import {
   previewCaseCommand,
   saveDraftCommand,
 } from "../../server/src/protocol";
+import { registerLenses } from "./code-lenses";
 import { registerFileCommand } from "./commands";
 import type { FileContentsTracker } from "./contents";
 import { showInfo } from "./notify";
@@ -76,10 +77,7 @@ export function activateExplore(
       changed.fire();
       if (explored) void announce(explored);
     }),
-    vscode.languages.registerCodeLensProvider(languages, {
-      onDidChangeCodeLenses: changed.event,
-      provideCodeLenses,
-    }),
+    registerLenses(languages, provideCodeLenses, changed.event),
     vscode.languages.registerCodeActionsProvider(
       languages,
       { provideCodeActions },

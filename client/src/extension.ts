@@ -3,6 +3,7 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { activateAuthoring } from "./authoring";
 import { activateCases } from "./cases";
 import { activateCluster } from "./cluster";
+import { lensCommands } from "./code-lenses";
 import { FileContentsTracker } from "./contents";
 import { activateDefinitions } from "./definitions";
 import { activateExample } from "./example";
@@ -28,7 +29,7 @@ export interface Api {
 export function activate(context: vscode.ExtensionContext): Api {
   client = createClient(context, { ...liveMiddleware, ...rulePagesMiddleware });
   const contents = new FileContentsTracker(client);
-  context.subscriptions.push(contents);
+  context.subscriptions.push(contents, lensCommands);
 
   activatePreviews(context, client);
   activateProvenance(context, client);

@@ -51,8 +51,15 @@ suiteNeeding("cases, explore, impact and import", editorMissing, function () {
     await page.keyboard.press("Enter");
   }
 
+  test("a lens lists the users of a definition", async () => {
+    const list = editor.page.locator(".reference-zone-widget", { hasText: "app.yaml" });
+    await lens("Used by 1 Application").click();
+    await list.waitFor();
+    await editor.page.keyboard.press("Escape");
+    await list.waitFor({ state: "detached" });
+  });
+
   test("explore finds a failure, whose properties can be previewed", async () => {
-    await lens("Used by 1 Application").waitFor();
     await lens("Explore").click();
     await lens("Explored: 1 failure").waitFor();
     await fixFailure("Preview the properties that cause this");

@@ -7,6 +7,7 @@ import {
   type DefinitionCases,
   previewCaseCommand,
 } from "../../../server/src/protocol";
+import { registerLenses } from "../code-lenses";
 import type { FileContentsTracker } from "../contents";
 import { onPreviewsChanged } from "../server";
 import { withoutIcons } from "../text";
@@ -68,10 +69,7 @@ export function registerCaseOffers(client: LanguageClient, contents: FileContent
   return vscode.Disposable.from(
     changed,
     onPreviewsChanged(() => changed.fire()),
-    vscode.languages.registerCodeLensProvider(["cue", "yaml", "json"], {
-      onDidChangeCodeLenses: changed.event,
-      provideCodeLenses,
-    }),
+    registerLenses(["cue", "yaml", "json"], provideCodeLenses, changed.event),
     vscode.languages.registerCodeActionsProvider(
       ["yaml", "json"],
       { provideCodeActions },

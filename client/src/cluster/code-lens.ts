@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { applyPlanRequest, definitionCacheName } from "../../../server/src/protocol";
+import { registerLenses } from "../code-lenses";
 import { type FileContentsTracker, holdsResources } from "../contents";
 import { withoutIcons } from "../text";
 import { diffCommand } from "./diff";
-import { LastingCommands } from "./lasting-commands";
 import type { TargetChoice } from "./target";
 import { abridge, describe, destination } from "./text";
 
@@ -20,7 +20,6 @@ export function registerApplyLens(
   contents: FileContentsTracker,
 ): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
-  const commands = new LastingCommands();
 
   async function provideCodeLenses({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const wanted = vscode.workspace.getConfiguration(undefined, uri).get(setting, true);
@@ -38,22 +37,20 @@ export function registerApplyLens(
         // An ordinary space after the icon would be trimmed.
         title: `$(cloud-upload)\u00a0${verb} to ${withoutIcons(destination(target.context, resources))}`,
         tooltip: abridge([target.server, ...resources.map(describe)]),
-        command: commands.bind(applyAsShownCommand, uri, target),
+        command: applyAsShownCommand,
+        arguments: [uri, target],
       }),
       new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
         title: "Diff with Cluster",
-        command: commands.bind(diffCommand, uri),
+        command: diffCommand,
+        arguments: [uri],
       }),
     ];
   }
 
   return vscode.Disposable.from(
     changed,
-    commands,
-    vscode.languages.registerCodeLensProvider(["cue", "yaml"], {
-      provideCodeLenses,
-      onDidChangeCodeLenses: changed.event,
-    }),
+    registerLenses(["cue", "yaml"], provideCodeLenses, changed.event),
     choice.onDidChange(() => changed.fire()),
     contents.onDidChange(() => changed.fire()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => changed.fire()),

@@ -6,6 +6,7 @@ import {
   type LanguageClient,
   type Middleware,
 } from "vscode-languageclient/node";
+import { lasting } from "../code-lenses";
 import type { FileContentsTracker } from "../contents";
 import { isEnabled } from "../settings";
 import { dimSkippedBranches } from "./dimming";
@@ -17,8 +18,8 @@ const lensSetting = "kubevela.preview.statusLens";
 export const liveMiddleware: Middleware = {
   provideInlayHints: (document, range, token, next) =>
     isEnabled(hintsSetting, document) ? next(document, range, token) : [],
-  provideCodeLenses: (document, token, next) =>
-    isEnabled(lensSetting, document) ? next(document, token) : [],
+  provideCodeLenses: async (document, token, next) =>
+    isEnabled(lensSetting, document) ? (await next(document, token))?.map(lasting) : [],
 };
 
 export function activateLiveSource(

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { ApplicationChoices } from "../../../server/src/protocol";
+import { registerLenses } from "../code-lenses";
 import type { FileContentsTracker } from "../contents";
 import { choicesIn } from "./choices";
 
@@ -38,15 +39,14 @@ export function registerPreviewLenses(
     return [...(placements.length > 1 ? ofPlacements : []), ...ofTraits];
   }
 
+  async function provideCodeLenses({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+    if (!contents.get(uri)?.applications) return [];
+    return (await choicesIn(client, uri)).flatMap((each) => lensesOf(uri, each));
+  }
+
   return vscode.Disposable.from(
     changed,
     contents.onDidChange(() => changed.fire()),
-    vscode.languages.registerCodeLensProvider(["yaml", "json"], {
-      onDidChangeCodeLenses: changed.event,
-      async provideCodeLenses({ uri }) {
-        if (!contents.get(uri)?.applications) return [];
-        return (await choicesIn(client, uri)).flatMap((each) => lensesOf(uri, each));
-      },
-    }),
+    registerLenses(["yaml", "json"], provideCodeLenses, changed.event),
   );
 }

@@ -50,7 +50,7 @@ suite("writing definitions", () => {
       const lenses = await run<vscode.CodeLens[]>("vscode.executeCodeLensProvider", document.uri);
       const command = lenses.find((lens) => lens.command?.title === 'always: "Greeting visitors"')?.command;
       assert.ok(command);
-      await run(command.command, ...command.arguments!);
+      await run(command.command);
     });
     assert.ok(
       vscode.window.visibleTextEditors.some((each) => each.document.uri.path === "/greeter.status.yaml"),

@@ -49,7 +49,7 @@ async function withLenses(addition: string, titles: string[]) {
       "vscode.executeCodeLensProvider",
       source.uri,
     );
-    const ours = lenses.filter(({ command }) => /Placement|Traits/.test(command?.command ?? ""));
+    const ours = lenses.filter(({ command }) => /placements|Compare|trait/.test(command?.title ?? ""));
     assert.deepEqual(
       ours.map(({ command }) => command?.title),
       titles,
