@@ -572,6 +572,51 @@ steps: [{name: ${step}, type: suspend}]`;
       assert.equal(readFileSync(path.join(folder, "app.yaml"), "utf8"), text("v2"));
     });
 
+    test("publishes no shared definition that one beside the Application shadows", async () => {
+      const text = app("shaded", "image: one", { version: "v1", rest: "      traits: [{type: shade}]" });
+      await run(text, "--ignore-errors");
+      const shade = {
+        metadata: { name: "shade", namespace: "default" },
+        spec: { schematic: { cue: { template: "patch: {}" } } },
+      };
+      await record("shaded", 1, { traitDefinitions: { shade } });
+      const shared = `
+apiVersion: core.oam.dev/v1beta1
+kind: TraitDefinition
+metadata: {name: shade, namespace: vela-system}
+spec: {schematic: {cue: {template: "patch: metadata: labels: a: \\"b\\""}}}
+---`;
+      const published = async (before: string) => {
+        const folder = folderWith({ "app.yaml": before + text });
+        assert.equal((await velaLs(folder, "apply", "app.yaml", "--publish")).status, 0);
+        return /publishVersion: (.*)/.exec(readFileSync(path.join(folder, "app.yaml"), "utf8"))![1];
+      };
+      assert.equal(await published(shared), "v1");
+      assert.equal(await published(shared.replace("vela-system", "default")), "v2");
+    });
+
+    test("says that a newer version in the range of an autoUpdate is not deployed yet", async () => {
+      const ranged = (version: string) => ({
+        apiVersion: "core.oam.dev/v1beta1",
+        kind: "TraitDefinition",
+        metadata: { name: "ranged", namespace: "vela-system" },
+        spec: { version, schematic: { cue: { template: "patch: {}" } } },
+      });
+      const text = app("follower", "image: one", { rest: "      traits: [{type: ranged@v1}]" }).replace(
+        "name: follower",
+        'name: follower\n  annotations: {app.oam.dev/autoUpdate: "true"}',
+      );
+      const withVersion = async (version: string) => {
+        const { status, stderr } = await run(`${JSON.stringify(ranged(version))}\n---${text}`);
+        assert.equal(status, 0, stderr);
+        return stderr;
+      };
+      await withVersion("1.0.0");
+      await record("follower", 1, { traitDefinitions: { ranged: ranged("1.0.0") } });
+      assert.doesNotMatch(await withVersion("2.0.0"), /not deployed yet/);
+      assert.match(await withVersion("1.1.0"), /not deployed yet with the changed TraitDefinition ranged/);
+    });
+
     test("names the step that is being retried when time runs out", async () => {
       await run(app("retried"));
       const status = statusOf("retried-v1", [{ name: "retried", healthy: false }]);
