@@ -31,13 +31,20 @@ export interface Kinds {
   readonly types: BuiltIns["types"];
   /** The current versions of a resource such as `deployments.apps`. */
   versionsOf(resource: string): KindName[];
-  /** Every version of every kind. It reads all CRDs, so it is for completion and not for checks. */
+  /** Every version of every kind. It reads all CRDs, so a check asks only once it has a fault to word. */
   all(): KindName[];
 }
 
 /** `apps` for `apps/v1`. The core group has no name. */
 export function groupOf(apiVersion: string): string {
   return apiVersion.replace(/\/?[^/]*$/, "");
+}
+
+/** Where a kind is served, if not only as an alpha or a beta. */
+export function stableVersionsOf(kind: string, kinds: Kinds): string[] {
+  return kinds
+    .all()
+    .flatMap((each) => (each.kind === kind && isStable(each.apiVersion) ? each.apiVersion : []));
 }
 
 export function isStable(apiVersion: string): boolean {

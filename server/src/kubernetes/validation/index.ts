@@ -1,6 +1,6 @@
 /** Whether the API server would take an object. It says only what is certain, and so not all. */
 import { type JsonObject, startsWith, stringAt } from "../../base/json";
-import { groupOf, isStable, type Kinds } from "../kinds";
+import { groupOf, type Kinds, stableVersionsOf } from "../kinds";
 import { dnsLabel, Place, subdomain } from "./checks";
 import { checkMetadata, kindChecks } from "./kinds";
 import { invalid, type Refusal } from "./refusal";
@@ -44,9 +44,8 @@ export function validate(object: JsonObject, kinds: Kinds): Refusal[] {
 /** No CRD can add to Kubernetes' own groups, whose names have no dot. */
 function checkKind(apiVersion: string, kind: string, kinds: Kinds): Refusal[] {
   if (apiVersion.includes(".") || kind.endsWith("List")) return [];
-  const versions = kinds.all().filter((each) => each.kind === kind && isStable(each.apiVersion));
-  const advice =
-    versions.length > 0 ? `; it is in ${versions.map((each) => each.apiVersion).join(" and ")}` : "";
+  const versions = stableVersionsOf(kind, kinds);
+  const advice = versions.length > 0 ? `; it is in ${versions.join(" and ")}` : "";
   if (apiVersion === "") return [invalid(["apiVersion"], `is required${advice}`)];
   return [invalid([advice ? "apiVersion" : "kind"], `is wrong: ${apiVersion} has no kind ${kind}${advice}`)];
 }

@@ -1,7 +1,7 @@
 /** What the webhook refuses in a component's `workload`, whatever the cluster has installed. */
 import type { Problem } from "../../../base/problem";
 import { nearestTo } from "../../../base/spelling";
-import { groupOf, isStable, type Kinds } from "../../../kubernetes/kinds";
+import { groupOf, type Kinds, stableVersionsOf } from "../../../kubernetes/kinds";
 import { isObjectName } from "../../../kubernetes/name-syntax";
 import { inside, type Setting, settingAt, type Written } from "../../../vela/definition/written";
 import { changing, invalid, textOf } from "./settings";
@@ -24,8 +24,7 @@ function unknownType(setting: Setting, kinds: Kinds): Problem[] {
   if (!type || type === autodetect) return [];
   const slip = nearestTo(type, [autodetect], 2);
   if (!slip && isObjectName(type)) return [];
-  const { apiVersion = "" } =
-    kinds.all().find((each) => each.kind === type && isStable(each.apiVersion)) ?? {};
+  const [apiVersion = ""] = stableVersionsOf(type, kinds);
   const meant = slip ?? kinds.schemaOf(apiVersion, type)?.resource;
   const advice = meant ? `Did you mean ${meant}?` : "It takes a name such as deployments.apps.";
   const message = `KubeVela finds no workload type ${JSON.stringify(type)}. ${advice}`;
@@ -37,13 +36,15 @@ function unknownType(setting: Setting, kinds: Kinds): Problem[] {
 function unknownKind(versionSetting: Setting, kindSetting: Setting, kinds: Kinds): Problem[] {
   const [apiVersion, kind] = [textOf(versionSetting), textOf(kindSetting)];
   if (!apiVersion || !kind || /\.|alpha/.test(apiVersion) || kinds.schemaOf(apiVersion, kind)) return [];
-  const all = kinds.all();
-  const served = all.filter((each) => each.apiVersion === apiVersion).map((each) => each.kind);
+  const served = kinds
+    .all()
+    .filter((each) => each.apiVersion === apiVersion)
+    .map((each) => each.kind);
   // The lookup also takes a kind that is all in lower case.
   if (served.some((each) => each.toLowerCase() === kind)) return [];
-  const homes = all.filter((each) => each.kind === kind && isStable(each.apiVersion));
+  const homes = stableVersionsOf(kind, kinds);
   const [setting, meant] =
-    homes.length > 0 ? [versionSetting, homes[0]?.apiVersion] : [kindSetting, nearestTo(kind, served)];
+    homes.length > 0 ? [versionSetting, homes[0]] : [kindSetting, nearestTo(kind, served)];
   const advice = meant ? ` Did you mean ${meant}?` : "";
   const message = `KubeVela refuses this workload: ${apiVersion} has no kind ${kind}.${advice}`;
   return [
