@@ -35,7 +35,7 @@ export function workflowOf(application: Application, catalog: Catalog): Workflow
   const modes = valueAt(own?.value, "mode") ?? valueAt(holder?.value, "mode");
   const mode = modeOf(stringAt(modes, "steps"), own?.value ? "StepByStep" : "DAG");
   const subMode = modeOf(stringAt(modes, "subSteps"), "DAG");
-  const steps = itemsAt(holder, "steps").map((node, index) => writtenStep(node, `step-${index}`, subMode));
+  const steps = writtenSteps(holder, subMode);
   if (steps.length === 0 && problems.length === 0)
     return { origin: "generated", mode, steps: generatedSteps(application), problems };
   return { origin: stringAt(own?.value, "ref") ? "referenced" : "explicit", mode, steps, problems };
@@ -45,12 +45,16 @@ export function workflowOf(application: Application, catalog: Catalog): Workflow
 export function workflowOfResource(node: YamlNode): Workflow {
   const mode = modeOf(stringAt(node.value, "mode", "steps"), "StepByStep");
   const subMode = modeOf(stringAt(node.value, "mode", "subSteps"), "DAG");
-  const steps = itemsAt(node, "steps").map((step, index) => writtenStep(step, `step-${index}`, subMode));
-  return { origin: "explicit", mode, steps, problems: [] };
+  return { origin: "explicit", mode, steps: writtenSteps(node, subMode), problems: [] };
+}
+
+/** The webhook names a step that has no name by its place. */
+export function writtenSteps(holder: YamlNode | undefined, subMode: Mode = "DAG"): Step[] {
+  return itemsAt(holder, "steps").map((node, index) => writtenStep(node, `step-${index}`, subMode));
 }
 
 /** Each step, followed by its sub-steps. */
-export function allSteps({ steps }: Workflow): Step[] {
+export function allSteps({ steps }: Pick<Workflow, "steps">): Step[] {
   return steps.flatMap((step) => [step, ...step.subSteps]);
 }
 
@@ -81,7 +85,6 @@ function modeOf(text: string | undefined, otherwise: Mode): Mode {
   return text === "DAG" || text === "StepByStep" ? text : otherwise;
 }
 
-/** The webhook names a step that has no name by its place. */
 function writtenStep(node: YamlNode, place: string, subMode: Mode): Step {
   const entry = entryOf(node);
   return {
