@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { folderWith } from "../support/cli";
+import { eventually } from "../support/cluster";
 import { type Editor, editorMissing, startEditor } from "../support/editor";
 import { commitAll, edited } from "../support/impact";
 import { suiteNeeding } from "../support/skip";
@@ -45,8 +46,11 @@ suiteNeeding("cases, explore, impact and import", editorMissing, function () {
       .click();
     await runCommand("Go to Next Problem (Error, Warning, Info)");
     await page.locator(".marker-widget", { hasText: `"expose": "Public"` }).waitFor();
-    await runCommand("Quick Fix...");
-    await row(title).waitFor();
+    // VS Code drops a menu that is about to open when the file's diagnostics change, as a new draft makes them.
+    await eventually(async () => {
+      await runCommand("Quick Fix...");
+      await row(title).waitFor({ timeout: 10_000 });
+    }, 60_000);
     if (title.startsWith("Save")) await page.keyboard.press("ArrowDown");
     await page.keyboard.press("Enter");
   }
