@@ -11,11 +11,14 @@ export function camelCase(parts: readonly string[]): string {
   return joined.replace(/^\d+/, "").replace(/^[A-Z]+?(?=[A-Z][a-z]|[^A-Z]|$)/, (head) => head.toLowerCase());
 }
 
+/** CUE has a builtin of this name, so KubeVela rewrites such a label unless it is in quotes. */
+export const rewrittenLabel = "error";
+
 /** The first of `wishes` that is free, or else the last with a number. */
 export function freeName(wishes: readonly string[], isTaken: (name: string) => boolean): string {
   const names = wishes.filter(isPlainName);
   const stem = names.at(-1) ?? "value";
-  let name = [...names, stem].find((each) => !isTaken(each));
+  let name = [...names, stem].find((each) => each !== rewrittenLabel && !isTaken(each));
   for (let count = 2; name === undefined; count++) if (!isTaken(stem + count)) name = stem + count;
   return name;
 }

@@ -50,6 +50,10 @@ suite("turning a literal into a parameter", function () {
 
   test("declares parameter if there is none", () => check(size, `${read}\nparameter: {\n${added}\n}`));
 
+  test("avoids the name that KubeVela rewrites", async () => {
+    assert.match(await extracted(cue(note('page: "error": $0"oops"'))), /\tpageError: \*"oops"/);
+  });
+
   test("adds to the braces, however they are laid out", async () => {
     await check(`parameter: {}\n${size}`, `parameter: {\n${added}\n}\n${read}`);
     await check(`${size}\nparameter: {a?: int}`, `${read}\nparameter: {\n\ta?: int\n${added}\n}`);

@@ -160,7 +160,7 @@ items:
     const spec = parseJson(String.raw`{
       "parameter": {"image": "x", "a": 1}, "context": {"name": "y", "b": 2}, "image": "\\(z)", "replicas": 2,
       "string": 1, "int": 2, "_hidden": 1, "#Def": 2, "_": 3, "": 4, "if": 5, "null": null, "1": 6, "__proto__": 7,
-      "e\u0301": 8, "\u00e9": 9,
+      "e\u0301": 8, "\u00e9": 9, "error": 10,
       "big": [9223372036854775807, -9007199254740993, 1e21, 1.5e-9, 0.1],
       "texts": ["a\n\"\"\"#\n\\#(b)\n", "\n", " a\n\tb \n\n", "a\r\nb", "\ufeff\u0000\u2028", "// +patchKey=a\n", "😀\n"],
       "empty": [{}, [], [[]], ""]

@@ -2,12 +2,12 @@
 import { isObject, type Json, type JsonPath, stringifyJson } from "../../base/json";
 import { writeLabel, writeString, writeText } from "../../cue/syntax/write";
 import { workloadKinds } from "../../kubernetes/workloads";
-import { camelCase, freeName } from "../identifiers";
+import { camelCase, freeName, rewrittenLabel } from "../identifiers";
 import type { Manifest } from "./manifest";
 import { affixesOf } from "./names";
 import type { Parameter } from "./parameters";
 
-const namesInUse = ["context", "parameter"];
+const namesInUse = ["context", "parameter", rewrittenLabel];
 const longestInlineList = 80;
 const leadingKeys = ["apiVersion", "kind", "metadata"];
 
