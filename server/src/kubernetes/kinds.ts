@@ -50,3 +50,12 @@ export function stableVersionsOf(kind: string, kinds: Kinds): string[] {
 export function isStable(apiVersion: string): boolean {
   return !/alpha|beta/.test(apiVersion);
 }
+
+/** As in `deployments.apps`. Without its CRD a kind's plural is not known, so the stem must do. */
+export function isNameOf(pattern: string, kind: KindName): boolean {
+  const [plural = "", ...group] = pattern.toLowerCase().split(".");
+  const stem = kind.kind.toLowerCase().replace(/y$/, "");
+  const isNamed =
+    plural === "*" || (plural.startsWith(stem) && /^(y|e?s|ies)?$/.test(plural.slice(stem.length)));
+  return isNamed && (group.length === 0 || group.join(".") === groupOf(kind.apiVersion));
+}

@@ -109,6 +109,18 @@ suite("explore", () => {
     assert.deepEqual((await explored(trait("paused: bool"))).examples, [["evaluation-error", {}]]);
   });
 
+  test("holds a patch of spec to a Deployment's fields only if the trait names that kind", async () => {
+    const codes = async (patch: string, workloads: string) => {
+      const attributes = `appliesToWorkloads: [${workloads}]`;
+      const { found } = await explored(definition("trait", "pod", `patch: ${patch}`, { attributes }));
+      return found.map(({ code }) => code);
+    };
+    for (const workloads of ["", '"*"', '"kustomize"'])
+      assert.deepEqual(await codes("spec: patches: []", workloads), []);
+    assert.deepEqual(await codes("spec: patches: []", '"deployments.apps"'), ["unknown-kubernetes-field"]);
+    assert.deepEqual(await codes("spec: template: spec: patches: []", ""), ["unknown-kubernetes-field"]);
+  });
+
   test("renders a manifest that is given as text", async () => {
     const template = "output: json.Unmarshal(parameter.text)\nparameter: text: string";
     const { found, note } = await explored(

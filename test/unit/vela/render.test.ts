@@ -376,15 +376,19 @@ suite("a definition alone", () => {
     );
   });
 
-  test("a trait shows what it changed in a stand-in of the kind that it applies to", async () => {
-    const source = definition("trait", "t", "patch: spec: suspend: true", {
-      attributes: 'appliesToWorkloads: ["cronjobs.batch"]',
+  for (const [pattern, kind] of [
+    ["cronjobs.batch", "CronJob"],
+    ["CronJob.batch", "CronJob"],
+    ["cron-task", "CronJob"],
+    ["rollouts.example.com", "Rollout"],
+    ["DNS.example.com", "DNS"],
+    ["HelmRelease.example.com", "HelmRelease"],
+  ])
+    test(`a trait for ${pattern} shows what it changed in a stand-in ${kind}`, async () => {
+      const attributes = `appliesToWorkloads: ["${pattern}"]`;
+      const text = await textOf(definition("trait", "t", "patch: spec: suspend: true", { attributes }));
+      assert.ok(text.includes(`# What it changes in a stand-in ${kind}:\n#   + spec.suspend: true\n`), text);
     });
-    assert.match(
-      await textOf(source),
-      /^# What it changes in a stand-in CronJob:\n# {3}\+ spec.suspend: true$/m,
-    );
-  });
 
   test("a trait that needs more of its workload gets a furnished stand-in", async () => {
     const source = definition(

@@ -17,6 +17,7 @@ export async function refusalsIn(bench: Bench, trial: Trial): Promise<Fault[]> {
     if (!isOwn && object.key !== undefined) continue;
     for (const refusal of validate(object.resource, environment.kinds)) {
       if (isUndecided(trial, object, refusal) || isPlainlyOfInput(trial, object, refusal)) continue;
+      if (!isOwn && isForAnotherKind(trial, refusal)) continue;
       const origins = await originsOf(
         evaluator,
         { entries: [], input, stages, objects },
@@ -54,6 +55,11 @@ function isUndecided({ input, result }: Trial, { resource }: RenderedObject, { p
     Boolean(result?.notes.length) &&
     stringifyJson(valueAt(resource, ...path) ?? placeholder).includes(placeholder)
   );
+}
+
+/** A trait that does not name its workloads, and patches a `spec.x` that the stand-in lacks, may be for a custom one. */
+function isForAnotherKind({ input }: Trial, { type, path }: Refusal): boolean {
+  return input.standIn?.isGuess === true && type === "unknown" && path.length <= 2;
 }
 
 /** The template's own mistakes, whatever the value: a field that does not exist, or one of another type. */

@@ -1,6 +1,6 @@
 /** `appliesToWorkloads` and `conflictsWith`. KubeVela enforces neither, but they are the author's word. */
 import { stringAt, stringsAt } from "../../base/json";
-import { groupOf, type KindName } from "../../kubernetes/kinds";
+import { groupOf, isNameOf, type KindName } from "../../kubernetes/kinds";
 import { selects } from "../../kubernetes/label-selector";
 import { attributeOf, labelsOf } from "../analysis/attributes";
 import { declaredKinds } from "../analysis/object-kinds";
@@ -39,15 +39,6 @@ export function fitOf(
     return isNameOf(pattern, kind);
   };
   return kinds.some((kind) => patterns.some((pattern) => covers(pattern, kind))) ? "fits" : "misfit";
-}
-
-/** Without its CRD a kind's plural is not known, so the stem must do. */
-function isNameOf(pattern: string, kind: KindName): boolean {
-  const [plural = "", ...group] = pattern.toLowerCase().split(".");
-  const stem = kind.kind.toLowerCase().replace(/y$/, "");
-  const isNamed =
-    plural === "*" || (plural.startsWith(stem) && /^(y|e?s|ies)?$/.test(plural.slice(stem.length)));
-  return isNamed && (group.length === 0 || group.join(".") === groupOf(kind.apiVersion));
 }
 
 /** The entry of the trait's `conflictsWith` that names `other`. */

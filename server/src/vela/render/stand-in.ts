@@ -3,6 +3,7 @@ import { type JsonObject, stringAt, stringifyJson, stringsAt, valueAt, withValue
 import { MappedText } from "../../base/mapped-text";
 import { Code } from "../../cue/engine/code";
 import { fieldsNamed, labelName } from "../../cue/syntax/tree";
+import { isNameOf } from "../../kubernetes/kinds";
 import { deployment, smallWorkload, type WorkloadKind, workloadKinds } from "../../kubernetes/workloads";
 import type { Stored } from "../definition/stored";
 import type { Use } from "./component";
@@ -22,6 +23,8 @@ const componentTypes: Readonly<Record<string, string>> = {
 export interface StandIn {
   readonly use: Use;
   readonly workload: JsonObject;
+  /** The trait does not name this kind. */
+  readonly isGuess?: boolean;
 }
 
 /** For a trait that builds on what a bare container lacks. A bare one comes first, as it conflicts with less. */
@@ -38,9 +41,10 @@ export function standInsFor(trait: Stored, owner: Owner): [StandIn, ...StandIn[]
   const patterns = stringsAt(trait.resource, "spec", "appliesToWorkloads");
   const named = [...new Set(patterns.flatMap(kindsMatching))];
   const [first = deployment, ...others] = named.length > 0 ? named : workloadKinds;
+  const isGuess = named.length === 0 || patterns.includes("*");
   const pair = (kind: WorkloadKind): [StandIn, StandIn] => [
-    standIn(kind, false, trait, owner),
-    standIn(kind, true, trait, owner),
+    { ...standIn(kind, false, trait, owner), isGuess },
+    { ...standIn(kind, true, trait, owner), isGuess },
   ];
   return [...pair(first), ...others.flatMap(pair)];
 }
@@ -49,18 +53,14 @@ function kindsMatching(pattern: string): readonly WorkloadKind[] {
   if (pattern.startsWith("*"))
     return workloadKinds.filter(({ resource }) => resource.endsWith(pattern.slice(1)));
   const known = workloadKinds.filter(
-    ({ resource, kind }) => resource === pattern || componentTypes[kind] === pattern,
+    (each) => isNameOf(pattern, each) || componentTypes[each.kind] === pattern,
   );
-  const [, plural, group] = /^([a-z0-9]+)\.(.+)$/.exec(pattern) ?? [];
-  if (known.length > 0 || plural === undefined) return known;
-  const singular = plural.replace(/ies$/, "y").replace(/s$/, "");
-  return [
-    {
-      resource: pattern,
-      apiVersion: `${group}/v1`,
-      kind: singular.charAt(0).toUpperCase() + singular.slice(1),
-    },
-  ];
+  const [, name, group] = /^([a-zA-Z0-9]+)\.(.+)$/.exec(pattern) ?? [];
+  if (known.length > 0 || name === undefined) return known;
+  // Some write the kind for the resource: `HelmRelease.helm.toolkit.fluxcd.io`.
+  const singular = /^[A-Z]/.test(name) ? name : name.replace(/ies$/, "y").replace(/s$/, "");
+  const kind = singular.charAt(0).toUpperCase() + singular.slice(1);
+  return [{ resource: pattern, apiVersion: `${group}/v1`, kind }];
 }
 
 function standIn(
