@@ -32,6 +32,8 @@ export function mergeProblems(fromRules: readonly Problem[], fromEngine: readonl
 /** Whether a rule's finding and another problem are about one fault. */
 export function explains(rule: Problem, other: Problem): boolean {
   if (rule.severity === "hint" || other.code === "syntax-error") return false;
+  // That rule is about code that works, so an error inside has another cause.
+  if (rule.code === "outdated-syntax" && other.severity === "error") return false;
   return (
     isSpoiledBy(rule, other) ||
     placesOf(rule).some((own) => placesOf(other).some((each) => overlap(own, each)))

@@ -4,7 +4,7 @@ import type { Location } from "../base/span";
 import type { Symptom } from "../base/symptom";
 import { overlaps } from "../cue/shapes/combine";
 import { defaultOf, isEnum } from "../cue/shapes/shape";
-import type { Expr, Node } from "../cue/syntax/ast";
+import type { Decl, Expr, Node } from "../cue/syntax/ast";
 import { children, labelName, pathTo, walk } from "../cue/syntax/tree";
 import { isReference, trailOf } from "../vela/analysis/references";
 import type { Unit } from "../vela/analysis/unit";
@@ -25,7 +25,23 @@ const clashes = new Set<Symptom>(["conflict", "false-assertion", "mismatch", "ou
 
 /** `units` are those of the definition that was evaluated, the inner ones first. */
 export function isOwedToSample(units: readonly Unit[], found: Problem): boolean {
+  if (found.code === "missing-kind") return hasChosenKind(units, found);
   return (isOwedToGuess(units, found) || failsAssertion(units, found)) && !failsOnDefaults(units, found);
+}
+
+/** As in `if parameter.kind == "secret" {kind: "Secret"}`, where a made-up string meets no condition. */
+function hasChosenKind(units: readonly Unit[], { location }: Problem): boolean {
+  const { unit, path = [] } = placeOf(units, location) ?? {};
+  const object = path.findLast((node) => node.kind === "field")?.value;
+  if (unit === undefined || object?.kind !== "struct") return false;
+  const setsKind = (decl: Decl): boolean =>
+    decl.kind === "comprehension"
+      ? decl.body.decls.some(setsKind)
+      : decl.kind === "field" && labelName(decl.label) === "kind";
+  const isInvented = (node: Expr): boolean => defaultOf(unit.shapes.of(node)) === undefined;
+  return object.decls.some(
+    (decl) => decl.kind === "comprehension" && setsKind(decl) && readsInput(unit, decl.clauses, isInvented),
+  );
 }
 
 /** Nothing was invented if the template reads only defaults. The webhook evaluates the same, and refuses it. */

@@ -70,6 +70,21 @@ suite("diagnostics in a definition", () => {
       parameter: kind: strng
       //               ^^^^^ error evaluation-error: not found. Did you mean string?`));
 
+  test("outdated syntax does not hide an error inside it", () =>
+    checkComponent(`
+      output: {kind: "A", args: [typo] + ["b"]}
+      //                        ^^^^^^^^^^^^^^ warning outdated-syntax
+      //                         ^^^^ error evaluation-error: not found`));
+
+  test("a kind that depends on a made-up property is not missed", async () => {
+    const chosen = 'output: {apiVersion: "v1", if parameter.kind == "secret" {kind: "Secret"}}';
+    await checkComponent(`${chosen}\nparameter: kind: string`);
+    await checkComponent(`
+      ${chosen}
+    //^^^^^^ error missing-kind
+      parameter: kind: *"map" | string`);
+  });
+
   test("a conflict keeps its place though the text is simplified and rewritten", () =>
     checkComponent(`
       "output": {
@@ -379,6 +394,29 @@ suite("diagnostics in an Application", () => {
       type: c
       #     ^ error broken-definition: The definition of c has an error`,
       { "c.cue": definition("component", "c", "output: )") },
+    ));
+
+  test("a broken definition that has a sound namesake", () =>
+    checkApplication(
+      `
+  components:
+    - name: c6
+      type: c
+      #     ^ error broken-definition: Of several definitions of c, the one that is used has an error`,
+      {
+        "c1.cue": definition("component", "c", "output: )"),
+        "c2.cue": definition("component", "c", 'output: kind: "A"'),
+      },
+    ));
+
+  test("a definition whose field hides the package that KubeVela imports", () =>
+    checkApplication(
+      `
+  components:
+    - name: c6
+      type: c
+      #     ^ error evaluation-error: A field named list hides that package`,
+      { "c.cue": definition("component", "c", 'output: {kind: "A", list: [1] + [2]}') },
     ));
 
   test("a spec that does not decode", () =>

@@ -22,6 +22,10 @@ export function absentLabelIn(message: string): string | undefined {
   return /(?:undefined|optional) field: (\S+)$/.exec(message)?.[1];
 }
 
+export function unusedImportIn(message: string): string | undefined {
+  return /^imported and not used: "(.+?)"/.exec(message)?.[1];
+}
+
 /** The optional field that an error says was read without a guard, unless it is a call's `$returns`. */
 export function unguardedField(message: string): string | undefined {
   return /cannot reference optional field: "?([^\s"$][^\s"]*)/.exec(message)?.[1];

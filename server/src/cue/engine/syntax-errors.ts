@@ -1,9 +1,13 @@
 import type { MappedText } from "../../base/mapped-text";
-import { type Problem, problem } from "../../base/problem";
-import type { SourceFile } from "../syntax/ast";
+import { distinct, type Problem, problem } from "../../base/problem";
+import type { Location } from "../../base/span";
+import type { ParseError, SourceFile } from "../syntax/ast";
+import { withAdvice } from "../syntax/habits";
 import type { Code } from "./code";
 import type { Cue, CueError, Failable } from "./engine";
 import type { Evaluator } from "./evaluator";
+
+const maxErrors = 20;
 
 /** What CUE's own parser refuses. Ours is tolerant, and no judge. */
 export async function syntaxErrors(evaluator: Evaluator, code: Code): Promise<Problem[]> {
@@ -30,15 +34,20 @@ function parse(cue: Cue, text: string): Promise<Failable> {
  */
 export function syntaxProblems(errors: readonly CueError[], code: Code): Problem[] {
   if (errors.length === 0) return [];
-  const ours = code.syntax.errors.map((error) => ({
-    location: code.source.locate(error),
-    message: error.message,
-  }));
-  const theirs = errors.map((error) => ({
-    location: code.locate(error.positions[0]?.offset ?? 0),
-    message: error.message,
-  }));
-  return (ours.length > 0 ? ours : theirs)
-    .slice(0, 20)
-    .map(({ location, message }) => problem("error", "syntax-error", location, message));
+  const ours = code.syntax.errors.slice(0, maxErrors).map((error) => advised(error, code));
+  const theirs = errors
+    .slice(0, maxErrors)
+    .map(({ positions, message }) => syntaxError(code.locate(positions[0]?.offset ?? 0), message));
+  return distinct(ours.length > 0 ? ours : theirs);
+}
+
+function advised(error: ParseError, { text, source }: Code): Problem {
+  const { start, end, message, mend } = withAdvice(text, error);
+  const found = syntaxError(source.locate({ start, end }), message);
+  const edit = mend && source.editInFile({ span: { start, end }, text: mend.text });
+  return edit ? { ...found, fixes: [{ title: mend.title, edits: [edit] }] } : found;
+}
+
+function syntaxError(location: Location, message: string): Problem {
+  return problem("error", "syntax-error", location, message);
 }

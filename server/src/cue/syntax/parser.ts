@@ -89,7 +89,8 @@ class Parser {
     if (parsed.kind === "field") return parsed;
     if (parsed.kind !== "alias")
       return { kind: "embedding", start: parsed.start, end: parsed.end, value: parsed };
-    cursor.error(parsed.name, `Write "let ${parsed.name.name} = …" to name a value.`);
+    const { name } = parsed.name;
+    cursor.error(parsed.name, `Write "${name}: …" for a field, or "let ${name} = …" to name a value.`);
     return { ...parsed, kind: "let" };
   }
 

@@ -118,16 +118,24 @@ export async function resolveUse(
   if (definition === undefined) return { problems };
   const stored = await storeDefinition(evaluator, definition);
   if (stored.value === undefined || hasErrors(stored.problems))
-    return { problems: [brokenDefinition(entry, stored.problems)] };
+    return { problems: [brokenDefinition(entry, stored.problems, problems)] };
   return {
     value: { stored: stored.value, type: entry.type.replace("@v", "-v"), properties: entry.properties },
     problems,
   };
 }
 
-function brokenDefinition(entry: Entry, causes: readonly Problem[]): Problem {
+function brokenDefinition(entry: Entry, causes: readonly Problem[], remarks: readonly Problem[]): Problem {
   const errors = causes.filter(({ severity }) => severity === "error");
-  const message = `The definition of ${entry.type} has an error: ${errors[0]?.message}`;
-  const related = errors.map(({ location, message }) => ({ location, message }));
+  // A sound namesake may be the one that is meant, and a warning would not show beside this error.
+  const rivalry = remarks.find(({ code }) => code === "ambiguous-type");
+  const lead = rivalry
+    ? `Of several definitions of ${entry.type}, the one that is used`
+    : `The definition of ${entry.type}`;
+  const related = [
+    ...errors.map(({ location, message }) => ({ location, message })),
+    ...(rivalry?.related ?? []),
+  ];
+  const message = `${lead} has an error: ${errors[0]?.message}`;
   return { ...problem("error", "broken-definition", locateType(entry), message), related };
 }

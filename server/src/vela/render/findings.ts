@@ -13,6 +13,7 @@ import {
   incompleteValueIn,
   isUnsetRequired,
   notAllowed,
+  unusedImportIn,
 } from "../../cue/engine/messages";
 import { symptomOf } from "../../cue/engine/symptom";
 import { describeFault } from "../../cue/engine/wording";
@@ -232,6 +233,13 @@ function withType(constraint: string): string {
   return /^[<>=!]+-?\d/.test(constraint) ? `number & ${constraint}` : constraint;
 }
 
+/** Nobody need have written that import, since KubeVela adds it when it rewrites `a + b` on lists. */
+function whyUnused({ errors }: Fault, { text }: Code): string {
+  return unusedImportIn(errors[0]?.message ?? "") === "list" && /\blist\.(Concat|Repeat)\(/.test(text)
+    ? ". A field named list hides that package, which + and * on lists need too."
+    : "";
+}
+
 function templateFinding(fault: Fault, code: Code, properties: JsonObject | undefined): Finding {
   const absence = absenceIn(fault, code);
   if (absence === undefined) {
@@ -246,7 +254,7 @@ function templateFinding(fault: Fault, code: Code, properties: JsonObject | unde
     return {
       cause: onWorkload ? "workload" : "template",
       code: "evaluation-error",
-      message: demand ?? describeFault(fault),
+      message: demand ?? describeFault(fault) + whyUnused(fault, code),
       ...(demand === undefined && { symptom: symptomOf(fault), field: fault.path }),
       suspects: demand !== undefined || isGiven ? [property] : undefined,
       absentKey: absentKeyIn(fault.errors[0]?.message ?? "")?.key,

@@ -1,5 +1,6 @@
 import { formatPath, type JsonPath } from "../../base/json";
 import type { Constraint, CueError, CuePosition } from "../../cue/engine/engine";
+import { unusedImportIn } from "../../cue/engine/messages";
 import { packageSources } from "../packages";
 
 /** The file name in the positions of faults. */
@@ -41,8 +42,8 @@ export function templateFault({ message, path, positions }: CueError): SchemaFau
 }
 
 function explainTemplateError(message: string, path: readonly string[]): string {
-  const unused = /^imported and not used: (".+?")/.exec(message)?.[1];
-  if (unused !== undefined) return `The import ${unused} is not used, which CUE refuses.`;
+  const unused = unusedImportIn(message);
+  if (unused !== undefined) return `The import "${unused}" is not used, which CUE refuses.`;
   if (isListArithmetic(message)) return listArithmetic;
   const imported = missingPackage(message);
   if (imported !== undefined) {

@@ -1,8 +1,9 @@
 import { encloses } from "../../../base/span";
 import type { Field, Identifier } from "../../../cue/syntax/ast";
 import { absorbsFailure, ancestorsOf } from "../../../vela/analysis/guards";
-import { referencesIn, usesOf } from "../../../vela/analysis/references";
+import { identifiersIn, referencesIn, usesOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
+import { bareWordAround } from "../../misspelt-reference";
 import { cueExample } from "../example";
 import { type CodeFix, replacing, type Rule } from "../rule";
 
@@ -22,6 +23,7 @@ export const selfReference: Rule = {
     for (const node of referencesIn(unit)) {
       const field = node.kind === "identifier" ? fieldDeclaredAs(unit, node) : undefined;
       if (node.kind !== "identifier" || field === undefined || reported.has(field)) continue;
+      if (isPartOfText(unit, node)) continue;
       reported.add(field);
       const hasOuter = isDeclaredFurtherOut(unit, field, node.name);
       const others = unit.shapes.scopes.declarationsOf(field).length > 1;
@@ -55,6 +57,13 @@ function fieldDeclaredAs(unit: Unit, name: Identifier): Field | undefined {
     between.some((node) => absorbsFailure(node) && node.kind === "binary" && node.operator !== "|")
     ? undefined
     : field;
+}
+
+/** In `namespace: my-namespace` the quotes are missing, which the error about `my` says. */
+function isPartOfText(unit: Unit, name: Identifier): boolean {
+  const word = bareWordAround(unit, name);
+  const isUnknown = (each: Identifier): boolean => unit.shapes.scopes.resolve(each) === undefined;
+  return word !== undefined && identifiersIn(unit).some((each) => encloses(word, each) && isUnknown(each));
 }
 
 function isDeclaredFurtherOut(unit: Unit, field: Field, name: string): boolean {

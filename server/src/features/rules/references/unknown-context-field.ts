@@ -45,7 +45,9 @@ export const unknownContextField: Rule = {
         continue;
       }
       const elsewhere = trail.steps.length === 1 ? whereItExists(unit, name) : undefined;
-      const message = elsewhere ?? `${unit.textOf(node.target)} has no field ${name}.${suggestion}`;
+      const mayBeOwn = unit.place === "workflow-step" && trail.steps.length === 1;
+      const advice = suggestion || (mayBeOwn ? " Only the spec.context of a WorkflowRun could add it." : "");
+      const message = elsewhere ?? `${unit.textOf(node.target)} has no field ${name}.${advice}`;
       yield {
         span,
         message,
