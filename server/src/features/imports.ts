@@ -24,7 +24,10 @@ type Insertion = readonly [offset: number, text: string];
 function insertion({ syntax, code, role, definition }: Unit, path: string): Insertion {
   const quoted = JSON.stringify(path);
   const imports = syntax.decls.filter((decl) => decl.kind === "import");
-  const group = imports.find((decl) => /^import\s*\(/.test(code.text.slice(decl.start, decl.end)));
+  // KubeVela's formatter loses the comma between two imports on one line.
+  const group = imports.find((decl) =>
+    /^import\s*\(\s*(\)|\/\/|\n)/.test(code.text.slice(decl.start, decl.end)),
+  );
   if (group) return intoGroup(group, code.text, path);
   const next = imports.find(({ specs }) => specs.some((spec) => spec.path.value > path));
   if (next) return [next.start, `import ${quoted}\n`];
@@ -45,7 +48,6 @@ function intoGroup({ start, specs }: ImportDecl, text: string, path: string): In
   if (!first) return [opening, text[opening] === ")" ? quoted : `\n\t${quoted}`];
   const previous = specs.findLast((spec) => spec.path.value < path);
   const indent = lineBefore(text, first.start);
-  if (indent.trim() !== "") return previous ? [previous.end, `, ${quoted}`] : [first.start, `${quoted}, `];
   return [endWithComment(text, previous?.end ?? opening), `\n${indent}${quoted}`];
 }
 

@@ -24,7 +24,8 @@ export function insertEntry(text: string, map: YamlMap, key: string, value: Json
       : { span: { start: last, end: last }, text: addition };
   }
   const first = own[0]?.keyLocation.span.start;
-  if (first === undefined) return undefined;
+  // After the `?` of an explicit key, the margin is not that of the map.
+  if (first === undefined || text[start] === "?") return undefined;
   const margin = marginAt(text, first);
   const [head = "", ...body] = writeYaml({ [key]: value })
     .trimEnd()

@@ -269,6 +269,15 @@ suite("completion of a valueFrom", () => {
   test("starts at a component's objects", () => checkCompletion(giving("$0"), ["output", "outputs"]));
   test("has the live fields of their kinds", () =>
     checkAccepted(giving("output.status.pod$0"), "output.status.podIP", "- valueFrom: output.status.podIP"));
+  test("keeps the steps after the cursor", () => {
+    checkAccepted(giving('ou$0t.metadata["a.b"]'), "output", '- valueFrom: output.metadata["a.b"]');
+    checkAccepted(giving("'output.sp$0[0].x'"), "output.spec", "- valueFrom: 'output.spec[0].x'");
+    checkAccepted(
+      giving('outputs["i$0"].spec'),
+      'outputs["in-door"]',
+      '- valueFrom: outputs["in-door"].spec',
+    );
+  });
   test("puts a name in brackets where it must", () =>
     checkCompletion(giving("outputs.$0"), ['outputs["in-door"]']));
   test("goes on after a quoted name, in any spelling", () => {

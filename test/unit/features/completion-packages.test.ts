@@ -85,7 +85,7 @@ suite("automatic imports", () => {
     check('import "list" // why\n', 'import "list" // why\nimport "strings"\n'));
   test("into a group, in order", () =>
     check('import (\n\t"list"\n\t"vela/kube"\n)\n', 'import (\n\t"list"\n\t"strings"\n\t"vela/kube"\n)\n'));
-  test("into a group on one line", () => check('import ("uuid")\n', 'import ("strings", "uuid")\n'));
+  test("beside a group on one line", () => check('import ("uuid")\n', 'import "strings"\nimport ("uuid")\n'));
   test("not twice", () => check('import "strings"\n', 'import "strings"\n'));
   test("for the package's name", () =>
     checkFileAccepted(definition("a: $0"), "kube", `import "vela/kube"\n\n${definition("a: kube")}`));

@@ -70,6 +70,13 @@ suite("diagnostics in a definition", () => {
       parameter: kind: strng
       //               ^^^^^ error evaluation-error: not found. Did you mean string?`));
 
+  test("two imports on one line, whose comma KubeVela's formatter loses", () =>
+    checkDiagnostics({
+      "a.cue": `import ("list", "strings")
+//              ^^^^^^^^^ error unsupported-syntax: Give each import a line of its own
+${definition("component", "a", 'output: kind: strings.Join(list.Repeat(["A"], 1), "")')}`,
+    }));
+
   test("outdated syntax does not hide an error inside it", () =>
     checkComponent(`
       output: {kind: "A", args: [typo] + ["b"]}

@@ -54,6 +54,11 @@ suite("turning a literal into a parameter", function () {
     assert.match(await extracted(cue(note('page: "error": $0"oops"'))), /\tpageError: \*"oops"/);
   });
 
+  test("leaves alternatives of open structs as they are", () => {
+    const union = "parameter: *{a: 1} | {b: string}";
+    return check(`${size}\n${union}`, `${read}\n${union}\nparameter: {\n${added}\n}`);
+  });
+
   test("adds to the braces, however they are laid out", async () => {
     await check(`parameter: {}\n${size}`, `parameter: {\n${added}\n}\n${read}`);
     await check(`${size}\nparameter: {a?: int}`, `${read}\nparameter: {\n\ta?: int\n${added}\n}`);
@@ -188,6 +193,7 @@ suite("turning a literal into a parameter", function () {
     assert.match(refusalIn(cue(`${size}\nlet p = parameter\nfor k, v in p {output: (k): v}`)), /as a whole/);
     assert.match(refusalIn(cue(`${size}\nparameter: [string]: string`)), /any key/);
     assert.match(refusalIn(yaml(`'${size}'`)), /block scalar/);
+    assert.match(refusalIn(cue(note('["a"] * $02'))), /list.Repeat/);
   });
 
   test("is not offered on names, on what declares parameters, in metadata or in broken code", () => {

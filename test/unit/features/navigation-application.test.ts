@@ -157,6 +157,11 @@ suite("renaming a parameter in its users", () => {
     const anchored = "components: [{type: web, properties: &p {image: x}}, {type: job, properties: *p}]";
     checkRefusal(project("$0image: string", anchored), "picture", /another definition/);
   });
+  test("not where an anchor makes the same text plain data", () => {
+    const anchored =
+      "components: [{type: web, properties: &p {image: x}}, {type: raw, properties: {data: *p}}]";
+    checkRefusal(project("$0image: string", anchored), "picture", /components\[1\].properties.data.image/);
+  });
   test("not onto a key that is written", () =>
     checkRefusal(project("$0image: string", spec("picture: a, image")), "picture", /already written/));
   test("not a key of the document", () =>

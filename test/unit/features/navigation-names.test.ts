@@ -14,6 +14,10 @@ suite("the names in an Application", () => {
     "a step, from a use": "workflow: {steps: [{subSteps: [{name: «a»}]}, {dependsOn: [«$0a»]}]}",
     "a policy":
       "policies: [{name: «$0p», type: topology}]\nworkflow: {steps: [{type: deploy, properties: {policies: [«p»]}}]}",
+    "a topology to export to":
+      "policies: [{name: «$0p», type: topology}]\nworkflow: {steps: [{type: export-data, properties: {topology: «p»}}]}",
+    "a component whose endpoints are collected":
+      "components: [{name: «$0a»}]\nworkflow: {steps: [{type: collect-service-endpoints, properties: {components: [«a»]}}]}",
     "an output": "components: [{outputs: [{name: «$0url»}]}, {inputs: [{from: «url»}]}]",
   };
   for (const [title, spec] of Object.entries(sources)) {
@@ -46,6 +50,25 @@ suite("the names in an Application", () => {
   const refused = (title: string, spec: string, name: string, reason: RegExp) =>
     test(`refused: ${title}`, () => checkRefusal(application(spec), name, reason));
   refused("a name that is taken", "components: [{name: $0a}, {name: b}]", "b", /Another component/);
+  refused(
+    "an anchor shares it",
+    "components: [{name: &n $0a, properties: {host: *n}}]",
+    "b",
+    /properties.host/,
+  );
+  test("refused: it would hide a Policy resource that a step lists", () =>
+    checkRefusal(
+      {
+        "p.yaml": "apiVersion: core.oam.dev/v1alpha1\nkind: Policy\nmetadata: {name: far}\ntype: topology",
+        "app.yaml": application(
+          "policies: [{name: $0p}]\nworkflow: {steps: [{type: deploy, properties: {policies: [far]}}]}",
+        ),
+      },
+      "far",
+      /Another policy/,
+    ));
+  test("an alias that refers to it follows by itself", () =>
+    checkRename(application("components: [{name: &n «$0a»}, {name: b, dependsOn: [*n]}]"), "c"));
   refused("no Kubernetes name", "components: [{name: $0a}]", "A_b", /lower-case/);
   refused("a pattern finds it", "components: [{name: $0web}]" + patch("we"), "x", /in full/);
   refused("a pattern would find it", "components: [{name: $0a}, {name: db}]" + patch("db"), "db2", /patch/);

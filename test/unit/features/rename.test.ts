@@ -140,6 +140,47 @@ suite("Rename refuses", () => {
         /read in given.a/,
       );
   });
+  test("a field of a value that a helper hands on whole", () => {
+    for (const helper of [
+      "given: _, out: given",
+      "given: {...}, out: [for k, _ in given {k}]",
+      "given: [..._], out: given",
+    ])
+      checkRefusal(
+        `p: $0a: 1\n_h: {${helper}}\nb: (_h & {given: ${helper.includes("[..._]") ? "[p]" : "p"}}).out`,
+        "n",
+        /read in given,/,
+      );
+    checkRename("p: a: 1\n_h: {«$0given»: _, out: «given»}\nb: (_h & {«given»: p}).out", "n");
+  });
+  test("a field that keys from outside the code may set", () => {
+    const setBy = (code: string) =>
+      checkRefusal(definition(`${code}\nparameter: over: {...}`), "n", /may be set by/);
+    setBy("c: {$0a: *1 | int} & parameter.over");
+    setBy("c: {$0a: *1 | int, parameter.over}");
+    setBy("c: $0a: *1 | int\nc: parameter.over");
+    setBy("c: {$0name: string} & context");
+    checkRename(definition("c: {«$0a»: int} & parameter.over\nparameter: over: {«a»: 1, ...}"), "n");
+  });
+  test("a field that a computed label or a pattern may mean", () => {
+    checkRefusal('c: {$0a: *1 | int, ("a"): 2}', "n", /by the label \("a"\)/);
+    checkRefusal("c: [N=string]: name: N\nc: $0a: {}", "n", /by the label/);
+    checkRefusal('c: {[=~"^a"]: 1, $0a: _}', "n", /by the label/);
+    checkRename('c: {«$0a»: {}, ("b"): {}, [string]: {}}', "n");
+  });
+  test("a field of a value that is compared", () =>
+    checkRefusal("p: [{$0a: 1}]\nb: p == [{a: 1}]", "n", /compared/));
+  test("a name that KubeVela's rewrites would spoil", () => {
+    checkRefusal(definition("$0a: 1\nb: a"), "error", /in quotes/);
+    checkRefusal(definition("$0a: 1\nb: [1] + [2]"), "list", /package list/);
+    checkRename(definition("«$0a»: 1"), "list");
+  });
+  test("a property that the controller reads itself", () =>
+    checkRefusal(
+      'override: type: "policy"\ntemplate: parameter: $0selector?: [...string]',
+      "n",
+      /controller/,
+    ));
   test("a field that another file of a plain package may share", () =>
     checkRefusal({ "a.cue": "package p\n$0a: 1", "b.cue": "package p\nb: a" }, "c", /also occurs in b.cue/));
   test("a definition from outside the workspace", async () => {

@@ -45,6 +45,15 @@ suite("ignored-metadata", () => {
     checkFix(ignoredMetadata, source, '"trait"\n\tattributes: {\n\t\tversion: "1.0.0"\n\t\tstage');
   });
 
+  test("moves an attribute's comments with it", () => {
+    const source = cueForm("trait", "\n\t// above\n\tpodDisruptive: true // beside\n\tattributes: {}");
+    checkFix(
+      ignoredMetadata,
+      source,
+      '"trait"\n\tattributes: {\n\t\t// above\n\t\tpodDisruptive: true // beside\n\t}',
+    );
+  });
+
   test("what stands at the top of the file", () => {
     checkRule(
       ignoredMetadata,

@@ -23,6 +23,9 @@ suite("inserting a YAML entry", () => {
   for (const nothing of ["", " ", " ~", " null", " Null", " NULL"])
     test(`replaces the value of "b:${nothing}"`, () => checkInsertion(`b:${nothing}\n`, 2, "b: 2\n"));
 
+  test("is not offered below an explicit key", () =>
+    assert.equal(insertEntry("? a\n: 1\n", rootOf("? a\n: 1\n") as YamlMap, "b", 2), undefined));
+
   test("keeps a comment out of the value", () => checkInsertion("b: # later\n", 2, "b: 2 # later\n"));
 
   test("keeps a comment on the line of its key", () =>

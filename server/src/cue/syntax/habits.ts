@@ -49,6 +49,7 @@ const habits: readonly Habit[] = [
   },
   {
     pattern: /(?<= )\?(?= .*:)/g,
+    reach: Infinity,
     advise: () => ({ message: "CUE has no a ? b : c. Write two ifs, or [if a {b}, c][0]." }),
   },
   {

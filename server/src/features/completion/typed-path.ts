@@ -22,5 +22,9 @@ export function offerPath(path: JsonPath, slot: Slot): Completion {
   const text = slot.isFlow || slot.quote || label.startsWith('"') ? scalarText(label, slot) : label;
   // The editor compares with what is typed, which may have a dot where the label has a bracket.
   const filterText = parentText(slot) + joinKey(path.slice(typedParent(slot).length)).replaceAll('"', "");
-  return { label, kind: "variable", span: slot.span, text, filterText };
+  // The steps after the one at the cursor stay, unless the text brings quotes that would end before them.
+  const { start, end } = slot.span;
+  const further = slot.quote || text === label ? slot.untyped.search(/[.[]/) : -1;
+  const span = { start, end: further < 0 ? end : start + slot.typed.length + further };
+  return { label, kind: "variable", span, text, filterText };
 }

@@ -9,6 +9,8 @@ export interface Slot {
   readonly span: Span;
   /** The part of the word before the cursor. */
   readonly typed: string;
+  /** The rest of it, with letters for its quoted steps. */
+  readonly untyped: string;
   /** What must be put before the word for it to mean what `mended` has. */
   readonly lead: string;
   /** Where the word starts in its line, after the lead. */
@@ -69,6 +71,7 @@ export function slotsAt(text: string, offset: number): Slot[] {
   return leads.map((lead) => ({
     span: { start, end },
     typed: text.slice(start, offset),
+    untyped: masked.slice(offset, end),
     lead,
     column: before.length + lead.length,
     isValue,

@@ -14,7 +14,9 @@ export function declaring(unit: Unit, field: string): Edit[] | undefined {
   const [closed, ...alsoClosed] = declarations.filter((each) => !isOpen(each.value));
   const host = closed ?? declarations.find(({ value }) => isBraced(value)) ?? declarations[0];
   if (alsoClosed.length > 0) return undefined;
-  if (host === undefined) return atTopLevel(unit, `parameter: {\n${indented(field, stepOf(unit))}\n}`);
+  // Alternatives that are embedded beside a field no longer decide as they did.
+  if (host === undefined || (!closed && host.value.kind === "binary"))
+    return atTopLevel(unit, `parameter: {\n${indented(field, stepOf(unit))}\n}`);
   const struct = ownStructOf(unit, host.value);
   return struct ? appended(unit, struct, field) : embedded(unit, host, field);
 }
@@ -37,6 +39,8 @@ function isBraced(node: Node): node is StructLiteral {
 function isOpen(node: Node): boolean {
   const addsOnlyFields = (decl: Decl): boolean =>
     decl.kind === "comprehension" ? isOpen(decl.body) : decl.kind !== "embedding";
+  if (node.kind === "unary") return isOpen(node.operand);
+  if (node.kind === "binary") return node.operator === "|" && isOpen(node.left) && isOpen(node.right);
   return node.kind === "struct" && node.decls.every(addsOnlyFields);
 }
 

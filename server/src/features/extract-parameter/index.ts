@@ -80,6 +80,8 @@ function declarationsOfParameter({ syntax, shapes: { scopes } }: Unit): Set<Node
 function extract(file: VelaFile, unit: Unit, literal: Expr): Extraction | Refusal {
   const refusal = whyFixed(unit);
   if (refusal) return { refusal };
+  if (isCountOfList(unit, literal))
+    return { refusal: "KubeVela could no longer rewrite this * on a list. Use list.Repeat first." };
   const { wishes, usage } = namingOf(unit, literal);
   const name = freeName(wishes, takenIn(unit));
 
@@ -114,6 +116,14 @@ function extract(file: VelaFile, unit: Unit, literal: Expr): Extraction | Refusa
   const start = applyEdits(file.source.text.slice(0, added.span.start), earlier).length;
   const inside = added.text.indexOf(`${name}: `, added.text.lastIndexOf(comment) + comment.length);
   return { name, edits, nameOffset: start + inside };
+}
+
+function isCountOfList(unit: Unit, literal: Expr): boolean {
+  const parent = unit.shapes.scopes.parentOf(literal);
+  if (parent?.kind !== "binary" || parent.operator !== "*") return false;
+  return unit.shapes
+    .of(parent.left === literal ? parent.right : parent.left)
+    .every(({ kind }) => kind === "list");
 }
 
 /** Why another field in `parameter` would change what the definition does. */

@@ -7,6 +7,8 @@ import type { Node, SourceFile } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { peersOf } from "../../vela/analysis/addon-package";
 import type { Unit } from "../../vela/analysis/unit";
+import { rewrittenLabel } from "../identifiers";
+import { rewrittenOperations } from "../rules/metadata/rewrites";
 import { reservedNames, hasSymbol } from "./fixed-names";
 import { bindingOf, type Occurrence, occurrencesIn } from "./occurrences";
 import { structOf, structsIn, wholeOf } from "./structs";
@@ -36,7 +38,11 @@ export function whyTaken(symbol: CodeSymbol, newName: string): string | undefine
   const declarations = symbol.occurrences.filter(isDeclaration);
   if (namesakes.some((other) => isDeclaration(other) && declarations.some((own) => clash(own, other))))
     return `${newName} is already declared in this scope.`;
+  if (newName === "list" && units.some((unit) => rewrittenOperations(unit).length > 0))
+    return "KubeVela rewrites + and * on lists into calls of the package list, which this name could hide.";
   if (!symbol.isField) return undefined;
+  if (newName === rewrittenLabel && symbol.occurrences.some(({ role }) => role === "reference"))
+    return `KubeVela puts the label ${newName} in quotes, after which its uses mean CUE's builtin.`;
 
   if (units.flatMap(structsIn).some((struct) => struct.has(newName) && hasSymbol(struct, symbol)))
     return `There is already a field ${newName} beside ${symbol.name}.`;

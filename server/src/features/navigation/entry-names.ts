@@ -1,14 +1,15 @@
 /** The name of a component, policy, step or output, with the values that refer to it. */
 import { isDeepStrictEqual } from "node:util";
 import type { Edit } from "../../base/edit";
-import type { Location } from "../../base/span";
+import { formatPath } from "../../base/json";
+import { type Location, startTogether } from "../../base/span";
 import { targetsOf } from "../../vela/application/sites";
 import { entryOf } from "../../vela/application/spec";
 import type { Environment } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
 import { requoted } from "../../yaml/write";
 import { namedAt, namesAt } from "../parameters/names";
-import { documentsOf, type Spot, spotsAt, spotsIn } from "../parameters/spot";
+import { documentsOf, sharerOf, type Spot, spotsAt, spotsIn } from "../parameters/spot";
 import { patternOf } from "../paths";
 import { isDnsLabel } from "../syntaxes";
 import { inOrder } from "./locations";
@@ -65,13 +66,16 @@ function textOf({ node }: Spot): string {
 
 /** Why no new name would do, since something finds it other than by its plain name. */
 export function whyKept(entry: EntryName): string | undefined {
-  const { name, noun, uses, around } = entry;
+  const { name, noun, declaration, uses, around } = entry;
   const isPlain = (use: Spot): boolean =>
     namedAt(use).length === 1 &&
     (textOf(use) === name || (noun === "output" && textOf(use).startsWith(`${name}.`)));
   const loose = uses.find((use) => !isPlain(use));
   if (loose)
     return `${textOf(loose)} does not name the ${noun} ${name} alone and in full. Rename it by hand.`;
+
+  const sharer = sharerOf([declaration, ...uses], around);
+  if (sharer) return `Through an anchor, this text is also ${formatPath(sharer.path)}. Rename it by hand.`;
 
   const isInCondition = (spot: Spot): boolean =>
     spot.path.at(-1) === "if" &&
@@ -109,8 +113,12 @@ function whyUnfit({ noun, declaration, uses, around }: EntryName, name: string):
   if (noun === "component" && !isDnsLabel(name))
     return "Use at most 63 lower-case letters and digits, with hyphens between them.";
   if (!/^\w[\w-]*$/.test(name)) return "Use letters, digits, hyphens and underscores.";
+  // As a step that lists a Policy resource, which a policy of the Application would hide.
+  const wouldFind = (spot: Spot): boolean =>
+    namedAt(spot).length > 0 &&
+    (namesAt(spot) ?? []).some((each) => startTogether(each.location, declaration.location));
   const isTaken =
-    around.some((spot) => nounOf(spot) === noun && textOf(spot) === name) ||
+    around.some((spot) => textOf(spot) === name && (nounOf(spot) === noun || wouldFind(spot))) ||
     uses.some((use) => namesAt(use)?.some((each) => each.name === name));
   if (isTaken) return `Another ${noun} is named ${name}.`;
   if (noun !== "component") return undefined;

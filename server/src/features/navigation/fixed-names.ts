@@ -1,12 +1,9 @@
 /** Finds out whether something other than the code at hand depends on how a name is spelt. */
-import { encloses } from "../../base/span";
-import type { Declaration, Shape } from "../../cue/shapes/shape";
-import type { Expr, Node } from "../../cue/syntax/ast";
-import { walk } from "../../cue/syntax/tree";
-import { aliasedBy, pickedName, referencesIn, trailOf } from "../../vela/analysis/references";
 import { type Role, type Unit, unitsOf } from "../../vela/analysis/unit";
-import { chainOf, keyOf, labelsOf, occurrencesIn } from "./occurrences";
-import { type Struct, structOf, structsBelow, structsIn } from "./structs";
+import { isDecodedByController } from "../../vela/application/internal-types";
+import { dataBelow, type Exposure, exposuresInExpressions, valuesOf } from "./exposures";
+import { keyOf, labelsOf, occurrencesIn } from "./occurrences";
+import { type Struct, structOf, structsIn } from "./structs";
 import type { CodeSymbol } from "./symbol";
 import { packageWith } from "./units";
 
@@ -76,9 +73,6 @@ export function hasSymbol(struct: Struct, { name, origins }: CodeSymbol): boolea
   return labelsOf(struct.get(name) ?? [], name).some((label) => origins.has(keyOf(label)));
 }
 
-/** Structs whose field names matter, and why. */
-type Exposure = [readonly Struct[], string];
-
 function* exposures(unit: Unit, name: string): Iterable<Exposure> {
   const top = structOf(unit.shapes.of(unit.syntax));
   if (reservedNames(unit).includes(name)) yield [[top], "is a name that KubeVela fixes"];
@@ -102,74 +96,12 @@ function* exposures(unit: Unit, name: string): Iterable<Exposure> {
     "is passed to a provider, which reads it by name",
   ];
 
-  const inExpressions: Exposure[] = [];
-  walk(unit.syntax, (node) => inExpressions.push(...exposuresBy(node, unit, name)));
-  yield* inExpressions;
+  if (unit.definition && isDecodedByController(unit.definition))
+    yield [
+      dataBelow([unit.parameter?.shape ?? []]),
+      "is a property that KubeVela's controller reads by name",
+    ];
+  yield* exposuresInExpressions(unit, name);
 }
 
 const rendered = "is a field of a rendered object, so renaming it would change what Kubernetes gets";
-
-function exposuresBy(node: Node, unit: Unit, name: string): Exposure[] {
-  const { shapes } = unit;
-  if (node.kind === "call" && !/^(len|close|or)$/.test(unit.textOf(node.target))) {
-    const passed = dataBelow(node.args.map((argument) => shapes.of(argument)));
-    return [
-      [passed, `is in a value that is passed to ${unit.textOf(node.target)}, where it cannot be followed`],
-    ];
-  }
-  if (node.kind === "for" && node.key && node.key.name !== "_")
-    return [[[structOf(shapes.of(node.source))], `is read as the key ${node.key.name} of a loop`]];
-  if (node.kind === "index" && node.index.kind !== "string")
-    return [
-      [[structOf(shapes.of(node.target))], `may be looked up by a computed name, in ${unit.textOf(node)}`],
-    ];
-  if (node.kind === "binary" && node.operator === "&") {
-    const foreign = [node.left, node.right].find((operand) => isImported(operand, unit));
-    if (foreign)
-      return [
-        [dataBelow([shapes.of(node)]), `is given to ${unit.textOf(foreign)}, which may read it by name`],
-      ];
-    const blind = blindRead(node.left, unit, name) ?? blindRead(node.right, unit, name);
-    if (blind)
-      return [
-        [dataBelow([shapes.of(node)]), `may be read in ${unit.textOf(blind)}, where it cannot be followed`],
-      ];
-  }
-  return [];
-}
-
-/** Where a helper reads that name from a value without a type, such as its input. */
-function blindRead(helper: Expr, unit: Unit, name: string): Node | undefined {
-  const { shapes } = unit;
-  const { root } = chainOf(helper);
-  const binding = root.kind === "identifier" ? shapes.scopes.resolve(root) : undefined;
-  const body = binding && aliasedBy(unit, binding);
-  if (body === undefined) return undefined;
-  return referencesIn(unit).find(
-    (node) =>
-      node.kind !== "identifier" &&
-      encloses(body, node) &&
-      pickedName(node) === name &&
-      !structOf(shapes.of(node.target)).has(name) &&
-      !isImported(node, unit) &&
-      trailOf(unit, node)?.root === undefined,
-  );
-}
-
-function isImported(expression: Expr, { shapes }: Unit): boolean {
-  const { root } = chainOf(expression);
-  return root.kind === "identifier" && shapes.scopes.resolve(root)?.kind === "import";
-}
-
-function dataBelow(shapes: readonly Shape[]): Struct[] {
-  return structsBelow(shapes, isData);
-}
-
-function valuesOf(shape: Shape): Shape[] {
-  const declarations = [...structOf(shape).values(), ...shape.map(({ patterns = [] }) => patterns)].flat();
-  return declarations.filter(isData).map(({ value }) => value());
-}
-
-function isData({ hidden }: Declaration): boolean {
-  return !hidden;
-}

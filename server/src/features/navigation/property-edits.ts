@@ -1,6 +1,6 @@
 /** Carries the new name of a field to the Applications, Policies and Workflows that set or read it. */
 import type { Edit } from "../../base/edit";
-import { objectAt } from "../../base/json";
+import { formatPath, objectAt } from "../../base/json";
 import { startTogether } from "../../base/span";
 import { isPlainName, namesIn } from "../../cue/names";
 import { parseCue } from "../../cue/syntax/parser";
@@ -9,6 +9,7 @@ import { joinKey, splitKey } from "../../vela/application/parameter-key";
 import { type Environment, ownFiles } from "../../vela/environment";
 import { requoted } from "../../yaml/write";
 import { type Mention, mentionsNamed } from "../parameters/mentions";
+import { sharerOf, spotsIn } from "../parameters/spot";
 import type { Reading } from "../parameters/value-from";
 import type { FileEdit, Refusal } from "../rename";
 import { placeOf } from "./locations";
@@ -64,7 +65,13 @@ export function propertyEdits(
       edits.push({ uri, span, text: mayStayPlain ? key : requoted(key, written) });
     }
   }
-  return { edits };
+  const spots = mentions.map(({ spot }) => spot);
+  const sharer = sharerOf(spots, [...new Set(spots.map(({ document }) => document))].flatMap(spotsIn));
+  if (sharer === undefined) return { edits };
+  const place = placeOf(sharer.location, environment);
+  return {
+    refusal: `In ${place}, an anchor makes this text ${formatPath(sharer.path)} too, which would change.`,
+  };
 }
 
 function harmTo({ code, node, holder, isDeployed }: Reading, name: string): string | undefined {

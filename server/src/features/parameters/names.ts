@@ -37,6 +37,9 @@ const finders: Record<string, Record<string, Finder>> = {
   "workflow-step deploy": { "properties.policies.*": policies },
   "workflow-step apply-component": { "properties.component": components },
   "workflow-step apply-remaining": { "properties.exceptions.*": components },
+  "workflow-step collect-service-endpoints": { "properties.components.*": allComponents },
+  "workflow-step export-data": { "properties.topology": topologies },
+  "workflow-step export-service": { "properties.topology": topologies },
   "workflow-step deploy2env": byEnvironment,
   "workflow-step deploy-cloud-resource": byEnvironment,
   "workflow-step share-cloud-resource": byEnvironment,
@@ -154,6 +157,11 @@ function policies(document: Document): Named[] {
     .filter(({ name }) => !own.some((each) => each.name === name))
     .map((each) => ({ ...namedReferable(each), isUnfit: isUnfit(each.node) }));
   return [...own, ...others];
+}
+
+function topologies(document: Document): Named[] {
+  const own = inSpec(document, "policies").filter((node) => entryOf(node).type === "topology");
+  return named(own, typed("policy"));
 }
 
 function referables({ environment, node }: Document, kind: Referable["kind"]): Referable[] {

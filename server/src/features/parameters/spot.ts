@@ -1,6 +1,7 @@
 /** Places in an Application, a Policy, a Workflow or a case file. */
+import { isDeepStrictEqual } from "node:util";
 import type { JsonPath } from "../../base/json";
-import { type Location, touches } from "../../base/span";
+import { type Location, startTogether, touches } from "../../base/span";
 import type { DocumentKind } from "../../vela/application/document-schema";
 import { type PropertySite, sitesOfApplication, sitesOfReferable } from "../../vela/application/sites";
 import type { Suite } from "../../vela/cases/model";
@@ -90,6 +91,18 @@ export function spotsIn(document: Document): Spot[] {
   };
   visit(document.node, []);
   return spots;
+}
+
+/** A further place that has the text of one of the `edited` spots, through an alias. A key `x-…` only holds anchors. */
+export function sharerOf(edited: readonly Spot[], all: readonly Spot[]): Spot | undefined {
+  const isSame = (a: Spot, b: Spot): boolean =>
+    a.document.node === b.document.node && isDeepStrictEqual(a.path, b.path);
+  return all.find((spot) => {
+    const twins = edited.filter((each) => startTogether(each.location, spot.location));
+    return (
+      twins.length > 0 && !twins.some((each) => isSame(each, spot)) && !String(spot.path[0]).startsWith("x-")
+    );
+  });
 }
 
 export function spotsAt(file: VelaFile, offset: number, environment: Environment): Spot[] {

@@ -1,7 +1,7 @@
 /** Edits that move or remove whole declarations. */
 import type { Edit } from "../../base/edit";
 import type { Span } from "../../base/span";
-import type { StructLiteral } from "../../cue/syntax/ast";
+import type { Decl, StructLiteral } from "../../cue/syntax/ast";
 import { lineBefore, marginAt } from "../margins";
 
 /** Takes the comma along, and the whole line if nothing else stands on it. */
@@ -16,15 +16,20 @@ export function removal(text: string, { start, end }: Span): Edit {
   return { span, text: "" };
 }
 
-/** To the start of a struct, one level deeper. There are none if it has no braces. */
-export function moveInto(text: string, declaration: Span, { inside }: StructLiteral): Edit[] | undefined {
+/** To the start of a struct, one level deeper, with its comments. There are none if it has no braces. */
+export function moveInto(text: string, declaration: Decl, { inside }: StructLiteral): Edit[] | undefined {
   if (inside === undefined) return undefined;
   const margin = marginAt(text, inside.start);
-  const moved = text
-    .slice(declaration.start, declaration.end)
+  const { start } = (declaration.kind === "field" && declaration.doc[0]) || declaration;
+  const [, comment = ""] = /^(?:[ \t]*,)?([ \t]*\/\/.*)/.exec(text.slice(declaration.end)) ?? [];
+  const isAlone = lineBefore(text, start).trim() === "";
+  const moved = (text.slice(start, declaration.end) + (isAlone ? comment : ""))
     .replaceAll("\r", "")
     .replace(/\n(?!\n)/g, "\n\t");
   const closing = /^[ \t]*\r?\n/.test(text.slice(inside.start)) ? "" : `\n${margin}`;
   const at = { start: inside.start, end: inside.start };
-  return [removal(text, declaration), { span: at, text: `\n${margin}\t${moved}${closing}` }];
+  return [
+    removal(text, { start, end: declaration.end }),
+    { span: at, text: `\n${margin}\t${moved}${closing}` },
+  ];
 }

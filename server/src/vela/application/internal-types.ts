@@ -1,6 +1,6 @@
 /** The policies and steps that the controller reads itself. They work without their definitions at hand. */
 import type { JsonObject } from "../../base/json";
-import type { DefinitionKind } from "../model";
+import type { Definition, DefinitionKind } from "../model";
 import { type Fields, flag, list, map, text } from "./schema-parts";
 
 const properties = map("Merged into its properties. A list is replaced whole.");
@@ -128,4 +128,9 @@ const steps: Fields = {
 /** The schema of each one's properties, with the description of the type. */
 export function internalTypes(kind: DefinitionKind): ReadonlyMap<string, JsonObject> {
   return new Map(Object.entries(kind === "policy" ? policies : kind === "workflow-step" ? steps : {}));
+}
+
+/** Whatever its definition says. The policies of a `deploy` step are loaded before its template runs. */
+export function isDecodedByController({ kind, name }: Definition): boolean {
+  return internalTypes(kind).has(name) || (kind === "workflow-step" && name === "deploy");
 }

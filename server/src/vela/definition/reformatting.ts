@@ -5,6 +5,7 @@ import type { CueError } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { formatChecked } from "../../cue/engine/format";
 import { parseErrors } from "../../cue/engine/syntax-errors";
+import type { Node } from "../../cue/syntax/ast";
 import { isAtLeast, type Version } from "../version";
 import type { Stored } from "./stored";
 
@@ -21,8 +22,9 @@ export async function brokenByStoring(
   written: string,
   stored: Code,
 ): Promise<Problem[]> {
+  const sharesLine = /^\s*import\s*\([^)]*",[ \t]*[\w"]/m.test(written);
   const hasAlias = /\blet\b|\w\s?=[^=~]/.test(written.replace(/\/\/.*|"[^"\n]*"/g, ""));
-  if (!hasAlias && !oddComment.test(written)) return [];
+  if (!sharesLine && !hasAlias && !oddComment.test(written)) return [];
   return problemsOf("KubeVela", stored, await parseErrors(evaluator, stored.text));
 }
 
@@ -49,11 +51,17 @@ export async function isBrokenCopy(
 
 function problemsOf(culprit: string, formatted: Code, [first]: readonly CueError[]): Problem[] {
   if (first === undefined) return [];
-  const advice = first.message.includes("alias and field")
-    ? "It takes the quotes off this label. Rename the let or alias."
-    : first.message.includes("in label expression")
-      ? "It takes the quotes off a label of this name. Reach the other field through a let."
-      : "Move the comment here above its field, or remove it.";
+  const offset = first.positions[0]?.offset ?? 0;
+  const advice = adviceOn(first.message, formatted.nodesAt(offset));
   const message = `${culprit} reformats the template, and then cannot read it (${first.message}). ${advice}`;
-  return [problem("error", "unsupported-syntax", formatted.locate(first.positions[0]?.offset ?? 0), message)];
+  return [problem("error", "unsupported-syntax", formatted.locate(offset), message)];
+}
+
+function adviceOn(error: string, around: readonly Node[]): string {
+  if (around.some(({ kind }) => kind === "import")) return "Give each import a line of its own.";
+  if (error.includes("alias and field"))
+    return "It takes the quotes off this label. Rename the let or alias.";
+  if (error.includes("in label expression"))
+    return "It takes the quotes off a label of this name. Reach the other field through a let.";
+  return "Move the comment here above its field, or remove it.";
 }

@@ -1,0 +1,89 @@
+/** The quick fix that turns a diagnostic off with a comment. */
+import type { Edit } from "../base/edit";
+import type { Fix } from "../base/problem";
+import { touches } from "../base/span";
+import { pathTo } from "../cue/syntax/tree";
+import { type Cursor, cursorAt, type Unit } from "../vela/analysis/unit";
+import type { Environment } from "../vela/environment";
+import type { VelaFile } from "../vela/model";
+import { lineStart } from "../yaml/lines";
+import { nodeAt, pathAt } from "../yaml/navigate";
+import { marginAt } from "./margins";
+
+/** At the end of its line where that is safe: above a parameter it may join the description. */
+export function silencing(
+  file: VelaFile,
+  code: string,
+  offset: number,
+  environment: Environment,
+): Fix | undefined {
+  const cursor = cursorAt(file, offset, environment);
+  const edit = cursor ? silencingInCode(file, cursor, code) : silencingInYaml(file, code, offset);
+  return edit && { title: `Turn off ${code} on this line`, edits: [edit] };
+}
+
+/** Only where the line of code ends with the file's line, and outside any string. */
+function silencingInCode(file: VelaFile, { unit, offset }: Cursor, code: string): Edit | undefined {
+  const { text } = unit.code;
+  const end = offset + restOfLine(text, offset).length;
+  const isInString = pathTo(unit.syntax, end).some(
+    (node) => (node.kind === "string" || node.kind === "interpolation") && end < node.end,
+  );
+  const endsLine = /^(\r?\n|$)/.test(
+    file.source.text.slice(unit.code.locate({ start: end - 1, end }).span.end),
+  );
+  if (!endsLine || isInString) return undefined;
+  const edit = opensInnerValue(unit, offset)
+    ? directiveAbove(unit, offset, code)
+    : directiveEdit(text, offset, "//", code);
+  return edit && unit.code.editInFile(edit);
+}
+
+/** KubeVela's formatter mangles a comment after the brace of `*{` or `[for x in y {`, but not after that of `a: {`. */
+function opensInnerValue({ code: { text }, syntax }: Unit, offset: number): boolean {
+  const rest = restOfLine(text, offset).trimEnd();
+  const around = pathTo(syntax, offset + rest.length);
+  const [holder, parent] = around.slice(-3, -1);
+  const isOfField = parent?.kind === "field" || (parent?.kind === "comprehension" && holder?.kind !== "list");
+  return rest.endsWith("{") && !isOfField;
+}
+
+/** Above the comments of the field that starts the line, since all that follows `+usage` is its description. */
+function directiveAbove({ code: { text }, syntax }: Unit, offset: number, code: string): Edit | undefined {
+  const margin = marginAt(text, offset);
+  const first = lineStart(text, offset) + margin.length;
+  const field = pathTo(syntax, first + 1).find((node) => node.kind === "field" && node.start === first);
+  const start = field?.kind === "field" ? (field.doc[0] ?? field).start : undefined;
+  return start === undefined
+    ? undefined
+    : { span: { start, end: start }, text: `// vela-ls: ${code}=off\n${margin}` };
+}
+
+/** Only where a comment changes nothing: not in JSON, and not inside a text of several lines. */
+function silencingInYaml(
+  { source: { text }, applications, referables }: VelaFile,
+  code: string,
+  offset: number,
+): Edit | undefined {
+  const nodes = [...applications.map(({ form }) => form.node), ...referables.map(({ node }) => node)];
+  const root = nodes.find(({ location }) => touches(location.span, offset));
+  const end = offset + restOfLine(text, offset).length;
+  if (root === undefined || text[root.location.span.start] === "{") return undefined;
+  const last = nodeAt(root, ...pathAt(root, end));
+  if (last?.kind === "scalar" && text.slice(last.location.span.start, last.location.span.end).includes("\n"))
+    return undefined;
+  return directiveEdit(text, offset, "#", code);
+}
+
+/** Extends the line's `vela-ls:` comment, before its reason, or else starts one. */
+function directiveEdit(text: string, offset: number, opener: "//" | "#", code: string): Edit {
+  const rest = restOfLine(text, offset);
+  const existing = new RegExp(String.raw`${opener}\s*vela-ls:.*?(?=\s--|$)`).exec(rest);
+  const at = offset + (existing ? existing.index + existing[0].length : rest.length);
+  const addition = existing ? `, ${code}=off` : ` ${opener} vela-ls: ${code}=off`;
+  return { span: { start: at, end: at }, text: addition };
+}
+
+function restOfLine(text: string, offset: number): string {
+  return /^[^\r\n]*/.exec(text.slice(offset))?.[0] ?? "";
+}
