@@ -2,9 +2,11 @@
 import type { Problem } from "../base/problem";
 import type { Location } from "../base/span";
 import type { Symptom } from "../base/symptom";
+import { namesIn } from "../cue/names";
 import { overlaps } from "../cue/shapes/combine";
 import { defaultOf, isEnum } from "../cue/shapes/shape";
 import type { Decl, Expr, Node } from "../cue/syntax/ast";
+import { parseCue } from "../cue/syntax/parser";
 import { children, labelName, pathTo, walk } from "../cue/syntax/tree";
 import { isReference, trailOf } from "../vela/analysis/references";
 import type { Unit } from "../vela/analysis/unit";
@@ -38,7 +40,7 @@ function hasChosenKind(units: readonly Unit[], { location }: Problem): boolean {
     decl.kind === "comprehension"
       ? decl.body.decls.some(setsKind)
       : decl.kind === "field" && labelName(decl.label) === "kind";
-  const isInvented = (node: Expr): boolean => defaultOf(unit.shapes.of(node)) === undefined;
+  const isInvented = (node: Expr): boolean => !hasFixedDefault(unit, node);
   return object.decls.some(
     (decl) => decl.kind === "comprehension" && setsKind(decl) && readsInput(unit, decl.clauses, isInvented),
   );
@@ -53,8 +55,14 @@ function failsOnDefaults(units: readonly Unit[], { symptom, location }: Problem)
     decl.kind === "field" ? [decl.value, ...[decl.label].filter(isComputed)] : [decl],
   );
   const isInvented = (node: Expr, root: string): boolean =>
-    root === "context" || defaultOf(unit.shapes.of(node)) === undefined;
+    root === "context" || !hasFixedDefault(unit, node);
   return !readsInput(unit, code, isInvented);
+}
+
+/** The default of `ref: *image | string` is as made up as the image. */
+function hasFixedDefault({ shapes }: Unit, node: Expr): boolean {
+  const written = defaultOf(shapes.of(node));
+  return written !== undefined && namesIn(parseCue(written)).every(({ role }) => role !== "reference");
 }
 
 /** The template takes something of its input for granted that `parameter` has no good way to ask for. */
@@ -89,7 +97,7 @@ function failsAssertion(units: readonly Unit[], { code, symptom, location, relat
     const conjuncts = declarations.flatMap(({ value }) => conjunctsOf(value));
     const shapes = conjuncts.map((conjunct) => unit.shapes.of(conjunct));
     const isSampled = (node: Expr, root: string): boolean =>
-      root === "parameter" && defaultOf(unit.shapes.of(node)) === undefined;
+      root === "parameter" && !hasFixedDefault(unit, node);
     const varies = (conjunct: Expr): boolean => {
       const shape = unit.shapes.of(conjunct);
       const isConstant = isEnum(shape) && shape.length === 1;

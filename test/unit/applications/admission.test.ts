@@ -1,3 +1,5 @@
+import { checkDiagnostics } from "../../support/core";
+import { application, definition } from "../../support/sources";
 import { check, withSteps } from "./support";
 
 const checkObjects = (lines: string) =>
@@ -50,6 +52,41 @@ suite("what the webhook refuses", () => {
     #        ^^^^^^^ error unknown-property: Did you mean resource?
         colour: red
     #   ^^^^^^ error unknown-property: It takes objects, urls`));
+
+  test("a value of ref-objects that does not decode, or a group with a version", () =>
+    checkObjects(`
+          - {resource: secret, labelSelector: {matchLabels: {a: b}}}
+    #                                          ^^^^^^^^^^^ error invalid-application: directly below labelSelector
+          - {resource: deployment, group: apps/v1}
+    #                                     ^^^^^^^ error invalid-application: without its version
+          - secret
+    #       ^^^^^^ error invalid-application: must be a map`));
+
+  test("a wrong type under an override, unless it cannot make up another property", () => {
+    const checkWith = (other: string, mark: string) =>
+      checkDiagnostics({
+        "c.cue": definition(
+          "component",
+          "c",
+          `output: {apiVersion: "a.io/v1", kind: "A"}\nparameter: {a: int, b: ${other}}`,
+        ),
+        "t.cue": definition("trait", "t", "patch: spec: {}\nparameter: m: int"),
+        "app.yaml": application(`
+  components:
+    - name: a
+      type: c
+      properties: {a: 1}
+      traits:
+        - {type: t, properties: {m: later}}${mark}
+  policies:
+    - {name: here, type: topology, properties: {clusters: [local]}}
+    - name: p
+      type: override
+      properties: {components: [{properties: {b: x}, traits: [{type: t, properties: {m: 1}}]}]}`),
+      });
+    const mark = "\n    #                               ^^^^^ error invalid-property";
+    return Promise.all([checkWith("string", mark), checkWith('string & =~"^x"', "")]);
+  });
 
   test("but not what Go decodes", () =>
     checkObjects(`

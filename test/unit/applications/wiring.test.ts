@@ -494,6 +494,38 @@ suite("what KubeVela's webhook makes of a component as it is written", () => {
     await check(withApi(note) + override("{image: a}"));
   });
 
+  test("nor what the override of a Policy resource names", () =>
+    checkText(
+      application(withApi(note) + steps("name: d, type: deploy, properties: {policies: [far]}")) +
+        "---\napiVersion: core.oam.dev/v1alpha1\nkind: Policy\nmetadata: {name: far}\ntype: override\n" +
+        "properties: {components: [{name: api, properties: {image: a}}]}",
+    ));
+
+  test("a step's input names it only by its plain name", () =>
+    check(
+      withApi(note) +
+        steps(apply("db"), apply("api", ", inputs: [{from: host, parameterKey: properties.image}]")),
+      /^error missing-property .*webhook needs it/,
+    ));
+
+  test("a trait needs what an override gives the trait before it", async () => {
+    const patch = policies(
+      topology,
+      "name: o, type: override, properties: {components: [{name: api, traits: [{type: note, properties: {text: a}}]}]}",
+    );
+    await check(pair("traits: [{type: service}, {type: note}]") + patch);
+    await check(
+      pair("traits: [{type: note}, {type: service}]") + patch,
+      /^error missing-property .*for the trait service/,
+    );
+  });
+
+  test("an input reaches a trait only through its properties", async () => {
+    const filling = (key: string) => pair(`inputs: [{from: host, parameterKey: "${key}"}], ${note}`);
+    await check(filling("traits[0].properties.text"));
+    await check(filling("traits[0].text"), /^warning unknown-property .*Write traits\[0\].properties.text/);
+  });
+
   test("an override does not hide a wrong type", () =>
     check(withApi("properties: {image: 1}") + override("{image: a}"), /^error invalid-property "1"/));
 

@@ -199,6 +199,6 @@ suite("a step's timeout, if and valueFrom", () => {
         #        ^^^^^ warning invalid-property: env[2].value must be a string, but the output ready is a number. Its valueFrom can be '"\\(output.status.readyReplicas)"'.
         - {from: labels, parameterKey: "env[3].value"}
         #        ^^^^^^ warning invalid-property: is a map
-        - {from: address, parameterKey: "traits[0].port"}
+        - {from: address, parameterKey: "traits[0].properties.port"}
         #        ^^^^^^^ warning invalid-property: port must be a number, but the output address is a string.`));
 });

@@ -240,6 +240,13 @@ spec:
       assert.deepEqual(linesOf(text, problems), [line]);
     });
 
+  test("of an incomplete component does not land on the trait that it names", async () => {
+    const text = shop.replace("- type: scaler", "- type: labels");
+    const detail = 'cannot evaluate trait "labels": cue: marshal error: parameter.size: incomplete value';
+    const { problems } = await refused(`\n  1) "schematic": ${detail}.`, { "app.yaml": text });
+    assert.deepEqual(linesOf(text, problems), ["type: store"]);
+  });
+
   const store = `apiVersion: core.oam.dev/v1beta1
 kind: ComponentDefinition
 metadata:

@@ -14,6 +14,11 @@ async function errorsIn(kind: "component" | "trait", template: string) {
 suite("what fails only for the sample's values is no diagnostic", () => {
   const cases = {
     "a parsed string": ['import "strconv"', "a: strconv.Atoi(parameter.text)", "text: string"],
+    "a default that is made of it": [
+      'import "strconv"',
+      "a: strconv.Atoi(parameter.n)",
+      "text: string, n: *text | string",
+    ],
     "a key to look up": ["", "_sizes: small: 1, _key: parameter.size, a: _sizes[_key]", "size: string"],
     "two keys": ["", '(parameter.one): "a", (parameter.two): "b"', "one: string, two: string"],
     "a field of an open struct": ["", "a: parameter.object.spec", "object: {...}"],

@@ -5,18 +5,15 @@ import { distinct, hasErrors, type Problem } from "../../base/problem";
 import { wasStopped } from "../../cue/engine/evaluator";
 import { checkSteps } from "../../vela/application/check-steps";
 import { findDefinition, withOneOffer } from "../../vela/application/resolve";
-import { type Entry, entryOf, structureProblems } from "../../vela/application/spec";
+import { entryOf, structureProblems } from "../../vela/application/spec";
 import { internalPolicies, internalSteps } from "../../vela/built-in";
-import { isPostDispatch } from "../../vela/definition/stored";
 import type { Application, Referable, VelaFile } from "../../vela/model";
-import type { Use } from "../../vela/render/component";
 import { isHelmExpression } from "../../yaml/helm";
-import type { YamlNode } from "../../yaml/node";
 import type { Core } from "../core";
 import { applyApplicationRules, type Cause } from "../rules/application";
 import { contains } from "../rules/application/rule";
 import { type Subject, subjectOf } from "../rules/application/subject";
-import { admissionProblems } from "./admission";
+import { admissionProblems, judgedByRendering } from "./admission";
 import { decodable } from "./decodable";
 import { withDormantAsWarnings } from "./dormant";
 import { withFixes } from "./fixes";
@@ -56,9 +53,7 @@ export async function diagnoseApplication(
     needsPlan: true,
   });
 
-  const rendered = new Set(
-    groups.flatMap(({ entries, uses }) => uses.flatMap((use, stage) => judgedNodes(entries[stage], use))),
-  );
+  const rendered = judgedByRendering(subject, groups);
   const unrendered = subject.components.filter(({ name }) => !groups.some((group) => group.name === name));
   const steps = await checkSteps(evaluator, environment, decoded);
   const evaluated = [...faults, ...steps.problems];
@@ -103,12 +98,6 @@ export async function diagnoseReferable(
     ...typeProblems(subject),
     ...(await propertyProblems(core, subject, () => false)),
   ]);
-}
-
-/** An override may hide a fault of what is written, which the webhook sees. It skips a trait that waits for its workload. */
-function judgedNodes(entry: Entry | undefined, { stored }: Use): readonly YamlNode[] {
-  const { nodes = [] } = entry ?? {};
-  return nodes.length > 1 && !isPostDispatch(stored) ? nodes.slice(1) : nodes;
 }
 
 /** A trait on the wrong workload may well fail. */

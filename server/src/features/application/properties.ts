@@ -10,7 +10,7 @@ import type { Shape } from "../../cue/shapes/shape";
 import { blame } from "../../vela/application/blame";
 import { isOfPlaceholder, placeholdersIn } from "../../vela/application/deferred";
 import { resolveUse } from "../../vela/application/resolve";
-import type { PropertySite } from "../../vela/application/sites";
+import { policySites, type PropertySite } from "../../vela/application/sites";
 import { type Entry, entryOf, locateType } from "../../vela/application/spec";
 import { internalPolicies } from "../../vela/built-in";
 import { contextOf } from "../../vela/context";
@@ -139,12 +139,19 @@ function addsTrait({ components }: Subject, site: PropertySite): boolean {
   );
 }
 
-function suppliedByPatches({ components, sites }: Subject, site: PropertySite): JsonPath[] {
+function suppliedByPatches({ components, sites, policies, plan }: Subject, site: PropertySite): JsonPath[] {
   if (site.kind === "workflow-step") return [];
   const { type } = entryOf(site.node);
   const component = components.find((each) => stageOf(each, site) >= 0);
   const targets = component ? [component] : site.components;
-  return sites
+  const resources = (plan?.policies ?? []).filter(({ name }) => !policies.some((own) => own.name === name));
+  return [
+    ...sites,
+    ...policySites(
+      resources.map(({ nodes }) => nodes[0]),
+      components,
+    ),
+  ]
     .filter(
       (each) =>
         each !== site &&

@@ -110,6 +110,7 @@ function inComponents(node: YamlNode, message: string): Place | undefined {
   const name = said(message, /component\((.*?)\)|component "(.*?)"|\bworkload ([^\s:]+)(?::| after)/);
   const component = having("name", name, components);
   const traitType = said(message, /parse trait\((.*?)\)|evaluate trait "(.*?)"/);
+  if (traitType && message.includes("cue: marshal error")) return inIncomplete(node, traitType);
   const property = said(message, /\bparameter\.([\w.-]+)|(?:undeclared|missing) parameters: ([\w.-]*\w)/);
   const traits = (component ? [component] : components)
     .flatMap((each) => itemsAt(each, "traits"))
@@ -127,4 +128,14 @@ function inComponents(node: YamlNode, message: string): Place | undefined {
   return path.length > 0
     ? at(entry, path)
     : { location: locateValue(entry, ["type"]), spoils: entry.location };
+}
+
+/** The trait that the webhook names is innocent. It was to be given its component, which is incomplete. */
+function inIncomplete(node: YamlNode, traitType: string): Place {
+  const [only, ...others] = itemsAt(node, "spec", "components").filter((each) =>
+    having("type", traitType, itemsAt(each, "traits")),
+  );
+  // An override or a step's input may answer it too.
+  const { location } = only && others.length === 0 ? at(only, ["type"]) : at(node, ["spec", "components"]);
+  return { location, spoils: node.location };
 }

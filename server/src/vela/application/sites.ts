@@ -92,7 +92,7 @@ function ownSite(kind: DefinitionKind, node: YamlNode): PropertySite {
   return { kind, node, targets: [entryOf(node)], isPatch: false, components: [] };
 }
 
-function policySites(policies: readonly YamlNode[], written: readonly Entry[]): PropertySite[] {
+export function policySites(policies: readonly YamlNode[], written: readonly Entry[]): PropertySite[] {
   // One patch may add a component that a later one changes.
   const components = [...written];
   return policies.flatMap((policy) => [

@@ -1,14 +1,25 @@
 /** The properties of `ref-objects`, which KubeVela decodes strictly and without its definition. */
-import { valueAt } from "../../../base/json";
+import { type JsonPath, valueAt } from "../../../base/json";
 import { nearestTo } from "../../../base/spelling";
 import { referenceType } from "../../../vela/built-in";
+import { mismatches, type Structure } from "../../../vela/structure";
 import { itemsAt, locateKey, locateValue, nodeAt } from "../../../yaml/navigate";
 import type { YamlEntry, YamlMap, YamlNode } from "../../../yaml/node";
 import { type Remark, rewriting } from "./rule";
 import type { Subject } from "./subject";
 
-const topFields = ["objects", "urls"];
-const objectFields = ["resource", "group", "name", "namespace", "cluster", "labelSelector"];
+const ofObject: Record<string, Structure> = {
+  resource: "string",
+  group: "string",
+  name: "string",
+  namespace: "string",
+  cluster: "string",
+  labelSelector: { map: "string" },
+};
+const ofComponent: Record<string, Structure> = {
+  objects: { list: { fields: ofObject } },
+  urls: { list: "string" },
+};
 /** They always decode, but count only behind feature gates. */
 const legacyFields = ["apiVersion", "kind", "selector"];
 
@@ -20,7 +31,16 @@ export function* referenceFaults(subject: Subject): Generator<Remark> {
         location: locateValue(component, ["type"]),
         message: "KubeVela refuses a ref-objects component without properties. Give it objects or urls.",
       };
+    const properties = valueAt(component.value, "properties");
+    for (const { path, message } of mismatches(properties, { fields: ofComponent }, ["properties"]))
+      yield { location: locateValue(component, path), message: message + adviceAt(path) };
     for (const object of objectsOf(component)) {
+      const group = fieldOf(object, "group")?.node;
+      if (typeof group?.value === "string" && group.value.includes("/"))
+        yield {
+          location: group.location,
+          message: "KubeVela finds no such group. Write it without its version.",
+        };
       const [name, labels] = [fieldOf(object, "name"), fieldOf(object, "labelSelector")];
       if (name?.node.value && labels?.node.kind === "map")
         yield { location: labels.keyLocation, message: "KubeVela refuses labelSelector together with name." };
@@ -32,10 +52,14 @@ export function* referenceFaults(subject: Subject): Generator<Remark> {
 export function* referenceStrangers(subject: Subject): Generator<Remark> {
   for (const component of referrers(subject)) {
     const properties = nodeAt(component, "properties");
-    if (properties?.kind === "map") yield* strangersIn(subject, properties, topFields);
+    if (properties?.kind === "map") yield* strangersIn(subject, properties, Object.keys(ofComponent));
     for (const object of objectsOf(component))
-      yield* strangersIn(subject, object, objectFields, legacyFields);
+      yield* strangersIn(subject, object, Object.keys(ofObject), legacyFields);
   }
+}
+
+function adviceAt(path: JsonPath): string {
+  return path.at(-1) === "matchLabels" ? " Write the labels directly below labelSelector." : "";
 }
 
 function referrers({ components }: Subject): YamlNode[] {

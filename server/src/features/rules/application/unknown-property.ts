@@ -12,7 +12,7 @@ import {
   type Variant,
 } from "../../../cue/shapes/shape";
 import { strangersOf } from "../../../vela/analysis/strangers";
-import { joinKey, splitKey, targetOfKey } from "../../../vela/application/parameter-key";
+import { joinKey, pathOfKey, splitKey, targetOfKey } from "../../../vela/application/parameter-key";
 import { splitType } from "../../../vela/revision";
 import { nodeAt } from "../../../yaml/navigate";
 import type { YamlEntry, YamlMap, YamlNode } from "../../../yaml/node";
@@ -109,6 +109,16 @@ function judgeInput(subject: Subject, { key, owner, path, isDeployed }: InputKey
       location: key.locate(whole),
       message: `A deploy step puts properties. before a parameterKey, so this sets properties.${key.text}. ${advice}`,
       fixes: stage > 0 ? [] : replacingIn(key, whole, joinKey(inner)),
+    };
+  }
+  const [root, index, field = "properties"] = pathOfKey(key.text);
+  if (owner.site.kind === "trait" && root === "traits" && field !== "properties") {
+    const whole = { start: 0, end: key.text.length };
+    const meant = joinKey([root, index ?? 0, "properties", ...path]);
+    return {
+      location: key.locate(whole),
+      message: `This sets a field beside the trait's properties, which nothing reads. Write ${meant}.`,
+      fixes: replacingIn(key, whole, meant),
     };
   }
 
