@@ -187,7 +187,7 @@ suite("cases as the input of previews", function () {
     await preview(saved("three"));
     assert.match(await textOf(saved("refused")), /It passes[^]*As the case expects, it gives an error/);
     const draft = await preview({ yaml: "properties: {paused: 1}" });
-    assert.match(draft.text, /^# DRAFT[^]*web.cue:\d+: .*paused/);
+    assert.match(draft.text, /^# DRAFT.*\n# +properties: \{paused: 1\}\n[^]*web.cue:\d+: .*paused/);
     assert.doesNotMatch(draft.text, /Deployment/);
     await assert.rejects(preview({ name: "three" } as CaseChoice), /case must have/);
   });

@@ -19,6 +19,7 @@ export const problemCodes = [
   "evaluation-stopped",
   "fetch-failed",
   "fixed-name",
+  "foreign-syntax",
   "format-failed",
   "ignored-metadata",
   "ignored-property",

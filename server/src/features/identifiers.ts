@@ -1,5 +1,6 @@
 /** Names for what is added to a template. */
 import { isPlainName } from "../cue/names";
+import { rewrittenLabel } from "../vela/definition/reformatting";
 
 /** `["web-db", "image"]` gives `webDbImage`, and `["LOG_LEVEL"]` gives `logLevel`. */
 export function camelCase(parts: readonly string[]): string {
@@ -10,9 +11,6 @@ export function camelCase(parts: readonly string[]): string {
   // An acronym in front goes down as a whole: HTTPRoute is httpRoute.
   return joined.replace(/^\d+/, "").replace(/^[A-Z]+?(?=[A-Z][a-z]|[^A-Z]|$)/, (head) => head.toLowerCase());
 }
-
-/** CUE has a builtin of this name, so KubeVela rewrites such a label unless it is in quotes. */
-export const rewrittenLabel = "error";
 
 /** The first of `wishes` that is free, or else the last with a number. */
 export function freeName(wishes: readonly string[], isTaken: (name: string) => boolean): string {

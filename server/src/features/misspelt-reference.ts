@@ -1,14 +1,30 @@
 /** CUE says that a reference is not found, and the scopes say what was meant. */
 import type { Problem } from "../base/problem";
-import type { Span } from "../base/span";
 import { nearestTo } from "../base/spelling";
 import { builtins, predeclaredTypes } from "../cue/stdlib/predeclared";
 import type { Node } from "../cue/syntax/ast";
-import { type Mend, quoting } from "../cue/syntax/habits";
-import { ancestorsOf } from "../vela/analysis/guards";
+import { adviceOnName, fixesOf, quoting } from "../cue/syntax/habits";
+import { bareWordAround } from "../vela/analysis/bare-words";
 import { cursorAt, type Unit } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
+import { lineBefore } from "./margins";
+
+/** What JSON Schema, Go, Python and YAML call CUE's types and constants. */
+const foreignWords = new Map(
+  Object.entries({
+    bool: "boolean",
+    int: "integer",
+    string: "str",
+    "{...}": "object map dict",
+    "[...]": "array",
+    _: "any",
+    true: "True yes",
+    false: "False no",
+    null: "nil None",
+    "list.Range": "range",
+  }).flatMap(([ours, theirs]) => theirs.split(" ").map((word) => [word, ours] as const)),
+);
 
 export function withMeantReference(problem: Problem, file: VelaFile, environment: Environment): Problem {
   const { location, message, fixes = [] } = problem;
@@ -19,21 +35,23 @@ export function withMeantReference(problem: Problem, file: VelaFile, environment
   if (cursor === undefined || node?.kind !== "identifier" || node.name !== name) return problem;
 
   const { unit, path } = cursor;
-  const advised = (span: Span, text: string, mend: Mend): Problem => {
-    const edit = unit.code.editInFile({ span, text: mend.text });
-    const more = edit ? [{ title: mend.title, edits: [edit] }] : [];
-    return { ...problem, location: unit.locate(span), message: text, fixes: [...fixes, ...more] };
-  };
+  const advice = adviceOnName(lineBefore(unit.code.text, node.start));
+  if (advice) return { ...problem, message: advice };
   const word = bareWordAround(unit, node);
-  const asText = "If it is text, put it in quotes.";
-  if (word && word !== node) {
-    const text = unit.textOf(word);
-    return advised(word, `CUE reads ${text} as arithmetic on names. ${asText}`, quoting(text));
+  const meant = foreignWords.get(name) ?? nearestTo(name, namesInReach(unit, path, node));
+  if (meant !== undefined) {
+    const change = fixesOf([{ title: `Change to ${meant}`, text: meant }], node, unit.code);
+    return { ...problem, message: `${message}. Did you mean ${meant}?`, fixes: [...fixes, ...change] };
   }
-  const meant = nearestTo(name, namesInReach(unit, path, node));
-  if (meant !== undefined)
-    return advised(node, `${message}. Did you mean ${meant}?`, { title: `Change to ${meant}`, text: meant });
-  return word ? advised(node, `${message}. ${asText}`, quoting(name)) : problem;
+  if (word === undefined) return problem;
+  const text = unit.textOf(word);
+  const fact = word === node ? message : `CUE reads ${text} as arithmetic on names`;
+  return {
+    ...problem,
+    location: unit.locate(word),
+    message: `${fact}. If it is text, put it in quotes.`,
+    fixes: [...fixes, ...fixesOf([quoting(text)], word, unit.code)],
+  };
 }
 
 function namesInReach(unit: Unit, path: readonly Node[], node: Node): string[] {
@@ -43,11 +61,4 @@ function namesInReach(unit: Unit, path: readonly Node[], node: Node): string[] {
     .map(([each]) => each);
   const supplied = [unit.parameter, unit.context].flatMap((member) => member?.name ?? []);
   return [...supplied, ...declared, ...predeclaredTypes.keys(), ...builtins.keys()];
-}
-
-/** The whole value of a field or item of a list, if it looks like text in YAML: `nginx`, `my-app` or `bitnami/redis`. */
-export function bareWordAround(unit: Unit, name: Node): Node | undefined {
-  const nodes = [name, ...ancestorsOf(unit, name)];
-  const value = nodes[nodes.findIndex(({ kind }) => kind === "field" || kind === "list") - 1];
-  return value && /^[a-z]\w*([-/][\w.]+)*$/i.test(unit.textOf(value)) ? value : undefined;
 }

@@ -40,7 +40,7 @@ function hasChosenKind(units: readonly Unit[], { location }: Problem): boolean {
     decl.kind === "comprehension"
       ? decl.body.decls.some(setsKind)
       : decl.kind === "field" && labelName(decl.label) === "kind";
-  const isInvented = (node: Expr): boolean => !hasFixedDefault(unit, node);
+  const isInvented = (node: Expr): boolean => !hasFixedDefault(unit, node) && !isEnum(unit.shapes.of(node));
   return object.decls.some(
     (decl) => decl.kind === "comprehension" && setsKind(decl) && readsInput(unit, decl.clauses, isInvented),
   );
@@ -61,8 +61,9 @@ function failsOnDefaults(units: readonly Unit[], { symptom, location }: Problem)
 
 /** The default of `ref: *image | string` is as made up as the image. */
 function hasFixedDefault({ shapes }: Unit, node: Expr): boolean {
-  const written = defaultOf(shapes.of(node));
-  return written !== undefined && namesIn(parseCue(written)).every(({ role }) => role !== "reference");
+  const { default: written, literal } = shapes.of(node).find((each) => each.default !== undefined) ?? {};
+  if (written === undefined) return false;
+  return literal !== undefined || namesIn(parseCue(written)).every(({ role }) => role !== "reference");
 }
 
 /** The template takes something of its input for granted that `parameter` has no good way to ask for. */

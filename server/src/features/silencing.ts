@@ -33,30 +33,31 @@ function silencingInCode(file: VelaFile, { unit, offset }: Cursor, code: string)
     file.source.text.slice(unit.code.locate({ start: end - 1, end }).span.end),
   );
   if (!endsLine || isInString) return undefined;
-  const edit = opensInnerValue(unit, offset)
+  const edit = opensFragileStruct(unit, offset)
     ? directiveAbove(unit, offset, code)
     : directiveEdit(text, offset, "//", code);
   return edit && unit.code.editInFile(edit);
 }
 
-/** KubeVela's formatter mangles a comment after the brace of `*{` or `[for x in y {`, but not after that of `a: {`. */
-function opensInnerValue({ code: { text }, syntax }: Unit, offset: number): boolean {
+/** KubeVela's formatter breaks the code, or loses a `+patchKey`, over a comment after `*{` or `[for x in y {`. */
+function opensFragileStruct({ code: { text }, syntax }: Unit, offset: number): boolean {
   const rest = restOfLine(text, offset).trimEnd();
-  const around = pathTo(syntax, offset + rest.length);
-  const [holder, parent] = around.slice(-3, -1);
-  const isOfField = parent?.kind === "field" || (parent?.kind === "comprehension" && holder?.kind !== "list");
-  return rest.endsWith("{") && !isOfField;
+  const [holder, parent] = pathTo(syntax, offset + rest.length).slice(-3, -1);
+  const isFragile = parent?.kind === "unary" || (parent?.kind === "comprehension" && holder?.kind === "list");
+  return rest.endsWith("{") && isFragile;
 }
 
-/** Above the comments of the field that starts the line, since all that follows `+usage` is its description. */
-function directiveAbove({ code: { text }, syntax }: Unit, offset: number, code: string): Edit | undefined {
+/** Above the field that starts the line. A parameter's description is all of its comment, or what follows `+usage`. */
+function directiveAbove(unit: Unit, offset: number, code: string): Edit | undefined {
+  const { text } = unit.code;
   const margin = marginAt(text, offset);
   const first = lineStart(text, offset) + margin.length;
-  const field = pathTo(syntax, first + 1).find((node) => node.kind === "field" && node.start === first);
-  const start = field?.kind === "field" ? (field.doc[0] ?? field).start : undefined;
-  return start === undefined
-    ? undefined
-    : { span: { start, end: start }, text: `// vela-ls: ${code}=off\n${margin}` };
+  const field = pathTo(unit.syntax, first + 1).find((node) => node.kind === "field" && node.start === first);
+  if (field?.kind !== "field") return undefined;
+  const mayBeParameter = field.value.kind !== "list";
+  if (mayBeParameter && !field.doc.some((each) => each.text.includes("+usage="))) return undefined;
+  const { start } = field.doc[0] ?? field;
+  return { span: { start, end: start }, text: `// vela-ls: ${code}=off\n${margin}` };
 }
 
 /** Only where a comment changes nothing: not in JSON, and not inside a text of several lines. */

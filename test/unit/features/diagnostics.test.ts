@@ -86,10 +86,11 @@ ${definition("component", "a", 'output: kind: strings.Join(list.Repeat(["A"], 1)
   test("a kind that depends on a made-up property is not missed", async () => {
     const chosen = 'output: {apiVersion: "v1", if parameter.kind == "secret" {kind: "Secret"}}';
     await checkComponent(`${chosen}\nparameter: kind: string`);
-    await checkComponent(`
+    for (const type of ['*"map" | string', '"map" | "secret"'])
+      await checkComponent(`
       ${chosen}
     //^^^^^^ error missing-kind
-      parameter: kind: *"map" | string`);
+      parameter: kind: ${type}`);
   });
 
   test("a conflict keeps its place though the text is simplified and rewritten", () =>

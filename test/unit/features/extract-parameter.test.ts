@@ -143,6 +143,7 @@ suite("turning a literal into a parameter", function () {
     for (const [template, declared] of [
       [pod('imagePullPolicy: $0"Always"'), "Image pull policy\n\t\timagePullPolicy:"],
       [pod('env: [{name: "LOG_LEVEL", value: $0"debug"}]'), "The value of LOG_LEVEL\n\t\tlogLevel:"],
+      [pod("ports: [{port: $080}]"), "The port of the container\n\t\tport:"],
       [pod('resources: limits: cpu: $0"1"'), "The cpu of the limits\n\t\tlimitsCpu:"],
       [note('labels: "example.com/tier": $0"a"'), "The example.com/tier label\n\t\ttierLabel:"],
       [

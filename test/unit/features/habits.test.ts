@@ -34,6 +34,23 @@ suite("CUE that is written as another language is", () => {
     ["a: [bitnami/redis]", "bitnami/redis", "put it in quotes", 'a: ["bitnami/redis"]'],
     ["namespace: my-namespace", "my-namespace", "put it in quotes", 'namespace: "my-namespace"'],
     ['a: "b # c" d', "d", "Expected ','"],
+    ["metadata.name: 1", "metadata.name", "nested fields", "metadata: name: 1"],
+    ["a: 1.2.3", "1.2.3", "needs quotes", 'a: "1.2.3"'],
+    ["parameter: a: boolean", "boolean", "Did you mean bool?", "parameter: a: bool"],
+    ["a: context.name == nil", "nil", "Did you mean null?", "a: context.name == null"],
+    ["offset: 1, a: offset-ofset", "ofset", "Did you mean offset?", "offset: 1, a: offset-offset"],
+    ["if true and false {}", "and", "write &&", "if true && false {}"],
+    ["if not true {}", "not", "write !", "if ! true {}"],
+    ['if context.name = "a" {}', "=", "write ==", 'if context.name == "a" {}'],
+    ["parameter: a: []string", "[]string", "[...string]", "parameter: a: [...string]"],
+    ['env:\n- name: "A"', "-", "stands in brackets"],
+    ["a: {{ .Values.tag }}", "{{ .V", "has no {{ }}"],
+    ['a: context.name | default "b"', "default", "a star"],
+    ["args:\n- sh", "sh", "stands in brackets"],
+    ["{{- end }}", "end", "has no {{ }}"],
+    ["a: 0755", "0755", "octal"],
+    ["if context.name: {}", ":", "Expected '{'"],
+    ['a: """\n  # echo \\$HOME\n  """', "\\", "escape"],
     ["a: [1, 2] b", "b", "Expected ','"],
   ] as const)
     test(JSON.stringify(code), async () => {
@@ -45,6 +62,14 @@ suite("CUE that is written as another language is", () => {
         assert.equal(fixes && applyEdits(text, fixes[0].edits), mended && form(mended));
       }
     });
+
+  test("a definition's type without quotes", async () => {
+    for (const type of ["trait", "workflow-step"]) {
+      const text = `a: type: ${type}\ntemplate: parameter: {}`;
+      const [{ fixes }] = await errorsIn("a.cue", text);
+      assert.equal(applyEdits(text, fixes![0].edits), text.replace(type, `"${type}"`));
+    }
+  });
 
   test("an import inside the template", async () => {
     const [{ message }] = await errorsIn("a.cue", forms["a.cue"]('import s "strings"'));

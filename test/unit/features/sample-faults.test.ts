@@ -11,6 +11,13 @@ async function errorsIn(kind: "component" | "trait", template: string) {
   return problems.filter(({ severity }) => severity === "error").map(({ message }) => message);
 }
 
+suite("a default that is a constant elsewhere", () => {
+  test("is not made up", async () => {
+    const template = 'output: {kind: "A", a: [1][parameter.n]}\n_two: 2\nparameter: n: *_two | int';
+    assert.match((await errorsIn("component", template)).join(), /out of range/);
+  });
+});
+
 suite("what fails only for the sample's values is no diagnostic", () => {
   const cases = {
     "a parsed string": ['import "strconv"', "a: strconv.Atoi(parameter.text)", "text: string"],

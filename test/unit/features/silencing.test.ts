@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { applyEdits } from "../../../server/src/base/edit";
 import { silencing } from "../../../server/src/features/silencing";
+import { definition } from "../../support/language";
 import { requestAt } from "../../support/navigation";
 
 const directive = "// vela-ls: unknown-parameter=off";
@@ -17,6 +18,8 @@ suite("turning a diagnostic off", () => {
       ["a: $0b", ""],
       ["a: $0b: {", "\n}"],
       ["if $0b {", "\n}"],
+      ["a: $0[...{", "\n}]"],
+      ["let a = $0{", "\n}"],
     ])
       assert.equal(silenced(line + rest), `${line.replace("$0", "")} ${directive}${rest}`);
   });
@@ -25,7 +28,6 @@ suite("turning a diagnostic off", () => {
     for (const [line, rest] of [
       ["a: *{", "} | null"],
       ["a: [for c in b {", "}]"],
-      ["a: [{", "}]"],
     ])
       assert.equal(
         silenced(`x: {\n\t// +usage=A\n\t$0${line}\n\t${rest}\n}`),
@@ -33,6 +35,8 @@ suite("turning a diagnostic off", () => {
       );
   });
 
-  test("is not offered where neither place is safe", () =>
-    assert.equal(silenced("a: [\n\tfor c in $0b {\n\t},\n]"), undefined));
+  test("is not offered where neither place is safe", () => {
+    assert.equal(silenced("a: [\n\tfor c in $0b {\n\t},\n]"), undefined);
+    assert.equal(silenced(definition("parameter: {\n$0a: *{\n} | null\n}")), undefined);
+  });
 });

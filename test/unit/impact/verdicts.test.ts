@@ -124,6 +124,13 @@ suite("the impact of an edit", () => {
     });
   });
 
+  test("a note says that the Application may have been edited too, as by a rename", async () => {
+    const files = { "apps.yaml": [user("a", "home: /srv"), user("b")].join("---\n") };
+    const { a, b } = await effects(web, web.replaceAll("folder", "home"), files);
+    assert.match(a.notes.join(), /the old version ignores/);
+    assert.deepEqual(b.notes, []);
+  });
+
   test("each placement is compared with its overrides", async () => {
     const spec = `policies:
     - {name: test, type: topology, properties: {clusters: [local], namespace: test}}

@@ -2,7 +2,7 @@ import type { MappedText } from "../../base/mapped-text";
 import { distinct, type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import type { ParseError, SourceFile } from "../syntax/ast";
-import { withAdvice } from "../syntax/habits";
+import { fixesOf, withAdvice } from "../syntax/habits";
 import type { Code } from "./code";
 import type { Cue, CueError, Failable } from "./engine";
 import type { Evaluator } from "./evaluator";
@@ -41,11 +41,10 @@ export function syntaxProblems(errors: readonly CueError[], code: Code): Problem
   return distinct(ours.length > 0 ? ours : theirs);
 }
 
-function advised(error: ParseError, { text, source }: Code): Problem {
-  const { start, end, message, mend } = withAdvice(text, error);
+function advised(error: ParseError, { text, source, syntax }: Code): Problem {
+  const { start, end, message, mends } = withAdvice(text, syntax, error);
   const found = syntaxError(source.locate({ start, end }), message);
-  const edit = mend && source.editInFile({ span: { start, end }, text: mend.text });
-  return edit ? { ...found, fixes: [{ title: mend.title, edits: [edit] }] } : found;
+  return mends ? { ...found, fixes: fixesOf(mends, { start, end }, source) } : found;
 }
 
 function syntaxError(location: Location, message: string): Problem {

@@ -1,7 +1,10 @@
 /** Syntax errors that come from writing CUE as YAML or another language is written. */
+import type { MappedText } from "../../base/mapped-text";
+import type { Fix } from "../../base/problem";
 import type { Span } from "../../base/span";
-import type { ParseError } from "./ast";
+import type { Node, ParseError, SourceFile } from "./ast";
 import { scan } from "./scanner";
+import { pathTo } from "./tree";
 
 /** What to write in place of a fault. */
 export interface Mend {
@@ -9,8 +12,9 @@ export interface Mend {
   readonly text: string;
 }
 
-export interface Advice extends ParseError {
-  readonly mend?: Mend;
+interface Words {
+  readonly message: string;
+  readonly mends?: readonly Mend[];
 }
 
 interface Habit {
@@ -18,28 +22,32 @@ interface Habit {
   readonly pattern: RegExp;
   /** How many further characters of the line may have the error. */
   readonly reach?: number;
-  advise(written: string): Omit<Advice, keyof Span>;
+  advise(written: string): Words;
 }
 
 const comments = "A comment in CUE starts with //, and ends with its line.";
+const lists = 'A list in CUE stands in brackets, as in ["sh", "-c"] or [{name: "a"}].';
+const templates = 'CUE has no {{ }}. Write parameter.name, or in a string "\\(parameter.name)".';
+
+const operators: Readonly<Record<string, string>> = { and: "&&", or: "||", not: "!", "=": "==" };
 
 const habits: readonly Habit[] = [
   {
     pattern: /(?<![^\s,{}[\]])#+(?!\S)/g,
     reach: Infinity,
-    advise: () => ({ message: comments, mend: { title: "Start the comment with //", text: "//" } }),
+    advise: () => ({ message: comments, mends: [{ title: "Start the comment with //", text: "//" }] }),
   },
   { pattern: /\/\*/g, reach: Infinity, advise: () => ({ message: comments }) },
   {
-    pattern: /(?<![^\s{,])[\w$]+(?:[-./][\w$]+)+(?=[?!]?:)/g,
+    pattern: /(?<=^\s*|[{,:]\s*)[\w$]+(?:[-./][\w$]+)+(?=[?!]?:)/g,
     reach: "?:".length,
-    advise: (label) => ({ message: `The label ${label} needs quotes.`, mend: quoting(label) }),
+    advise: onLabel,
   },
   {
-    pattern: /(?<=[:,] |\[)[\d/][\w./%-]*(?= *(?:[,}\]]|$))/g,
+    pattern: /(?<=[:,] |\[)(?:\d[\d.]*[a-z%]|\d+\.\d+\.|\/\w)[\w./%-]*(?= *(?:[,}\]]|$))/gi,
     advise: (value) => ({
       message: `${value} is no number. As text, it needs quotes.`,
-      mend: quoting(value),
+      mends: [quoting(value)],
     }),
   },
   {
@@ -53,20 +61,71 @@ const habits: readonly Habit[] = [
     advise: () => ({ message: "CUE has no a ? b : c. Write two ifs, or [if a {b}, c][0]." }),
   },
   {
+    pattern: /(?<=^\s*if (?:.* )?)(?:and|or|not|=)(?= )/g,
+    reach: 2,
+    advise: (word) => respelling(operators[word] ?? word),
+  },
+  {
+    pattern: /(?<=^\s*)-(?= [\w"]+:)/g,
+    reach: Infinity,
+    advise: () => ({
+      message: lists,
+    }),
+  },
+  {
+    pattern: /\{\{-? *(?:\.\w|(?:if|range|with|include|toYaml) [."$])/g,
+    reach: Infinity,
+    advise: () => ({
+      message: templates,
+    }),
+  },
+  {
+    pattern: /\[\](?:string|int|bool)\b/g,
+    advise: (type) => respelling(`[...${type.slice(2)}]`),
+  },
+  {
+    pattern: /(?<=\| )default(?= \S)/g,
+    reach: 2,
+    advise: () => ({ message: 'In CUE a star marks the value to prefer: *parameter.tag | "latest".' }),
+  },
+  {
     pattern: /import +(?:\w+ +)?"+(?= *$)/g,
     advise: () => ({ message: "An import belongs at the top, before any field." }),
   },
 ];
 
+function respelling(text: string): Words {
+  return { message: `In CUE, write ${text} for this.`, mends: [{ title: `Change to ${text}`, text }] };
+}
+
+function onLabel(label: string): Words {
+  if (/[-/]/.test(label)) return { message: `The label ${label} needs quotes.`, mends: [quoting(label)] };
+  const nested = label.replaceAll(".", ": ");
+  return {
+    message: `Write ${nested}: for nested fields. As one label, ${label} needs quotes.`,
+    mends: [{ title: `Change to ${nested}`, text: nested }, quoting(label)],
+  };
+}
+
 export function quoting(text: string): Mend {
   return { title: `Put ${text} in quotes`, text: `"${text}"` };
 }
 
+export function fixesOf(mends: readonly Mend[], span: Span, code: MappedText): Fix[] {
+  return mends.flatMap(({ title, text }) => {
+    const edit = code.editInFile({ span, text });
+    return edit ? { title, edits: [edit] } : [];
+  });
+}
+
 /** The habit behind an error, or else the error. */
-export function withAdvice(text: string, error: ParseError): Advice {
+export function withAdvice(text: string, file: SourceFile, error: ParseError): Span & Words {
   // What starts a line and cannot be read is reported at the end of the line before.
   const at = /^\s*\/\*/.test(text.slice(error.end)) ? text.indexOf("/*", error.end) : error.start;
   const from = text.slice(0, at).lastIndexOf("\n") + 1;
+  const isInText = ({ kind, start, end }: Node): boolean =>
+    (kind === "string" || kind === "interpolation") && start < from && from < end;
+  if (pathTo(file, from).some(isInText)) return error;
   const line = bareLine(text.slice(from));
   for (const { pattern, reach = 0, advise } of habits)
     for (const { 0: written, index } of line.matchAll(pattern)) {
@@ -74,6 +133,12 @@ export function withAdvice(text: string, error: ParseError): Advice {
       if (start <= at && at < end + reach) return { start, end, ...advise(written) };
     }
   return error;
+}
+
+/** `- sh` and `{{- end }}` parse, and fail only for their name. `before` is its line up to there. */
+export function adviceOnName(before: string): string | undefined {
+  if (/^\s*- -*$/.test(before)) return lists;
+  return /\{\{-? +$/.test(before) ? templates : undefined;
 }
 
 /** Longer lines are not written by hand. */

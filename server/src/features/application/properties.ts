@@ -7,6 +7,7 @@ import type { Problem } from "../../base/problem";
 import { guarded, wasStopped } from "../../cue/engine/evaluator";
 import { dataMembersOf, memberOf, shapeAt } from "../../cue/shapes/members";
 import type { Shape } from "../../cue/shapes/shape";
+import { parameterOf } from "../../vela/analysis/unit";
 import { blame } from "../../vela/application/blame";
 import { isOfPlaceholder, placeholdersIn } from "../../vela/application/deferred";
 import { resolveUse } from "../../vela/application/resolve";
@@ -15,15 +16,34 @@ import { type Entry, entryOf, locateType } from "../../vela/application/spec";
 import { internalPolicies } from "../../vela/built-in";
 import { contextOf } from "../../vela/context";
 import { upgraded } from "../../vela/definition/older-syntax";
+import { isPostDispatch } from "../../vela/definition/stored";
 import { explain, type Finding } from "../../vela/render/findings";
 import { checkParameters } from "../../vela/render/parameters";
+import type { Group } from "../../vela/render/renderer";
 import { sampleContext } from "../../vela/render/sample-context";
+import type { YamlNode } from "../../yaml/node";
 import type { Core } from "../core";
 import { isAlwaysRequired } from "../parameters/documentation";
 import { stageOf, suppliedByInputs } from "../rules/application/input-keys";
 import type { Subject } from "../rules/application/subject";
 import { definitionsOf } from "../rules/application/written";
-import { parameterOf } from "../../vela/analysis/unit";
+import { isSkipped } from "./foreseen";
+
+/** The entries and patches whose properties need no check of their own, because the rendering of `groups` was one. */
+export function judgedByRendering(subject: Subject, groups: readonly Group[]): Set<YamlNode> {
+  return new Set(
+    groups.flatMap(({ kind, name, entries, uses }) => {
+      const component = subject.components.find((each) => kind === "component" && each.name === name);
+      return uses.flatMap(({ stored }, stage) => {
+        const [written, ...patches] = entries[stage]?.nodes ?? [];
+        // A patch may hide a fault of what is written, which the webhook still sees.
+        const isSeen =
+          patches.length > 0 && !isPostDispatch(stored) && !(component && isSkipped(subject, component));
+        return isSeen || written === undefined ? patches : [written, ...patches];
+      });
+    }),
+  );
+}
 
 /** `isRendered` says whether a site's properties have been through the engine, which then found any conflict. */
 export async function propertyProblems(

@@ -16,7 +16,11 @@ type Text = Pick<Answer, "text">;
 /** Which case is shown, and whether it passes. */
 export async function caseHeading(core: Core, chosen: ChosenCase): Promise<string> {
   const { choice, testCase, suite } = chosen;
-  if ("yaml" in choice) return notes("DRAFT CASE. Save as Case keeps it.") + comment("");
+  if ("yaml" in choice) {
+    // A result lists its properties itself.
+    const inputs = (await rendersAtAll(core, chosen)) ? [] : choice.yaml.trimEnd().split("\n");
+    return notes("DRAFT CASE. Save as Case keeps it.", ...inputs.map((line) => `  ${line}`)) + comment("");
+  }
   const name = JSON.stringify(testCase?.name ?? choice.name);
   const file = Utils.basename(URI.parse(choice.uri));
   if (isGone(chosen))
@@ -27,6 +31,13 @@ export async function caseHeading(core: Core, chosen: ChosenCase): Promise<strin
   const result = first ? [`It FAILS: ${first.message}${more}`] : [];
   if (verdict?.outcome === "passed") result.push("It passes.");
   return notes(`CASE ${name}, in ${file}.`, ...result) + comment("");
+}
+
+async function rendersAtAll(core: Core, chosen: ChosenCase): Promise<boolean> {
+  const { value } = await withStored(core.evaluator, chosen.definition, (stored) =>
+    sceneOf(core, stored, chosen),
+  );
+  return value !== undefined;
 }
 
 export function caseText(core: Core, chosen: ChosenCase, view: "output" | "status"): Promise<Outcome<Text>> {

@@ -67,7 +67,7 @@ function asValue(unit: Unit, literal: Expr): Naming {
   const entry = key === "value" && field ? nameBeside(unit, field) : undefined;
   if (entry) return { wishes: [camelCase([entry]), camelCase([entry, key])], usage: `The value of ${entry}` };
 
-  const [owner = "", next = ""] = outer.filter((each) => !structural.test(each));
+  const [owner = "", next = ""] = outer.filter((each) => !structural.test(each) && each !== key);
   const short = key.split("/").at(-1) ?? key;
   if (/(labels|annotations)$/i.test(owner))
     return { wishes: [camelCase([short, singular(owner)])], usage: `The ${key} ${singular(owner)}` };

@@ -57,9 +57,7 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
     ...fresh,
     // A failure may have been folded into an error that was there before.
     ...(isStillBroken || hasErrors(fresh) ? [] : after.failures),
-    ...after.ignored.filter(
-      (each) => !before.ignored.some((old) => isDeepStrictEqual(old.location, each.location)),
-    ),
+    ...ignoredOnlyBy(after, before),
     ...pairs.flatMap((pair) =>
       pair.immutable.map((path) => {
         const { kind, name } = changeOf(pair);
@@ -73,6 +71,9 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
       ? [
           `${isStillBroken ? "A part fails with both versions" : "It renders now, and did not before"}: ${oldFailure.message}`,
         ]
+      : []),
+    ...(ignoredOnlyBy(before, after).length > 0
+      ? ["It sets a property that the old version ignores. If it was edited too, less may differ."]
       : []),
     ...new Set([...before.lacks, ...after.lacks].map(({ message }) => `A part is left out. ${message}`)),
   ]);
@@ -97,6 +98,12 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
     notes,
     diff: pairs.length > 0 ? diffText(pairs, related) : undefined,
   };
+}
+
+function ignoredOnlyBy(one: Rendering, other: Rendering): Problem[] {
+  return one.ignored.filter(
+    (each) => !other.ignored.some(({ location }) => isDeepStrictEqual(location, each.location)),
+  );
 }
 
 /** A required property that KubeVela happens to do without, and an output that may have lost its source. */

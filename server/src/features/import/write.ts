@@ -2,7 +2,8 @@
 import { isObject, type Json, type JsonPath, stringifyJson } from "../../base/json";
 import { writeLabel, writeString, writeText } from "../../cue/syntax/write";
 import { workloadKinds } from "../../kubernetes/workloads";
-import { camelCase, freeName, rewrittenLabel } from "../identifiers";
+import { rewrittenLabel } from "../../vela/definition/reformatting";
+import { camelCase, freeName } from "../identifiers";
 import type { Manifest } from "./manifest";
 import { affixesOf } from "./names";
 import type { Parameter } from "./parameters";

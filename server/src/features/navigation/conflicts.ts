@@ -7,7 +7,7 @@ import type { Node, SourceFile } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { peersOf } from "../../vela/analysis/addon-package";
 import type { Unit } from "../../vela/analysis/unit";
-import { rewrittenLabel } from "../identifiers";
+import { rewrittenLabel } from "../../vela/definition/reformatting";
 import { rewrittenOperations } from "../rules/metadata/rewrites";
 import { reservedNames, hasSymbol } from "./fixed-names";
 import { bindingOf, type Occurrence, occurrencesIn } from "./occurrences";

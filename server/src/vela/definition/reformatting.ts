@@ -13,8 +13,9 @@ import type { Stored } from "./stored";
 const oddComment =
   /^[ \t]*[^\s/].*(?<!:)\/\/|^[ \t]*\/\/.*\r?\n\s*(?=\S)(?!\/\/|\}|(if|for|let|import)\b|([\w$#]+|"[^"\n]*")[?!]?:)/m;
 
-/** The controller puts this label in quotes. */
-export const errorLabel = /\berror\s*[?!]?\s*:/;
+/** CUE has a builtin of this name, so the controller puts such a label in quotes. */
+export const rewrittenLabel = "error";
+export const errorLabel = new RegExp(String.raw`\b${rewrittenLabel}\s*[?!]?\s*:`);
 
 /** For a CUE file, whose `stored` text is formatted already. Parsing it again is spared where nothing can break. */
 export async function brokenByStoring(

@@ -27,16 +27,17 @@ export function readCueFile(source: MappedText): VelaFile {
 /** With such a slip the file is no definition, and would otherwise pass in silence. */
 function misspeltTypes(source: MappedText, syntax: SourceFile): Problem[] {
   const type = templateFields(syntax).length > 0 ? fieldAt(metadataFields(syntax), "type")?.value : undefined;
-  const meant = type?.kind === "string" ? nearestTo(type.value, definitionKinds) : undefined;
-  if (type === undefined || meant === undefined) return [];
-  return [
-    problem(
-      "error",
-      "invalid-metadata",
-      source.locate(type),
-      `This is no type of definition. Did you mean ${meant}?`,
-    ),
-  ];
+  if (type === undefined) return [];
+  const isQuoted = type.kind === "string";
+  const written = isQuoted ? type.value : source.text.slice(type.start, type.end);
+  const meant = definitionKinds.find((kind) => kind === written) ?? nearestTo(written, definitionKinds);
+  if (meant === undefined) return [];
+  const text = JSON.stringify(meant);
+  const message = isQuoted
+    ? `This is no type of definition. Did you mean ${meant}?`
+    : `A type needs quotes: ${text}.`;
+  const fixes = [{ title: `Change to ${text}`, edits: [{ span: source.locate(type).span, text }] }];
+  return [{ ...problem("error", "invalid-metadata", source.locate(type), message), fixes }];
 }
 
 /** All that needs no more than the field with the metadata. */

@@ -6,6 +6,7 @@ import { importsOf, isStatusStruct } from "../../../vela/analysis/imports";
 import { identifiersIn, usesOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { listOperations, type ListOperation, terms } from "../../../vela/definition/list-arithmetic";
+import { rewrittenLabel } from "../../../vela/definition/reformatting";
 import { isAtLeast } from "../../../vela/version";
 import { importEdit } from "../../imports";
 import type { CodeFix } from "../rule";
@@ -102,14 +103,14 @@ function declarersAround(node: Node, name: string, unit: Unit): Node[] {
 }
 
 export function isErrorField(node: Node): node is Field {
-  return node.kind === "field" && node.label.kind === "identifier" && node.label.name === "error";
+  return node.kind === "field" && node.label.kind === "identifier" && node.label.name === rewrittenLabel;
 }
 
 /** The references that quoting a field's label `error` would cut off from it. */
 export function errorReferences(field: Field, unit: Unit): Identifier[] {
   const { scopes } = unit.shapes;
   return identifiersIn(unit).filter((reference) => {
-    const binding = reference.name === "error" ? scopes.resolve(reference) : undefined;
+    const binding = reference.name === rewrittenLabel ? scopes.resolve(reference) : undefined;
     return (
       binding?.kind === "field" &&
       isErrorField(binding.field) &&

@@ -4,6 +4,7 @@ import { importsOf } from "../../../vela/analysis/imports";
 import { identifiersIn } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { terms } from "../../../vela/definition/list-arithmetic";
+import { rewrittenLabel } from "../../../vela/definition/reformatting";
 import { isAtLeast } from "../../../vela/version";
 import type { CodeFix, Finding, Rule } from "../rule";
 import {
@@ -143,7 +144,7 @@ function listCallFor(node: Binary, unit: Unit): string | undefined {
 
 function* lostReferences(unit: Unit): Iterable<Finding> {
   for (const reference of identifiersIn(unit)) {
-    if (reference.name !== "error" || isCalled(reference, unit)) continue;
+    if (reference.name !== rewrittenLabel || isCalled(reference, unit)) continue;
     const binding = unit.shapes.scopes.resolve(reference);
     if (binding === undefined && unit.role !== "addon") {
       const message =

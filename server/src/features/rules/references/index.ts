@@ -1,4 +1,5 @@
 import type { Rule } from "../rule";
+import { foreignSyntax } from "./foreign-syntax";
 import { noShortCircuit } from "./no-short-circuit";
 import { impossibleComparison, mismatchedOperands } from "./operands";
 import { selfReference } from "./self-reference";
@@ -16,4 +17,5 @@ export const referencesRules: readonly Rule[] = [
   selfReference,
   mismatchedOperands,
   impossibleComparison,
+  foreignSyntax,
 ];

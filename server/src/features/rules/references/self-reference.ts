@@ -1,9 +1,9 @@
 import { encloses } from "../../../base/span";
 import type { Field, Identifier } from "../../../cue/syntax/ast";
+import { bareWordAround } from "../../../vela/analysis/bare-words";
 import { absorbsFailure, ancestorsOf } from "../../../vela/analysis/guards";
 import { identifiersIn, referencesIn, usesOf } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
-import { bareWordAround } from "../../misspelt-reference";
 import { cueExample } from "../example";
 import { type CodeFix, replacing, type Rule } from "../rule";
 

@@ -1,4 +1,5 @@
 import { memberOf } from "../../../cue/shapes/members";
+import type { Kind } from "../../../cue/shapes/shape";
 import type { Node } from "../../../cue/syntax/ast";
 import { ancestorsOf, isExposed, testedBy } from "../../../vela/analysis/guards";
 import { isPartOfParameter } from "../../../vela/analysis/parameter-fields";
@@ -38,6 +39,14 @@ export const unguardedOptional: Rule = {
       if (trail === undefined || !isExposed(unit, node, trail) || shortCircuitOf(unit, node, trail)) continue;
       if (trail.root === undefined && mayBeFiltered(unit, node)) continue;
       const text = unit.textOf(node);
+      const test = mistakenTest(unit, node);
+      if (test) {
+        const guard = `${text} ${test.kind === "binary" ? test.operator : "!="} _|_`;
+        const message = `${text} is optional, and this test fails wherever it is not set. To ask whether it is, write ${guard}.`;
+        const fixes = test.kind === "binary" ? [replacing(test, guard)] : [];
+        yield { span: node, message, fixes, spoils: test };
+        continue;
+      }
       const message = `${text} is optional, but is read without a guard. This fails wherever it is not set.`;
       yield { span: node, message, fixes: [...loopFix(unit, node, text), ...guardFix(unit, node, text)] };
     }
@@ -55,6 +64,18 @@ export function isOptional(unit: Unit, node: Reference): boolean {
     return false;
   const root = trailOf(unit, node)?.root;
   return root === "parameter" || (root === undefined && isPartOfParameter(unit, holder));
+}
+
+/** As `if parameter.tag` or `parameter.tag != null`, which other languages take for a guard. */
+function mistakenTest(unit: Unit, node: Reference): Node | undefined {
+  const parent = unit.shapes.scopes.parentOf(node);
+  const canBe = (wanted: Kind): boolean =>
+    unit.shapes.of(node).some(({ kind }) => kind === wanted || kind === "any");
+  if (parent?.kind === "if") return canBe("bool") ? undefined : node;
+  const isComparison = parent?.kind === "binary" && parent.left === node && /^[!=]=$/.test(parent.operator);
+  return isComparison && /^(null|nil|None)$/.test(unit.textOf(parent.right)) && !canBe("null")
+    ? parent
+    : undefined;
 }
 
 /** A computed list may hold just the entries that passed a test for this field. */

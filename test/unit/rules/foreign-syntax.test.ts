@@ -1,0 +1,63 @@
+import { foreignSyntax } from "../../../server/src/features/rules/references/foreign-syntax";
+import { unguardedOptional } from "../../../server/src/features/rules/references/unguarded-optional";
+import { checkFix, checkRule } from "../../support/rules";
+import { definition } from "../../support/sources";
+
+const component = (code: string) =>
+  definition("component", "a", `${code}\nparameter: {tag?: string, on?: bool}`);
+
+suite("foreign-syntax", () => {
+  test("single quotes in an object", () =>
+    checkFix(foreignSyntax, component(`output: spec: args: ['say "hi"']`), String.raw`["say \"hi\""]`));
+
+  test("but not where bytes are meant", () =>
+    checkRule(
+      foreignSyntax,
+      component(
+        `output: {kind: "Secret", data: a: 'b', spec: n: len('a')}\n_key: 'a'\noutputs: a: binaryData: a: 'b'`,
+      ),
+    ));
+
+  test("a placeholder of another language", () => {
+    checkFix(foreignSyntax, component('output: a: "x:${parameter.tag}"'), String.raw`"x:\(parameter.tag)"`);
+    checkFix(
+      foreignSyntax,
+      component('output: a: #"{"a": ${context.name}}"#'),
+      String.raw`: \#(context.name)}"#`,
+    );
+    checkFix(foreignSyntax, component('output: a: "{{ .parameter.tag }}"'), String.raw`"\(parameter.tag)"`);
+  });
+
+  test("but not one that is for another program", () =>
+    checkRule(foreignSyntax, component('output: a: "${HOME} {{ .Values.tag }} ${context.awsRequestId}"')));
+
+  test("a fallback without a star", () => {
+    checkFix(foreignSyntax, component('output: a: parameter.tag | "b"'), '*parameter.tag | "b"');
+    checkRule(foreignSyntax, component('output: a: *parameter.tag | "b"'));
+  });
+});
+
+suite("a guard that is written as in another language", () => {
+  test("is mended", () => {
+    checkFix(
+      unguardedOptional,
+      component("output: {if parameter.tag != null {a: 1}}"),
+      "parameter.tag != _|_",
+    );
+    checkFix(
+      unguardedOptional,
+      component("output: {if parameter.tag == nil {a: 1}}"),
+      "parameter.tag == _|_",
+    );
+  });
+
+  test("is told from a test of a boolean", () =>
+    checkRule(
+      unguardedOptional,
+      component(`
+output: {if parameter.tag {a: 1}}
+//          ^^^^^^^^^^^^^ warning unguarded-optional: write parameter.tag != _|_
+output: {if parameter.on {a: 1}}
+//          ^^^^^^^^^^^^ warning unguarded-optional: without a guard`),
+    ));
+});
