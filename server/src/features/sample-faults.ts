@@ -4,7 +4,7 @@ import type { Location } from "../base/span";
 import type { Symptom } from "../base/symptom";
 import { namesIn } from "../cue/names";
 import { overlaps } from "../cue/shapes/combine";
-import { defaultOf, isEnum } from "../cue/shapes/shape";
+import { isEnum } from "../cue/shapes/shape";
 import type { Decl, Expr, Node } from "../cue/syntax/ast";
 import { parseCue } from "../cue/syntax/parser";
 import { children, labelName, pathTo, walk } from "../cue/syntax/tree";

@@ -22,7 +22,7 @@ interface Habit {
   readonly pattern: RegExp;
   /** How many further characters of the line may have the error. */
   readonly reach?: number;
-  advise(written: string): Words;
+  readonly advise: (written: string) => Words;
 }
 
 const comments = "A comment in CUE starts with //, and ends with its line.";
@@ -68,16 +68,12 @@ const habits: readonly Habit[] = [
   {
     pattern: /(?<=^\s*)-(?= [\w"]+:)/g,
     reach: Infinity,
-    advise: () => ({
-      message: lists,
-    }),
+    advise: () => ({ message: lists }),
   },
   {
     pattern: /\{\{-? *(?:\.\w|(?:if|range|with|include|toYaml) [."$])/g,
     reach: Infinity,
-    advise: () => ({
-      message: templates,
-    }),
+    advise: () => ({ message: templates }),
   },
   {
     pattern: /\[\](?:string|int|bool)\b/g,
