@@ -31,6 +31,25 @@ suite("the reference of a definition", () => {
     ]);
   });
 
+  test("a list with a first item is required, and so is what lacks a default under one condition", async () => {
+    const rows = await parametersOf(`parameter: {
+      hosts: [string, ...string]
+      on: *false | bool
+      if on {key: string}
+      if !on {key: *"a" | string}
+    }`);
+    assert.deepEqual(
+      rows.map((row) => / (yes|no|if it applies) \|/.exec(row)?.[1]),
+      ["yes", "no", "if it applies"],
+    );
+  });
+
+  test("the example of a step also deploys its component", async () => {
+    const page = await pageOf(definition("workflow-step", "suspend", "parameter: {}"), { "pod.cue": pod });
+    assert.match(page, /type: apply-component[^]*type: suspend/);
+    assert.doesNotMatch(page, /No step deploys/);
+  });
+
   test("structs in lists and maps get tables, and one that holds itself ends", async () => {
     const rows = await parametersOf(`#Tree: {leaves?: [...#Tree]}\nparameter: {trees: [string]: #Tree}`);
     assert.deepEqual(rows.slice(1), [

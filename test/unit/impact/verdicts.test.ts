@@ -131,6 +131,41 @@ suite("the impact of an edit", () => {
     assert.deepEqual(b.notes, []);
   });
 
+  test("a step that goes on from a call's result is not called unchanged", async () => {
+    const step = definition(
+      "workflow-step",
+      "ping",
+      `call: http.#HTTPDo & {$params: {method: "GET", url: "http://x"}}
+      if call.$returns.statusCode > 400 {stop: builtin.#Fail}`,
+      { imports: 'import "vela/http"\nimport "vela/builtin"' },
+    );
+    const files = {
+      "web.cue": web,
+      "a.yaml": user("a", "", { spec: "workflow: {steps: [{name: s, type: ping}]}" }),
+    };
+    const { a } = await effects(step, edited(step, "400", "100"), files);
+    assert.deepEqual(
+      [a.verdict, a.notes],
+      ["unchecked", ["What depends on the result of the call call is not compared."]],
+    );
+    assert.equal(
+      (await effects(step, edited(step, "attributes", 'description: "a"\nattributes'), files)).a.verdict,
+      "unchanged",
+    );
+  });
+
+  test("a trait that no longer applies to its workload is warned of", async () => {
+    const trait = (workload: string) =>
+      definition("trait", "t", "patch: spec: paused: true", {
+        attributes: `appliesToWorkloads: ["${workload}"]`,
+      });
+    const app = application(
+      "\n  components: [{name: a, type: web, properties: {image: x}, traits: [{type: t}]}]",
+    );
+    const { shop } = await effects(trait("*"), trait("jobs.batch"), { "web.cue": web, "a.yaml": app });
+    assert.deepEqual([shop.verdict, shop.problems[0].code], ["warned", "inapplicable-trait"]);
+  });
+
   test("each placement is compared with its overrides", async () => {
     const spec = `policies:
     - {name: test, type: topology, properties: {clusters: [local], namespace: test}}

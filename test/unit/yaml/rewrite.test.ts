@@ -23,6 +23,9 @@ suite("rewriting a YAML value", () => {
       "a:\n  # why\n  n:   2  # one\n  s: 'it''s'\n  f: { p: 0x10, q: \"z\" }\n",
     ));
 
+  test("writes nothing into the comment after a key", () =>
+    check("a: # why\n  b: 1\n", null, "a: # why\n  null\n"));
+
   test("quotes what kubectl would misread", () => check("a: [x, x]\n", ["on", "b,c"], 'a: ["on", "b,c"]\n'));
 
   test("adds and removes entries in the style of their map", () => {

@@ -21,6 +21,14 @@ import { writtenIn } from "../rules/application/written";
 import { yamlSurprise } from "../rules/application/yaml-surprise";
 import { expectedInCase } from "./expected";
 
+const silentParts: readonly JsonPath[] = [
+  ["returns"],
+  ...["live", "expect"].flatMap((part) => [
+    [part, "output"],
+    [part, "outputs"],
+  ]),
+];
+
 export function lintCase(
   suite: Suite,
   testCase: Case,
@@ -44,13 +52,11 @@ export function lintCase(
     isPartial: false,
     isTemplated: false,
   };
-  const strangers = ["live", "expect"].flatMap((part) =>
-    ["output", "outputs"].flatMap((key) => {
-      const written = nodeAt(node, part, key);
-      const shape = written && expectedInCase(node, [part, key], definition, environment);
-      return written && shape ? strangersIn(subject, written, shape, [part, key]) : [];
-    }),
-  );
+  const strangers = silentParts.flatMap((path) => {
+    const written = nodeAt(node, ...path);
+    const shape = written && expectedInCase(node, path, definition, environment);
+    return written && shape ? strangersIn(subject, written, shape, path) : [];
+  });
   return [...applyApplicationRules(subject, [yamlSurprise, unknownProperty]), ...strangers];
 }
 
@@ -68,7 +74,7 @@ export function withCauses(causes: readonly Cause[], effects: readonly Problem[]
   return [...raised, ...effects.filter((effect) => !causes.some((cause) => follows(cause, effect)))];
 }
 
-/** Nothing reads a misspelt field of `live`, and one that is expected to be absent always is. */
+/** Nothing reads a misspelt field of `live` or `returns`, and one that is expected to be absent always is. */
 function strangersIn(subject: Subject, node: YamlNode, shape: Shape, path: JsonPath): Problem[] {
   if (node.kind === "list")
     return node.items.flatMap((item, index) =>
@@ -77,8 +83,11 @@ function strangersIn(subject: Subject, node: YamlNode, shape: Shape, path: JsonP
   return (node.kind === "map" ? node.entries : []).flatMap((entry) => {
     const member = memberOf(shape, entry.key);
     if (member) return strangersIn(subject, entry.node, member.shape, [...path, entry.key]);
+    // An unknown call or output is an error of its own.
     const isSilent =
-      path[0] === "live" ? path.join() !== "live,outputs" : expectsOnlyAbsence(entry.node.value);
+      path[0] === "expect"
+        ? expectsOnlyAbsence(entry.node.value)
+        : !/^(returns|live,outputs)$/.test(path.join());
     return isSilent ? stranger(subject, entry, shape, path) : [];
   });
 }

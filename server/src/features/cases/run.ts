@@ -154,7 +154,8 @@ function judge(testCase: Case, expected: JsonObject, evaluation: CaseEvaluation)
     })),
   ];
   const keepsError = hasErrors(unexpected) || wanted !== null;
-  const error = isExpected(actual.error) ? wanted : keepsError ? actual.error : undefined;
+  const stillHolds = isExpected(actual.error) || (expected.error === null && actual.error === undefined);
+  const error = stillHolds ? wanted : keepsError ? actual.error : undefined;
   const accepted = {
     ...(evaluation.rendered && (inShapeOf(rest, actual) as JsonObject)),
     ...(error !== undefined && { error }),

@@ -9,6 +9,8 @@ import type { Stored } from "../../vela/definition/stored";
 import { isApplicationScoped } from "../../vela/definition/stored";
 import type { Environment } from "../../vela/environment";
 import type { Catalog, Resource } from "../../vela/model";
+import { awaitedCall } from "../../vela/packages/awaited";
+import { callName } from "../../vela/packages/calls";
 import { identityOf } from "../../vela/render/dispatch";
 import { diagnoseApplication } from "../application";
 import { renderForFaults } from "../application/rendering";
@@ -35,6 +37,8 @@ export interface Rendering {
   readonly lacks: readonly Problem[];
   /** Whether the version was evaluated for it at all. */
   readonly isReached: boolean;
+  /** A call whose result the template needs to go on, and that template. */
+  readonly awaited?: { readonly call: string; readonly template: string };
   /** All that `check` would say. */
   readonly problems: readonly Problem[];
   readonly ignored: readonly Problem[];
@@ -66,12 +70,15 @@ export async function renderUser(core: Core, user: User, stored: Stored | undefi
     }
   }
 
+  let awaited: Rendering["awaited"];
   for (const [index, { kind, entry }] of user.uses.entries()) {
     if (kind !== "workflow-step" && !(kind === "policy" && stored && isApplicationScoped(stored))) continue;
     const { value, problems: found } = await checkStep(evaluator, environment, application, kind, entry);
     problems.push(...found.filter((each) => !problems.some((other) => isRepeat(other, each))));
     isReached = true;
     if (value === undefined || value.failures.length > 0) continue;
+    const waiting = stored?.template && awaitedCall(value.calls, stored.template.syntax);
+    if (waiting) awaited ??= { call: callName(waiting), template: stored.template.text };
     const calls = value.calls.map((call) => ({ [call.action?.name ?? call.provider]: call.arguments }));
     const resource = {
       kind: kind === "policy" ? "Policy" : "Step",
@@ -90,6 +97,7 @@ export async function renderUser(core: Core, user: User, stored: Stored | undefi
     failures: rendered.problems.filter((each) => each.severity === "error" && !isLack(each)),
     lacks: [...rendered.problems.filter(isLack), ...rendered.doubts],
     isReached,
+    awaited,
     problems,
     ignored: stored
       ? ignoredProperties(subjectOf(file, application, environment), stored.definition, problems)

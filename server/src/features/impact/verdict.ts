@@ -66,7 +66,10 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
       }),
     ),
   ]).map((each) => ({ ...each, message: masked([each.message]).join("") }));
+  const unseen =
+    after.awaited?.template === before.awaited?.template ? undefined : (after.awaited ?? before.awaited);
   const notes = masked([
+    ...(unseen ? [`What depends on the result of the call ${unseen.call} is not compared.`] : []),
     ...(oldFailure
       ? [
           `${isStillBroken ? "A part fails with both versions" : "It renders now, and did not before"}: ${oldFailure.message}`,
@@ -83,7 +86,7 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
     ["restarts", objects.some((each) => each.restartsPods)],
     ["changes", objects.length > 0 || oldFailure !== undefined],
     ["warned", problems.length > 0],
-    ["unchecked", !after.isReached && after.lacks.length > 0],
+    ["unchecked", unseen !== undefined || (!after.isReached && after.lacks.length > 0)],
   ];
   const [verdict] = claims.find(([, holds]) => holds) ?? ["unchanged"];
   const related = [
@@ -106,8 +109,13 @@ function ignoredOnlyBy(one: Rendering, other: Rendering): Problem[] {
   );
 }
 
-/** A required property that KubeVela happens to do without, and an output that may have lost its source. */
-const tellingWarnings: readonly ProblemCode[] = ["missing-property", "invalid-output"];
+/** KubeVela goes on in spite of these, but the result is hardly the one that is meant. */
+const tellingWarnings: readonly ProblemCode[] = [
+  "missing-property",
+  "invalid-output",
+  "inapplicable-trait",
+  "conflicting-trait",
+];
 
 function newProblems(before: Rendering, after: Rendering): Problem[] {
   const known = new Set(before.problems.map(faultOf));

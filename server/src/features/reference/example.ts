@@ -26,10 +26,11 @@ export async function exampleOf(core: Core, definition: Definition): Promise<Exa
     return checked(core, definition, { components: [{ name, ...entry }] });
 
   const named = { name: definition.name, ...entry };
-  const around = (component: JsonObject): JsonObject => ({
+  const applying = { name: "apply", type: "apply-component", properties: { component: name } };
+  const around = (component: JsonObject, earlier: JsonObject[] = []): JsonObject => ({
     components: [{ name, ...component, ...(kind === "trait" && { traits: [entry] }) }],
     ...(kind === "policy" && { policies: [named] }),
-    ...(kind === "workflow-step" && { workflow: { steps: [named] } }),
+    ...(kind === "workflow-step" && { workflow: { steps: [...earlier, named] } }),
   });
   const hosts = core.environment
     .list("component", location.uri)
@@ -38,7 +39,10 @@ export async function exampleOf(core: Core, definition: Definition): Promise<Exa
   const tried: Example[] = [];
   // Only a trait depends on its component.
   for (const host of hosts.slice(0, kind === "trait" ? maxHosts : 2)) {
-    const example = await checked(core, definition, around(await entryFor(core, host)));
+    const component = await entryFor(core, host);
+    const alone = await checked(core, definition, around(component));
+    const isIdle = kind === "workflow-step" && alone.faults.some(({ code }) => code === "unused-component");
+    const example = isIdle ? await checked(core, definition, around(component, [applying])) : alone;
     if (example.faults.length === 0) return example;
     tried.push(example);
   }

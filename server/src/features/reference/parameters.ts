@@ -3,6 +3,7 @@ import { formatPath } from "../../base/json";
 import { constraintTexts, typeText } from "../../cue/shapes/describe";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
 import {
+  type Declaration,
   defaultOf,
   isConditional,
   isEnum,
@@ -86,7 +87,7 @@ function visibleMembers(shape: Shape): Member[] {
 function rowOf(member: Member): string[] {
   const { name, shape } = member;
   const fallback = defaultOf(shape);
-  const isNeeded = mustBeGiven(member);
+  const isNeeded = mustBeGiven(member) || isNeededAtTimes(member);
   return [
     wholeCode(name),
     wholeCode(typeText(shape)),
@@ -109,8 +110,22 @@ function mustBeGiven(member: Member, depth = 0): boolean {
   if (!isRequired(member) || (isEnum(shape) && literalsOf(shape).length === 1)) return false;
   const [only, ...others] = shape;
   if (only === undefined || others.length > 0 || only.constraints || depth > maxNesting) return true;
-  if (only.kind !== "struct") return only.kind !== "list";
+  if (only.kind !== "struct") return only.kind !== "list" || member.declarations.some(demandsItems);
   return dataMembersOf(shape).some((each) => !isConditional(each) && mustBeGiven(each, depth + 1));
+}
+
+/** As `[#Port, ...#Port]`. */
+function demandsItems({ syntax }: Declaration): boolean {
+  const items = syntax?.value.kind === "list" ? syntax.value.elements : [];
+  return items.some(({ kind }) => kind === "identifier" || kind === "struct");
+}
+
+/** Under one condition it may have a default, and under another none. */
+function isNeededAtTimes(member: Member): boolean {
+  return (
+    isConditional(member) &&
+    member.declarations.some((each) => mustBeGiven({ ...member, declarations: [each], shape: each.value() }))
+  );
 }
 
 function limitsOf(shape: Shape, prefix: string): string {

@@ -1,5 +1,15 @@
 /** What came out of a case, in the forms in which its `expect` is written. */
-import { isObject, type Json, type JsonObject, objectAt, stringifyJson, valueAt } from "../../base/json";
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+  objectAt,
+  stringifyJson,
+  valueAt,
+  withValueAt,
+} from "../../base/json";
+import { pathOfKey } from "../application/parameter-key";
 import { type Call, callName, namesOfCall } from "../packages/calls";
 import { callData, stepFailure, stepMessage } from "./calls";
 import type { CaseEvaluation } from "./evaluate";
@@ -53,14 +63,22 @@ function callsAs(expected: Json | undefined, calls: readonly Call[]): Json {
     const written = Array.isArray(expected) ? expected : [];
     return calls.map((call, index) => listed(written[index] ?? written[0], call));
   }
-  const entries = calls.map((call) => {
-    const key = namesOfCall(call).find((name) => Object.hasOwn(expected, name)) ?? callName(call);
-    return [key, keyed(expected[key], call)] as const;
-  });
   // Of several calls to one function, the first answers to its name.
-  return Object.fromEntries(
-    entries.filter(([key], index) => entries.findIndex(([each]) => each === key) === index),
-  );
+  return calls.reduce<Json>((all, call) => {
+    const path = placeIn(expected, call);
+    return valueAt(all, ...path) === undefined
+      ? withValueAt(all, path, keyed(valueAt(expected, ...path), call))
+      : all;
+  }, {});
+}
+
+/** A case may name a call in short or by the fields around it. Otherwise `fail: null` would hold while `fail.stop` is made. */
+function placeIn(expected: JsonObject, call: Call): JsonPath {
+  const path = pathOfKey(call.path).map(String);
+  const short = [path.at(-1) ?? "", call.action?.name.replace(/.*\./, "") ?? ""];
+  const key = [...namesOfCall(call), ...short].find((name) => Object.hasOwn(expected, name));
+  if (key !== undefined) return [key];
+  return Object.hasOwn(expected, path[0] ?? "") ? path : [callName(call)];
 }
 
 /** An item is a name, a function, or a map as `vela-ls render` prints it. */

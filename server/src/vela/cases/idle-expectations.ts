@@ -2,14 +2,14 @@
 import { objectAt } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import { encloses } from "../../base/span";
-import { importsIn, isDeclaration, type Name, namesIn } from "../../cue/names";
-import type { Node, SourceFile } from "../../cue/syntax/ast";
+import { importsIn, type Name, namesIn } from "../../cue/names";
+import type { SourceFile } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { labelName, walk } from "../../cue/syntax/tree";
 import { locateKey } from "../../yaml/navigate";
-import { pickedName } from "../analysis/references";
 import type { Stored } from "../definition/stored";
-import { type Call, callName } from "../packages/calls";
+import { awaitedCall } from "../packages/awaited";
+import { callName } from "../packages/calls";
 import type { Calls } from "./calls";
 import type { Case } from "./model";
 
@@ -20,9 +20,7 @@ export function idleExpectations({ node }: Case, { made }: Calls, { template }: 
   if (absent.length === 0) return [];
   const syntax = template?.syntax ?? parseCue("");
   const names = namesIn(syntax);
-  const unanswered = made.find(
-    (call) => !call.ran && /read|write/.test(call.action?.effect ?? "") && isRead(call, names),
-  );
+  const unanswered = awaitedCall(made, syntax);
   return absent.flatMap(([key]) => {
     const message = mayBeCall(key, syntax, names)
       ? unanswered &&
@@ -50,20 +48,4 @@ function hasComputedCall(syntax: SourceFile, names: readonly Name[]): boolean {
     isFound ||= definitions.some(({ node }) => encloses(field.value, node));
   });
   return isFound;
-}
-
-/** From beside a nested call, a reference spells only the end of its path. */
-function isRead(call: Call, names: readonly Name[]): boolean {
-  return names.some((name) => {
-    const path = isDeclaration(name) ? undefined : pathOf(name.role === "member" ? name.parent : name.node);
-    return path !== undefined && `.${callName(call)}`.endsWith(`.${path}`);
-  });
-}
-
-function pathOf(node: Node): string | undefined {
-  if (node.kind === "identifier") return node.name;
-  if (node.kind !== "selector" && node.kind !== "index") return undefined;
-  const target = pathOf(node.target);
-  const step = pickedName(node);
-  return target && step ? `${target}.${step}` : undefined;
 }

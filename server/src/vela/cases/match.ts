@@ -36,6 +36,11 @@ export function inShapeOf(expected: Json, actual: Json | undefined): Json {
     );
   if (!Array.isArray(expected) || !Array.isArray(actual)) return actual ?? null;
   if (expected.length === actual.length) return expected.map((each, index) => inShapeOf(each, actual[index]));
-  // An item that is still there keeps its form, wherever it has moved.
-  return actual.map((item) => expected.find((each) => differences(each, item).length === 0) ?? item);
+  // An item that is still there keeps its form, wherever it has moved, and so does one that has changed in its place.
+  const isFor = (item: Json, each: Json): boolean => differences(each, item).length === 0;
+  return actual.map((item, index) => {
+    const old = expected[index];
+    const hasChanged = old !== undefined && !actual.some((other) => isFor(other, old));
+    return expected.find((each) => isFor(item, each)) ?? (hasChanged ? inShapeOf(old, item) : item);
+  });
 }

@@ -71,7 +71,9 @@ function waysToReplace(text: string, parent: Collection, { key, node, span }: Me
   }
   if (isScalar(node) && typeof value === "string" && !isEmpty)
     ways.push(edit(start, span.end, requoted(value, old)));
-  if (isEmpty || (isCollection(node) && !node.flow)) ways.push(edit(afterLead, span.end, ` ${flow}`));
+  const followsComment = key !== undefined && text.slice(endOf(text, key), start).includes("#");
+  if (isEmpty || (isCollection(node) && !node.flow && !followsComment))
+    ways.push(edit(afterLead, span.end, ` ${flow}`));
   const tag = /!\S*\s+$/.exec(text.slice(span.start, start))?.[0] ?? "";
   return [
     ...ways,

@@ -213,6 +213,36 @@ suite("running a case", () => {
   });
   const ask = 'http.#HTTPDo & {$params: {method: "GET", url: "https://example.com/stop"}}';
 
+  test("a nested call answers to its short names", async () => {
+    for (const calls of ["outer: null", "inner: null", "outer: {inner: null}", '"#HTTPDo": null']) {
+      const { core, file } = projectOf(step(`outer: inner: ${ask}`, calls));
+      const [suite] = file.suites!;
+      assert.equal((await runCase(core, suite, suite.cases[0])).outcome, "failed", calls);
+    }
+    await check("passed", step(`outer: inner: ${ask}`, "outer: {inner: {method: GET}}"));
+  });
+
+  test("a misspelt field of a result is warned of", () =>
+    check("passed", {
+      ...step(`ask: ${ask}`, ""),
+      ...withCase(
+        "step",
+        `
+    returns:
+      ask: {statuscode: 500}
+      #     ^^^^^^^^^^ warning invalid-case: Did you mean statusCode?`,
+      ),
+    }));
+
+  test("accepting keeps what still holds", async () => {
+    const expected = [{ name: "a", command: null }];
+    assert.deepEqual(inShapeOf(expected, [{ name: "b", image: "c" }, 1]), [{ name: "b", command: null }, 1]);
+    const { core, file } = projectOf(step(`ask: ${ask}`, "ask: {method: PUT}\n      error: null"));
+    const [suite] = file.suites!;
+    const { accepted } = await runCase(core, suite, suite.cases[0]);
+    assert.deepEqual(accepted, { calls: { ask: { method: "GET" } }, error: null });
+  });
+
   test("a comment or a string is no call", () =>
     check(
       "passed",
