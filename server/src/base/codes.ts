@@ -87,6 +87,7 @@ export const problemCodes = [
   "unknown-type",
   "unknown-workflow",
   "unmatched-selector",
+  "unmarked-default",
   "unreached-branch",
   "unreadable-file",
   "unrendered-template",

@@ -21,7 +21,7 @@ const foreignWords = new Map(
     _: "any",
     true: "True yes",
     false: "False no",
-    null: "nil None",
+    null: "nil",
     "list.Range": "range",
   }).flatMap(([ours, theirs]) => theirs.split(" ").map((word) => [word, ours] as const)),
 );
@@ -60,5 +60,8 @@ function namesInReach(unit: Unit, path: readonly Node[], node: Node): string[] {
     .filter(([, binding]) => binding.kind !== "field" || !path.includes(binding.field))
     .map(([each]) => each);
   const supplied = [unit.parameter, unit.context].flatMap((member) => member?.name ?? []);
-  return [...supplied, ...declared, ...predeclaredTypes.keys(), ...builtins.keys()];
+  const parent = unit.shapes.scopes.parentOf(node);
+  const isTarget = parent !== undefined && "target" in parent && parent.target === node;
+  const predeclared = !isTarget ? predeclaredTypes.keys() : parent.kind === "call" ? builtins.keys() : [];
+  return [...supplied, ...declared, ...predeclared];
 }

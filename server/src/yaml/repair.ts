@@ -2,7 +2,7 @@ import type { Document, YAMLError } from "yaml";
 import type { Problem } from "../base/problem";
 import type { Span } from "../base/span";
 import { type Draft, edit } from "./draft";
-import { lineEnd, linesOf, lineStart } from "./lines";
+import { type Line, lineEnd, linesOf, lineStart } from "./lines";
 import { parse } from "./parse";
 import { syntaxError } from "./syntax-errors";
 import { tokensOf } from "./tokens";
@@ -31,7 +31,8 @@ export function parseWithRepairs(draft: Draft): Repaired {
     const [error] = document.errors;
     const budget = problems.length === 0 ? maxReparsedIfSound : maxReparsedCharacters;
     const mayGoOn = problems.length < maxRepairs && round * draft.masked.length < budget;
-    const repair = error && mayGoOn && (closeOpening(draft, error) ?? mendColon(draft, error));
+    const repair =
+      error && mayGoOn && (closeOpening(draft, error) ?? mendDash(draft, error) ?? mendColon(draft, error));
     if (!repair) return { draft, document, problems };
     if (repair.problem) problems.push(repair.problem);
     draft = repair.draft;
@@ -53,12 +54,49 @@ function mask({ source, masked }: Draft, offset: number): Draft {
   return { source, masked: `${masked.slice(0, offset)}_${masked.slice(offset + 1)}` };
 }
 
+/** A list whose first item lacks its dash is a map, and fails only at the second item. */
+function mendDash(draft: Draft, { pos: [offset] }: YAMLError): Repair | undefined {
+  const text = draft.masked;
+  const first = dashlessItem(text, lineStart(text, offset));
+  if (first === undefined) return undefined;
+  const start = first.start + first.indent;
+  const message = "The first item of this list lacks its `- `.";
+  const problem = syntaxError(draft.source, { start, end: lineEnd(text, start) }, message);
+  const dash = draft.source.editInFile({ span: { start: start - 2, end: start }, text: "- " });
+  return {
+    draft: edit(draft, [{ start: start - 2, end: start, insert: "- " }]),
+    problem: { ...problem, fixes: dash && [{ title: "Add the dash", edits: [dash] }] },
+  };
+}
+
+/** The line below a key that is indented like the content of the item whose line starts at `offset`. */
+function dashlessItem(text: string, offset: number): Line | undefined {
+  const hasDash = (line: Line): boolean => /^ *- /.test(line.text);
+  if (!/^ *- /.test(text.slice(offset, lineEnd(text, offset)))) return undefined;
+  const lines = linesOf(text).filter((line) => /^ *[^\s#]/.test(line.text));
+  const index = lines.findIndex(({ start }) => start === offset);
+  const [item, next] = [lines[index], lines[index + 1]];
+  if (item === undefined) return undefined;
+  const column = item.indent + "- ".length;
+  // Otherwise it is this item that is out of line.
+  const fits =
+    !next ||
+    next.indent === column ||
+    next.indent < item.indent ||
+    (next.indent === item.indent && hasDash(next));
+  const keyIndex = lines.slice(0, index).findLastIndex(({ indent }) => indent < column);
+  const [key, first] = [lines[keyIndex], lines[keyIndex + 1]];
+  const opensList =
+    key && key.indent + Number(hasDash(key)) <= item.indent && /:\s*(#.*)?\s*$/.test(key.text);
+  return fits && opensList && first?.indent === column && !hasDash(first) ? first : undefined;
+}
+
 function mendColon(draft: Draft, { code, message, pos: [start, end] }: YAMLError): Repair | undefined {
   const text = draft.masked;
   const rest = text.slice(start, lineEnd(text, start));
   if (code === "BLOCK_AS_IMPLICIT_KEY" && /^[^"'[{]/.test(rest)) {
     const colon = rest.search(/:(\s|$)/);
-    if (colon < 0) return undefined;
+    if (colon < 0 || !/:\s/.test(text.slice(lineStart(text, start), start))) return undefined;
     const span = { start: start + colon, end: start + colon + 1 };
     const problem = syntaxError(draft.source, span, "A value with `:` before a space must be quoted.");
     return { draft: mask(draft, span.start), problem };
@@ -95,6 +133,14 @@ function closeOpening(draft: Draft, error: YAMLError): Repair | undefined {
     return { draft: edit(draft, edits) };
   }
   const { start, end, closing } = opening;
+  if (text[start - 1] === closing) {
+    const problem = syntaxError(
+      draft.source,
+      { start, end: start + 1 },
+      `This \`${closing}\` is one too many.`,
+    );
+    return { draft: edit(draft, [{ start, end: start + 1 }]), problem };
+  }
   const problem = syntaxError(
     draft.source,
     { start, end: start + 1 },
@@ -112,7 +158,10 @@ function firstOpening(text: string): Opening | undefined {
     if (type === "flow-map-end" || type === "flow-seq-end") brackets.pop();
     if (type?.endsWith("quoted-scalar") && !isClosed(text.slice(start, tokenEnd))) {
       const outerStart = brackets[0] ?? start;
-      return { start, outerStart, end: lineEnd(text, start), closing: text.charAt(start) };
+      // The brackets that end the line are those around it.
+      const line = text.slice(start, lineEnd(text, start));
+      const inside = brackets.length > 0 ? line.replace(/[\]} ]+$/, "") : line;
+      return { start, outerStart, end: start + inside.length, closing: text.charAt(start) };
     }
     if (type !== "space" && type !== "newline" && type !== "comment") end = tokenEnd;
   }

@@ -116,6 +116,7 @@ suite("CUE parser on broken text", () => {
     checkRecovery("a: {\n\tif p.\n\t\tb: 1\n\t}\n\tc: 2\n}", "a{if{b} c}", [2]));
   test("a condition without a body", () => checkRecovery("if p.\nif b {\n\tc: 1\n}", "if{} if{c}", [1]));
   test("a brace too many", () => checkRecovery("a: {\n\tb: 1\n\t}\n\tc: 2\n}", "a{b c}", [3]));
+  test("a doubled brace", () => checkRecovery("a: {\n\tb: {\n\t}}\n\tc: 2\n}\nd: 3", "a{b{} c} d", [3]));
   test("an unclosed list", () => checkRecovery("a: {\n\tb: [1,\n\tc: 2\n}\nd: 3", "a{b c} d", [2]));
   test("an unclosed call", () => checkRecovery("a: {\n\tb: f(p.\n\tc: 2\n}", "a{b c}", [2]));
   test("an unclosed string", () => checkRecovery('a: "x\nb: "y"', "a b", [1]));

@@ -48,6 +48,8 @@ suite("CUE that is written as another language is", () => {
     ['a: context.name | default "b"', "default", "a star"],
     ["args:\n- sh", "sh", "stands in brackets"],
     ["{{- end }}", "end", "has no {{ }}"],
+    ["clusterIP: None", "None", "put it in quotes", 'clusterIP: "None"'],
+    ["a: *5 | in", "in", "Did you mean int?", "a: *5 | int"],
     ["a: 0755", "0755", "octal"],
     ["if context.name: {}", ":", "Expected '{'"],
     ['a: """\n  # echo \\$HOME\n  """', "\\", "escape"],
@@ -68,6 +70,19 @@ suite("CUE that is written as another language is", () => {
       const text = `a: type: ${type}\ntemplate: parameter: {}`;
       const [{ fixes }] = await errorsIn("a.cue", text);
       assert.equal(applyEdits(text, fixes![0].edits), text.replace(type, `"${type}"`));
+    }
+  });
+
+  test("a slip about a package is one error", async () => {
+    const missing = forms["a.cue"]('a: strings.ToLower("A"), b: strings.ToUpper("a")');
+    const misspelt = `import "strings"${forms["a.cue"]('a: stings.ToLower("A")')}`;
+    for (const [text, words] of [
+      [missing, /not imported/],
+      [misspelt, /Did you mean strings/],
+    ] as const) {
+      const [{ message }, ...others] = await errorsIn("a.cue", text);
+      assert.match(message, words);
+      assert.deepEqual(others, []);
     }
   });
 

@@ -1,5 +1,6 @@
 import { foreignSyntax } from "../../../server/src/features/rules/references/foreign-syntax";
 import { unguardedOptional } from "../../../server/src/features/rules/references/unguarded-optional";
+import { unmarkedDefault } from "../../../server/src/features/rules/references/unmarked-default";
 import { checkFix, checkRule } from "../../support/rules";
 import { definition } from "../../support/sources";
 
@@ -31,9 +32,30 @@ suite("foreign-syntax", () => {
   test("but not one that is for another program", () =>
     checkRule(foreignSyntax, component('output: a: "${HOME} {{ .Values.tag }} ${context.awsRequestId}"')));
 
+  test("nor one that the template fills itself, nor a script's own context", () =>
+    checkRule(
+      foreignSyntax,
+      component(
+        '_t: "{{ parameter.tag }}"\noutput: {a: len("${parameter.tag}"), b: """\n${context.name}\n"""}',
+      ),
+    ));
+
+  test("bytes as the default of a text, and in a ConfigMap", () => {
+    checkFix(foreignSyntax, component("parameter: a: *'b' | string"), '*"b" | string');
+    checkFix(foreignSyntax, component(`output: {kind: "ConfigMap", data: a: 'b'}`), 'a: "b"');
+  });
+});
+
+suite("unmarked-default", () => {
   test("a fallback without a star", () => {
-    checkFix(foreignSyntax, component('output: a: parameter.tag | "b"'), '*parameter.tag | "b"');
-    checkRule(foreignSyntax, component('output: a: *parameter.tag | "b"'));
+    checkFix(unmarkedDefault, component('output: a: parameter.tag | "b"'), '*parameter.tag | "b"');
+    checkFix(unmarkedDefault, component('output: a: "\\(parameter.tag | "b")"'), '*parameter.tag | "b"');
+    checkRule(unmarkedDefault, component('output: a: *parameter.tag | "b"'));
+  });
+
+  test("a parameter's default without one", () => {
+    checkFix(unmarkedDefault, component("parameter: a: b: 1 | int"), "*1 | int");
+    checkRule(unmarkedDefault, component('parameter: {a?: 1 | int, b: "x" | "y" | string, c: "auto" | int}'));
   });
 });
 

@@ -153,7 +153,14 @@ export class Cursor {
   private isStray(block: Block | undefined): boolean {
     const { kind, startsLine, indent } = this.token;
     if (!block || !this.isAwaited(kind)) return true;
-    return this.lacks(kind) < 0 && (kind !== block.closer || (startsLine && indent > block.indent));
+    if (this.lacks(kind) >= 0) return false;
+    return kind !== block.closer || (indent > block.indent && (startsLine || this.goesOnBelow(block)));
+  }
+
+  /** Whether the next line is indented as more of the block, or as its closing bracket. */
+  private goesOnBelow(block: Block): boolean {
+    const { kind, startsLine, indent } = this.peek(1);
+    return startsLine && (kind === block.closer ? indent >= block.indent : indent > block.indent);
   }
 
   private isAwaited(closer: TokenKind): boolean {

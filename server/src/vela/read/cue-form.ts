@@ -27,7 +27,7 @@ export function readCueFile(source: MappedText): VelaFile {
 /** With such a slip the file is no definition, and would otherwise pass in silence. */
 function misspeltTypes(source: MappedText, syntax: SourceFile): Problem[] {
   const type = templateFields(syntax).length > 0 ? fieldAt(metadataFields(syntax), "type")?.value : undefined;
-  if (type === undefined) return [];
+  if (type === undefined) return misspeltLabel(source, syntax);
   const isQuoted = type.kind === "string";
   const written = isQuoted ? type.value : source.text.slice(type.start, type.end);
   const meant = definitionKinds.find((kind) => kind === written) ?? nearestTo(written, definitionKinds);
@@ -38,6 +38,22 @@ function misspeltTypes(source: MappedText, syntax: SourceFile): Problem[] {
     : `A type needs quotes: ${text}.`;
   const fixes = [{ title: `Change to ${text}`, edits: [{ span: source.locate(type).span, text }] }];
   return [{ ...problem("error", "invalid-metadata", source.locate(type), message), fixes }];
+}
+
+function misspeltLabel(source: MappedText, syntax: SourceFile): Problem[] {
+  const decls = metadataFields(syntax).flatMap(({ value }) => (value.kind === "struct" ? value.decls : []));
+  const slip = decls
+    .filter((decl) => decl.kind === "field")
+    .find(
+      ({ label, value }) =>
+        nearestTo(labelName(label) ?? "", ["type"]) &&
+        value.kind === "string" &&
+        definitionKinds.some((kind) => kind === value.value),
+    );
+  const message = "A definition needs this field to be named type.";
+  return slip && templateFields(syntax).length > 0
+    ? [problem("error", "invalid-metadata", source.locate(slip.label), message)]
+    : [];
 }
 
 /** All that needs no more than the field with the metadata. */

@@ -2,7 +2,6 @@ import { stringAt } from "../../base/json";
 import type { MappedText } from "../../base/mapped-text";
 import { type Problem, problem } from "../../base/problem";
 import type { Location } from "../../base/span";
-import { nearestTo } from "../../base/spelling";
 import { itemsAt, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlDocument, YamlMap, YamlNode } from "../../yaml/node";
 import { readYaml } from "../../yaml/read";
@@ -17,6 +16,7 @@ import {
   type YamlForm,
 } from "../model";
 import { declaredRevision, revisionAnnotation, revisionKind, snapshotIn } from "../revision";
+import { headerProblems, mayLackApiVersion } from "./header";
 
 export const group = "core.oam.dev/";
 
@@ -35,7 +35,7 @@ export function readYamlFile(source: MappedText): VelaFile {
 
 function readStream(source: MappedText, found: Findings): void {
   // Most YAML in a workspace is none of ours, and need not be parsed to tell.
-  if (!source.text.includes(group)) return;
+  if (!source.text.includes(group) && !mayLackApiVersion(source.text)) return;
   for (const document of readYaml(source)) {
     const isOurs = document.root === undefined || readResource(document.root, document, found);
     const { start, end } = document.location.span;
@@ -50,7 +50,9 @@ function readResource(node: YamlNode | undefined, document: YamlDocument, found:
   const kind = stringAt(node.value, "kind");
   if (kind === "ConfigMap") readEmbeddedStreams(node, found);
   if (kind?.endsWith("List")) for (const item of itemsAt(node, "items")) readResource(item, document, found);
-  if (!stringAt(node.value, "apiVersion")?.startsWith(group)) return false;
+  const isOurs = stringAt(node.value, "apiVersion")?.startsWith(group) ?? false;
+  found.problems.push(...headerProblems(node, isOurs, document.templated));
+  if (!isOurs) return false;
 
   const form: YamlForm = {
     language: "yaml",
@@ -81,16 +83,6 @@ function readResource(node: YamlNode | undefined, document: YamlDocument, found:
   } else if (kind === "Application") {
     found.applications.push({ type: "application", name, location, form });
     for (const object of objectsOf(node)) readResource(object, document, found);
-  } else {
-    const meant = nearestTo(kind ?? "", [
-      "Application",
-      "Policy",
-      "Workflow",
-      ...Object.values(resourceKinds),
-    ]);
-    const message = `KubeVela has no kind ${kind}. Did you mean ${meant}?`;
-    if (meant && !kind?.endsWith("List"))
-      found.problems.push(problem("error", "invalid-metadata", locateValue(node, ["kind"]), message));
   }
   return true;
 }

@@ -162,7 +162,7 @@ function* missingImports(unit: Unit): Iterable<Finding> {
     // An addon's files see each other's fields, one of which may have the name of a package.
     const paths = fitting.length > 0 || unit.role === "addon" ? fitting : named;
     if (paths.length > 0 && !paths.some((path) => misspelt.includes(path)))
-      yield missingImport(reference, paths, unit);
+      yield { ...missingImport(reference, paths, unit), related: otherUses(reference, unit) };
     const reason =
       named.length === 0 &&
       member.startsWith("#") &&
@@ -170,6 +170,12 @@ function* missingImports(unit: Unit): Iterable<Finding> {
       whyNotHere(`vela/${name}`, unit);
     if (reason) yield { span: reference, message: reason };
   }
+}
+
+function otherUses(first: Identifier, unit: Unit): Finding["related"] {
+  return identifiersIn(unit)
+    .filter((each) => each !== first && each.name === first.name && !unit.shapes.scopes.resolve(each))
+    .map((span) => ({ span, message: "Also used here" }));
 }
 
 function missingImport(reference: Identifier, paths: readonly string[], unit: Unit): Finding {

@@ -1,11 +1,12 @@
+import { nearestTo } from "../../../base/spelling";
 import type { ImportSpec } from "../../../cue/syntax/ast";
-import { importsOf } from "../../../vela/analysis/imports";
+import { importsOf, packageName } from "../../../vela/analysis/imports";
 import { identifiersIn } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { isAtLeast } from "../../../vela/version";
 import { rewrittenOperations } from "../metadata/rewrites";
 import { removal } from "../moves";
-import type { Rule } from "../rule";
+import { type Finding, replacing, type Rule } from "../rule";
 import { importFault } from "./unknown-package";
 import { importPathOf } from "./uses";
 
@@ -50,12 +51,14 @@ template: patch: metadata: labels: team: "shop"
       const fix = wholeFile
         ? { edits: [], fileEdits: [removal(wholeFile.code.text, unit.locate(span).span)] }
         : { edits: [removal(code.text, span)] };
-      yield {
-        span: spec,
-        message: `${unit.textOf(spec.path)} ${reason}.`,
-        severity: isAtLeast(environment.version, "1.11") ? "error" : "hint",
-        fixes: [{ title: "Remove the import", ...fix }],
-      };
+      yield (
+        misspeltUse(spec, unit) ?? {
+          span: spec,
+          message: `${unit.textOf(spec.path)} ${reason}.`,
+          severity: isAtLeast(environment.version, "1.11") ? "error" : "hint",
+          fixes: [{ title: "Remove the import", ...fix }],
+        }
+      );
     }
   },
 };
@@ -63,6 +66,25 @@ template: patch: metadata: labels: team: "shop"
 function usedImports(unit: Unit): Set<ImportSpec> {
   const bindings = identifiersIn(unit).map((reference) => unit.shapes.scopes.resolve(reference));
   return new Set(bindings.flatMap((binding) => (binding?.kind === "import" ? [binding.spec] : [])));
+}
+
+/** As `stings.ToLower`, for which removing the import is no cure. */
+function misspeltUse(spec: ImportSpec, unit: Unit): Finding | undefined {
+  const { scopes } = unit.shapes;
+  const name = spec.alias?.name ?? packageName(importPathOf(spec));
+  const use = identifiersIn(unit).find(
+    (each) =>
+      scopes.parentOf(each)?.kind === "selector" && !scopes.resolve(each) && nearestTo(each.name, [name], 1),
+  );
+  return (
+    use && {
+      span: use,
+      message: `There is no ${use.name}, and ${name} is imported but not used. Did you mean ${name}?`,
+      severity: "error",
+      fixes: [replacing(use, name)],
+      related: [{ span: spec, message: "Imported here" }],
+    }
+  );
 }
 
 /** A misspelt path is unused as a matter of course, and KubeVela's rewrite of list arithmetic uses `list`. */

@@ -6,6 +6,7 @@ import { selfReference } from "./self-reference";
 import { unguardedOptional } from "./unguarded-optional";
 import { unknownContextField } from "./unknown-context-field";
 import { unknownParameter } from "./unknown-parameter";
+import { unmarkedDefault } from "./unmarked-default";
 import { unusedParameter } from "./unused-parameter";
 
 export const referencesRules: readonly Rule[] = [
@@ -18,4 +19,5 @@ export const referencesRules: readonly Rule[] = [
   mismatchedOperands,
   impossibleComparison,
   foreignSyntax,
+  unmarkedDefault,
 ];
