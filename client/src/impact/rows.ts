@@ -40,7 +40,7 @@ const verdicts: Readonly<
   },
   changes: { label: "Would change", iconPath: icon("diff"), isOpen: true },
   warned: { label: "Unchanged, with a warning", iconPath: warning, isOpen: true },
-  unchecked: { label: "Cannot be rendered here", iconPath: icon("question") },
+  unchecked: { label: "Cannot be checked here", iconPath: icon("question") },
   alreadyBroken: { label: "Already broken", iconPath: icon("circle-slash") },
   unchanged: { label: "Unchanged", iconPath: icon("check") },
 };

@@ -1,8 +1,9 @@
 import type { Document, YAMLError } from "yaml";
 import type { Problem } from "../base/problem";
 import type { Span } from "../base/span";
+import { dashlessItem } from "./dashless";
 import { type Draft, edit } from "./draft";
-import { type Line, lineEnd, linesOf, lineStart } from "./lines";
+import { lineEnd, linesOf, lineStart } from "./lines";
 import { parse } from "./parse";
 import { syntaxError } from "./syntax-errors";
 import { tokensOf } from "./tokens";
@@ -67,28 +68,6 @@ function mendDash(draft: Draft, { pos: [offset] }: YAMLError): Repair | undefine
     draft: edit(draft, [{ start: start - 2, end: start, insert: "- " }]),
     problem: { ...problem, fixes: dash && [{ title: "Add the dash", edits: [dash] }] },
   };
-}
-
-/** The line below a key that is indented like the content of the item whose line starts at `offset`. */
-function dashlessItem(text: string, offset: number): Line | undefined {
-  const hasDash = (line: Line): boolean => /^ *- /.test(line.text);
-  if (!/^ *- /.test(text.slice(offset, lineEnd(text, offset)))) return undefined;
-  const lines = linesOf(text).filter((line) => /^ *[^\s#]/.test(line.text));
-  const index = lines.findIndex(({ start }) => start === offset);
-  const [item, next] = [lines[index], lines[index + 1]];
-  if (item === undefined) return undefined;
-  const column = item.indent + "- ".length;
-  // Otherwise it is this item that is out of line.
-  const fits =
-    !next ||
-    next.indent === column ||
-    next.indent < item.indent ||
-    (next.indent === item.indent && hasDash(next));
-  const keyIndex = lines.slice(0, index).findLastIndex(({ indent }) => indent < column);
-  const [key, first] = [lines[keyIndex], lines[keyIndex + 1]];
-  const opensList =
-    key && key.indent + Number(hasDash(key)) <= item.indent && /:\s*(#.*)?\s*$/.test(key.text);
-  return fits && opensList && first?.indent === column && !hasDash(first) ? first : undefined;
 }
 
 function mendColon(draft: Draft, { code, message, pos: [start, end] }: YAMLError): Repair | undefined {

@@ -23,7 +23,7 @@ suite("one slip in YAML is one error, where it is", () => {
         image: a
       - name: b
     # ^^^^^^^^^ error syntax-error: not indented like
-      type: web`));
+        type: web`));
 
   test("a quote in brackets", () =>
     check(`

@@ -75,7 +75,7 @@ suite("CUE that is written as another language is", () => {
 
   test("a slip about a package is one error", async () => {
     const missing = forms["a.cue"]('a: strings.ToLower("A"), b: strings.ToUpper("a")');
-    const misspelt = `import "strings"${forms["a.cue"]('a: stings.ToLower("A")')}`;
+    const misspelt = `import "strings"${forms["a.cue"]('a: stings.ToLower("A"), b: stings.ToUpper("a")')}`;
     for (const [text, words] of [
       [missing, /not imported/],
       [misspelt, /Did you mean strings/],

@@ -34,13 +34,15 @@ suite("the reference of a definition", () => {
   test("a list with a first item is required, and so is what lacks a default under one condition", async () => {
     const rows = await parametersOf(`parameter: {
       hosts: [string, ...string]
+      ports: [{port: *80 | int}]
       on: *false | bool
+      if on {size: *1 | int, size: >0}
       if on {key: string}
       if !on {key: *"a" | string}
     }`);
     assert.deepEqual(
-      rows.map((row) => / (yes|no|if it applies) \|/.exec(row)?.[1]),
-      ["yes", "no", "if it applies"],
+      rows.slice(0, 5).map((row) => / (yes|no|if it applies) \|/.exec(row)?.[1]),
+      ["yes", "no", "no", "no", "if it applies"],
     );
   });
 

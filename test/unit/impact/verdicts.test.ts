@@ -149,7 +149,7 @@ suite("the impact of an edit", () => {
       ["unchecked", ["What depends on the result of the call call is not compared."]],
     );
     assert.equal(
-      (await effects(step, edited(step, "attributes", 'description: "a"\nattributes'), files)).a.verdict,
+      (await effects(step, edited(step, "call:", "// Asks.\ncall:"), files)).a.verdict,
       "unchanged",
     );
   });

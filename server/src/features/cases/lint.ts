@@ -83,13 +83,15 @@ function strangersIn(subject: Subject, node: YamlNode, shape: Shape, path: JsonP
   return (node.kind === "map" ? node.entries : []).flatMap((entry) => {
     const member = memberOf(shape, entry.key);
     if (member) return strangersIn(subject, entry.node, member.shape, [...path, entry.key]);
-    // An unknown call or output is an error of its own.
-    const isSilent =
-      path[0] === "expect"
-        ? expectsOnlyAbsence(entry.node.value)
-        : !/^(returns|live,outputs)$/.test(path.join());
-    return isSilent ? stranger(subject, entry, shape, path) : [];
+    return passesInSilence(entry, shape, path) ? stranger(subject, entry, shape, path) : [];
   });
+}
+
+/** An unknown output or call, and a field that a closed result lacks, are errors of their own. */
+function passesInSilence({ node }: YamlEntry, holder: Shape, [part, ...inner]: JsonPath): boolean {
+  if (part === "expect") return expectsOnlyAbsence(node.value);
+  if (part === "returns") return inner.length > 0 && holder.some(({ open }) => open);
+  return inner.join() !== "outputs";
 }
 
 function stranger(

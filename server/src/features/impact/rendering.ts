@@ -1,6 +1,7 @@
 /** All that one version of a definition makes of an Application. */
 import type { Problem } from "../../base/problem";
 import { startTogether } from "../../base/span";
+import { tokenize } from "../../cue/syntax/scanner";
 import { withEncodedData } from "../../kubernetes/secret-data";
 import { checkStep } from "../../vela/application/check-steps";
 import { hubCluster, placementOf } from "../../vela/application/placements";
@@ -37,8 +38,8 @@ export interface Rendering {
   readonly lacks: readonly Problem[];
   /** Whether the version was evaluated for it at all. */
   readonly isReached: boolean;
-  /** A call whose result the template needs to go on, and that template. */
-  readonly awaited?: { readonly call: string; readonly template: string };
+  /** A call whose result the template needs to go on, and that template without its comments. */
+  readonly awaited?: { readonly call: string; readonly tokens: string };
   /** All that `check` would say. */
   readonly problems: readonly Problem[];
   readonly ignored: readonly Problem[];
@@ -78,7 +79,13 @@ export async function renderUser(core: Core, user: User, stored: Stored | undefi
     isReached = true;
     if (value === undefined || value.failures.length > 0) continue;
     const waiting = stored?.template && awaitedCall(value.calls, stored.template.syntax);
-    if (waiting) awaited ??= { call: callName(waiting), template: stored.template.text };
+    if (waiting)
+      awaited ??= {
+        call: callName(waiting),
+        tokens: tokenize(stored.template.text)
+          .map(({ text }) => text)
+          .join(" "),
+      };
     const calls = value.calls.map((call) => ({ [call.action?.name ?? call.provider]: call.arguments }));
     const resource = {
       kind: kind === "policy" ? "Policy" : "Step",

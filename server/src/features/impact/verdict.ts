@@ -67,7 +67,7 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
     ),
   ]).map((each) => ({ ...each, message: masked([each.message]).join("") }));
   const unseen =
-    after.awaited?.template === before.awaited?.template ? undefined : (after.awaited ?? before.awaited);
+    after.awaited?.tokens === before.awaited?.tokens ? undefined : (after.awaited ?? before.awaited);
   const notes = masked([
     ...(unseen ? [`What depends on the result of the call ${unseen.call} is not compared.`] : []),
     ...(oldFailure

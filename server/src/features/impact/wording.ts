@@ -7,7 +7,7 @@ const outcomes: Readonly<Record<ImpactVerdict, string>> = {
   restarts: "would restart pods",
   changes: "would change",
   warned: "unchanged with a warning",
-  unchecked: "cannot be rendered here",
+  unchecked: "cannot be checked here",
   alreadyBroken: "already broken",
   unchanged: "unchanged",
 };

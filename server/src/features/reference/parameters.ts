@@ -1,5 +1,6 @@
 /** A table for the parameters, and one for each struct within them. */
 import { formatPath } from "../../base/json";
+import { unify } from "../../cue/shapes/combine";
 import { constraintTexts, typeText } from "../../cue/shapes/describe";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
 import {
@@ -104,28 +105,43 @@ function rowOf(member: Member): string[] {
   ];
 }
 
-/** CUE fills in a constant, an empty list, and a struct that needs nothing. */
 function mustBeGiven(member: Member, depth = 0): boolean {
-  const { shape } = member;
-  if (!isRequired(member) || (isEnum(shape) && literalsOf(shape).length === 1)) return false;
+  const { shape, declarations } = member;
+  if (!isRequired(member)) return false;
+  if (!declarations.some(listsItems)) return needsValue(shape, depth);
+  const item = elementOf(shape);
+  return !isEnum(item) && defaultOf(item) === undefined && needsValue(item, depth);
+}
+
+/** CUE fills in a constant, an empty list, and a struct that needs nothing. */
+function needsValue(shape: Shape, depth: number): boolean {
+  if (isEnum(shape) && literalsOf(shape).length === 1) return false;
   const [only, ...others] = shape;
   if (only === undefined || others.length > 0 || only.constraints || depth > maxNesting) return true;
-  if (only.kind !== "struct") return only.kind !== "list" || member.declarations.some(demandsItems);
+  if (only.kind !== "struct") return only.kind !== "list";
   return dataMembersOf(shape).some((each) => !isConditional(each) && mustBeGiven(each, depth + 1));
 }
 
-/** As `[#Port, ...#Port]`. */
-function demandsItems({ syntax }: Declaration): boolean {
-  const items = syntax?.value.kind === "list" ? syntax.value.elements : [];
-  return items.some(({ kind }) => kind === "identifier" || kind === "struct");
+/** As `[#Port, ...#Port]`, which cannot be empty. */
+function listsItems({ syntax }: Declaration): boolean {
+  return (
+    syntax?.value.kind === "list" &&
+    syntax.value.elements.some(({ kind }) => kind !== "ellipsis" && kind !== "comprehension")
+  );
 }
 
 /** Under one condition it may have a default, and under another none. */
 function isNeededAtTimes(member: Member): boolean {
-  return (
-    isConditional(member) &&
-    member.declarations.some((each) => mustBeGiven({ ...member, declarations: [each], shape: each.value() }))
-  );
+  const conditionsOf = ({ conditions }: Declaration): string => conditions.map(({ text }) => text).join();
+  return member.declarations.some((one) => {
+    const declarations = member.declarations.filter((each) =>
+      ["", conditionsOf(one)].includes(conditionsOf(each)),
+    );
+    return (
+      isConditional(member) &&
+      mustBeGiven({ ...member, declarations, shape: unify(declarations.map(({ value }) => value())) })
+    );
+  });
 }
 
 function limitsOf(shape: Shape, prefix: string): string {

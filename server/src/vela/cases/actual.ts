@@ -72,13 +72,11 @@ function callsAs(expected: Json | undefined, calls: readonly Call[]): Json {
   }, {});
 }
 
-/** A case may name a call in short or by the fields around it. Otherwise `fail: null` would hold while `fail.stop` is made. */
+/** A case may nest a call as the template does. Otherwise `fail: null` would hold while `fail.stop` is made. */
 function placeIn(expected: JsonObject, call: Call): JsonPath {
+  const key = namesOfCall(call).find((name) => Object.hasOwn(expected, name));
   const path = pathOfKey(call.path).map(String);
-  const short = [path.at(-1) ?? "", call.action?.name.replace(/.*\./, "") ?? ""];
-  const key = [...namesOfCall(call), ...short].find((name) => Object.hasOwn(expected, name));
-  if (key !== undefined) return [key];
-  return Object.hasOwn(expected, path[0] ?? "") ? path : [callName(call)];
+  return key === undefined && Object.hasOwn(expected, path[0] ?? "") ? path : [key ?? callName(call)];
 }
 
 /** An item is a name, a function, or a map as `vela-ls render` prints it. */

@@ -3,7 +3,7 @@ import { objectAt } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import { encloses } from "../../base/span";
 import { importsIn, type Name, namesIn } from "../../cue/names";
-import type { SourceFile } from "../../cue/syntax/ast";
+import type { Decl, SourceFile } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { labelName, walk } from "../../cue/syntax/tree";
 import { locateKey } from "../../yaml/navigate";
@@ -36,7 +36,17 @@ function mayBeCall(key: string, syntax: SourceFile, names: readonly Name[]): boo
   const packages = importsIn(syntax).flatMap(({ path }) => path.value.split("/"));
   const known = new Set([...names.flatMap(({ text }) => text.split(".")), ...packages]);
   const steps = key.replace(/"|\[\d+\]/g, "").split(".");
-  return steps.every((step) => known.has(step)) || hasComputedCall(syntax, names);
+  const [first = ""] = steps;
+  const startsAtTop = key.includes(".#") || declaredAtTop(syntax.decls).includes(first);
+  return (startsAtTop && steps.every((step) => known.has(step))) || hasComputedCall(syntax, names);
+}
+
+function declaredAtTop(decls: readonly Decl[]): string[] {
+  return decls.flatMap((decl) => {
+    if (decl.kind === "comprehension") return declaredAtTop(decl.body.decls);
+    if (decl.kind === "embedding") return decl.value.kind === "struct" ? declaredAtTop(decl.value.decls) : [];
+    return decl.kind === "field" ? (labelName(decl.label) ?? []) : [];
+  });
 }
 
 /** Whether a field with a computed label may hold a call, which always takes a name with `#`. */

@@ -1,5 +1,5 @@
 /** Compares what a case expects with what came out. */
-import { isObject, type Json, type JsonPath, valueAt } from "../../base/json";
+import { isObject, type Json, type JsonObject, type JsonPath, valueAt } from "../../base/json";
 
 export interface Difference {
   readonly path: JsonPath;
@@ -40,7 +40,11 @@ export function inShapeOf(expected: Json, actual: Json | undefined): Json {
   const isFor = (item: Json, each: Json): boolean => differences(each, item).length === 0;
   return actual.map((item, index) => {
     const old = expected[index];
-    const hasChanged = old !== undefined && !actual.some((other) => isFor(other, old));
+    const hasChanged = isObject(old) && hasKeysOf(item, old) && !actual.some((other) => isFor(other, old));
     return expected.find((each) => isFor(item, each)) ?? (hasChanged ? inShapeOf(old, item) : item);
   });
+}
+
+function hasKeysOf(item: Json, expected: JsonObject): boolean {
+  return Object.entries(expected).every(([key, each]) => each === null || valueAt(item, key) !== undefined);
 }

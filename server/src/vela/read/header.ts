@@ -1,9 +1,9 @@
 /** With a slip in its `apiVersion` or `kind` a resource is none of ours, and would otherwise pass in silence. */
 import { stringAt, valueAt } from "../../base/json";
-import { type Problem, problem } from "../../base/problem";
+import { hasErrors, type Problem, problem, type Severity } from "../../base/problem";
 import { nearestTo } from "../../base/spelling";
 import { locateKey, locateValue } from "../../yaml/navigate";
-import type { YamlMap } from "../../yaml/node";
+import type { YamlDocument, YamlMap } from "../../yaml/node";
 import { resourceKinds } from "../model";
 
 const kinds = ["Application", "Policy", "Workflow", ...Object.values(resourceKinds)];
@@ -14,21 +14,27 @@ export function mayLackApiVersion(text: string): boolean {
 }
 
 /** `hasGroup` says whether its `apiVersion` is one of KubeVela's. */
-export function headerProblems(node: YamlMap, hasGroup: boolean, isTemplated: boolean): Problem[] {
+export function headerProblems(node: YamlMap, hasGroup: boolean, document: YamlDocument): Problem[] {
   const [apiVersion, kind] = [stringAt(node.value, "apiVersion"), stringAt(node.value, "kind")];
-  const invalid = (key: string, message: string): Problem[] => {
+  const invalid = (key: string, message: string, severity: Severity = "error"): Problem[] => {
     const location = key in node.value ? locateValue(node, [key]) : locateKey(node, []);
-    return [problem("error", "invalid-metadata", location, message)];
+    return [problem(severity, "invalid-metadata", location, message)];
   };
-  const hasBody = ["components", "schematic"].some((key) => valueAt(node.value, "spec", key) !== undefined);
-  if (!hasGroup) {
-    const isSlip =
-      apiVersion === undefined || nearestTo(apiVersion, [usualVersion], "core.".length) !== undefined;
-    const isMeant = !isTemplated && hasBody && isSlip && kinds.some((each) => each === kind);
-    return isMeant ? invalid("apiVersion", `This ${kind} needs apiVersion: ${usualVersion}.`) : [];
+  if (hasGroup && kind !== undefined) {
+    const meant = kinds.includes(kind) || kind.endsWith("List") ? undefined : nearestTo(kind, kinds);
+    return meant ? invalid("kind", `KubeVela has no kind ${kind}. Did you mean ${meant}?`) : [];
   }
-  if (kind === undefined)
-    return hasBody && !isTemplated ? invalid("kind", "This resource needs a kind.") : [];
-  const meant = kinds.includes(kind) || kind.endsWith("List") ? undefined : nearestTo(kind, kinds);
-  return meant ? invalid("kind", `KubeVela has no kind ${kind}. Did you mean ${meant}?`) : [];
+  if (!hasBodyOfOurs(node) || document.templated || hasErrors(document.problems)) return [];
+  if (hasGroup) return invalid("kind", "This resource needs a kind.");
+  if (kind === undefined || !kinds.includes(kind)) return [];
+  const message = `This ${kind} needs apiVersion: ${usualVersion}.`;
+  // It may be a patch for another file.
+  if (apiVersion === undefined) return invalid("apiVersion", message, "warning");
+  return nearestTo(apiVersion, [usualVersion], "core.".length) ? invalid("apiVersion", message) : [];
+}
+
+function hasBodyOfOurs({ value }: YamlMap): boolean {
+  return (
+    Array.isArray(valueAt(value, "spec", "components")) || valueAt(value, "spec", "schematic") !== undefined
+  );
 }

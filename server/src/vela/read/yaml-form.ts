@@ -1,6 +1,6 @@
 import { stringAt } from "../../base/json";
 import type { MappedText } from "../../base/mapped-text";
-import { type Problem, problem } from "../../base/problem";
+import type { Problem } from "../../base/problem";
 import type { Location } from "../../base/span";
 import { itemsAt, locateValue, nodeAt } from "../../yaml/navigate";
 import type { YamlDocument, YamlMap, YamlNode } from "../../yaml/node";
@@ -51,7 +51,7 @@ function readResource(node: YamlNode | undefined, document: YamlDocument, found:
   if (kind === "ConfigMap") readEmbeddedStreams(node, found);
   if (kind?.endsWith("List")) for (const item of itemsAt(node, "items")) readResource(item, document, found);
   const isOurs = stringAt(node.value, "apiVersion")?.startsWith(group) ?? false;
-  found.problems.push(...headerProblems(node, isOurs, document.templated));
+  found.problems.push(...headerProblems(node, isOurs, document));
   if (!isOurs) return false;
 
   const form: YamlForm = {

@@ -213,13 +213,22 @@ suite("running a case", () => {
   });
   const ask = 'http.#HTTPDo & {$params: {method: "GET", url: "https://example.com/stop"}}';
 
-  test("a nested call answers to its short names", async () => {
-    for (const calls of ["outer: null", "inner: null", "outer: {inner: null}", '"#HTTPDo": null']) {
+  test("a nested call answers to the fields around it", async () => {
+    for (const calls of ["outer: null", "outer: {inner: null}"]) {
       const { core, file } = projectOf(step(`outer: inner: ${ask}`, calls));
       const [suite] = file.suites!;
       assert.equal((await runCase(core, suite, suite.cases[0])).outcome, "failed", calls);
     }
     await check("passed", step(`outer: inner: ${ask}`, "outer: {inner: {method: GET}}"));
+  });
+
+  test("but not to its own field alone, which may be another call's", async () => {
+    await check(
+      "passed",
+      step(`outer: inner: ${ask}`, "inner: null\n      # ^^^^^ warning invalid-case: always holds"),
+    );
+    const other = ask.replace("GET", "PUT");
+    await check("passed", step(`outer: inner: ${ask}\ninner: ${other}`, "inner: {method: PUT}"));
   });
 
   test("a misspelt field of a result is warned of", () =>
@@ -236,6 +245,7 @@ suite("running a case", () => {
 
   test("accepting keeps what still holds", async () => {
     const expected = [{ name: "a", command: null }];
+    assert.deepEqual(inShapeOf([{ a: 1 }], [{ b: 1 }, { a: 2 }]), [{ b: 1 }, { a: 2 }]);
     assert.deepEqual(inShapeOf(expected, [{ name: "b", image: "c" }, 1]), [{ name: "b", command: null }, 1]);
     const { core, file } = projectOf(step(`ask: ${ask}`, "ask: {method: PUT}\n      error: null"));
     const [suite] = file.suites!;

@@ -1,12 +1,12 @@
 import { nearestTo } from "../../../base/spelling";
 import type { ImportSpec } from "../../../cue/syntax/ast";
-import { importsOf, packageName } from "../../../vela/analysis/imports";
+import { importablePaths, importsOf, packageName } from "../../../vela/analysis/imports";
 import { identifiersIn } from "../../../vela/analysis/references";
 import type { Unit } from "../../../vela/analysis/unit";
 import { isAtLeast } from "../../../vela/version";
 import { rewrittenOperations } from "../metadata/rewrites";
 import { removal } from "../moves";
-import { type Finding, replacing, type Rule } from "../rule";
+import type { Finding, Rule } from "../rule";
 import { importFault } from "./unknown-package";
 import { importPathOf } from "./uses";
 
@@ -19,7 +19,8 @@ export const unusedImport: Rule = {
 policy. A workflow step is admitted, and then does nothing, yet reports success. Earlier releases do not mind, so there it is a hint.
 
 In the CUE form, the imports at the top of the file serve only the template. A use in the metadata or in a status block
-does not count: a status block that needs a package must be a string with its own import.`,
+does not count: a status block that needs a package must be a string with its own import. Where the only use is misspelt,
+the error stands there.`,
   example: {
     "labelled.cue": `import "strings"
 
@@ -72,17 +73,20 @@ function usedImports(unit: Unit): Set<ImportSpec> {
 function misspeltUse(spec: ImportSpec, unit: Unit): Finding | undefined {
   const { scopes } = unit.shapes;
   const name = spec.alias?.name ?? packageName(importPathOf(spec));
-  const use = identifiersIn(unit).find(
-    (each) =>
-      scopes.parentOf(each)?.kind === "selector" && !scopes.resolve(each) && nearestTo(each.name, [name], 1),
-  );
+  const packages = importablePaths(unit).map(packageName);
+  const [use, ...others] = identifiersIn(unit)
+    .filter((each) => scopes.parentOf(each)?.kind === "selector" && !scopes.resolve(each))
+    .filter((each) => nearestTo(each.name, [name], 1) && !packages.includes(each.name));
   return (
     use && {
       span: use,
       message: `There is no ${use.name}, and ${name} is imported but not used. Did you mean ${name}?`,
       severity: "error",
-      fixes: [replacing(use, name)],
-      related: [{ span: spec, message: "Imported here" }],
+      fixes: [{ title: `Change to ${name}`, edits: [use, ...others].map((span) => ({ span, text: name })) }],
+      related: [
+        { span: spec, message: "Imported here" },
+        ...others.map((span) => ({ span, message: "Also here" })),
+      ],
     }
   );
 }

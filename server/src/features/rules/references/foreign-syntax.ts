@@ -1,4 +1,5 @@
 /** Sound CUE that means something else than in YAML, Helm or a shell. */
+import { touches } from "../../../base/span";
 import { memberOf } from "../../../cue/shapes/members";
 import type { Field, Interpolation, Node, StringLiteral } from "../../../cue/syntax/ast";
 import { fieldsNamed, labelName, walk } from "../../../cue/syntax/tree";
@@ -71,6 +72,8 @@ function placeholdersIn(unit: Unit, literal: StringLiteral | Interpolation): Fin
   const written = unit.textOf(literal);
   const hashes = /^#*/.exec(written)?.[0] ?? "";
   return [...written.matchAll(placeholder)].flatMap(({ 0: text, 1: path = "", index }) => {
+    const embedded = literal.kind === "interpolation" ? literal.expressions : [];
+    if (embedded.some((each) => touches(each, literal.start + index))) return [];
     const [root, name = ""] = path.split(".");
     // A script may have a `context` of its own.
     const input = root === "parameter" ? unit.parameter : written.includes("\n") ? undefined : unit.context;
