@@ -38,6 +38,8 @@ suiteNeeding("the next steps after an apply, in the editor", editorMissing ?? cl
     "wiki.yaml": application("wiki", "&all {team: a}\n  labels: *all"),
   });
   const toast = (text: string) => editor.page.locator(".notification-toast", { hasText: text });
+  const notification = (text: string) =>
+    editor.page.locator(".notification-list-item:visible", { hasText: text });
   const dialog = () => editor.page.locator(".monaco-dialog-box");
   const answer = (name: string) => dialog().getByRole("button", { name }).click();
 
@@ -92,10 +94,15 @@ suiteNeeding("the next steps after an apply, in the editor", editorMissing ?? cl
   });
 
   test("offer the only Application's remedy again after it has failed or was cancelled", async () => {
-    const remedy = () =>
-      toast("wiki gets the changed note").getByRole("button", { name: "Turn On autoUpdate…" }).click();
+    // A toast hides by itself after some seconds, and its notification is then only in the list.
+    async function remedy() {
+      await editor.runCommand("Notifications: Show Notifications");
+      await notification("wiki gets the changed note")
+        .getByRole("button", { name: "Turn On autoUpdate…" })
+        .click();
+    }
     await remedy();
-    await toast("wiki cannot be edited").waitFor();
+    await notification("wiki cannot be edited").waitFor();
     writeFileSync(path.join(folder, "wiki.yaml"), application("wiki", "{team: b}"));
     await editor.page.locator(".view-line", { hasText: "team: b" }).waitFor();
 
@@ -103,7 +110,7 @@ suiteNeeding("the next steps after an apply, in the editor", editorMissing ?? cl
     await answer("Cancel");
     await remedy();
     await answer("Turn On autoUpdate");
-    await toast("Application wiki changed").waitFor();
-    assert.equal(await toast("wiki gets the changed note").count(), 0);
+    await notification("Application wiki changed").waitFor();
+    assert.equal(await notification("wiki gets the changed note").count(), 0);
   });
 });
