@@ -3,7 +3,7 @@ import type { Problem } from "../base/problem";
 import { nearestTo } from "../base/spelling";
 import { builtins, predeclaredTypes } from "../cue/stdlib/predeclared";
 import type { Node } from "../cue/syntax/ast";
-import { adviceOnName, fixesOf, quoting } from "../cue/syntax/habits";
+import { adviceOnName, changing, fixesOf, quoting } from "../cue/syntax/habits";
 import { bareWordAround } from "../vela/analysis/bare-words";
 import { cursorAt, type Unit } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
@@ -37,12 +37,12 @@ export function withMeantReference(problem: Problem, file: VelaFile, environment
   const { unit, path } = cursor;
   const advice = adviceOnName(lineBefore(unit.code.text, node.start));
   if (advice) return { ...problem, message: advice };
-  const word = bareWordAround(unit, node);
   const meant = foreignWords.get(name) ?? nearestTo(name, namesInReach(unit, path, node));
   if (meant !== undefined) {
-    const change = fixesOf([{ title: `Change to ${meant}`, text: meant }], node, unit.code);
+    const change = fixesOf([changing(meant)], node, unit.code);
     return { ...problem, message: `${message}. Did you mean ${meant}?`, fixes: [...fixes, ...change] };
   }
+  const word = bareWordAround(unit, node);
   if (word === undefined) return problem;
   const text = unit.textOf(word);
   const fact = word === node ? message : `CUE reads ${text} as arithmetic on names`;

@@ -91,7 +91,7 @@ const habits: readonly Habit[] = [
 ];
 
 function respelling(text: string): Words {
-  return { message: `In CUE, write ${text} for this.`, mends: [{ title: `Change to ${text}`, text }] };
+  return { message: `In CUE, write ${text} for this.`, mends: [changing(text)] };
 }
 
 function onLabel(label: string): Words {
@@ -99,8 +99,12 @@ function onLabel(label: string): Words {
   const nested = label.replaceAll(".", ": ");
   return {
     message: `Write ${nested}: for nested fields. As one label, ${label} needs quotes.`,
-    mends: [{ title: `Change to ${nested}`, text: nested }, quoting(label)],
+    mends: [changing(nested), quoting(label)],
   };
+}
+
+export function changing(text: string): Mend {
+  return { title: `Change to ${text}`, text };
 }
 
 export function quoting(text: string): Mend {

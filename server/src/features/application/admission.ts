@@ -22,12 +22,14 @@ export async function admissionProblems(
   application: Application,
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
+  const foreseen = foreseenPaths(subject);
   // The webhook's made-up value for `db.host` goes under that very key, and fills nothing.
-  const inputs = foreseenPaths(subject)
+  const inputs = foreseen
     .filter((path) => path.length === 1)
     .map(([key]) => ({ parameterKey: JSON.stringify(key) }));
   for (const component of subject.isPartial ? [] : subject.components) {
-    if (!mayBeIncomplete(subject, component) || isSkipped(subject, component)) continue;
+    if (component.traits.length === 0 || !mayBeIncomplete(subject, component)) continue;
+    if (isSkipped(component, foreseen, subject.environment)) continue;
     const traits = await evaluatedTraits(core, component);
     if (traits.length === 0) continue;
     const renderer = new Renderer(core.evaluator, core.environment, application);

@@ -6,6 +6,7 @@ import { parameterOf } from "../../vela/analysis/unit";
 import { pathOfKey } from "../../vela/application/parameter-key";
 import { findDefinition } from "../../vela/application/resolve";
 import type { Component } from "../../vela/application/spec";
+import type { Environment } from "../../vela/environment";
 import type { Subject } from "../rules/application/subject";
 
 /** Those that the input of a top-level step, or an override, names for any component. */
@@ -29,12 +30,16 @@ function leavesOf(value: Json): JsonPath[] {
 }
 
 /** The webhook passes a component with traits unseen if it cannot make up one of the values. */
-export function isSkipped(subject: Subject, component: Component): boolean {
-  const { environment } = subject;
+export function isSkipped(
+  component: Component,
+  foreseen: readonly JsonPath[],
+  environment: Environment,
+): boolean {
+  if (component.traits.length === 0 || foreseen.length === 0) return false;
   const { value: definition } = findDefinition(environment, "component", component);
-  if (definition === undefined || component.traits.length === 0) return false;
+  if (definition === undefined) return false;
   const { shape } = parameterOf(definition, environment);
-  return foreseenPaths(subject).some(
+  return foreseen.some(
     (path) =>
       (path.length > 1 || !Object.hasOwn(component.properties ?? {}, path[0] ?? "")) &&
       isHardToMakeUp(shapeAt(shape, path)),

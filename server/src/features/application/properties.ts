@@ -27,19 +27,19 @@ import { isAlwaysRequired } from "../parameters/documentation";
 import { stageOf, suppliedByInputs } from "../rules/application/input-keys";
 import type { Subject } from "../rules/application/subject";
 import { definitionsOf } from "../rules/application/written";
-import { isSkipped } from "./foreseen";
+import { foreseenPaths, isSkipped } from "./foreseen";
 
 /** The entries and patches whose properties need no check of their own, because the rendering of `groups` was one. */
 export function judgedByRendering(subject: Subject, groups: readonly Group[]): Set<YamlNode> {
+  const foreseen = foreseenPaths(subject);
   return new Set(
     groups.flatMap(({ kind, name, entries, uses }) => {
       const component = subject.components.find((each) => kind === "component" && each.name === name);
+      const isUnseen = component !== undefined && isSkipped(component, foreseen, subject.environment);
       return uses.flatMap(({ stored }, stage) => {
-        const [written, ...patches] = entries[stage]?.nodes ?? [];
+        const nodes = entries[stage]?.nodes ?? [];
         // A patch may hide a fault of what is written, which the webhook still sees.
-        const isSeen =
-          patches.length > 0 && !isPostDispatch(stored) && !(component && isSkipped(subject, component));
-        return isSeen || written === undefined ? patches : [written, ...patches];
+        return nodes.length > 1 && !isUnseen && !isPostDispatch(stored) ? nodes.slice(1) : nodes;
       });
     }),
   );

@@ -13,6 +13,7 @@ import type { Environment } from "../../vela/environment";
 import type { VelaFile } from "../../vela/model";
 import { freeName } from "../identifiers";
 import type { Refusal } from "../rename";
+import { isList } from "../rules/metadata/rewrites";
 import { atTopLevel, declaring } from "./declare";
 import { typeOf, withDefaults } from "./literal";
 import { namingOf } from "./naming";
@@ -121,9 +122,7 @@ function extract(file: VelaFile, unit: Unit, literal: Expr): Extraction | Refusa
 function isCountOfList(unit: Unit, literal: Expr): boolean {
   const parent = unit.shapes.scopes.parentOf(literal);
   if (parent?.kind !== "binary" || parent.operator !== "*") return false;
-  return unit.shapes
-    .of(parent.left === literal ? parent.right : parent.left)
-    .every(({ kind }) => kind === "list");
+  return isList(parent.left === literal ? parent.right : parent.left, unit);
 }
 
 /** Why another field in `parameter` would change what the definition does. */

@@ -1,6 +1,7 @@
 /** All that one version of a definition makes of an Application. */
 import type { Problem } from "../../base/problem";
 import { startTogether } from "../../base/span";
+import type { Code } from "../../cue/engine/code";
 import { tokenize } from "../../cue/syntax/scanner";
 import { withEncodedData } from "../../kubernetes/secret-data";
 import { checkStep } from "../../vela/application/check-steps";
@@ -11,7 +12,7 @@ import { isApplicationScoped } from "../../vela/definition/stored";
 import type { Environment } from "../../vela/environment";
 import type { Catalog, Resource } from "../../vela/model";
 import { awaitedCall } from "../../vela/packages/awaited";
-import { callName } from "../../vela/packages/calls";
+import { type Call, callName } from "../../vela/packages/calls";
 import { identityOf } from "../../vela/render/dispatch";
 import { diagnoseApplication } from "../application";
 import { renderForFaults } from "../application/rendering";
@@ -78,14 +79,7 @@ export async function renderUser(core: Core, user: User, stored: Stored | undefi
     problems.push(...found.filter((each) => !problems.some((other) => isRepeat(other, each))));
     isReached = true;
     if (value === undefined || value.failures.length > 0) continue;
-    const waiting = stored?.template && awaitedCall(value.calls, stored.template.syntax);
-    if (waiting)
-      awaited ??= {
-        call: callName(waiting),
-        tokens: tokenize(stored.template.text)
-          .map(({ text }) => text)
-          .join(" "),
-      };
+    awaited ??= stored?.template && awaitedIn(stored.template, value.calls);
     const calls = value.calls.map((call) => ({ [call.action?.name ?? call.provider]: call.arguments }));
     const resource = {
       kind: kind === "policy" ? "Policy" : "Step",
@@ -110,6 +104,13 @@ export async function renderUser(core: Core, user: User, stored: Stored | undefi
       ? ignoredProperties(subjectOf(file, application, environment), stored.definition, problems)
       : [],
   };
+}
+
+function awaitedIn({ syntax, text }: Code, calls: readonly Call[]): Rendering["awaited"] {
+  const call = awaitedCall(calls, syntax);
+  if (call === undefined) return undefined;
+  const tokens = tokenize(text).map((token) => token.text);
+  return { call: callName(call), tokens: tokens.join(" ") };
 }
 
 /** An addon may well provide an unknown type. */

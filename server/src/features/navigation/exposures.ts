@@ -1,6 +1,6 @@
 /** The expressions that depend on how a field's name is spelt, where no reference shows it. */
 import { encloses } from "../../base/span";
-import type { Declaration, Shape, Variant } from "../../cue/shapes/shape";
+import type { Declaration, Shape } from "../../cue/shapes/shape";
 import type { Binary, Expr, Node } from "../../cue/syntax/ast";
 import { walk } from "../../cue/syntax/tree";
 import {
@@ -13,6 +13,7 @@ import {
   trailOf,
 } from "../../vela/analysis/references";
 import type { Unit } from "../../vela/analysis/unit";
+import { takesUnlistedFields } from "../shapes";
 import { chainOf } from "./occurrences";
 import { type Struct, structOf, structsBelow } from "./structs";
 
@@ -124,9 +125,10 @@ function passesBlindly(node: Reference, unit: Unit, name: string): boolean {
 
 /** It may have fields that it does not list, or elements that do. */
 function isUntyped(shape: Shape): boolean {
-  const isOpen = ({ kind, open, patterns = [] }: Variant): boolean =>
-    kind === "any" || open || patterns.length > 0;
-  return shape.some((each) => isOpen(each) || each.elements?.every((element) => element().some(isOpen)));
+  return (
+    takesUnlistedFields(shape) ||
+    shape.some(({ elements }) => elements?.every((element) => takesUnlistedFields(element())))
+  );
 }
 
 function lacks(shape: Shape, name: string): boolean {

@@ -1,7 +1,7 @@
 /** KubeVela's webhook mostly blames all of an Application's `spec`, and names the culprit in its words. */
 import { type JsonPath, stringAt } from "../../base/json";
 import { patchesOf, withSubSteps } from "../../vela/application/sites";
-import { allSteps, writtenSteps } from "../../vela/application/workflow";
+import { allSteps, stepsUnder } from "../../vela/application/workflow";
 import { referenceType } from "../../vela/built-in";
 import { autoUpdateAnnotation } from "../../vela/revision";
 import { entryAt, itemsAt, locateKey, locateValue, nodeAt } from "../../yaml/navigate";
@@ -53,7 +53,7 @@ function having(key: string, value: string | undefined, among: readonly YamlNode
 }
 
 function repeatedStep(workflow: YamlNode | undefined): YamlNode | undefined {
-  const steps = allSteps({ steps: writtenSteps(workflow) });
+  const steps = allSteps({ steps: stepsUnder(workflow) });
   return steps.find(({ name }, index) => steps.findIndex((each) => each.name === name) < index)?.nodes[0];
 }
 

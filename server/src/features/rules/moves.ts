@@ -2,7 +2,7 @@
 import type { Edit } from "../../base/edit";
 import type { Span } from "../../base/span";
 import type { Decl, StructLiteral } from "../../cue/syntax/ast";
-import { lineBefore, marginAt } from "../margins";
+import { isFirstOnLine, lineBefore, marginAt } from "../margins";
 
 /** Takes the comma along, and the whole line if nothing else stands on it. */
 export function removal(text: string, { start, end }: Span): Edit {
@@ -22,8 +22,7 @@ export function moveInto(text: string, declaration: Decl, { inside }: StructLite
   const margin = marginAt(text, inside.start);
   const { start } = (declaration.kind === "field" && declaration.doc[0]) || declaration;
   const [, comment = ""] = /^(?:[ \t]*,)?([ \t]*\/\/.*)/.exec(text.slice(declaration.end)) ?? [];
-  const isAlone = lineBefore(text, start).trim() === "";
-  const moved = (text.slice(start, declaration.end) + (isAlone ? comment : ""))
+  const moved = (text.slice(start, declaration.end) + (isFirstOnLine(text, start) ? comment : ""))
     .replaceAll("\r", "")
     .replace(/\n(?!\n)/g, "\n\t");
   const closing = /^[ \t]*\r?\n/.test(text.slice(inside.start)) ? "" : `\n${margin}`;

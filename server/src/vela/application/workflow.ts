@@ -35,7 +35,7 @@ export function workflowOf(application: Application, catalog: Catalog): Workflow
   const modes = valueAt(own?.value, "mode") ?? valueAt(holder?.value, "mode");
   const mode = modeOf(stringAt(modes, "steps"), own?.value ? "StepByStep" : "DAG");
   const subMode = modeOf(stringAt(modes, "subSteps"), "DAG");
-  const steps = writtenSteps(holder, subMode);
+  const steps = stepsUnder(holder, subMode);
   if (steps.length === 0 && problems.length === 0)
     return { origin: "generated", mode, steps: generatedSteps(application), problems };
   return { origin: stringAt(own?.value, "ref") ? "referenced" : "explicit", mode, steps, problems };
@@ -45,11 +45,11 @@ export function workflowOf(application: Application, catalog: Catalog): Workflow
 export function workflowOfResource(node: YamlNode): Workflow {
   const mode = modeOf(stringAt(node.value, "mode", "steps"), "StepByStep");
   const subMode = modeOf(stringAt(node.value, "mode", "subSteps"), "DAG");
-  return { origin: "explicit", mode, steps: writtenSteps(node, subMode), problems: [] };
+  return { origin: "explicit", mode, steps: stepsUnder(node, subMode), problems: [] };
 }
 
 /** The webhook names a step that has no name by its place. */
-export function writtenSteps(holder: YamlNode | undefined, subMode: Mode = "DAG"): Step[] {
+export function stepsUnder(holder: YamlNode | undefined, subMode: Mode = "DAG"): Step[] {
   return itemsAt(holder, "steps").map((node, index) => writtenStep(node, `step-${index}`, subMode));
 }
 

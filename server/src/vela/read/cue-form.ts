@@ -26,7 +26,8 @@ export function readCueFile(source: MappedText): VelaFile {
 
 /** With such a slip the file is no definition, and would otherwise pass in silence. */
 function misspeltTypes(source: MappedText, syntax: SourceFile): Problem[] {
-  const type = templateFields(syntax).length > 0 ? fieldAt(metadataFields(syntax), "type")?.value : undefined;
+  if (templateFields(syntax).length === 0) return [];
+  const type = fieldAt(metadataFields(syntax), "type")?.value;
   if (type === undefined) return misspeltLabel(source, syntax);
   const isQuoted = type.kind === "string";
   const written = isQuoted ? type.value : source.text.slice(type.start, type.end);
@@ -51,9 +52,7 @@ function misspeltLabel(source: MappedText, syntax: SourceFile): Problem[] {
         definitionKinds.some((kind) => kind === value.value),
     );
   const message = "A definition needs this field to be named type.";
-  return slip && templateFields(syntax).length > 0
-    ? [problem("error", "invalid-metadata", source.locate(slip.label), message)]
-    : [];
+  return slip ? [problem("error", "invalid-metadata", source.locate(slip.label), message)] : [];
 }
 
 /** All that needs no more than the field with the metadata. */

@@ -26,12 +26,12 @@ const legacyFields = ["apiVersion", "kind", "selector"];
 export function* referenceFaults(subject: Subject): Generator<Remark> {
   if (subject.isTemplated) return;
   for (const component of referrers(subject)) {
-    if ((valueAt(component.value, "properties") ?? null) === null)
+    const properties = valueAt(component.value, "properties") ?? null;
+    if (properties === null)
       yield {
         location: locateValue(component, ["type"]),
         message: "KubeVela refuses a ref-objects component without properties. Give it objects or urls.",
       };
-    const properties = valueAt(component.value, "properties");
     for (const { path, message } of mismatches(properties, { fields: ofComponent }, ["properties"]))
       yield { location: locateValue(component, path), message: message + adviceAt(path) };
     for (const object of objectsOf(component)) {

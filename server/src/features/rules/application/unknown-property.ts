@@ -100,10 +100,10 @@ function judge(
 function judgeInput(subject: Subject, { key, owner, path, isDeployed }: InputKey): Remark | undefined {
   const steps = splitKey(key.text).slice(-path.length);
   const [first] = path;
+  const whole = { start: 0, end: key.text.length };
   const { stage, path: inner } = targetOfKey(path);
   const isPrefixed = isDeployed && inner.length > 0 && inner.length < path.length;
   if (isPrefixed && !isUnknown(owner.shape) && !listsField(owner.shape, String(first))) {
-    const whole = { start: 0, end: key.text.length };
     const advice = stage > 0 ? "Only apply-component can fill a trait." : `Write ${joinKey(inner)}.`;
     return {
       location: key.locate(whole),
@@ -113,7 +113,6 @@ function judgeInput(subject: Subject, { key, owner, path, isDeployed }: InputKey
   }
   const [root, index, field = "properties"] = pathOfKey(key.text);
   if (owner.site.kind === "trait" && root === "traits" && field !== "properties") {
-    const whole = { start: 0, end: key.text.length };
     const meant = joinKey([root, index ?? 0, "properties", ...path]);
     return {
       location: key.locate(whole),
