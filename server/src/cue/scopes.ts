@@ -19,7 +19,7 @@ const mostDescents = 20;
 export class Scopes {
   private readonly parents = new Map<ast.Node, ast.Node | undefined>();
   private readonly bindings = new Map<Body, Map<string, Binding>>();
-  private readonly mergedFields = new Map<ast.Node, Map<string, ast.Field[]>>();
+  private readonly fieldsByName = new Map<ast.Node, Map<string, ast.Field[]>>();
   private descents = 0;
 
   constructor(private readonly file: ast.SourceFile) {}
@@ -91,17 +91,16 @@ export class Scopes {
 
   private fieldsOf(values: readonly ast.Node[]): Map<string, ast.Field[]> {
     const [first] = values;
-    const known = first && this.mergedFields.get(first);
+    const known = first && this.fieldsByName.get(first);
     if (known) return known;
     const fields = new Map<string, ast.Field[]>();
-    const collect = (node: ast.Node): void => {
-      const name = node.kind === "field" ? labelName(node.label) : undefined;
-      if (node.kind !== "field" || name === undefined) mergedParts(node).forEach(collect);
-      else if (fields.has(name)) fields.get(name)?.push(node);
-      else fields.set(name, [node]);
-    };
-    values.forEach(collect);
-    if (first) this.mergedFields.set(first, fields);
+    for (const field of values.flatMap(mergedFields)) {
+      const name = labelName(field.label);
+      if (name === undefined) continue;
+      if (fields.has(name)) fields.get(name)?.push(field);
+      else fields.set(name, [field]);
+    }
+    if (first) this.fieldsByName.set(first, fields);
     return fields;
   }
 
@@ -195,6 +194,15 @@ export function declaringName(binding: Binding, name: string): ast.Node {
 
 export function importedName({ alias, path }: ast.ImportSpec): string {
   return alias?.name ?? (path.value.split(/[/:]/).at(-1) ?? "").replace(/@.*/, "");
+}
+
+/** The fields that a node gets from its own text, whether or not their conditions hold. */
+export function mergedFields(node: ast.Node): ast.Field[] {
+  return node.kind === "field" ? [node] : mergedParts(node).flatMap(mergedFields);
+}
+
+export function fieldsNamed(node: ast.Node, name: string): ast.Field[] {
+  return mergedFields(node).filter(({ label }) => labelName(label) === name);
 }
 
 /** The children of a node whose fields become fields of the node itself. */

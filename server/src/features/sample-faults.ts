@@ -3,9 +3,10 @@ import type { Problem } from "../base/problem";
 import type { Location } from "../base/span";
 import type { Symptom } from "../base/symptom";
 import { namesIn } from "../cue/names";
+import { fieldsNamed } from "../cue/scopes";
 import { overlaps } from "../cue/shapes/combine";
 import { isEnum } from "../cue/shapes/shape";
-import type { Decl, Expr, Node } from "../cue/syntax/ast";
+import type { Expr, Node } from "../cue/syntax/ast";
 import { parseCue } from "../cue/syntax/parser";
 import { children, labelName, pathTo, walk } from "../cue/syntax/tree";
 import { isReference, trailOf } from "../vela/analysis/references";
@@ -36,10 +37,7 @@ function hasChosenKind(units: readonly Unit[], { location }: Problem): boolean {
   const { unit, path = [] } = placeOf(units, location) ?? {};
   const object = path.findLast((node) => node.kind === "field")?.value;
   if (unit === undefined || object?.kind !== "struct") return false;
-  const setsKind = (decl: Decl): boolean =>
-    decl.kind === "comprehension"
-      ? decl.body.decls.some(setsKind)
-      : decl.kind === "field" && labelName(decl.label) === "kind";
+  const setsKind = (node: Node): boolean => fieldsNamed(node, "kind").length > 0;
   const isInvented = (node: Expr): boolean => !hasFixedDefault(unit, node) && !isEnum(unit.shapes.of(node));
   return object.decls.some(
     (decl) => decl.kind === "comprehension" && setsKind(decl) && readsInput(unit, decl.clauses, isInvented),

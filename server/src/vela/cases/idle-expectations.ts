@@ -3,7 +3,8 @@ import { objectAt } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import { encloses } from "../../base/span";
 import { importsIn, type Name, namesIn } from "../../cue/names";
-import type { Decl, SourceFile } from "../../cue/syntax/ast";
+import { fieldsNamed } from "../../cue/scopes";
+import type { SourceFile } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { labelName, walk } from "../../cue/syntax/tree";
 import { locateKey } from "../../yaml/navigate";
@@ -37,16 +38,8 @@ function mayBeCall(key: string, syntax: SourceFile, names: readonly Name[]): boo
   const known = new Set([...names.flatMap(({ text }) => text.split(".")), ...packages]);
   const steps = key.replace(/"|\[\d+\]/g, "").split(".");
   const [first = ""] = steps;
-  const startsAtTop = key.includes(".#") || declaredAtTop(syntax.decls).includes(first);
+  const startsAtTop = key.includes(".#") || fieldsNamed(syntax, first).length > 0;
   return (startsAtTop && steps.every((step) => known.has(step))) || hasComputedCall(syntax, names);
-}
-
-function declaredAtTop(decls: readonly Decl[]): string[] {
-  return decls.flatMap((decl) => {
-    if (decl.kind === "comprehension") return declaredAtTop(decl.body.decls);
-    if (decl.kind === "embedding") return decl.value.kind === "struct" ? declaredAtTop(decl.value.decls) : [];
-    return decl.kind === "field" ? (labelName(decl.label) ?? []) : [];
-  });
 }
 
 /** Whether a field with a computed label may hold a call, which always takes a name with `#`. */

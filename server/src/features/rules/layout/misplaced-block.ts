@@ -1,4 +1,5 @@
 import { nearestTo } from "../../../base/spelling";
+import { fieldsNamed, mergedFields } from "../../../cue/scopes";
 import type { Field, Node } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
 import { attributeOf } from "../../../vela/analysis/attributes";
@@ -8,7 +9,6 @@ import type { Unit } from "../../../vela/analysis/unit";
 import { statusBlocks } from "../../../vela/model";
 import { cueExample } from "../example";
 import { type Finding, replacing, type Rule } from "../rule";
-import { blocksNamed, ownFields } from "./blocks";
 
 const movable = ["parameter", "output", "outputs", "patch", "patchOutputs"];
 
@@ -32,9 +32,9 @@ export const misplacedBlock: Rule = {
     yield* latePatches(unit);
     const expected = blockNames(unit);
     const absent = expected.filter(
-      (block) => movable.includes(block) && blocksNamed(unit.syntax, block).length === 0,
+      (block) => movable.includes(block) && fieldsNamed(unit.syntax, block).length === 0,
     );
-    for (const field of ownFields(unit.syntax)) {
+    for (const field of mergedFields(unit.syntax)) {
       const name = labelName(field.label) ?? "";
       if (expected.includes(name)) yield* nested(field, name, expected);
       // A field that others refer to is a helper, whatever its name.
@@ -48,7 +48,7 @@ function latePatches({ definition, place, syntax }: Unit): Finding[] {
   const message =
     "A PostDispatch trait runs after the workload is applied, so this patch is lost. " +
     "Move it to a trait without that stage.";
-  return blocksNamed(syntax, "patch").map(({ label }) => ({ span: label, message }));
+  return fieldsNamed(syntax, "patch").map(({ label }) => ({ span: label, message }));
 }
 
 function* ignored(unit: Unit, field: Field, name: string, absent: readonly string[]): Generator<Finding> {
@@ -56,7 +56,7 @@ function* ignored(unit: Unit, field: Field, name: string, absent: readonly strin
   const isStatus = (label: string): boolean =>
     statusBlocks.some((block) => block === label && block !== "details");
   const holdsStatus =
-    name === "status" && ownFields(field.value).some(({ label }) => isStatus(labelName(label) ?? ""));
+    name === "status" && mergedFields(field.value).some(({ label }) => isStatus(labelName(label) ?? ""));
   if (isStatus(name) || name === "isHealth" || holdsStatus) {
     yield {
       span,
@@ -69,7 +69,7 @@ function* ignored(unit: Unit, field: Field, name: string, absent: readonly strin
     yield {
       span,
       message,
-      fixes: blocksNamed(field.value, "kind").length > 0 ? [replacing(span, `outputs: ${key}`)] : [],
+      fixes: fieldsNamed(field.value, "kind").length > 0 ? [replacing(span, `outputs: ${key}`)] : [],
     };
   } else if (name.startsWith("patch") && movable.includes(name) && unit.place !== "workflow-step") {
     const reason = unit.place === "trait" ? ` in ${unit.environment.version}` : " here; only a trait patches";
@@ -87,7 +87,7 @@ function* ignored(unit: Unit, field: Field, name: string, absent: readonly strin
 
 function* nested(block: Field, name: string, expected: readonly string[]): Generator<Finding> {
   if (!movable.includes(name)) return;
-  const fields = ownFields(block.value);
+  const fields = mergedFields(block.value);
   if (
     name === "outputs" &&
     fields.some(({ label, value }) => labelName(label) === "kind" && value.kind === "string")
@@ -101,7 +101,7 @@ function* nested(block: Field, name: string, expected: readonly string[]): Gener
     return;
   }
   const isKeyed = name === "outputs" || name === "patchOutputs";
-  for (const field of isKeyed ? [...fields, ...fields.flatMap(({ value }) => ownFields(value))] : fields) {
+  for (const field of isKeyed ? [...fields, ...fields.flatMap(({ value }) => mergedFields(value))] : fields) {
     const inner = labelName(field.label) ?? "";
     if (
       !movable.includes(inner) ||
@@ -120,11 +120,11 @@ function* nested(block: Field, name: string, expected: readonly string[]): Gener
 /** A parameter, or the key of an output, may honestly have a block's name. */
 function looksLikeBlock({ value }: Field, inner: string, outer: string, isDirect: boolean): boolean {
   const isObject = (node: Node): boolean =>
-    blocksNamed(node, "kind").some((kind) => kind.value.kind === "string");
+    fieldsNamed(node, "kind").some((kind) => kind.value.kind === "string");
   if (outer === "parameter")
     return inner === "output"
       ? isObject(value)
-      : inner === "outputs" && ownFields(value).some((each) => isObject(each.value));
+      : inner === "outputs" && mergedFields(value).some((each) => isObject(each.value));
   const isKey =
     isDirect && (outer === "outputs" ? isObject(value) : outer === "patchOutputs" && inner !== "parameter");
   return value.kind === "struct" && !isKey;

@@ -1,4 +1,5 @@
 import { nearestTo } from "../../../base/spelling";
+import { fieldsNamed, mergedFields } from "../../../cue/scopes";
 import { memberOf } from "../../../cue/shapes/members";
 import type { Expr, Field } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
@@ -7,7 +8,6 @@ import { isHidden } from "../../../vela/analysis/slots";
 import type { Unit } from "../../../vela/analysis/unit";
 import { cueExample } from "../example";
 import { type Finding, replacing, type Rule } from "../rule";
-import { blocksNamed, ownFields } from "./blocks";
 
 export const missingKind: Rule = {
   code: "missing-kind",
@@ -20,11 +20,11 @@ export const missingKind: Rule = {
   *check(unit) {
     const { role, place, syntax } = unit;
     if (role !== "template" || (place !== "component" && place !== "policy" && place !== "trait")) return;
-    const workloads = place === "trait" ? [] : blocksNamed(syntax, "output");
-    const entries = blocksNamed(syntax, "outputs").flatMap(({ value }) => ownFields(value));
+    const workloads = place === "trait" ? [] : fieldsNamed(syntax, "output");
+    const entries = fieldsNamed(syntax, "outputs").flatMap(({ value }) => mergedFields(value));
     // A pattern, or a patch of the trait's own, may supply the kind.
     const isSupplied =
-      entries.some(({ label }) => label.kind === "list") || blocksNamed(syntax, "patchOutputs").length > 0;
+      entries.some(({ label }) => label.kind === "list") || fieldsNamed(syntax, "patchOutputs").length > 0;
     const isUnkeyed = entries.some(({ label }) => labelName(label) === "kind");
     for (const field of [...workloads, ...(isSupplied || isUnkeyed ? [] : entries)])
       yield* withoutKind(unit, field);
@@ -40,7 +40,7 @@ function* withoutKind(unit: Unit, field: Field): Generator<Finding> {
   if (!isKnown || !isRendered || name === "parameter" || memberOf(shape, "kind")) return;
   if (shapes.scopes.declarationsOf(field)[0] !== field) return;
   // An object of some kind has a capitalised word there, which tells a slip from a field such as `bind`.
-  const slip = ownFields(field.value).find(
+  const slip = mergedFields(field.value).find(
     (each) =>
       nearestTo(labelName(each.label) ?? "", ["kind"]) &&
       /^"[A-Z]\w+"$/.test(unit.textOf(each.value)) &&

@@ -1,5 +1,5 @@
 import { isHiddenLabel } from "../../../cue/names";
-import { mergedParts } from "../../../cue/scopes";
+import { mergedFields } from "../../../cue/scopes";
 import type { Decl, Field, Label, Node } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
 import { hiddenKey, type Key, type Vertex } from "./vertex";
@@ -38,6 +38,5 @@ export function fieldCalled(decls: readonly Decl[], name: string): Field | undef
 
 /** Whether a comprehension or an embedding spells out a field under `key`. */
 export function spellsOut(node: Node, key: Key): boolean {
-  if (node.kind === "field") return keyOf(node.label) === key;
-  return mergedParts(node).some((part) => spellsOut(part, key));
+  return mergedFields(node).some(({ label }) => keyOf(label) === key);
 }
