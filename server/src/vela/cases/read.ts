@@ -18,7 +18,7 @@ export function readCaseFile(source: MappedText): VelaFile {
   const problems: Problem[] = [];
   for (const document of readYaml(source)) {
     const { root } = document;
-    if (root?.kind === "map") suites.push(readSuite(root, document, suites));
+    if (root?.kind === "map") suites.push(readSuite(source, root, document, suites));
     else if (hasErrors(document.problems)) problems.push(...document.problems);
     else if (root && root.value !== null)
       problems.push(invalidCase(locateKey(root, []), `This is no map. ${outline}`));
@@ -35,10 +35,15 @@ export function readDraftCase(yaml: string, uri = "untitled:case"): Outcome<Case
   const node = asMap(root, source.locate({ start: 0, end: 0 }));
   if (hasErrors(problems)) return { problems };
   if (root && root.kind !== "map") return { problems: [invalidCase(root.location, "A case is a map.")] };
-  return { value: readCase(node), problems };
+  return { value: readCase(source, node), problems };
 }
 
-function readSuite(node: YamlMap, document: YamlDocument, earlier: readonly Suite[]): Suite {
+function readSuite(
+  source: MappedText,
+  node: YamlMap,
+  document: YamlDocument,
+  earlier: readonly Suite[],
+): Suite {
   const name = stringAt(node.value, "definition") ?? "";
   const suite = { type: "suite", name, location: locateValue(node, ["definition"]), node } as const;
   const version = hasErrors(document.problems) ? undefined : versionProblem(node);
@@ -50,7 +55,7 @@ function readSuite(node: YamlMap, document: YamlDocument, earlier: readonly Suit
       .flatMap(({ cases }) => cases.map((each) => each.name)),
   );
   const cases = itemsAt(node, "cases").map((item, index): Case => {
-    const read = readCase(asMap(item, item.location));
+    const read = readCase(source, asMap(item, item.location));
     const faults =
       item.kind === "map" ? nameProblems(read, names) : [invalidCase(item.location, "A case is a map.")];
     names.add(read.name);
@@ -106,14 +111,16 @@ function suiteProblems(node: YamlMap, { templated }: YamlDocument): Problem[] {
     : [];
 }
 
-function readCase(node: YamlMap): Case {
+function readCase(source: MappedText, node: YamlMap): Case {
   const { name } = node.value;
-  // A name such as 404 is a number to YAML.
+  const location = locateValue(node, ["name"]);
+  // A name such as 404 is a number to YAML, to which 1.10 and 1.1 are the same.
   const isNumber = typeof name === "number";
+  const digits = source.text.slice(location.span.start, location.span.end);
   const entries = node.entries.filter(({ key }) => key !== "name" || !isNumber);
   return {
-    name: typeof name === "string" || isNumber ? String(name) : "",
-    location: locateValue(node, ["name"]),
+    name: isNumber ? (/^[\w.+-]+$/.test(digits) ? digits : String(name)) : (stringAt(name) ?? ""),
+    location,
     node,
     problems: [...formProblems({ ...node, entries }, [], caseSchema), ...emptyExpectations(node)],
   };

@@ -337,6 +337,15 @@ cases: [{name: a}]`),
         # ^ error invalid-case: Another case is named "a"`,
   );
 
+  example(
+    "names that YAML reads as one number",
+    "passed",
+    "shelf",
+    `
+  - name: 1.1
+  - name: 1.10`,
+  );
+
   test("coverage counts both ways, in a case that errs too, and nothing in a skipped body", async () => {
     const count = async (definition: string, lines: string) => {
       const { core, file } = projectOf(withCase(definition, lines));
