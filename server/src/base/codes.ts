@@ -86,6 +86,7 @@ export const problemCodes = [
   "unknown-property",
   "unknown-type",
   "unknown-workflow",
+  "unlikely-amount",
   "unmarked-default",
   "unmatched-selector",
   "unreached-branch",

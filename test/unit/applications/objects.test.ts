@@ -1,4 +1,4 @@
-import { check, checkProperties } from "./support";
+import { check, checkFixed, checkProperties, withProperties } from "./support";
 
 suite("an Application's rendered objects", () => {
   test("what Kubernetes would refuse is traced to the property", () =>
@@ -61,6 +61,30 @@ suite("an Application's rendered objects", () => {
   test("a value that an input will supply is not judged", () =>
     check(`
   components: [{name: a, type: web, inputs: [{from: context.name, parameterKey: image}]}]`));
+
+  test("an amount with a slip in its unit is a warning", () =>
+    check(`
+  components:
+    - name: a
+      type: object
+      properties:
+        apiVersion: example.com/v1
+        kind: Database
+        small:
+          resources:
+            requests: {memory: 512m, cpu: 500Mi}
+            #                  ^^^^ warning unlikely-amount: thousandths of a byte. Did you mean 512Mi?
+            #                             ^^^^^ warning unlikely-amount: 524,288,000 cores. Did you mean 500m?
+            limits: {memory: 1024}
+            #                ^^^^ warning unlikely-amount: has no unit
+        sound:
+          resources:
+            requests: {memory: 1288490188800m, cpu: 500m, storage: 1, ephemeral-storage: 0}
+            limits: {memory: 536870912, cpu: 2, storage: 0.1Gi}
+        elsewhere: {limits: {memory: 512m}}`));
+
+  test("its fix keeps a string a string", () =>
+    checkFixed(withProperties("\n        image: shop\n        cpu: 2Gi"), 'cpu: "2"'));
 
   test("a mount needs its volume", () =>
     checkProperties(`

@@ -68,7 +68,7 @@ export async function diagnoseApplication(
       ...(wasStopped(evaluated)
         ? []
         : await propertyProblems(core, subject, ({ node }) => rendered.has(node))),
-      ...(await objectProblems(core, application, subject.policies, groups, remains)),
+      ...(await objectProblems(core, subject, application, groups, remains)),
       ...placements.flatMap((each) => twinProblems(each.groups)),
       ...groups.flatMap((each) => [
         ...unreadableOutputs(each),

@@ -10,6 +10,7 @@ import {
   valueAt,
 } from "../../base/json";
 import { type Problem, problem, type RelatedLocation } from "../../base/problem";
+import { type UnlikelyAmount, unlikelyAmounts } from "../../kubernetes/unlikely-amounts";
 import { type Refusal, validate } from "../../kubernetes/validation";
 import { type Entry, locateProperty, locateType, policiesOf } from "../../vela/application/spec";
 import { clusterOnlyFields } from "../../vela/context";
@@ -21,14 +22,16 @@ import { placeholder } from "../../vela/render/unknowns";
 import { isHelmExpression } from "../../yaml/helm";
 import { locateKey, nodeAt } from "../../yaml/navigate";
 import type { Core } from "../core";
-import { describeRefusal, isLack, isOfKey, nameOf } from "./refusals";
+import { rewriting, sourceAt } from "../rules/application/rule";
+import type { Subject } from "../rules/application/subject";
+import { describeAmount, describeRefusal, isLack, isOfKey, nameOf } from "./refusals";
 import { unmatchedLabel } from "./selectors";
 import { misfits, repeatedOutputs } from "./traits";
 
 /** Under these policies an object may only add to one that exists. */
 const adopting = ["take-over", "read-only", "shared-resource"];
 
-/** A refusal with what it is owed to. One value may spoil many fields, of many objects. */
+/** A problem with what it is owed to. One value may spoil many fields, of many objects. */
 interface Traced {
   readonly problem: Problem;
   readonly cause: string;
@@ -37,16 +40,19 @@ interface Traced {
 /** `isOwn` if the fault is written there, in the Application. */
 type Place = Pick<Problem, "location" | "related"> & { readonly isOwn: boolean };
 
-/** `remains` are components as they are before a trait that fails. `policies` are all that are in use. */
+/** `remains` are components as they are before a trait that fails. */
 export async function objectProblems(
   core: Core,
+  subject: Subject,
   application: Application,
-  policies: readonly Entry[],
   groups: readonly PlacedGroup[],
   remains: readonly PlacedGroup[],
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
-  const refusals = new Map<string, Problem>();
+  const byCause = new Map<string, Problem>();
+  const note = (found: Traced | undefined): void => {
+    if (found && !byCause.has(found.cause)) byCause.set(found.cause, found.problem);
+  };
   for (const group of [...groups, ...remains]) {
     const isWhole = groups.includes(group);
     const strays = misfits(
@@ -56,23 +62,22 @@ export async function objectProblems(
     );
     if (isWhole) problems.push(...strays.values(), ...repeatedOutputs(group));
     for (const object of group.objects) {
-      const blame = new ObjectBlame(core, application, policies, group, object);
-      for (const refusal of validate(object.resource, core.environment.kinds)) {
-        const found = await blame.refused(refusal, strays);
-        if (found && !refusals.has(found.cause)) refusals.set(found.cause, found.problem);
-      }
+      const blame = new ObjectBlame(core, subject, application, group, object);
+      for (const refusal of validate(object.resource, core.environment.kinds))
+        note(await blame.refused(refusal, strays));
+      for (const amount of unlikelyAmounts(object.resource)) note(await blame.unlikely(amount));
       const label = isWhole && unmatchedLabel(object, group, [...groups, ...remains]);
       if (label) problems.push(await blame.unmatched(label));
     }
   }
-  return [...problems, ...refusals.values()];
+  return [...problems, ...byCause.values()];
 }
 
 class ObjectBlame {
   constructor(
     private readonly core: Core,
+    private readonly subject: Subject,
     private readonly application: Application,
-    private readonly policies: readonly Entry[],
     private readonly group: PlacedGroup,
     private readonly object: RenderedObject,
   ) {}
@@ -95,6 +100,27 @@ class ObjectBlame {
     return {
       problem: { severity, location, related, ...describeRefusal(resource, refusal) },
       cause: JSON.stringify([location, type, isOfValue || [resource.kind, path, reason]]),
+    };
+  }
+
+  async unlikely(amount: UnlikelyAmount): Promise<Traced | undefined> {
+    const { path, written, meant } = amount;
+    const origins = await this.originsOf(path);
+    if (origins.some(isKnownLater)) return undefined;
+    const { location, related } = this.placeOf(origins);
+    const isAsWritten =
+      location.uri === this.subject.source.uri &&
+      sourceAt(this.subject, location).replace(/["']/g, "") === written;
+    const fixes = meant && isAsWritten ? rewriting(this.subject, location, meant) : [];
+    return {
+      problem: {
+        severity: "warning",
+        location,
+        related,
+        fixes,
+        ...describeAmount(this.object.resource, amount),
+      },
+      cause: JSON.stringify([location, path.at(-1), written]),
     };
   }
 
@@ -134,7 +160,9 @@ class ObjectBlame {
     const { namespace } = delivery.placement;
     if (!stringAt(this.object.resource, ...path)?.includes(namespace)) return undefined;
     const named = stringsAt(delivery.step.properties, "policies");
-    const policies = this.policies.toSorted((a, b) => +named.includes(b.name) - +named.includes(a.name));
+    const policies = this.subject.policies.toSorted(
+      (a, b) => +named.includes(b.name) - +named.includes(a.name),
+    );
     for (const entry of [delivery.step, ...policies]) {
       const property = namespacePaths(entry).find((each) => valueAt(entry.properties, ...each) === namespace);
       if (property) return { location: locateProperty(entry, property), isOwn: true };

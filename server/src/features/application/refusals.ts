@@ -1,6 +1,7 @@
 /** What Kubernetes says of an object, as a problem. */
 import { formatPath, type JsonObject, stringAt, valueAt } from "../../base/json";
 import type { Problem } from "../../base/problem";
+import type { UnlikelyAmount } from "../../kubernetes/unlikely-amounts";
 import type { Refusal } from "../../kubernetes/validation";
 
 const codes = {
@@ -20,6 +21,15 @@ export function describeRefusal(
       ? `Kubernetes drops ${formatPath(path)} from ${nameOf(resource)}, which has no such field.${advice}`
       : `Kubernetes would refuse ${nameOf(resource)}: ${formatPath(path)} ${reason}.${advice}`;
   return { code: codes[type], message };
+}
+
+export function describeAmount(
+  resource: JsonObject,
+  { path, written, fact, meant }: UnlikelyAmount,
+): Pick<Problem, "code" | "message"> {
+  const advice = meant ? `Did you mean ${meant}?` : "Add one, such as Mi or Gi.";
+  const message = `In ${nameOf(resource)}, ${String(path.at(-1))} ${written} ${fact}. ${advice}`;
+  return { code: "unlikely-amount", message };
 }
 
 export function nameOf(resource: JsonObject): string {

@@ -52,6 +52,15 @@ export const objectExplanations: readonly Explanation[] = [
     ),
   },
   {
+    code: "unlikely-amount",
+    severity: "warning",
+    summary: "A request or a limit has a unit that is hardly meant.",
+    details:
+      "`memory: 512m` is half a byte, `memory: 512` is 512 bytes, and `cpu: 500M` is 500 million cores. " +
+      "Kubernetes takes all three, and the pod then dies or is never scheduled.",
+    example: withObjects(pod(", resources: {limits: {memory: 512m}}")),
+  },
+  {
     code: "inapplicable-trait",
     severity: "warning",
     summary: "A trait's `appliesToWorkloads` does not list the component's workload.",
