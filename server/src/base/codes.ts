@@ -42,6 +42,7 @@ export const problemCodes = [
   "invisible-default",
   "misplaced-block",
   "missing-built-ins",
+  "misshapen-patch",
   "missing-kind",
   "missing-output",
   "missing-patch-key",

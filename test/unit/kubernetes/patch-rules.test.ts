@@ -1,5 +1,6 @@
 import { defaultPatchKey } from "../../../server/src/features/rules/kubernetes/default-patch-key";
 import { ineffectiveTag } from "../../../server/src/features/rules/kubernetes/ineffective-tag";
+import { misshapenPatch } from "../../../server/src/features/rules/kubernetes/misshapen-patch";
 import { missingPatchKey } from "../../../server/src/features/rules/kubernetes/missing-patch-key";
 import { checkFix, checkRule } from "../../support/rules";
 import { component, crd, podPatch, trait } from "./support";
@@ -228,5 +229,38 @@ parameter: {
   test("the fixes rewrite the tag", () => {
     for (const tag of ["+patchkey=name", "+patchKey name", `+patchKey="name"`, "+patchKey=nam"])
       checkFix(ineffectiveTag, podPatch(`// ${tag}\n${volumes}`), "// +patchKey=name\n");
+  });
+});
+
+suite("misshapen-patch", () => {
+  const tag = "// +patchStrategy=jsonPatch";
+  const operation = `{op: "add", path: "/spec/paused", value: true}`;
+  const faulty = {
+    "a list of operations": `  patch: [${operation}]\n//^^^^^ error misshapen-patch: A JSON patch is`,
+    "a tagged list": `${tag}\n  patch: parameter.all\n//^^^^^ error misshapen-patch: a list\nparameter: all: [...]`,
+    "another list": `  patch: [{spec: {}}]\n//^^^^^ error misshapen-patch: Write a struct`,
+    "a bare operation": `${tag}\n  patch: ${operation}\n//^^^^^ error misshapen-patch: has no operations`,
+    "operations without the tag": `  patch: operations: [${operation}]\n//^^^^^ warning misshapen-patch: does not run`,
+  };
+  for (const [title, text] of Object.entries(faulty))
+    test(title, () => checkRule(misshapenPatch, trait(text)));
+
+  const sound = {
+    "operations that are given": `${tag}\npatch: parameter\nparameter: operations: [...{...}]`,
+    "operations that may be given": `${tag}\npatch: parameter\nparameter: {}`,
+    "operations declared later": `${tag}\npatch: {}\nif parameter.on {patch: operations: [${operation}]}\nparameter: on: bool`,
+    "a field that only has the name": `patch: operations: [{verb: "get"}]`,
+    "a tag that another rule reports": `${tag}\npatch: operations: [${operation}]`,
+  };
+  for (const [title, text] of Object.entries(sound))
+    test(`not ${title}`, () => checkRule(misshapenPatch, trait(text)));
+
+  test("the fix wraps the list and tags it", () => {
+    for (const lead of ["", `${tag}\n`])
+      checkFix(
+        misshapenPatch,
+        trait(`${lead}patch: [${operation}]`),
+        `${tag}\npatch: {operations: [${operation}]}`,
+      );
   });
 });

@@ -30,7 +30,8 @@ export async function withBothSides(
     const old = partAt(base, path);
     const added = rivalAt(base, template.patch(key), path);
     if (old === undefined || added === undefined) return finding;
-    const field = formatPath(path) + (key === undefined ? "" : ` of the output ${key}`);
+    const object = key === undefined ? "the workload" : `the output ${key}`;
+    const field = path.length === 0 ? object : formatPath(path) + (key === undefined ? "" : ` of ${object}`);
     const message =
       `The patch sets ${field} to ${describeSide(added, input)}, ` +
       `but it is already ${describeSide(old, input)}.`;

@@ -1,6 +1,7 @@
 import type { Rule } from "../rule";
 import { defaultPatchKey } from "./default-patch-key";
 import { ineffectiveTag } from "./ineffective-tag";
+import { misshapenPatch } from "./misshapen-patch";
 import { missingPatchKey } from "./missing-patch-key";
 import { mistypedKubernetesField } from "./mistyped-field";
 import { unknownKubernetesField } from "./unknown-field";
@@ -8,6 +9,7 @@ import { unknownKubernetesField } from "./unknown-field";
 export const kubernetesRules: readonly Rule[] = [
   unknownKubernetesField,
   mistypedKubernetesField,
+  misshapenPatch,
   missingPatchKey,
   defaultPatchKey,
   ineffectiveTag,
