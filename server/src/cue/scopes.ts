@@ -201,7 +201,7 @@ export function mergedFields(node: ast.Node): ast.Field[] {
   return node.kind === "field" ? [node] : mergedParts(node).flatMap(mergedFields);
 }
 
-export function fieldsNamed(node: ast.Node, name: string): ast.Field[] {
+export function mergedFieldsNamed(node: ast.Node, name: string): ast.Field[] {
   return mergedFields(node).filter(({ label }) => labelName(label) === name);
 }
 

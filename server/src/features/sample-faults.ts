@@ -3,7 +3,7 @@ import type { Problem } from "../base/problem";
 import type { Location } from "../base/span";
 import type { Symptom } from "../base/symptom";
 import { namesIn } from "../cue/names";
-import { fieldsNamed } from "../cue/scopes";
+import { mergedFieldsNamed } from "../cue/scopes";
 import { overlaps } from "../cue/shapes/combine";
 import { isEnum } from "../cue/shapes/shape";
 import type { Expr, Node } from "../cue/syntax/ast";
@@ -37,7 +37,7 @@ function hasChosenKind(units: readonly Unit[], { location }: Problem): boolean {
   const { unit, path = [] } = placeOf(units, location) ?? {};
   const object = path.findLast((node) => node.kind === "field")?.value;
   if (unit === undefined || object?.kind !== "struct") return false;
-  const setsKind = (node: Node): boolean => fieldsNamed(node, "kind").length > 0;
+  const setsKind = (node: Node): boolean => mergedFieldsNamed(node, "kind").length > 0;
   const isInvented = (node: Expr): boolean => !hasFixedDefault(unit, node) && !isEnum(unit.shapes.of(node));
   return object.decls.some(
     (decl) => decl.kind === "comprehension" && setsKind(decl) && readsInput(unit, decl.clauses, isInvented),

@@ -3,7 +3,7 @@ import { objectAt } from "../../base/json";
 import { type Problem, problem } from "../../base/problem";
 import { encloses } from "../../base/span";
 import { importsIn, type Name, namesIn } from "../../cue/names";
-import { fieldsNamed } from "../../cue/scopes";
+import { mergedFieldsNamed } from "../../cue/scopes";
 import type { SourceFile } from "../../cue/syntax/ast";
 import { parseCue } from "../../cue/syntax/parser";
 import { labelName, walk } from "../../cue/syntax/tree";
@@ -38,7 +38,7 @@ function mayBeCall(key: string, syntax: SourceFile, names: readonly Name[]): boo
   const known = new Set([...names.flatMap(({ text }) => text.split(".")), ...packages]);
   const steps = key.replace(/"|\[\d+\]/g, "").split(".");
   const [first = ""] = steps;
-  const startsAtTop = key.includes(".#") || fieldsNamed(syntax, first).length > 0;
+  const startsAtTop = key.includes(".#") || mergedFieldsNamed(syntax, first).length > 0;
   return (startsAtTop && steps.every((step) => known.has(step))) || hasComputedCall(syntax, names);
 }
 

@@ -1,5 +1,5 @@
 import { nearestTo } from "../../../base/spelling";
-import { fieldsNamed, mergedFields } from "../../../cue/scopes";
+import { mergedFieldsNamed, mergedFields } from "../../../cue/scopes";
 import type { Field, Node } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
 import { attributeOf } from "../../../vela/analysis/attributes";
@@ -32,7 +32,7 @@ export const misplacedBlock: Rule = {
     yield* latePatches(unit);
     const expected = blockNames(unit);
     const absent = expected.filter(
-      (block) => movable.includes(block) && fieldsNamed(unit.syntax, block).length === 0,
+      (block) => movable.includes(block) && mergedFieldsNamed(unit.syntax, block).length === 0,
     );
     for (const field of mergedFields(unit.syntax)) {
       const name = labelName(field.label) ?? "";
@@ -48,7 +48,7 @@ function latePatches({ definition, place, syntax }: Unit): Finding[] {
   const message =
     "A PostDispatch trait runs after the workload is applied, so this patch is lost. " +
     "Move it to a trait without that stage.";
-  return fieldsNamed(syntax, "patch").map(({ label }) => ({ span: label, message }));
+  return mergedFieldsNamed(syntax, "patch").map(({ label }) => ({ span: label, message }));
 }
 
 function* ignored(unit: Unit, field: Field, name: string, absent: readonly string[]): Generator<Finding> {
@@ -69,7 +69,7 @@ function* ignored(unit: Unit, field: Field, name: string, absent: readonly strin
     yield {
       span,
       message,
-      fixes: fieldsNamed(field.value, "kind").length > 0 ? [replacing(span, `outputs: ${key}`)] : [],
+      fixes: mergedFieldsNamed(field.value, "kind").length > 0 ? [replacing(span, `outputs: ${key}`)] : [],
     };
   } else if (name.startsWith("patch") && movable.includes(name) && unit.place !== "workflow-step") {
     const reason = unit.place === "trait" ? ` in ${unit.environment.version}` : " here; only a trait patches";
@@ -120,7 +120,7 @@ function* nested(block: Field, name: string, expected: readonly string[]): Gener
 /** A parameter, or the key of an output, may honestly have a block's name. */
 function looksLikeBlock({ value }: Field, inner: string, outer: string, isDirect: boolean): boolean {
   const isObject = (node: Node): boolean =>
-    fieldsNamed(node, "kind").some((kind) => kind.value.kind === "string");
+    mergedFieldsNamed(node, "kind").some((kind) => kind.value.kind === "string");
   if (outer === "parameter")
     return inner === "output"
       ? isObject(value)

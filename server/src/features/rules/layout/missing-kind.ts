@@ -1,5 +1,5 @@
 import { nearestTo } from "../../../base/spelling";
-import { fieldsNamed, mergedFields } from "../../../cue/scopes";
+import { mergedFieldsNamed, mergedFields } from "../../../cue/scopes";
 import { memberOf } from "../../../cue/shapes/members";
 import type { Expr, Field } from "../../../cue/syntax/ast";
 import { labelName } from "../../../cue/syntax/tree";
@@ -20,11 +20,12 @@ export const missingKind: Rule = {
   *check(unit) {
     const { role, place, syntax } = unit;
     if (role !== "template" || (place !== "component" && place !== "policy" && place !== "trait")) return;
-    const workloads = place === "trait" ? [] : fieldsNamed(syntax, "output");
-    const entries = fieldsNamed(syntax, "outputs").flatMap(({ value }) => mergedFields(value));
+    const workloads = place === "trait" ? [] : mergedFieldsNamed(syntax, "output");
+    const entries = mergedFieldsNamed(syntax, "outputs").flatMap(({ value }) => mergedFields(value));
     // A pattern, or a patch of the trait's own, may supply the kind.
     const isSupplied =
-      entries.some(({ label }) => label.kind === "list") || fieldsNamed(syntax, "patchOutputs").length > 0;
+      entries.some(({ label }) => label.kind === "list") ||
+      mergedFieldsNamed(syntax, "patchOutputs").length > 0;
     const isUnkeyed = entries.some(({ label }) => labelName(label) === "kind");
     for (const field of [...workloads, ...(isSupplied || isUnkeyed ? [] : entries)])
       yield* withoutKind(unit, field);
