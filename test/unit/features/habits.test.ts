@@ -34,6 +34,7 @@ suite("CUE that is written as another language is", () => {
     ["a: [bitnami/redis]", "bitnami/redis", "put it in quotes", 'a: ["bitnami/redis"]'],
     ["namespace: my-namespace", "my-namespace", "put it in quotes", 'namespace: "my-namespace"'],
     ['a: "b # c" d', "d", "Expected ','"],
+    ["nginx.conf: 1", "nginx.conf", "needs quotes", '"nginx.conf": 1'],
     ["metadata.name: 1", "metadata.name", "nested fields", "metadata: name: 1"],
     ["a: 1.2.3", "1.2.3", "needs quotes", 'a: "1.2.3"'],
     ["parameter: a: boolean", "boolean", "Did you mean bool?", "parameter: a: bool"],

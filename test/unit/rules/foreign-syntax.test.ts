@@ -11,6 +11,26 @@ suite("foreign-syntax", () => {
   test("single quotes in an object", () =>
     checkFix(foreignSyntax, component(`output: spec: args: ['say "hi"']`), String.raw`["say \"hi\""]`));
 
+  test("fields that are only indented", () =>
+    checkFix(
+      foreignSyntax,
+      component(`output: data:\n  a: "1"\n  b: {\n    c: 2\n  } // last\nother: 1`),
+      `output: data: {\n  a: "1"\n  b: {\n    c: 2\n  } // last\n}\nother: 1`,
+    ));
+
+  test("a field without a value", () =>
+    checkRule(
+      foreignSyntax,
+      component(`#Disk: {
+  size:
+//^^^^ warning foreign-syntax: size has no value, so name on the next line is inside it
+  name: string
+}`),
+    ));
+
+  test("but not one field on a line of its own", () =>
+    checkRule(foreignSyntax, component(`output: {\n  metadata:\n    name: "a"\n  spec:\n  {a: 1}\n}`)));
+
   test("but not where bytes are meant", () =>
     checkRule(
       foreignSyntax,

@@ -94,8 +94,11 @@ function respelling(text: string): Words {
   return { message: `In CUE, write ${text} for this.`, mends: [changing(text)] };
 }
 
+const fileName = /^\w+\.(conf|cfg|ini|toml|ya?ml|json|xml|txt|html|sh|crt|pem)$/;
+
 function onLabel(label: string): Words {
-  if (/[-/]/.test(label)) return { message: `The label ${label} needs quotes.`, mends: [quoting(label)] };
+  if (/[-/]/.test(label) || fileName.test(label))
+    return { message: `The label ${label} needs quotes.`, mends: [quoting(label)] };
   const nested = label.replaceAll(".", ": ");
   return {
     message: `Write ${nested}: for nested fields. As one label, ${label} needs quotes.`,

@@ -9,6 +9,7 @@ import { isHidden } from "../../../vela/analysis/slots";
 import type { Unit } from "../../../vela/analysis/unit";
 import { cueExample } from "../example";
 import { type Finding, replacing, type Rule } from "../rule";
+import { misleadingIndentation } from "./indentation";
 
 const base64Fields = ["data", "binaryData", "caBundle", "request"];
 
@@ -20,6 +21,8 @@ export const foreignSyntax: Rule = {
 |---|---|---|
 | \`'/app'\` | Bytes, which are rendered in base64 | \`"/app"\` |
 | \`"\${parameter.tag}"\` or \`"{{ parameter.tag }}"\` | Just that text | \`"\\(parameter.tag)"\` |
+| \`data:\` with several fields indented below it | Only the first is inside \`data\` | \`data: {…}\` |
+| \`size:\` without a value | The next field is its value | \`size: int\` |
 
 Bytes are left alone in \`data\`, except a ConfigMap's, and in \`binaryData\`, \`caBundle\` and \`request\`, which take base64.`,
   example: cueExample("component", "output: {kind: \"Note\", text: 'hello'}"),
@@ -28,7 +31,9 @@ Bytes are left alone in \`data\`, except a ConfigMap's, and in \`binaryData\`, \
     const findings: Finding[] = [];
     if (unit.role !== "template") return findings;
     walk(unit.syntax, (node) => {
-      if (node.kind === "string" && node.bytes) findings.push(...asBytes(unit, node));
+      if (node.kind === "file" || (node.kind === "struct" && node.inside))
+        findings.push(...misleadingIndentation(unit, node.decls));
+      else if (node.kind === "string" && node.bytes) findings.push(...asBytes(unit, node));
       else if (node.kind === "string" || node.kind === "interpolation")
         findings.push(...placeholdersIn(unit, node));
     });
