@@ -98,6 +98,13 @@ suiteNeeding("cases, explore, impact and import", editorMissing, function () {
     await line(/containerPort:\s8080/).waitFor();
   });
 
+  test("impact says that it is out of date after a change on disk", async () => {
+    const notice = editor.page.locator(".part.panel").getByText("Files have changed since");
+    assert.equal(await notice.count(), 0);
+    writeFileSync(path.join(folder, "pulled.yaml"), "# new\n");
+    await notice.waitFor();
+  });
+
   test("a failed case shows its diff, and passes once its result is accepted", async () => {
     const { page, runCommand } = editor;
     await open("web.cases.yaml");

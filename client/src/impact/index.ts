@@ -40,7 +40,7 @@ export function activateImpact(
     if (against.kind === "cluster" && target === undefined) return;
 
     const textDocument = { uri: client.code2ProtocolConverter.asUri(file) };
-    const { edits } = view;
+    const { changes } = view;
     const result = await ask(
       { textDocument, against, target },
       `Impact of ${path.posix.basename(file.path)}`,
@@ -48,7 +48,7 @@ export function activateImpact(
     if (result === undefined) return;
     if ("failure" in result) return showError(result.failure);
     last = { file, against };
-    await view.show(result.definitions, view.edits !== edits);
+    await view.show(result.definitions, view.changes !== changes);
   }
 
   /** There is no answer if the user cancels, or asks anew. */

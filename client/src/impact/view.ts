@@ -6,7 +6,7 @@ import { type Row, rowsOf } from "./rows";
 
 const scheme = "kubevela-impact";
 
-const staleMessage = "Files have been edited since. Refresh to compare again.";
+const staleMessage = "Files have changed since. Refresh to compare again.";
 
 /** The Impact view. It shows the last comparison, and is hidden until there is one. */
 export class ImpactView implements vscode.Disposable {
@@ -17,8 +17,8 @@ export class ImpactView implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
   private rows: Row[] = [];
   private count = 0;
-  /** How many edits have touched a definition or an Application. */
-  edits = 0;
+  /** How many changes may have touched a definition or an Application. */
+  changes = 0;
 
   constructor(
     private readonly client: LanguageClient,
@@ -30,6 +30,12 @@ export class ImpactView implements vscode.Disposable {
       getChildren: (row) => (row ? row.children : this.rows),
     };
     this.view = vscode.window.createTreeView("kubevela.impact", { treeDataProvider, showCollapseAll: true });
+    const watcher = vscode.workspace.createFileSystemWatcher("**/*.{cue,yaml,yml}");
+    // An open file is compared as its editor has it, so saving it changes nothing.
+    const changedOnDisk = (file: vscode.Uri): void => {
+      if (!vscode.workspace.textDocuments.some(({ uri }) => uri.toString() === file.toString()))
+        this.noteChange();
+    };
     this.subscriptions = vscode.Disposable.from(
       this.changed,
       this.view,
@@ -38,10 +44,12 @@ export class ImpactView implements vscode.Disposable {
       }),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         const matters = document.uri.scheme === "file" && holdsResources(contents.get(document.uri));
-        if (!matters || contentChanges.length === 0) return;
-        this.edits++;
-        if (this.rows.length > 0) this.view.message = staleMessage;
+        if (matters && contentChanges.length > 0) this.noteChange();
       }),
+      watcher,
+      watcher.onDidCreate(changedOnDisk),
+      watcher.onDidChange(changedOnDisk),
+      watcher.onDidDelete(() => this.noteChange()),
     );
   }
 
@@ -70,5 +78,10 @@ export class ImpactView implements vscode.Disposable {
 
   dispose(): void {
     this.subscriptions.dispose();
+  }
+
+  private noteChange(): void {
+    this.changes++;
+    if (this.rows.length > 0) this.view.message = staleMessage;
   }
 }
