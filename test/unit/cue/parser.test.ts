@@ -65,6 +65,10 @@ suite("CUE parser", () => {
       "[1,\nif a {2}\n...int]",
       "(embedding (list 1 (comprehension (if a) (struct (embedding 2))) (ellipsis int)))",
     ));
+  test("wants a comma before a comprehension, and nothing after a list's ellipsis", () => {
+    checkRecovery("a: [1\n\tif b {2}]\nc: 1", "a c", [1]);
+    checkRecovery("a: [..., string]\nc: 1", "a c", [1]);
+  });
   test("reads the preamble", () =>
     checkTree(
       '\uFEFF@x()\npackage p\nimport "a"\nimport (\n\tb "c"\n)',

@@ -11,6 +11,7 @@ import { definition } from "../../support/sources";
 
 const patch = "patch: metadata: labels: a: context.name";
 const aboveEllipsis = `${patch}\n_ports: [\n// each\n...int,\n]`;
+const aloneInStruct = "_a: {}\npatch: metadata: _a & {\n  // name: 1\n}";
 const afterArgument = `${patch}\n_n: len(\ncontext.name, // the name\n)`;
 const likeLet = `let name = context.name\npatch: metadata: labels: {"name": "a"}\npatch: metadata: labels: b: name`;
 
@@ -33,7 +34,7 @@ async function errorsOf({ core, file }: ReturnType<typeof projectOf>) {
 suite("code that KubeVela's formatting breaks", () => {
   test("is one error, which blames the comment", async () => {
     for (const form of [cueForm, yamlForm])
-      for (const template of [aboveEllipsis, afterArgument])
+      for (const template of [aboveEllipsis, afterArgument, aloneInStruct])
         assert.match(await errorsOf(form(template)), /^unsupported-syntax: KubeVela .*Move the comment.*$/);
   });
 

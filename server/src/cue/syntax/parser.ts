@@ -60,7 +60,7 @@ class Parser {
       if (cursor.eat(",") || cursor.atTerminator()) continue;
       if (!cursor.token.startsLine) {
         cursor.expected("',' or a new line");
-      } else if (needsComma?.(parsed) && !this.atClause() && cursor.hasItem()) {
+      } else if (needsComma?.(parsed) && cursor.hasItem()) {
         cursor.expected("','");
       }
     }
@@ -410,6 +410,8 @@ class Parser {
       (element) => element.kind !== "comprehension",
     );
     cursor.close(block);
+    const early = elements.slice(0, -1).find(({ kind }) => kind === "ellipsis");
+    if (early) cursor.error(early, "Nothing may follow ... in a list.");
     return { kind: "list", start: block.opener.start, end: cursor.end, elements };
   }
 

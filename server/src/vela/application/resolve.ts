@@ -4,7 +4,7 @@ import { nearestTo } from "../../base/spelling";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { nodeAt } from "../../yaml/navigate";
 import { builtInTypes } from "../built-in";
-import { storeDefinition } from "../definition/stored";
+import { storeForRendering } from "../definition/stored";
 import type { Catalog, Definition, DefinitionKind } from "../model";
 import type { Use } from "../render/component";
 import { autoUpdateAnnotation, newestUnder, splitType } from "../revision";
@@ -116,7 +116,7 @@ export async function resolveUse(
 ): Promise<Outcome<Use>> {
   const { value: definition, problems } = findDefinition(catalog, kind, entry);
   if (definition === undefined) return { problems };
-  const stored = await storeDefinition(evaluator, definition);
+  const stored = await storeForRendering(evaluator, definition);
   if (stored.value === undefined || hasErrors(stored.problems))
     return { problems: [brokenDefinition(entry, stored.problems, problems)] };
   return {

@@ -12,11 +12,19 @@ import { type CueForm, type Definition, type Resource, resourceKinds, statusBloc
 import { fieldAt, metadataFields, statusField, templateFields } from "../read/cue-form";
 import { mismatches } from "../structure";
 import { aliasKey, attributeStructures, descriptionKey, metadataStructure, storedKey } from "./attributes";
+import { formatsOnlyLayout } from "./layout-only";
 import { brokenByStoring } from "./reformatting";
 import { statusProblems, structAsString, withAttributes } from "./status-fields";
 import type { Stored } from "./stored";
 import { adviceOn } from "./strays";
 import { type Stray, straysIn, writtenMetadata } from "./written";
+
+/** The code of a CUE file, as it is stored. */
+interface Texts {
+  readonly template: Code;
+  /** Of the status blocks that are structs. */
+  readonly structTexts: readonly string[];
+}
 
 export async function storeCueForm(
   evaluator: Evaluator,
@@ -25,15 +33,10 @@ export async function storeCueForm(
 ): Promise<Outcome<Stored>> {
   const excess = excessProblem(form.source, form.syntax);
   if (excess) return { problems: [excess] };
-  const blocks = statusBlocks.flatMap((block) => {
-    const field = statusField(form, block);
-    return field ? [{ block, field }] : [];
-  });
-  const structs = blocks.map(({ field }) => field).filter((field) => field.value.kind === "struct");
   const formatted = await evaluator.run(formatParts, {
     name: "source",
     text: form.source.text,
-    parts: partsOf(form, structs),
+    parts: partsOf(form),
   });
   if (formatted.texts === undefined)
     return { problems: syntaxProblems(formatted.errors, Code.of(form.source)) };
@@ -44,12 +47,35 @@ export async function storeCueForm(
   const template = Code.of(definition.template).rewritten(`${imports.trim()}\n${body.trim()}\n`.trimStart());
   const broken = await brokenByStoring(evaluator, definition.template.text, template);
   if (broken.length > 0) return { problems: broken };
+  return storeWith(evaluator, definition, form, { template, structTexts });
+}
 
+/** There is no answer unless the code evaluates the same without being formatted. */
+export async function storeUnformatted(
+  evaluator: Evaluator,
+  definition: Definition,
+  form: CueForm,
+): Promise<Outcome<Stored> | undefined> {
+  const isPlain = statusStructs(form).length === 0 && layoutProblems(definition, form).length === 0;
+  const { template } = definition;
+  if (!isPlain || template === undefined || !formatsOnlyLayout(form, template.text)) return undefined;
+  return storeWith(evaluator, definition, form, { template: Code.of(template), structTexts: [] });
+}
+
+async function storeWith(
+  evaluator: Evaluator,
+  definition: Definition,
+  form: CueForm,
+  { template, structTexts }: Texts,
+): Promise<Outcome<Stored>> {
+  const structs = statusStructs(form);
   const metadata = await readMetadata(evaluator, definition, form, structs);
   const problems = [...metadata.problems];
   let resource = resourceOf(definition, metadata.value ?? {}, template.text);
   const status: Stored["status"] = {};
-  for (const { block, field } of blocks) {
+  for (const block of statusBlocks) {
+    const field = statusField(form, block);
+    if (field === undefined) continue;
     const written = structTexts[structs.indexOf(field)];
     const text =
       written === undefined ? stringAt(resource, "spec", "status", block) : structAsString(written);
@@ -69,7 +95,14 @@ function formatParts(
   return cue("formatParts", args);
 }
 
-function partsOf({ source, syntax }: CueForm, structs: readonly Field[]): Part[] {
+function statusStructs(form: CueForm): Field[] {
+  return statusBlocks
+    .flatMap((block) => statusField(form, block) ?? [])
+    .filter(({ value }) => value.kind === "struct");
+}
+
+function partsOf(form: CueForm): Part[] {
+  const { source, syntax } = form;
   const offsets = (spans: readonly Span[]): number[] =>
     spans.map((span) => byteOffsetOf(source.text, span.start));
   return [
@@ -79,7 +112,7 @@ function partsOf({ source, syntax }: CueForm, structs: readonly Field[]): Part[]
       simplify: true,
     },
     { take: "bodies", offsets: offsets(templateFields(syntax).map((field) => field.value)), simplify: true },
-    ...structs.map((field): Part => ({ take: "struct", offsets: offsets([field.value]) })),
+    ...statusStructs(form).map((field): Part => ({ take: "struct", offsets: offsets([field.value]) })),
   ];
 }
 
@@ -102,7 +135,7 @@ async function readMetadata(
   evaluator: Evaluator,
   definition: Definition,
   form: CueForm,
-  statusStructs: readonly Field[],
+  structs: readonly Field[],
 ): Promise<Outcome<JsonObject>> {
   const fields = metadataFields(form.syntax);
   const strays = straysIn(writtenMetadata(definition).spec, attributeStructures[definition.kind]);
@@ -111,7 +144,7 @@ async function readMetadata(
     field?.value.kind === "struct" ? [field] : [],
   );
   const blanked = [
-    ...statusStructs.map(({ value }) => ({ start: value.start, end: value.end, text: '""' })),
+    ...structs.map(({ value }) => ({ start: value.start, end: value.end, text: '""' })),
     ...misspelt.map(({ value }) => ({ start: value.start, end: value.end, text: "{}" })),
   ].sort((a, b) => a.start - b.start);
   const code = Code.of(form.source.assemble(fields.flatMap((field) => withBlanks(field, blanked))));

@@ -5,7 +5,7 @@ import type { Cue } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { isAtLeast, type Version } from "../version";
 import { mayHaveListArithmetic, withListCalls } from "./list-arithmetic";
-import { errorLabel, isBrokenCopy } from "./reformatting";
+import { errorLabel, hasPatchTags, isBrokenCopy } from "./reformatting";
 
 const upgrades = new Attached<Code, Code>();
 
@@ -20,8 +20,7 @@ async function upgradeOf(evaluator: Evaluator, code: Code): Promise<Code> {
   const isConcerned = mayHaveListArithmetic(code.text) && code.syntax.errors.length === 0;
   const text = isConcerned ? withListCalls(code.syntax, code.text) : code.text;
   // The library costs as much as two renders. Formatting matters only in that it can move a tag in a patch.
-  const hasPatchTags = /\bpatch(Outputs)?\b/.test(text) && /\/\/\s*\+patch/.test(text);
-  const needsLibrary = hasPatchTags || errorLabel.test(text);
+  const needsLibrary = hasPatchTags(text) || errorLabel.test(text);
   if (!needsLibrary) return code.rewritten(text);
   const formatted = (await evaluator.run(upgrade, text)).text ?? text;
   return (await isBrokenCopy(evaluator, text, formatted)) ? code : code.rewritten(formatted);

@@ -9,13 +9,20 @@ import type { Node } from "../../cue/syntax/ast";
 import { isAtLeast, type Version } from "../version";
 import type { Stored } from "./stored";
 
-/** A comment at the end of a line, or above something other than a field, a clause or the end of a struct. */
+/** A comment at the end of a line, alone in a struct, or above something other than a field, a clause or `}`. */
 const oddComment =
-  /^[ \t]*[^\s/].*(?<!:)\/\/|^[ \t]*\/\/.*\r?\n\s*(?=\S)(?!\/\/|\}|(if|for|let|import)\b|([\w$#]+|"[^"\n]*")[?!]?:)/m;
+  /\{\s*(\/\/[^\n]*\n\s*)+\}|^[ \t]*[^\s/].*(?<!:)\/\/|^[ \t]*\/\/.*\r?\n\s*(?=\S)(?!\/\/|\}|(if|for|let|import)\b|([\w$#]+|"[^"\n]*")[?!]?:)/m;
+
+export const sharesImportLine = /^\s*import\s*\([^)]*",[ \t]*[\w"]/m;
 
 /** CUE has a builtin of this name, so the controller puts such a label in quotes. */
 export const rewrittenLabel = "error";
 export const errorLabel = new RegExp(String.raw`\b${rewrittenLabel}\s*[?!]?\s*:`);
+
+/** Formatting can move a tag to another field. Only those of a patch are ever read. */
+export function hasPatchTags(text: string): boolean {
+  return /\bpatch(Outputs)?\b/.test(text) && /\/\/\s*\+\s*patch/.test(text);
+}
 
 /** For a CUE file, whose `stored` text is formatted already. Parsing it again is spared where nothing can break. */
 export async function brokenByStoring(
@@ -23,9 +30,8 @@ export async function brokenByStoring(
   written: string,
   stored: Code,
 ): Promise<Problem[]> {
-  const sharesLine = /^\s*import\s*\([^)]*",[ \t]*[\w"]/m.test(written);
   const hasAlias = /\blet\b|\w\s?=[^=~]/.test(written.replace(/\/\/.*|"[^"\n]*"/g, ""));
-  if (!sharesLine && !hasAlias && !oddComment.test(written)) return [];
+  if (!sharesImportLine.test(written) && !hasAlias && !oddComment.test(written)) return [];
   return problemsOf("KubeVela", stored, await parseErrors(evaluator, stored.text));
 }
 

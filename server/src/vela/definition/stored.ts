@@ -10,7 +10,7 @@ import { type Definition, type Resource, type StatusBlock, statusBlocks, type Ya
 import { mayReadContext } from "../reads";
 import { mismatches } from "../structure";
 import { attributeStructures } from "./attributes";
-import { storeCueForm } from "./from-cue";
+import { storeCueForm, storeUnformatted } from "./from-cue";
 
 /**
  * A definition as a cluster holds it. Storing a CUE file simplifies its text, which can move a comment
@@ -35,6 +35,21 @@ export function storeDefinition(evaluator: Evaluator, definition: Definition): P
         ? storeCueForm(evaluator, definition, form)
         : storeYamlForm(evaluator, definition, form)));
     storedForms.set(definition, stored);
+    return stored;
+  });
+}
+
+const renderedForms = new Attached<Definition, Outcome<Stored>>();
+
+/** The same, but it may keep the file's layout. So it is for evaluating, and not for a cluster or a schema. */
+export function storeForRendering(evaluator: Evaluator, definition: Definition): Promise<Outcome<Stored>> {
+  return guarded(definition.location, async () => {
+    const { form } = definition;
+    const stored =
+      renderedForms.get(definition) ??
+      (form.language === "cue" ? await storeUnformatted(evaluator, definition, form) : undefined);
+    if (stored === undefined) return storeDefinition(evaluator, definition);
+    renderedForms.set(definition, stored);
     return stored;
   });
 }

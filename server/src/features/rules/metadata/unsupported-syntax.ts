@@ -34,7 +34,7 @@ KubeVela 1.11 rewrites list arithmetic, but not in workflow steps, and only wher
 its name. It also puts the label \`error\` in quotes, after which a reference to that field means the builtin.
 
 KubeVela reformats the template of a CUE file, and 1.11 that of a resource too. That breaks code with a comment after an
-argument such as \`a.b\` or above \`...\` in a list, though a resource is spared if it has a \`+\` or \`*\` anywhere. It also breaks a
+argument such as \`a.b\`, above \`...\` in a list, or alone in the braces after \`&\`, though a resource is spared if it has a \`+\` or \`*\` anywhere. It also breaks a
 CUE file with two imports on one line, or a quoted label that is named like a \`let\`. Beside a label \`"name"\`, a computed label such as \`"\\(name)-x"\` comes
 to mean that field, which gets a warning.
 
