@@ -21,6 +21,7 @@ import {
 import { sampleClusterVersion } from "../../server/src/vela/render/sample-context";
 import { folderWith, program } from "../support/cli";
 import { clusterSuite, eventually, statusOf, type TestCluster } from "../support/cluster";
+import { create, labelsOf, reference, running, webDefinition } from "../support/deployed";
 import { type Server, startServer } from "../support/lsp";
 import { useCluster } from "./fixtures";
 
@@ -248,6 +249,40 @@ steps:
       assert.deepEqual((await diff("app.yaml", first)).changes, ["- image: drifted", "+ image: one"]);
       const renamed = await diff("app.yaml", first.replace("- name: shop", "- name: other"));
       assert.match(renamed.after, /# Deployment shop in local\/default\n# It does not exist/);
+
+      const labelled = await diff("app.yaml", first.replace("metadata:", "metadata:\n  labels: {team: a}"));
+      assert.match(labelled.after, /^# Labels and annotations start no new revision/);
+      assert.doesNotMatch(renamed.after, /Labels and annotations/);
+      const policy = (type: string, properties: string) =>
+        `  policies: [{name: keep, type: ${type}, properties: {${properties}}}]`;
+      const legacy = policy("garbage-collect", "keepLegacyResource: true");
+      const once = policy("apply-once", "enable: true, rules: [{strategy: {path: [spec]}}]");
+      const noteOn = async (text: string) =>
+        /^# The (\S+) policy keep/m.exec((await diff("app.yaml", text)).after)?.[1];
+      assert.equal(await noteOn(first.replace("- name: shop", "- name: other") + legacy), "garbage-collect");
+      assert.equal(await noteOn(first + legacy), undefined);
+      assert.equal(await noteOn(first + once), "apply-once");
+      assert.equal(await noteOn(first + policy("apply-once", "enable: true")), undefined);
+    });
+
+    test("shows what an apply removes from a plain resource, and not what others have added", async () => {
+      const plain = (more: string) => `
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: plain}
+spec:
+  selector: {matchLabels: {app: plain}}
+  template:
+    metadata: {labels: {app: plain}}
+    spec: {containers: [{name: a, image: a${more}}]}
+---${app("beside")}`;
+      const whole = plain(", workingDir: /a, env: [{name: A, value: b}]");
+      await apply(whole);
+      await cluster.kubectl(["label", "deployment", "plain", "theirs=1"]);
+      const ofPlain = async (text: string) => (await diff("app.yaml", text)).before.split("\n---\n")[0];
+      assert.doesNotMatch(await ofPlain(whole), /theirs|imagePullPolicy|strategy/);
+      assert.equal(await ofPlain(plain("")), await ofPlain(whole));
+      assert.match(await ofPlain(plain("")), /value: b\n.*workingDir: \/a/s);
     });
 
     test("leads from a changed definition to its users' files, and to the edits that deploy them", async () => {
@@ -452,6 +487,71 @@ steps:
       assert.match(stderr, /unknown-type.*--ignore-errors/s);
       await assert.rejects(cluster.get("application", "faulty"), /NotFound/);
       assert.equal((await run(text, "--ignore-errors")).status, 0);
+    });
+
+    test("stops at a slip that hides a used definition from --with-definitions", async () => {
+      const slipped = (name: string) => web(name).replace('"component"', '"componnet"');
+      const apply = (name: string) =>
+        velaLs(
+          folderWith({ "app.yaml": app("slip"), "defs/a.cue": slipped(name) }),
+          ...["apply", "app.yaml", "--with-definitions", "defs"],
+        );
+      const { status, stderr } = await apply("web");
+      assert.equal(status, 1);
+      assert.match(stderr, /Did you mean component\?.*Nothing was applied/s);
+      assert.equal((await apply("unused")).status, 0);
+    });
+
+    test("warns on each run of a component's definition that is applied but not deployed", async () => {
+      const folder = folderWith({
+        "app.yaml": app("lags", "image: one", { type: "lag" }),
+        "defs/lag.cue": web("lag"),
+      });
+      const apply = async () =>
+        (await velaLs(folder, "apply", "app.yaml", "--with-definitions", "defs")).stderr;
+      await apply();
+      await record("lags", 1, {
+        componentDefinitions: { lag: await cluster.get("componentdefinition", "lag", "vela-system") },
+      });
+      assert.doesNotMatch(await apply(), /gets the changed/);
+      writeFileSync(path.join(folder, "defs/lag.cue"), web("lag").replace("0.5", "1"));
+      for (let round = 0; round < 2; round++)
+        assert.match(await apply(), /lags gets the changed lag when its spec/);
+    });
+
+    test("ends a wait at a Job that has given up, on its component's line", async () => {
+      await cluster.kubectl(["create", "-f", "-"], {
+        ...webDefinition,
+        metadata: { name: "once", namespace: "vela-system" },
+      });
+      const text = app("web", "replicas: 1", { type: "once" });
+      await run(text);
+      const pod = { spec: { restartPolicy: "Never", containers: [{ name: "a", image: "a" }] } };
+      const now = "2025-01-01T00:00:00Z";
+      const job = {
+        apiVersion: "batch/v1",
+        kind: "Job",
+        metadata: { name: "web", namespace: "default", labels: labelsOf("web") },
+        spec: { template: pod },
+        status: {
+          startTime: now,
+          conditions: ["FailureTarget", "Failed"].map((type) => ({
+            type,
+            status: "True",
+            message: "No more tries",
+          })),
+        },
+      };
+      await create(cluster, job);
+      const { status } = running([reference(job)], "web");
+      await cluster.patchStatus("web", {
+        ...status,
+        status: "runningWorkflow",
+        workflow: { ...status.workflow, finished: false },
+        services: [{ ...status.services[0], healthy: false }],
+      });
+      const { stderr } = await run(text, "--wait", "--timeout", "60s");
+      assert.match(stderr, /app.yaml:8:13: error\[not-healthy\]: web is unhealthy.*No more tries/);
     });
 
     test("puts a definition in the namespace that -n names, not among everyone's", async () => {

@@ -21,8 +21,10 @@ import { isObjectName } from "../kubernetes/name-syntax";
 import type { AppliedResource, ApplyFailure, ApplyResult } from "../protocol";
 import type { Resource, VelaFile } from "../vela/model";
 import { type ClusterOptions, connectionFor } from "./cluster-target";
+import { locateCulprit } from "./culprit";
 import { describeSighting } from "./health-text";
 import { nextStepsAt } from "./apply-next-steps";
+import { missedDefinitions } from "./missed-definitions";
 import { Output } from "./output";
 import { printable } from "./printable";
 import { openProject, type Project, type ProjectOptions } from "./project";
@@ -120,7 +122,11 @@ class Run {
   ): Promise<Line[]> {
     const found = await review(connection, this.project.core, this.file, own, problems);
     const sent = [...found.definitions, ...own];
-    const local = [...found.definitions.flatMap((each) => each.problems), ...found.problems];
+    const local = [
+      ...missedDefinitions(this.project, own),
+      ...found.definitions.flatMap((each) => each.problems),
+      ...found.problems,
+    ];
     const firstError = local.find(({ severity }) => severity === "error");
     if (firstError && !this.options.ignoreErrors) {
       const message =
@@ -161,8 +167,9 @@ class Run {
           last = text;
         },
       });
-      if (line.ending.failure)
-        line.problems.push(problem("error", "not-healthy", manifest.location, line.ending.failure));
+      const { failure, summary } = line.ending;
+      if (failure)
+        line.problems.push(problem("error", "not-healthy", locateCulprit(manifest, summary), failure));
     });
     await Promise.all(waits);
   }

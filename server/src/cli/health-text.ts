@@ -1,5 +1,5 @@
 /** An Application's health, as lines for a terminal. */
-import type { ApplicationSummary, ComponentSummary, StepSummary, Verdict } from "../protocol";
+import type { ApplicationSummary, ComponentSummary, LiveName, StepSummary, Verdict } from "../protocol";
 import type { Sighting } from "./watch";
 
 export function describeSighting({ name, namespace, summary, stale }: Sighting): string {
@@ -26,8 +26,7 @@ function describe(summary: ApplicationSummary): string[] {
     ),
     ...(isUnderWay ? steps.flatMap(describeStep) : []),
     ...oldRevisions.map(
-      ({ revision, resources }) =>
-        `Still there from ${revision}: ${resources.map(({ kind, name }) => `${kind} ${name}`).join(", ")}`,
+      ({ revision, resources }) => `Still there from ${revision}: ${namesOf(resources).join(", ")}`,
     ),
   ];
   // Where the components say it, the heading need not.
@@ -36,6 +35,14 @@ function describe(summary: ApplicationSummary): string[] {
     `${name}${revision ? ` (${revision})` : ""}: ${said({ ...summary, message: isRepeated ? undefined : summary.message })}`,
     ...details.map((line) => `  ${line}`),
   ];
+}
+
+/** Namesakes get their place. */
+function namesOf(objects: readonly LiveName[]): string[] {
+  return objects.map(({ kind, name, cluster, namespace }) => {
+    const isAlone = objects.filter((each) => each.kind === kind && each.name === name).length === 1;
+    return `${kind} ${name}${isAlone ? "" : ` in ${cluster}/${namespace}`}`;
+  });
 }
 
 function describeComponent(component: ComponentSummary, showsCluster: boolean): string[] {

@@ -56,7 +56,9 @@ export async function waitFor(
     if (await isSuperseded(summary)) return { failure: `Someone has changed ${name} since it was applied.` };
     if (isOutdated(summary)) return undefined;
     if (summary.health === "healthy" || hasNothingToReport(summary)) return { summary };
-    const isFinal = ["failed", "terminated", "deleting", "undeployed"].includes(summary.health);
+    const isFinal =
+      ["failed", "terminated", "deleting", "undeployed"].includes(summary.health) ||
+      waitsForFailedJob(summary);
     if (!isFinal || (isPatient && summary.health === "failed" && summary.revision === undefined))
       return undefined;
     return { summary, failure: `${name} ${stateOf(summary)}` };
@@ -101,6 +103,18 @@ export async function waitFor(
 /** A workflow may succeed without applying a component, and no health will follow. */
 function hasNothingToReport({ health, phase, components }: ApplicationSummary): boolean {
   return health === "unknown" && phase === "running" && components.every(({ cluster }) => !cluster);
+}
+
+/** The controller would wait for ever, but a Job never comes back from its failure. */
+function waitsForFailedJob({ health, components }: ApplicationSummary): boolean {
+  return (
+    health === "unhealthy" &&
+    components.some(
+      ({ isStalled, resources }) =>
+        isStalled &&
+        resources.some((each) => each.isWorkload && each.kind === "Job" && each.health === "failed"),
+    )
+  );
 }
 
 const predicates: Partial<Record<Health, string>> = {

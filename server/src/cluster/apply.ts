@@ -88,7 +88,7 @@ export async function applyAll(
     return { applied: await settle(), failure: { ...applyFailureOf(error), resource } };
   }
   const applied = await settle();
-  const nextSteps = await nextStepsAfter(connection, written);
+  const nextSteps = await nextStepsAfter(connection, written, isInPlaceOnlyIfHeld ? [] : inPlace);
   return nextSteps.length > 0 ? { applied, nextSteps } : { applied };
 }
 

@@ -1,8 +1,10 @@
 /** What an author has written of an object, apart from what servers and tools add. */
 import { isDeepStrictEqual } from "node:util";
-import { type Json, objectAt, valueAt } from "../base/json";
-import { asGoKeeps } from "../vela/application/stored-spec";
+import { type Json, objectAt, stringAt, valueAt } from "../base/json";
+import { asGoKeeps, isSameSpec } from "../vela/application/stored-spec";
 import type { Resource } from "../vela/model";
+import { followsDefinitions } from "../vela/revision";
+import { publishVersionPath } from "./switches";
 
 /** The labels and annotations in which tools keep their own notes. */
 const bookkeeping = new Set([
@@ -45,4 +47,13 @@ export function isSame(a: Resource, b: Resource): boolean {
     ...["finalizers", "ownerReferences"].map((key) => valueAt(object, "metadata", key)),
   ];
   return isDeepStrictEqual(whole(a), whole(b));
+}
+
+/** For two Applications. A change of labels, or of other annotations, deploys nothing. */
+export function isSameVersion(before: Resource, after: Resource): boolean {
+  return (
+    isSameSpec(before.spec, after.spec) &&
+    stringAt(before, ...publishVersionPath) === stringAt(after, ...publishVersionPath) &&
+    followsDefinitions(before) === followsDefinitions(after)
+  );
 }

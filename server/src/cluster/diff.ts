@@ -1,6 +1,8 @@
 /** Compares a file with what is live, or with a kept revision. It writes nothing. */
+import { isDeepStrictEqual } from "node:util";
 import { type JsonPath, objectAt, stringAt } from "../base/json";
 import type { Core } from "../features/core";
+import { policyCaveats } from "../features/diff/caveats";
 import { immutableProperties } from "../features/diff/immutable-properties";
 import { withoutAdditions } from "../features/diff/live-object";
 import type { Comparison, Pair } from "../features/diff/text";
@@ -17,12 +19,12 @@ import type { ResourceName } from "../protocol";
 import type { Catalog, Resource } from "../vela/model";
 import type { ClusterConnection } from "./connection";
 import { isSameSpec } from "../vela/application/stored-spec";
-import { contentOf } from "./content";
+import { contentOf, isSameVersion } from "./content";
 import { compareObjects, comparable, compareWithLiveObjects } from "./diff-objects";
 import { ClusterError, unlessForbidden } from "./failure";
 import { contextOfHub } from "./hub-context";
 import { Lookups } from "./lookups";
-import { foreseen, isVelaKind } from "./ownership";
+import { foreseen, isVelaKind, lastAppliedByUs } from "./ownership";
 import { swallowedEdit } from "./publish-version";
 import { readIfPresent } from "./read";
 import { rehearse } from "./rehearsal";
@@ -41,7 +43,7 @@ export async function compareWithLive(
     const live = await readIfPresent(connection, path);
     if (!isVelaKind(manifest.resource)) {
       const after = comparable(manifest.resource);
-      const before = live && withoutAdditions(comparable(live), after, []);
+      const before = live && withoutAdditions(comparable(live), after, [comparable(lastAppliedByUs(live))]);
       const immutable = before ? immutableChanges(before, after) : [];
       parts.push({ pairs: [{ before, after, immutable }], notes: [], complete: true });
       continue;
@@ -117,9 +119,23 @@ async function compareApplication(
   const swallowed = await swallowedEdit(connection, manifest.resource);
   return {
     pairs: [{ before, after, immutable }, ...objects.pairs],
-    notes: [...(swallowed ? [swallowed.message] : []), ...rendered.notes, ...objects.notes],
+    notes: [
+      ...(swallowed ? [swallowed.message] : []),
+      ...(current ? idleLabels(applicationOf(current.resource), after, objects.pairs) : []),
+      ...policyCaveats(after, objects.pairs),
+      ...rendered.notes,
+      ...objects.notes,
+    ],
     complete: rendered.complete && objects.complete,
   };
+}
+
+function idleLabels(running: Resource, after: Resource, pairs: readonly Pair[]): string[] {
+  const isRelabelled = !isDeepStrictEqual(contentOf(running).metadata, after.metadata);
+  const shows = pairs.some((pair) => !isDeepStrictEqual(pair.before?.metadata, pair.after?.metadata));
+  return isRelabelled && shows && isSameVersion(running, after)
+    ? ["Labels and annotations start no new revision. The objects get the changed ones with the next."]
+    : [];
 }
 
 async function renderNext(

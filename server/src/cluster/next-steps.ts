@@ -4,13 +4,14 @@
  */
 import { type Json, stringAt, valueAt } from "../base/json";
 import type { AppliedResource, ApplicationSummary, NextStep, ResourceName } from "../protocol";
-import { isSameSpec } from "../vela/application/stored-spec";
 import { type DefinitionKind, type Resource, resourceKinds } from "../vela/model";
 import { autoUpdateAnnotation, followsDefinitions } from "../vela/revision";
 import type { ClusterConnection } from "./connection";
+import { isSameVersion } from "./content";
 import { hasRevisions } from "./definition-outcome";
 import { DefinitionUsers } from "./definition-users";
 import { ClusterError } from "./failure";
+import { differsFromRecord } from "./outdated";
 import { behaviourOf, drifted, recordedIn, recordOf } from "./records";
 import { isApplication, nameOf } from "./resources";
 import { currentRevision, type Revision } from "./revisions";
@@ -33,13 +34,22 @@ type Edited = Pick<ResourceName, "kind" | "name">;
 /** A shared definition may have hundreds of users, and each has a revision to read. */
 const readsAtOnce = 8;
 
-/** Those that were applied come first. What cannot be read is passed over, since the apply itself has succeeded. */
+/**
+ * Those that were applied come first, and may also lack one of `inPlace`, which an earlier apply has brought.
+ * What cannot be read is passed over, since the apply itself has succeeded.
+ */
 export async function nextStepsAfter(
   connection: ClusterConnection,
   written: readonly Written[],
+  inPlace: readonly Resource[],
 ): Promise<NextStep[]> {
   const definitions = written.filter(isEditedDefinition).map(({ after }) => after);
   const users = new DefinitionUsers(connection, definitions);
+  // Only a component's record proves what is deployed.
+  const standing = new DefinitionUsers(
+    connection,
+    inPlace.filter((each) => isComponent(nameOf(each, ""))),
+  );
   const own = written.filter(({ result }) => isApplication(result.resource));
   const others = (await users.candidates().catch(nothingIfUnreadable))?.filter(
     (resource) => !own.some(({ result }) => result.uid === stringAt(resource, "metadata", "uid")),
@@ -55,7 +65,14 @@ export async function nextStepsAfter(
     }
     if (result && !(before && isSameVersion(before, after))) return [];
     const used = (await users.usedBy(after).catch(nothingIfUnreadable)) ?? [];
-    const advice = await adviceFor(connection, after, application, used, result !== undefined);
+    const lacking = result && (await lackingOf(connection, after, standing).catch(nothingIfUnreadable));
+    const advice = await adviceFor(
+      connection,
+      after,
+      application,
+      [...used, ...(lacking ?? [])],
+      result !== undefined,
+    );
     return advice ? [{ application, ...advice }] : [];
   }
 
@@ -66,7 +83,17 @@ export async function nextStepsAfter(
   return steps;
 }
 
-/** `used` has the definitions of this Application that the apply has edited. */
+async function lackingOf(
+  connection: ClusterConnection,
+  application: Resource,
+  standing: DefinitionUsers,
+): Promise<Resource[]> {
+  const used = await standing.usedBy(application);
+  const revision = used.length > 0 ? await currentRevision(connection, application) : undefined;
+  return used.filter((each) => revision && differsFromRecord(each, revision));
+}
+
+/** `used` has the definitions of this Application that have been edited. */
 async function adviceFor(
   connection: ClusterConnection,
   resource: Resource,
@@ -91,15 +118,6 @@ async function adviceFor(
   if (edited.length > 0) return afterEdit(resource, summary, edited);
   // What cannot be read may have changed.
   return afterEnd(summary, isHeld && (drifts?.some(({ drift }) => drift !== "gone") ?? true));
-}
-
-/** A change of labels, or of other annotations, deploys nothing. */
-function isSameVersion(before: Resource, after: Resource): boolean {
-  return (
-    isSameSpec(before.spec, after.spec) &&
-    stringAt(before, ...publishVersionPath) === stringAt(after, ...publishVersionPath) &&
-    followsDefinitions(before) === followsDefinitions(after)
-  );
 }
 
 function isEditedDefinition({ result, before, after }: Written): boolean {

@@ -86,7 +86,7 @@ async function onceSent(connection: ClusterConnection, manifest: Resource): Prom
   );
 }
 
-function differsFromRecord(resource: Resource, revision: Revision): boolean {
+export function differsFromRecord(resource: Resource, revision: Revision): boolean {
   const name = nameOf(resource, "");
   const record = recordOf(revision, name);
   if (record === undefined) return false;

@@ -1,5 +1,6 @@
 import { type Json, listAt, stringAt, valueAt } from "../base/json";
 import type { Health, StepSummary } from "../protocol";
+import { causeIn } from "./step-message";
 
 /**
  * The workflow's steps. The status omits those not reached yet, and the spec those that are generated.
@@ -36,7 +37,8 @@ function merge(declared: Json[], reported: Json[], prefix: string, ended: boolea
 
 /** Without a message of its author's, a suspend step names a field of its own template. */
 function messageOf(report: Json | undefined): string | undefined {
-  const message = stringAt(report, "message")?.replace(/^Suspended by field \S*$/, "") || undefined;
+  const message =
+    causeIn(stringAt(report, "message") ?? "").replace(/^Suspended by field \S*$/, "") || undefined;
   // A step that has run out of time keeps its last message, if it had one.
   if (stringAt(report, "reason") !== "Timeout") return message;
   return message ? `Timed out: ${message}` : "Timed out";

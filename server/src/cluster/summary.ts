@@ -126,9 +126,10 @@ function outcome(run: Json, components: ComponentSummary[], steps: StepSummary[]
   if (phase === "workflowSuspending") return verdict("progressing", "Resuming");
   if (phase !== "running" && phase !== "unhealthy") {
     const retried = quote(step("unhealthy"));
+    const awaited = lagging ?? step("progressing");
     return verdict(
       "progressing",
-      quote(lagging ?? step("progressing")),
+      awaited && !awaited.message ? `Waiting for ${awaited.name}` : quote(awaited),
       retried && `Retrying step ${retried}`,
     );
   }

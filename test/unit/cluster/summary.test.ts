@@ -60,6 +60,32 @@ suite("Application summary", () => {
     assert.deepEqual(["Suspended by field suspend", "Ask Ann"].map(shown), [undefined, "Ask Ann"]);
   });
 
+  test("gives a failed step's cause without the controller's wrapping", () => {
+    const shown = (message: string) =>
+      summaryOf({ workflow: { steps: [{ name: "a", phase: "failed", message }] } }).steps[0].message;
+    const tried = (cause: string) => `Dispatch: pre-dispatch dryrun failed: Found 1 errors. [(${cause})]`;
+    const pod = JSON.stringify({ Spec: { Containers: Array(9).fill({ Name: "migrate" }) } });
+    const refusal = (value: string) => `spec.template: Invalid value: ${value}: field is immutable`;
+    assert.equal(
+      shown(
+        `function call error for : ${tried(refusal(pod))} (value: cue/format: unsupported node type <nil>)`,
+      ),
+      refusal("{…}"),
+    );
+    const remote = `Found 1 errors. [(error encountered in cluster east: ${tried("no such namespace")})]`;
+    assert.equal(
+      shown(`function call error for deploy: ${remote} (value: #provider: "multicluster"\n$params: {})`),
+      "In cluster east: no such namespace",
+    );
+    for (const plain of ["Found 2 errors. [(a), (b)]", "Too big (value: {a: 1})", refusal('{"a":1}')])
+      assert.equal(shown(plain), plain);
+  });
+
+  test("names the step that it waits for, if that says nothing", () => {
+    const workflow = { finished: false, steps: [{ name: "ready", phase: "running" }] };
+    assert.equal(summaryOf({ status: { status: "runningWorkflow" }, workflow }).message, "Waiting for ready");
+  });
+
   test("says that a step has timed out, which KubeVela gives only as a reason", () => {
     const steps = [{ name: "approve", phase: "failed", reason: "Timeout" }];
     assert.equal(summaryOf({ workflow: { steps } }).steps[0].message, "Timed out");

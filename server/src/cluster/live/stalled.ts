@@ -2,15 +2,16 @@
 import { stringAt, valueAt } from "../../base/json";
 import type { Resource } from "../../vela/model";
 import { type Member, labelOf } from "./inventory";
-import { containerFault, isObserved, isPastDeadline } from "./object-health";
+import { containerFault, isObserved, isPastDeadline, objectHealth } from "./object-health";
 import type { Reader } from "./reader";
 import { podsOf, replicaSetsOf } from "./resources";
 
 /** Without a `reader` no pods are read, and only the workload's own status can tell. */
 export function isStalled(workload: Member, reader: Reader | undefined): boolean {
   const { object, kind } = workload;
-  // A Job's failed attempts are no rollout.
-  if (object === undefined || kind === "Job" || kind === "CronJob") return false;
+  if (object === undefined || kind === "CronJob") return false;
+  // A Job's failed attempts are no rollout, until it has given up.
+  if (kind === "Job") return objectHealth(object).health === "failed";
   if (isPastDeadline(object)) return true;
   const pods = kind === "Pod" ? [object] : reader && isObserved(object) ? newestPodsOf(workload, reader) : [];
   return pods.length > 0 && pods.every((pod) => containerFault(pod) !== undefined);
