@@ -69,3 +69,19 @@ suite("the object that a call gives back", () => {
   test("not where the call is given its own result", () =>
     checkCompletion(step("a: kube.#Read & {$params: value: a.$returns.value}\nb: a.$returns.value.$0"), []));
 });
+
+suite("completion where little is known of an object", () => {
+  test("its head, in a call that takes one", () =>
+    checkOffered(step("a: kube.#Apply & {$params: value: {\n$0\n}}"), ["apiVersion", "kind", "metadata"]));
+
+  test("the usual requests and limits", () => {
+    const pod = 'output: {apiVersion: "v1", kind: "Pod", spec: containers: [{resources: limits: {\n$0\n}}]}';
+    checkOffered(definition(pod), ["cpu", "memory"], ["storage"]);
+    const claim =
+      'output: {apiVersion: "v1", kind: "PersistentVolumeClaim", spec: resources: requests: {\n$0\n}}';
+    checkOffered(definition(claim), ["storage"], ["cpu"]);
+  });
+
+  test("the hidden input of a helper", () =>
+    checkOffered(definition("P: {_params: {image: string}}\nq: P & {_params: {\n$0\n}}"), ["image"]));
+});

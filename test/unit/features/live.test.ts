@@ -187,3 +187,8 @@ suite("status lenses", () => {
     ]);
   });
 });
+
+suite("a hint on a default", () => {
+  test("is left out where another declaration may overrule it", () =>
+    check(component(`a: *context.name | string\na: "other"\nb: *context.namespace | string«"default"»`)));
+});

@@ -10,6 +10,7 @@ import {
   valueAt,
 } from "../../base/json";
 import { type Declaration, type Kind, lazily, type Shape, unknown, type Variant } from "./shape";
+import { usualKeys } from "./usual-keys";
 
 const kinds = new Map<string | undefined, Kind>([
   ["boolean", "bool"],
@@ -80,7 +81,7 @@ function shapeOfNamed(reference: string, { types }: ApiPlace): Shape {
 
 function fieldsOf(schema: Json | undefined, place?: ApiPlace): Pick<Variant, "fields" | "patterns" | "open"> {
   const required = stringsAt(schema, "required");
-  const properties = Object.entries(objectAt(schema, "properties") ?? {});
+  const properties = Object.entries(objectAt(schema, "properties") ?? usualKeys(schema, place?.name));
   const fields = new Map(
     properties.map(([name, each]) => [name, [declaration(name, each, required.includes(name), place)]]),
   );

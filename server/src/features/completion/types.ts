@@ -1,5 +1,8 @@
 /** The `type` of a component, trait, policy or step. */
 import { objectAt } from "../../base/json";
+import { dataMembersOf } from "../../cue/shapes/members";
+import { mustBeGiven } from "../../cue/shapes/needs";
+import type { Shape } from "../../cue/shapes/shape";
 import type { PropertySite } from "../../vela/application/sites";
 import { type Fit, fitOf } from "../../vela/application/trait-fit";
 import type { Environment } from "../../vela/environment";
@@ -70,21 +73,34 @@ const outlines = new PerRevision<Definition, Outline>();
 
 function requiredOf(type: Type, environment: Environment): Outline {
   const { definition } = type;
-  const make = (): Outline => outlineOf(propertiesOf(type, environment));
+  const make = (): Outline => {
+    const properties = propertiesOf(type, environment);
+    const fields = outlineOf(properties);
+    return fields.length > 0 || needsChoice(properties) ? [{ key: "properties", fields }] : [];
+  };
   return definition ? outlines.get(definition, definition.location.uri, environment, make) : make();
+}
+
+/** Whether it has several forms, and none that CUE takes without properties. */
+function needsChoice(properties: Shape): boolean {
+  const preferred = properties.filter((form) => form.default !== undefined);
+  return (
+    properties.filter(({ kind }) => kind === "struct").length > 1 &&
+    (preferred.length === 0 || dataMembersOf(preferred).some((each) => mustBeGiven(each)))
+  );
 }
 
 /** What must follow the type, unless it is written. */
 function fieldsFor(type: Type, { environment }: Document, { node }: PropertySite): Outline {
   const required = requiredOf(type, environment);
   // KubeVela refuses a policy without properties.
-  const needsProperties = required.length > 0 || (type.kind === "policy" && type.name !== "debug");
+  const needsProperties = required.length === 0 && type.kind === "policy" && type.name !== "debug";
   const isGroup = type.kind === "workflow-step" && type.name === "step-group";
   const fields: Outline = isGroup
     ? [{ key: "subSteps", isList: true, fields: [{ key: "name" }, { key: "type" }] }]
     : needsProperties
-      ? [{ key: "properties", fields: required }]
-      : [];
+      ? [{ key: "properties", fields: [] }]
+      : required;
   return fields.filter(({ key }) => !Object.hasOwn(objectAt(node.value) ?? {}, key));
 }
 
@@ -97,7 +113,9 @@ function textOf(
   const { span, mended, quote } = slot;
   const text = scalarText(name, slot);
   const key = entryAt(node, "type")?.keyLocation.span.start;
-  if (key === undefined || fields.length === 0 || !(slot.isFlow || slot.endsLine)) return { span, text };
+  // In `[type: a]` a further key would be another item.
+  const hasRoom = slot.isFlow ? mended[node.location.span.start] === "{" : slot.endsLine;
+  if (key === undefined || fields.length === 0 || !hasRoom) return { span, text };
   const written = writeOutline(fields, key - lineStart(mended, key), slot);
   return {
     span: slot.isClosed ? { ...span, end: span.end + 1 } : span,

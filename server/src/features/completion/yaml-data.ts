@@ -8,7 +8,7 @@ import { nodeAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import { writeYaml } from "../../yaml/write";
 import type { Completion } from "../completion";
-import { documentMember, isAlwaysRequired, isIgnored, summaryOf } from "../parameters/documentation";
+import { documentMember, isAlwaysRequired, isIgnored, needOf, summaryOf } from "../parameters/documentation";
 import { marker, type Slot } from "./yaml-slot";
 
 /** Whether the slot is a whole key or value, and no part of a comment or a longer text. */
@@ -57,8 +57,8 @@ function keys(expected: Shape, written: JsonObject, slot: Slot, column: number):
     .map((member) => ({
       label: member.name,
       kind: "field",
-      detail: summaryOf(member),
-      document: () => documentMember(member),
+      detail: summaryOf(member, shape),
+      document: () => documentMember(member, needOf(member, shape)),
       span: slot.span,
       ...keyText(member, slot, column),
     }));

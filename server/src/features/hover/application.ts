@@ -42,8 +42,13 @@ function explain(spot: Spot): string | undefined {
     document,
     path.slice(0, path.findLastIndex((step) => typeof step === "string") + 1),
   );
-  const isProperty = document.siteAround(path)?.inner[0] === "properties";
-  return member && (isKey || isProperty) && isTelling(member) ? documentMember(member) : undefined;
+  const around = document.siteAround(path);
+  const isProperty = around?.inner[0] === "properties";
+  if (!member || !(isKey || isProperty) || !isTelling(member)) return undefined;
+  // A patch need not repeat a property, but it replaces a list whole.
+  const isMerged =
+    isProperty && around.site.isPatch && !around.inner.some((step) => typeof step === "number");
+  return documentMember(member, isMerged ? "optional in an override" : undefined);
 }
 
 /** A schema that takes any key has nothing to say about one. */

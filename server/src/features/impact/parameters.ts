@@ -2,14 +2,8 @@
 import { formatPath } from "../../base/json";
 import type { Location } from "../../base/span";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
-import {
-  defaultOf,
-  isConditional,
-  isRequired,
-  type Kind,
-  type Member,
-  type Shape,
-} from "../../cue/shapes/shape";
+import { appliedDefault } from "../../cue/shapes/needs";
+import { isConditional, isRequired, type Kind, type Member, type Shape } from "../../cue/shapes/shape";
 import type { ParameterChangeKind } from "../../protocol";
 import { identityOf } from "../../vela/analysis/parameter-fields";
 import { withStep } from "../paths";
@@ -98,7 +92,7 @@ function* ofMember(old: Member | undefined, now: Member, place: Place): Generato
     return;
   }
 
-  const [was, is] = [defaultText(old), defaultText(now)];
+  const [was, is] = [appliedDefault(old), appliedDefault(now)];
   // A struct that needs a value only for a field's sake leaves the word to that field.
   const isNewlyNeeded = needsValue(now) && (!isRequired(old) || (isConditional(old) && !isConditional(now)));
   const isUnpinned =
@@ -129,11 +123,6 @@ function declared(shape: Shape, kind: Kind): Shape {
 function itemsOf(shape: Shape): Shape | undefined {
   const lists = declared(shape, "list");
   return lists.length > 0 ? elementOf(lists) : undefined;
-}
-
-/** An optional field's default never takes effect. */
-function defaultText({ declarations, shape }: Member): string | undefined {
-  return declarations.every(({ optional }) => optional) ? undefined : defaultOf(shape);
 }
 
 /** Without the layout, which formatting changes. */

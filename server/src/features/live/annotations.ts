@@ -67,7 +67,14 @@ function isTelling(value: Expr, scopes: Scopes): boolean {
     if (node.kind !== "identifier") return children(node).some(refers);
     return scopes.resolve(node) !== undefined || node.name === "context" || node.name === "parameter";
   };
-  return !isStructural(value) && refers(value);
+  return !isStructural(value) && refers(value) && !mayBeOverruled(value, scopes);
+}
+
+/** A default yields to another declaration of its field, which the expression's own value does not show. */
+function mayBeOverruled(value: Expr, scopes: Scopes): boolean {
+  const field = scopes.parentOf(value);
+  const isChoice = value.kind === "binary" && value.operator === "|";
+  return isChoice && field?.kind === "field" && scopes.declarationsOf(field).length > 1;
 }
 
 function isStructural(value: Expr): boolean {

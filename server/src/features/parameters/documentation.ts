@@ -2,8 +2,8 @@ import { URI } from "vscode-uri";
 import { stringAt } from "../../base/json";
 import { constraintTexts, typeText } from "../../cue/shapes/describe";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
+import { hasIdleDefault, mustBeGiven } from "../../cue/shapes/needs";
 import {
-  defaultOf,
   isConditional,
   isEnum,
   isRequired,
@@ -22,18 +22,29 @@ import type { Environment } from "../../vela/environment";
 import { conditionTexts } from "../shapes";
 
 /** In Markdown, as is all that is called documentation here. */
-export function documentMember(member: Member, note = isRequired(member) ? "required" : "optional"): string {
+export function documentMember(member: Member, note = needOf(member)): string {
   const conditions = isConditional(member) ? conditionTexts(member).filter(Boolean) : [];
   return paragraphs(
     heading(member.name, member.shape, note),
     descriptionIn(member),
-    bullets([...facts(member.shape), listing("Only if", conditions, " or ")]),
+    bullets([defaultFact(member), ...facts(member.shape), listing("Only if", conditions, " or ")]),
   );
 }
 
 /** For what has a value but is no field, such as a loop variable. */
 export function documentValue(name: string, shape: Shape, role: string): string {
-  return paragraphs(heading(name, shape, role), bullets(facts(shape)));
+  return paragraphs(
+    heading(name, shape, role),
+    bullets([listing("Default", defaultsOf(shape), " or "), ...facts(shape)]),
+  );
+}
+
+/** `parent` tells of alternatives that do without the field. */
+export function needOf(member: Member, parent?: Shape): string {
+  if (!mustBeGiven(member)) return isRequired(member) ? "may be left out" : "optional";
+  return parent && !isConditional(member) && !isAlwaysRequired(member, parent)
+    ? "required in one form"
+    : "required";
 }
 
 export function documentDefinition(definition: Definition, environment: Environment): string {
@@ -65,11 +76,11 @@ export function requiredIn(shape: Shape): Member[] {
 }
 
 /** The type and what matters most beside it, as plain text. */
-export function summaryOf(member: Member): string {
+export function summaryOf(member: Member, parent?: Shape): string {
   const type = typeText(member.shape);
-  const fallback = defaultOf(member.shape);
-  if (fallback !== undefined) return `${type} = ${fallback}`;
-  return isRequired(member) && !isConditional(member) ? `${type} (required)` : type;
+  const fallbacks = hasIdleDefault(member) ? [] : defaultsOf(member.shape);
+  if (fallbacks.length > 0) return `${type} = ${fallbacks.join(" or ")}`;
+  return mustBeGiven(member) && !isConditional(member) ? `${type} (${needOf(member, parent)})` : type;
 }
 
 export function descriptionOf({ form }: Definition): string | undefined {
@@ -119,13 +130,21 @@ function heading(name: string, shape: Shape, note: string): string {
   return `${inlineCode(`${name}: ${typeText(shape)}`)} · ${note}`;
 }
 
+/** Conditions and alternatives may each have their own. */
+function defaultsOf(shape: Shape): string[] {
+  return [...new Set(shape.flatMap((variant) => variant.default ?? []))];
+}
+
+function defaultFact(member: Member): string | undefined {
+  const fact = listing("Default", defaultsOf(member.shape), " or ");
+  return fact && hasIdleDefault(member) ? `${fact}, which is not applied, since the field is optional` : fact;
+}
+
 function facts(shape: Shape): (string | undefined)[] {
-  const fallback = defaultOf(shape);
   const choices = choicesOf(shape);
   const element = elementOf(shape);
   const fields = [...shape, ...element].flatMap(dataNamesOf);
   return [
-    fallback === undefined ? undefined : `Default: ${inlineCode(fallback)}`,
     listing(choices.length > 1 ? "One of" : "Value", choices),
     listing("Each one of", choicesOf(element)),
     listing("Constraints", constraintTexts(shape), " or "),

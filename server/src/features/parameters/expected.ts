@@ -26,7 +26,11 @@ export function expectedAt(document: Document, path: JsonPath): Shape {
     const site = step === "properties" ? document.siteAt(parent) : undefined;
     if (site) shape = expectedBy(site, environment);
     else if (typeof step === "number") shape = elementOf(shape);
-    else shape = memberOf(narrow(shape, valueAt(node.value, ...parent)), step)?.shape ?? unknown;
+    else {
+      const written = valueAt(node.value, ...parent);
+      shape =
+        (memberOf(narrow(shape, written), step) ?? memberBeside(shape, written, step))?.shape ?? unknown;
+    }
     shape =
       objectShape(document, [...parent, step], shape) ?? caseShape(document, [...parent, step]) ?? shape;
   }
@@ -52,9 +56,12 @@ export function memberAt(document: Document, path: JsonPath): Member | undefined
   const [key, parentPath] = [path.at(-1), path.slice(0, -1)];
   if (typeof key !== "string") return undefined;
   const parent = expectedAt(document, parentPath);
-  // The other keys choose among the alternatives. This one must not, or its own choices would shrink to one.
-  const siblings = { ...objectAt(document.node.value, ...parentPath), [key]: null };
-  return memberOf(narrow(parent, siblings), key) ?? memberOf(parent, key);
+  return memberBeside(parent, valueAt(document.node.value, ...parentPath), key) ?? memberOf(parent, key);
+}
+
+/** The other keys choose among the alternatives. This one's value must not, or its own choices would shrink. */
+function memberBeside(parent: Shape, written: Json | undefined, key: string): Member | undefined {
+  return memberOf(narrow(parent, { ...objectAt(written), [key]: null }), key);
 }
 
 /** Where KubeVela's own types take a whole Kubernetes object. */

@@ -3,12 +3,11 @@ import { formatPath } from "../../base/json";
 import { unify } from "../../cue/shapes/combine";
 import { constraintTexts, typeText } from "../../cue/shapes/describe";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
+import { appliedDefault, mustBeGiven } from "../../cue/shapes/needs";
 import {
   type Declaration,
-  defaultOf,
   isConditional,
   isEnum,
-  isRequired,
   literalsOf,
   type Member,
   type Shape,
@@ -87,7 +86,7 @@ function visibleMembers(shape: Shape): Member[] {
 
 function rowOf(member: Member): string[] {
   const { name, shape } = member;
-  const fallback = defaultOf(shape);
+  const fallback = appliedDefault(member);
   const isNeeded = mustBeGiven(member) || isNeededAtTimes(member);
   return [
     wholeCode(name),
@@ -103,31 +102,6 @@ function rowOf(member: Member): string[] {
       .join("; "),
     escapeMarkdown(usageOf(member)),
   ];
-}
-
-function mustBeGiven(member: Member, depth = 0): boolean {
-  const { shape, declarations } = member;
-  if (!isRequired(member)) return false;
-  if (!declarations.some(listsItems)) return needsValue(shape, depth);
-  const item = elementOf(shape);
-  return !isEnum(item) && defaultOf(item) === undefined && needsValue(item, depth);
-}
-
-/** CUE fills in a constant, an empty list, and a struct that needs nothing. */
-function needsValue(shape: Shape, depth: number): boolean {
-  if (isEnum(shape) && literalsOf(shape).length === 1) return false;
-  const [only, ...others] = shape;
-  if (only === undefined || others.length > 0 || only.constraints || depth > maxNesting) return true;
-  if (only.kind !== "struct") return only.kind !== "list";
-  return dataMembersOf(shape).some((each) => !isConditional(each) && mustBeGiven(each, depth + 1));
-}
-
-/** As `[#Port, ...#Port]`, which cannot be empty. */
-function listsItems({ syntax }: Declaration): boolean {
-  return (
-    syntax?.value.kind === "list" &&
-    syntax.value.elements.some(({ kind }) => kind !== "ellipsis" && kind !== "comprehension")
-  );
 }
 
 /** Under one condition it may have a default, and under another none. */

@@ -5,14 +5,18 @@ import type { Shape } from "../../cue/shapes/shape";
 import { isAtLeast } from "../version";
 import type { Unit } from "./unit";
 
-const object = `{
+const objectWith = (metadataDoc: string): string => `{
   // The group and version of the object's kind, such as apps/v1.
   apiVersion: string
   // The kind of the object, such as Deployment.
   kind: string
-  // KubeVela adds its own labels and the Application's, and a name and namespace where there are none.
+  // ${metadataDoc}
   metadata?: {name?: string, namespace?: string, labels?: [string]: string, annotations?: [string]: string}
 }`;
+
+const object = objectWith(
+  "KubeVela adds its own labels and the Application's, and a name and namespace where there are none.",
+);
 
 const parameter = `
 // The properties that users can set, with their types and defaults.
@@ -93,10 +97,18 @@ template: {...}`;
 const known = new Map<string, Shape>();
 
 export function blocksOf(unit: Unit): Shape {
-  const text = declarationsFor(unit).join("");
+  return sharedShape(declarationsFor(unit).join(""));
+}
+
+function sharedShape(text: string): Shape {
   const shape = known.get(text) ?? shapeOfText(text);
   known.set(text, shape);
   return shape;
+}
+
+/** What every object has, whatever its kind. */
+export function anyObject(): Shape {
+  return sharedShape(`${objectWith("The object's name, namespace, labels and annotations.")} & {...}`);
 }
 
 export function blockNames(unit: Unit): string[] {

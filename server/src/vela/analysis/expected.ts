@@ -1,7 +1,7 @@
 /** What may be written at a place in the code, by all who have a say: Kubernetes, KubeVela and the code itself. */
 import { encloses } from "../../base/span";
 import { unify } from "../../cue/shapes/combine";
-import { elementOf } from "../../cue/shapes/members";
+import { declaredShape, elementOf } from "../../cue/shapes/members";
 import { type Shape, unknown } from "../../cue/shapes/shape";
 import type { Field, Node } from "../../cue/syntax/ast";
 import { labelName } from "../../cue/syntax/tree";
@@ -9,6 +9,7 @@ import { fieldAt, metadataFields, templateFields } from "../read/cue-form";
 import { blocksOf } from "./blocks";
 import { metadataShape } from "./metadata-shape";
 import { expectedAt, expectedOfField } from "./objects";
+import { withGivenObject } from "./returned-objects";
 import { isHidden, partsOf, type Slot, slotOf } from "./slots";
 import type { Unit } from "./unit";
 
@@ -26,7 +27,9 @@ export function fieldsBeside(unit: Unit, node: Node): Field[] {
 
 function declaredFor(unit: Unit, node: Node): Shape {
   const schemas = conjunctsOf(unit, node).flatMap((each) =>
-    each.kind === "identifier" || each.kind === "selector" ? [unit.shapes.of(each)] : [],
+    each.kind === "identifier" || each.kind === "selector"
+      ? [withGivenObject(unit, unit.shapes.of(each))]
+      : [],
   );
   return unify([inherited(unit, slotOf(node, unit.shapes.scopes)), ...schemas]);
 }
@@ -35,9 +38,15 @@ function inherited(unit: Unit, { value, holder }: Slot): Shape {
   if (value.kind === "file") return blocksOf(unit);
   if (holder === undefined) return comparedWith(unit, value);
   if (holder.kind === "list") return elementOf(declaredFor(unit, holder));
-  if (isHidden(holder)) return unknown;
+  if (isHidden(holder)) return hiddenInput(declaredFor(unit, holder), labelName(holder.label) ?? "");
   if (isMetadata(unit, holder)) return metadataShape(unit.definition?.kind);
   return expectedOfField(declaredFor(unit, holder), labelName(holder.label)) ?? unknown;
+}
+
+/** As `_params` in `Helper & {_params: {…}}`. No pattern holds for a hidden field. */
+function hiddenInput(struct: Shape, name: string): Shape {
+  const declarations = struct.flatMap(({ fields }) => fields?.get(name) ?? []).filter(({ hidden }) => hidden);
+  return declarations.length > 0 ? declaredShape(declarations) : unknown;
 }
 
 function comparedWith({ shapes }: Unit, value: Node): Shape {

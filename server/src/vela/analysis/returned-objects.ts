@@ -2,6 +2,7 @@
 import { unify } from "../../cue/shapes/combine";
 import { memberOf } from "../../cue/shapes/members";
 import { lazily, type Shape, unknown } from "../../cue/shapes/shape";
+import { anyObject } from "./blocks";
 import { actionOf } from "./imports";
 import { spelledObject } from "./object-kinds";
 import type { Unit } from "./unit";
@@ -32,14 +33,24 @@ const routesInTemplates: Readonly<Partial<Record<string, Route>>> = {
 
 /** Any other shape stays as it is. */
 export function withReturnedObject(unit: Unit, call: Shape): Shape {
-  if (!call.some(({ fields }) => fields?.has("#do"))) return call;
-  const routes = unit.place === "workflow-step" ? routesInSteps : routesInTemplates;
-  const route = routes[actionOf(unit, call)?.name ?? ""];
+  const route = routeOf(unit, call);
   if (!route) return call;
   return refinedAt(call, route.returned, () => {
     const given = route.given.reduce((shape, name) => memberOf(shape, name)?.shape ?? unknown, call);
     return spelledObject(given, unit.environment.kinds);
   });
+}
+
+/** For writing a call, before its object names a kind. */
+export function withGivenObject(unit: Unit, action: Shape): Shape {
+  const route = routeOf(unit, action);
+  return route ? refinedAt(action, route.given, anyObject) : action;
+}
+
+function routeOf(unit: Unit, call: Shape): Route | undefined {
+  if (!call.some(({ fields }) => fields?.has("#do"))) return undefined;
+  const routes = unit.place === "workflow-step" ? routesInSteps : routesInTemplates;
+  return routes[actionOf(unit, call)?.name ?? ""];
 }
 
 /** Nothing is worked out before the field is read, since the inputs may refer to the call itself. */
