@@ -3,7 +3,7 @@ import { isDeclaration } from "../cue/names";
 import { suitesOf } from "../vela/cases/lookup";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
-import { entryNameAt } from "./navigation/entry-names";
+import { entryNameAt, indirectUses } from "./navigation/entry-names";
 import { inOrder, withoutRepeats } from "./navigation/locations";
 import { locate, occurrenceAt } from "./navigation/occurrences";
 import { symbolEverywhere } from "./navigation/symbol";
@@ -25,7 +25,11 @@ export function references(
 
   const entry = entryNameAt(file, offset, environment);
   if (entry) {
-    const spots = [...(includeDeclarations ? [entry.declaration] : []), ...entry.uses];
+    const spots = [
+      ...(includeDeclarations ? [entry.declaration] : []),
+      ...entry.uses,
+      ...indirectUses(entry),
+    ];
     return inOrder(spots.map(({ location }) => location));
   }
 

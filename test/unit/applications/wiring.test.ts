@@ -77,6 +77,13 @@ suite("what is waited for", () => {
     await check(components + steps(apply("api"), apply("db")), /^error dependency-cycle "db"/);
   });
 
+  test("of two steps that apply it, one must be able to run", async () => {
+    const components = pair("dependsOn: [db]");
+    const again = "name: again, type: apply-component, properties: {component: db, cluster: b}";
+    await check(components + steps(apply("db"), apply("api"), again));
+    await check(components + steps(apply("api"), apply("db"), again), /^error dependency-cycle "db"/);
+  });
+
   test("a sub-step does not answer to its component's name", async () => {
     const group = (name: string) =>
       `name: g, type: step-group, subSteps: [{name: ${name}, type: apply-component, properties: {component: db}}]`;

@@ -18,12 +18,27 @@ suite("the names in an Application", () => {
       "policies: [{name: «$0p», type: topology}]\nworkflow: {steps: [{type: export-data, properties: {topology: «p»}}]}",
     "a component whose endpoints are collected":
       "components: [{name: «$0a»}]\nworkflow: {steps: [{type: collect-service-endpoints, properties: {components: [«a»]}}]}",
+    "an environment":
+      "policies: [{name: p, type: env-binding, properties: {envs: [{name: «$0test»}]}}]\n" +
+      "workflow: {steps: [{type: deploy2env, properties: {env: «test»}}]}",
     "an output": "components: [{outputs: [{name: «$0url»}]}, {inputs: [{from: «url»}]}]",
   };
   for (const [title, spec] of Object.entries(sources)) {
     test(`references to ${title}`, () => checkReferences(application(spec)));
     test(`renaming ${title}`, () => checkRename(application(spec), "other"));
   }
+
+  test("references include what a rename leaves to the user", () => {
+    checkReferences(
+      application("workflow: {steps: [{name: «$0a»}, {if: «status.a.failed»}, {if: status.ab.failed}]}"),
+    );
+    checkReferences(
+      application(
+        "components: [{name: «$0db»}]\n" +
+          "workflow: {steps: [{name: a, type: apply-component, properties: {component: «db»}}, {dependsOn: [«db»]}]}",
+      ),
+    );
+  });
 
   test("a Workflow resource follows", () =>
     checkRename(

@@ -169,6 +169,31 @@ suite("Where a rendered field came from", () => {
     assert.match(await hover("cpu:"), /From the property `size`[^]*`large: "2"`/);
   });
 
+  test("a list that is not null, whose items do not depend on each other", async () => {
+    const { hover } = await previewOf({
+      "run.cue": trait(
+        "run",
+        "if parameter.all != null {patch: spec: run: parameter.all}\nparameter: all: *null | [...string]",
+      ),
+      "app.yaml": application("", ["{type: run, properties: {all: [first, second]}}"]),
+    });
+    assert.match(await hover("first"), /From the property `all\[0\]`/);
+    assert.doesNotMatch(await hover("first"), /all\[1\]/);
+  });
+
+  test("the traits of an override produce only what they do themselves", async () => {
+    const policies = `  policies:
+    - {name: here, type: topology, properties: {clusters: [local]}}
+    - {name: more, type: override, properties: {components: [{name: front, traits: [{type: copy}]}]}}
+`;
+    const app = application("", ["{type: scale, properties: {count: 3}}"], policies);
+    const found = await (await previewOf({ "app.yaml": app })).products("app.yaml", "traits: [");
+    assert.ok(
+      found.some((each) => each.includes("of: 3")) && !found.includes("replicas: 3"),
+      found.join("\n"),
+    );
+  });
+
   test("a keyed merge that moves elements, and a constraint on elements added later", async () => {
     const { hover } = await previewOfApp("env: [{name: A, value: x}, {name: B}]", [
       "{type: each, properties: {scope: pod}}",

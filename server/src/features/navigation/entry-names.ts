@@ -1,4 +1,4 @@
-/** The name of a component, policy, step or output, with the values that refer to it. */
+/** The name of a component, policy, environment, step or output, with the values that refer to it. */
 import { isDeepStrictEqual } from "node:util";
 import type { Edit } from "../../base/edit";
 import { formatPath } from "../../base/json";
@@ -29,6 +29,7 @@ const step = String.raw`(spec\.workflow\.)?steps\.\*(\.subSteps\.\*)?`;
 const nouns = {
   component: /^spec\.components\.\*\.name$/,
   policy: /^spec\.policies\.\*\.name$/,
+  environment: /^(spec\.policies\.\*\.)?properties\.envs\.\*\.name$/,
   step: new RegExp(String.raw`^${step}\.name$`),
   output: new RegExp(String.raw`^(spec\.components\.\*|${step})\.outputs\.\*\.name$`),
 };
@@ -77,20 +78,26 @@ export function whyKept(entry: EntryName): string | undefined {
   const sharer = sharerOf([declaration, ...uses], around);
   if (sharer) return `Through an anchor, this text is also ${formatPath(sharer.path)}. Rename it by hand.`;
 
+  const [indirect] = indirectUses(entry);
+  if (indirect === undefined) return undefined;
+  return noun === "component"
+    ? `A step's dependsOn names another step by its component ${name}. Rename it by hand.`
+    : `A step's if mentions ${name}. Rename it by hand.`;
+}
+
+/** The conditions that mention a step or an output, and the `dependsOn` that name a step by its component. */
+export function indirectUses({ name, noun, around }: EntryName): Spot[] {
   const isInCondition = (spot: Spot): boolean =>
     spot.path.at(-1) === "if" &&
     textOf(spot)
       .split(/[^\w-]+/)
       .includes(name);
-  if ((noun === "step" || noun === "output") && around.some(isInCondition))
-    return `A step's if mentions ${name}. Rename it by hand.`;
   const standsForStep = (spot: Spot): boolean =>
     textOf(spot) === name &&
     namedAt(spot).some((each) => each.name !== name) &&
     spot.path.at(-2) === "dependsOn";
-  return noun === "component" && around.some(standsForStep)
-    ? `A step's dependsOn names another step by its component ${name}. Rename it by hand.`
-    : undefined;
+  if (noun === "component") return around.filter(standsForStep);
+  return noun === "step" || noun === "output" ? around.filter(isInCondition) : [];
 }
 
 export function entryNameEdits(

@@ -7,7 +7,7 @@ import type { VelaFile } from "../../vela/model";
 import { explainObject, originsIn } from "../../vela/provenance";
 import type { Explained } from "../../vela/provenance/explained";
 import { lineStart } from "../../yaml/lines";
-import { entryAt, nodeAt, pathAt } from "../../yaml/navigate";
+import { entryAt, itemsAt, nodeAt, pathAt } from "../../yaml/navigate";
 import type { YamlNode } from "../../yaml/node";
 import type { Core } from "../core";
 import type { ShownObject } from "./shown";
@@ -75,24 +75,26 @@ function applicationTests({ rendering, application }: ShownObject, file: VelaFil
   const place = placeOf(root, path);
   return rendering.entries.flatMap((entry, stage) =>
     entry.nodes.flatMap((node) =>
-      pathsTo(node, place).flatMap((each) => entryTest(entry, stage, node, each) ?? []),
+      pathsTo(node, place).flatMap((each) => entryTest(rendering.entries, stage, node, each) ?? []),
     ),
   );
 }
 
-/** For the cursor at a path in `node`, which is the entry itself or an override of it. */
+/** For the cursor at a path in `node`, which is the entry of that stage or an override of it. */
 function entryTest(
-  entry: Entry,
+  entries: readonly Entry[],
   stage: number,
   node: YamlNode,
   [field, ...path]: JsonPath,
 ): Test | undefined {
   if (field === "name" || field === "type")
     return ({ sources }) => sources.some((each) => each.stage === stage);
-  if (field === "traits" && path.length === 0) return ({ sources }) => sources.some((each) => each.stage > 0);
+  const isListed = (trait: YamlNode): boolean => itemsAt(node, "traits").includes(trait);
+  if (field === "traits" && path.length === 0)
+    return ({ sources }) => sources.some((each) => entries[each.stage]?.nodes.some(isListed));
   if (field !== "properties") return undefined;
   const isSetHere = (property: JsonPath): boolean =>
-    entry.nodes.findLast((each) => nodeAt(each, "properties", ...property)) === node;
+    entries[stage]?.nodes.findLast((each) => nodeAt(each, "properties", ...property)) === node;
   return ({ sources }) =>
     sources.some(
       ({ kind, stage: owner, path: property = [] }) =>

@@ -93,9 +93,15 @@ export class Waits {
     return chain.reverse();
   }
 
-  /** The cycle that starts with this wait, if it is part of one. */
+  /** The cycle that starts with this wait, if it is part of one and no rival can end it. */
   cycleFrom(wait: Wait): Wait[] | undefined {
-    if (wait.hasRivals) return undefined;
+    const rivals = wait.hasRivals
+      ? this.resolved.filter(({ task, name }) => task === wait.task && name === wait.name)
+      : [];
+    return rivals.every((each) => this.closing(each)) ? this.closing(wait) : undefined;
+  }
+
+  private closing(wait: Wait): Wait[] | undefined {
     for (const held of [wait.task, ...wait.task.members]) {
       const chain = this.chain(wait.awaited, held);
       if (chain) return [wait, ...chain];

@@ -53,6 +53,10 @@ export class Computer {
       case "binary": {
         const tested = node.right.kind === "bottom" ? node.left : node.left.kind === "bottom" && node.right;
         if (tested) return testBottom(into, evaluate(tested), node.operator === "!=", manner);
+        const compared = node.right.kind === "null" && /^[!=]=$/.test(node.operator) && evaluate(node.left);
+        // What a list or a struct holds has no say in that it is not null.
+        if (compared && ["list", "struct"].includes(compared.shape() ?? ""))
+          return data(node.operator === "!=", manner).apply(into, after(manner, compared));
         return from([node.left, node.right], (left, right) => this.apply(node.operator, left, right));
       }
       default:
