@@ -31,6 +31,7 @@ suite("vela-ls for other tools", () => {
     const resultOf = (code: string) => results.find(({ ruleId }: { ruleId: string }) => ruleId === code);
 
     const { ruleIndex, level, locations, relatedLocations } = resultOf("invalid-property");
+    for (const { help } of tool.driver.rules) assert.doesNotMatch(help.markdown, /\]\([\w./-]*(\.md|\.ts|#)/);
     const { id, help } = tool.driver.rules[ruleIndex];
     assert.deepEqual([id, level, help.text.length > 20], ["invalid-property", "error", true]);
     assert.deepEqual(locations[0].physicalLocation, {

@@ -43,7 +43,7 @@ export async function openProject(
   workspace.setOptions(optionsOf(options));
   const roots = paths.map(uriOf);
   const { configurations } = await (roots.length > 0
-    ? findConfigurations(roots, { nested: true })
+    ? findConfigurations(roots, { nested: true, pipes: paths.filter(isPipe).map(uriOf) })
     : findConfigurations([uriOf(".")]));
   let all: Roots = { folders: roots, definitionPaths: defs.map(uriOf), configurations };
   await workspace.setRoots(all);
@@ -65,6 +65,15 @@ function isMissing(path: string): boolean {
     return false;
   } catch (error) {
     return !["ELOOP", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? "");
+  }
+}
+
+function isPipe(path: string): boolean {
+  try {
+    const info = statSync(path);
+    return info.isFIFO() || info.isSocket() || path === "/dev/stdin";
+  } catch {
+    return false;
   }
 }
 

@@ -16,7 +16,9 @@ const guards = [
 export function compileGlob(pattern: string): ((path: string) => boolean) | undefined {
   try {
     const { source } = picomatch.makeRe(pattern, { dot: true, debug: true });
-    const expression = compileGoPattern(guards.reduce((rest, guard) => rest.replaceAll(guard, ""), source));
+    // It escapes letters such as é too, which Go refuses.
+    const plain = source.replace(/\\(.)/gs, (escape, char: string) => (char > "\x7f" ? char : escape));
+    const expression = compileGoPattern(guards.reduce((rest, guard) => rest.replaceAll(guard, ""), plain));
     return (path) => path === pattern || expression.matcher(path).matches();
   } catch {
     return undefined;

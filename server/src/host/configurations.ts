@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { URI } from "vscode-uri";
 import { MappedText } from "../base/mapped-text";
-import { messageOf, problem } from "../base/problem";
+import { messageOf, type Problem, problem } from "../base/problem";
 import { startOf } from "../base/span";
 import { type Locator, readConfiguration, withOverruled } from "../features/configuration";
 import { type Configuration, configurationName } from "../workspace/configuration";
@@ -24,12 +24,14 @@ export interface Search {
   readonly nested?: boolean;
   /** Open files outside the roots. Each brings the nearest above it, and widens nothing that is trusted. */
   readonly loneFiles?: readonly string[];
+  /** Roots that lie nowhere, and count as if they were in the current folder. */
+  readonly pipes?: readonly string[];
 }
 
-/** The nearest at or above each root, and then the nested ones. */
+/** The nearest at or above each root, then those further up, and then the nested ones. */
 export async function findConfigurations(
   roots: readonly string[],
-  { trusted = true, nested = false, loneFiles = [] }: Search = {},
+  { trusted = true, nested = false, loneFiles = [], pipes = [] }: Search = {},
 ): Promise<FoundConfigurations> {
   const places = roots.map(pathOf);
   const absent = new Set<string>();
@@ -55,8 +57,16 @@ export async function findConfigurations(
 
   const read = (file: string): Promise<Configuration> => load(file, locatorFrom(path.dirname(file)));
   const starts = [...places, ...loneFiles.map((uri) => path.dirname(pathOf(uri)))];
-  const files = new Set(starts.flatMap((place) => candidatesFor(place).find(exists) ?? []));
-  const configurations = await Promise.all([...files].map(read));
+  const chains = starts.map((place) =>
+    candidatesFor(pipes.includes(uriOf(place)) ? process.cwd() : place).filter(exists),
+  );
+  const nearest = new Set(chains.flatMap((chain) => chain.slice(0, 1)));
+  const files = new Set([...nearest, ...chains.flat()]);
+  const configurations: Configuration[] = [];
+  for (const file of files) {
+    const found = { ...(await read(file)), pipes: candidatesFor(process.cwd()).includes(file) ? pipes : [] };
+    configurations.push(nearest.has(file) ? found : inherited(found, configurations));
+  }
   for (const root of nested ? roots : []) {
     for (const file of await filesNamed(configurationName, pathOf(root))) {
       const folder = uriOf(path.dirname(file));
@@ -66,6 +76,18 @@ export async function findConfigurations(
     }
   }
   return { configurations: withOverruled(configurations), absent: [...absent] };
+}
+
+/** One above the nearest adds only what those leave open, and its mistakes stop nothing. */
+function inherited(outer: Configuration, nearer: readonly Configuration[]): Configuration {
+  const taken = nearer.flatMap(({ shared }) => shared.map(({ name }) => name));
+  const problems = outer.file.problems.map((each): Problem => ({ ...each, severity: "warning" }));
+  return {
+    ...outer,
+    chart: nearer.some(({ options }) => options.version) ? undefined : outer.chart,
+    shared: outer.shared.filter(({ name }) => !taken.includes(name)),
+    file: { ...outer.file, problems },
+  };
 }
 
 export function hasConfigurationAbove(uri: string): boolean {

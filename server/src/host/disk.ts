@@ -26,7 +26,10 @@ export const disk: Files = {
     try {
       const info = statSync(file);
       if (info.size > maxFileSize) throw new Error(tooLarge);
-      return decode(info.isFile() ? readFileSync(file) : await readStream(createReadStream(file)));
+      if (info.isFile()) return decode(readFileSync(file));
+      // A program that starts ours may give a socket as its input, and that cannot be opened again.
+      const isInput = info.isSocket() && file === "/dev/stdin";
+      return decode(await readStream(isInput ? process.stdin : createReadStream(file)));
     } catch (error) {
       throw plainError(error);
     }
@@ -77,7 +80,7 @@ async function walk(
   try {
     const info = await (wanted ? stat : lstat)(place);
     // A pipe is read only when it is named, as in `vela-ls render <(helm template …)`.
-    if (wanted && (info.isFile() || (named && info.isFIFO()))) found.push(place);
+    if (wanted && (info.isFile() || (named && (info.isFIFO() || info.isSocket())))) found.push(place);
     if (!info.isDirectory()) return;
     if (!named && (isSkippedFolder(path.basename(place)) || (await lstat(place)).isSymbolicLink())) return;
     const entries = await readdir(place, { withFileTypes: true });

@@ -15,6 +15,8 @@ export interface Configuration {
   readonly folder: string;
   /** It lies below the top of the workspace, and so speaks only for its own folder. */
   readonly isNested?: boolean;
+  /** The pipes that count as files of its folder. */
+  readonly pipes?: readonly string[];
   readonly shared: readonly SharedSetting[];
   readonly options: Pick<Options, "version" | "severities">;
   readonly definitionPaths: readonly string[];

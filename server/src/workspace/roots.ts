@@ -27,10 +27,10 @@ export function isExcluded({ configurations = [] }: Partial<Roots>, root: string
   return configurations.some((each) => each.excludes(uri) && !each.excludes(root));
 }
 
-/** Those that serve one file: the paths of a nested configuration serve only its folder, and there come first. */
+/** Those that serve one file. The configurations above it come first, and a nested one serves no other folder. */
 export function definitionRootsFor(roots: Roots, from: string): string[] {
-  const nested = configurationsAbove(roots, from).filter(({ isNested }) => isNested);
-  return definitionRoots({ ...roots, configurations: [...nested, ...topConfigurations(roots)] });
+  const configurations = new Set([...configurationsAbove(roots, from), ...topConfigurations(roots)]);
+  return definitionRoots({ ...roots, configurations: [...configurations] });
 }
 
 /** Those that decide what holds for the whole workspace. */
@@ -67,7 +67,7 @@ export function pinFor(roots: Roots, kind: DefinitionKind, name: string, from: s
 /** The nearest first. */
 function configurationsAbove({ configurations = [] }: Roots, uri: string): Configuration[] {
   return configurations
-    .filter(({ folder }) => isWithin(folder, uri))
+    .filter(({ folder, pipes }) => isWithin(folder, uri) || pipes?.includes(uri))
     .sort((a, b) => b.folder.length - a.folder.length);
 }
 

@@ -7,6 +7,11 @@ suite("patterns of paths", () => {
   const pathOf = (...steps: string[]) =>
     fc.array(fc.constantFrom(...steps), { minLength: 1, maxLength: 4 }).map((each) => each.join("/"));
 
+  test("may have any letters", () => {
+    for (const name of ["données", "日本", "🛒"])
+      assert.deepEqual([name, "a"].map(compileGlob(name)!), [true, false]);
+  });
+
   test("match what picomatch matches", () => {
     const patterns = pathOf(
       "a",

@@ -68,7 +68,11 @@ export class SarifReporter implements Reporter {
 }
 
 function ruleOf({ code, severity, summary, details }: Explanation): object {
-  const help = `${summary}\n\n${details}`;
+  // A link to another page of the manual would lead nowhere from a report.
+  const help = `${summary}\n\n${details}`.replace(
+    /\[([^\]\n]+)\]\((?!https?:)[\w./-]*(\.md|\.ts|#)[\w#-]*\)/g,
+    "$1",
+  );
   return {
     id: code,
     shortDescription: { text: summary },

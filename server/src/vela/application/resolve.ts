@@ -62,7 +62,10 @@ function notFound(catalog: Catalog, kind: DefinitionKind, entry: Entry, pin: str
   if (isBuiltIn) {
     const message =
       `KubeVela's built-in definitions, such as ${name}, are not at hand. Get them with "KubeVela: Download ` +
-      'Built-in Definitions" or vela-ls fetch, or name a folder in kubevela.definitions.paths or --defs.';
+      'Built-in Definitions" or vela-ls fetch' +
+      (pin
+        ? `: .vela-ls.yaml pins ${name} to the chart.`
+        : ", or name a folder in kubevela.definitions.paths or --defs.");
     return problem("info", "missing-built-ins", location, message);
   }
   const namesOf = (sought: DefinitionKind): string[] => [
