@@ -271,6 +271,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: plain}
 spec:
+  strategy: {}
   selector: {matchLabels: {app: plain}}
   template:
     metadata: {labels: {app: plain}}
@@ -280,7 +281,7 @@ spec:
       await apply(whole);
       await cluster.kubectl(["label", "deployment", "plain", "theirs=1"]);
       const ofPlain = async (text: string) => (await diff("app.yaml", text)).before.split("\n---\n")[0];
-      assert.doesNotMatch(await ofPlain(whole), /theirs|imagePullPolicy|strategy/);
+      assert.doesNotMatch(await ofPlain(whole), /theirs|imagePullPolicy|rollingUpdate/);
       assert.equal(await ofPlain(plain("")), await ofPlain(whole));
       assert.match(await ofPlain(plain("")), /value: b\n.*workingDir: \/a/s);
     });

@@ -3,26 +3,20 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { parseErrors } from "../../server/src/cue/engine/syntax-errors";
-import type { Node } from "../../server/src/cue/syntax/ast";
 import { parseCue } from "../../server/src/cue/syntax/parser";
 import { storeDefinition, storeForRendering } from "../../server/src/vela/definition/stored";
 import { projectOf } from "../support/core";
 import { corpusFiles, corpusSuite } from "../support/corpus";
-import { fragments } from "../support/cue-tree";
+import { fragments, soundStruct } from "../support/cue-tree";
 import { definition } from "../support/sources";
 
 const runs = Number(process.env.VELA_RUNS ?? 1000);
 
-/** Without places, comments and doubled parentheses, and with one `...` at the end. */
+/** Without places and comments. */
 function meaningOf(text: string) {
   const { decls, errors } = parseCue(text);
-  const isRest = ({ kind }: Node) => kind === "ellipsis";
-  return JSON.stringify({ decls, errors }, (key, value) => {
-    if (["start", "end", "inside", "doc"].includes(key)) return undefined;
-    if (key === "decls") return [...value.filter((each: Node) => !isRest(each)), value.some(isRest)];
-    while (value?.kind === "parenthesised" && value.value.kind === "parenthesised") value = value.value;
-    return value;
-  });
+  const layout = ["start", "end", "inside", "doc"];
+  return JSON.stringify({ decls, errors }, (key, value) => (layout.includes(key) ? undefined : value));
 }
 
 /** Returns whether formatting was spared. */
@@ -34,7 +28,7 @@ async function compare(text: string) {
   const exact = await storeDefinition(core.evaluator, found);
   if (quick === exact || (!quick.value && !exact.value)) return false;
   if (exact.problems[0]?.code === "syntax-error") {
-    // Our parser overlooks a few slips. The engine then meets them as it renders.
+    // Our parser overlooks a few slips. Only in the template may they stay, where the engine meets them as it renders.
     assert.notDeepEqual(await parseErrors(core.evaluator, quick.value!.template!.text), [], text);
     return false;
   }
@@ -92,6 +86,19 @@ corpusSuite("templates that are rendered unformatted", function () {
         return lines.join("\n");
       });
     assert.ok((await countSpared(fc.sample(fc.noBias(commented), { seed: 1, numRuns: runs }))) > runs / 20);
+  });
+
+  test("and for any layout of sound code", async () => {
+    const templates = soundStruct.map((struct) => `a: type: "component"\ntemplate: ${struct}\n`);
+    assert.ok((await countSpared(fc.sample(fc.noBias(templates), { seed: 1, numRuns: runs }))) > runs / 10);
+  });
+
+  test("but not where the text around the template is refused", async () => {
+    const [head, template] = ['a: type: "component"\n', 'template: output: kind: strings.ToUpper("a")\n'];
+    const line = 'import "strings"\n';
+    for (const before of [head + line, `${line}package a\n${head}`, `${line}let x = 1\nlet x = 2\n${head}`])
+      assert.equal(await compare(before + template), false);
+    assert.equal(await compare(line + head + template), true);
   });
 
   test("and for jumbles of tokens", async () => {

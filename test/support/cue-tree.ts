@@ -37,3 +37,42 @@ export function mutationsOf(text: string) {
       edits.reduce((all, [at, cut, typed]) => all.slice(0, at) + typed + all.slice(at + cut), text),
     );
 }
+
+const gap = fc.constantFrom("", "", " ", "\n");
+const joined = (item: fc.Arbitrary<string>, ...commas: string[]) =>
+  fc
+    .tuple(gap, fc.array(fc.tuple(item, fc.constantFrom(...commas)), { maxLength: 3 }), gap)
+    .map(([lead, items, end]) => lead + items.flat().slice(0, -1).join("") + end);
+const spelt = (...parts: (string | fc.Arbitrary<string>)[]) =>
+  fc
+    .tuple(...parts.map((part) => (typeof part === "string" ? fc.constant(part) : part)))
+    .map((all) => all.join(""));
+
+/** A struct of nearly always sound syntax, in any layout. */
+export const { struct: soundStruct } = fc.letrec<Record<"struct" | "decl" | "value", string>>((tie) => {
+  const [struct, value] = [tie("struct"), tie("value")];
+  const label = fc.constantFrom("a", "b?", "c!", "_d", "#E", '"f-g"', "(a)", "[string]", '"\\(a)"', "if");
+  const clause = fc.oneof(spelt("if ", value, " "), spelt("for k, v in ", value, " "));
+  const operator = fc.constantFrom("&", "|", "+", "-", "*", "/", "<", ">=", "==", "=~", "&&");
+  return {
+    struct: spelt("{", joined(tie("decl"), ",", ", ", "\n", "\n\n", ",\n"), "}"),
+    decl: fc.oneof(
+      { arbitrary: spelt(fc.constantFrom("", "", "\n// doc\n"), label, ":", gap, value), weight: 4 },
+      spelt(label, ": ", label, ": ", value, fc.constantFrom("", " @x(1)")),
+      spelt(clause, struct),
+      fc.oneof(value, fc.constant("..."), spelt("let z = ", value)),
+    ),
+    value: fc.oneof(
+      { maxDepth: 3, depthIdentifier: "value" },
+      fc.constantFrom("a", "1", "0.5", '"s"', "null", "_", "_|_", "string", "a.b", '"x\\(a)"', "-1"),
+      struct,
+      spelt("[", joined(fc.oneof(value, spelt(clause, struct)), ",", ",\n"), "]"),
+      spelt("[...", value, "]"),
+      spelt(value, " ", operator, gap, value),
+      spelt(fc.constantFrom("*", "!", ">", "-", "=~"), value),
+      spelt("(", gap, value, ")"),
+      spelt("f(", joined(value, ",", ",\n"), ")"),
+      spelt("a[", value, "]"),
+    ),
+  };
+});

@@ -4,7 +4,7 @@ import { type JsonPath, objectAt, stringAt } from "../base/json";
 import type { Core } from "../features/core";
 import { policyCaveats } from "../features/diff/caveats";
 import { immutableProperties } from "../features/diff/immutable-properties";
-import { withoutAdditions } from "../features/diff/live-object";
+import { changedPart, withoutAdditions } from "../features/diff/live-object";
 import type { Comparison, Pair } from "../features/diff/text";
 import { withoutNameless } from "../features/diff/unknowns";
 import type { Manifest } from "../features/manifests";
@@ -24,7 +24,7 @@ import { compareObjects, comparable, compareWithLiveObjects } from "./diff-objec
 import { ClusterError, unlessForbidden } from "./failure";
 import { contextOfHub } from "./hub-context";
 import { Lookups } from "./lookups";
-import { foreseen, isVelaKind, lastAppliedByUs } from "./ownership";
+import { foreseen, isVelaKind } from "./ownership";
 import { swallowedEdit } from "./publish-version";
 import { readIfPresent } from "./read";
 import { rehearse } from "./rehearsal";
@@ -43,7 +43,8 @@ export async function compareWithLive(
     const live = await readIfPresent(connection, path);
     if (!isVelaKind(manifest.resource)) {
       const after = comparable(manifest.resource);
-      const before = live && withoutAdditions(comparable(live), after, [comparable(lastAppliedByUs(live))]);
+      const before =
+        live && withoutAdditions(comparable(live), after, await lostBy(connection, path, live, manifest));
       const immutable = before ? immutableChanges(before, after) : [];
       parts.push({ pairs: [{ before, after, immutable }], notes: [], complete: true });
       continue;
@@ -67,6 +68,18 @@ export async function compareWithLive(
     notes: parts.flatMap(({ notes }) => notes),
     complete: parts.every(({ complete }) => complete),
   };
+}
+
+/** Only a dry run tells a field that an apply removes from one that the server or others have added. */
+async function lostBy(
+  connection: ClusterConnection,
+  path: string,
+  live: Resource,
+  { resource }: Manifest,
+): Promise<Resource[]> {
+  const rehearsal = await rehearse(connection, path, live, resource).catch(() => undefined);
+  const lost = rehearsal && objectAt(changedPart(comparable(live), comparable(rehearsal.after)));
+  return lost ? [lost] : [];
 }
 
 export async function compareWithRevision(

@@ -16,7 +16,6 @@ import {
 import type { Resource } from "../vela/model";
 import { fieldManager } from "./connection";
 import { isBookkeeping } from "./content";
-import { objectIn } from "./json-text";
 import { publishVersionPath } from "./switches";
 
 export const rollbackManager = `${fieldManager}-rollback`;
@@ -138,28 +137,6 @@ export function adoptedFields(live: Resource, managers: readonly string[]): Json
     ...kept,
     { manager: fieldManager, operation: "Apply", apiVersion, fieldsType: "FieldsV1", fieldsV1: ours },
   ];
-}
-
-/** The part of an object that we have applied. The next apply removes of it what the file omits. */
-export function lastAppliedByUs(live: Resource): Resource {
-  const fields = objectAt(entriesOf(live).find(isOurs), "fieldsV1");
-  return (fields && objectAt(ownedPart(live, fields))) ?? {};
-}
-
-/** `fields` names a map's keys as `f:name`, and a list's items as `k:{"name":"a"}`. A whole value has neither. */
-function ownedPart(value: Json, fields: JsonObject): Json {
-  const inner = Object.entries(fields).filter(([key]) => /^[fk]:/.test(key));
-  if (inner.length === 0) return value;
-  const partOf = (part: Json, key: string): Json => ownedPart(part, objectAt(fields, key) ?? {});
-  if (Array.isArray(value))
-    return value.map((item) => {
-      const isNamed = ([key]: [string, Json]): boolean =>
-        Object.entries(objectIn(key.slice(2)) ?? {}).every(([name, each]) => valueAt(item, name) === each);
-      const [key] = inner.find(isNamed) ?? [];
-      return key === undefined ? {} : partOf(item, key);
-    });
-  const owned = Object.entries(objectAt(value) ?? {}).filter(([key]) => Object.hasOwn(fields, `f:${key}`));
-  return Object.fromEntries(owned.map(([key, part]) => [key, partOf(part, `f:${key}`)]));
 }
 
 function entriesOf(live: Resource): JsonObject[] {

@@ -13,18 +13,23 @@ export interface UnlikelyAmount {
 const inBytes = ["memory", "storage", "ephemeral-storage"];
 
 /** Custom kinds keep to Kubernetes' spelling of `resources`, so it is looked for at any depth. */
-export function* unlikelyAmounts(value: Json, path: JsonPath = []): Generator<UnlikelyAmount> {
+export function* unlikelyAmounts(
+  value: Json,
+  isCustom: boolean,
+  path: JsonPath = [],
+): Generator<UnlikelyAmount> {
   if (Array.isArray(value))
-    for (const [index, item] of value.entries()) yield* unlikelyAmounts(item, [...path, index]);
+    for (const [index, item] of value.entries()) yield* unlikelyAmounts(item, isCustom, [...path, index]);
   if (!isObject(value)) return;
   for (const side of path.at(-1) === "resources" ? ["requests", "limits"] : []) {
     for (const [name, amount] of Object.entries(objectAt(value, side) ?? {})) {
       const written = typeof amount === "string" ? amount : stringifyJson(amount);
       const slip = slipIn(name, written);
-      if (slip) yield { path: [...path, side, name], written, ...slip };
+      // A custom kind may count a bare number in a unit of its own.
+      if (slip && (slip.meant || !isCustom)) yield { path: [...path, side, name], written, ...slip };
     }
   }
-  for (const [key, inner] of Object.entries(value)) yield* unlikelyAmounts(inner, [...path, key]);
+  for (const [key, inner] of Object.entries(value)) yield* unlikelyAmounts(inner, isCustom, [...path, key]);
 }
 
 function slipIn(name: string, written: string): Pick<UnlikelyAmount, "fact" | "meant"> | undefined {

@@ -76,12 +76,24 @@ suite("an Application's rendered objects", () => {
             #                  ^^^^ warning unlikely-amount: thousandths of a byte. Did you mean 512Mi?
             #                             ^^^^^ warning unlikely-amount: 524,288,000 cores. Did you mean 500m?
             limits: {memory: 1024}
-            #                ^^^^ warning unlikely-amount: has no unit
         sound:
           resources:
             requests: {memory: 1288490188800m, cpu: 500m, storage: 1, ephemeral-storage: 0}
             limits: {memory: 536870912, cpu: 2, storage: 0.1Gi}
         elsewhere: {limits: {memory: 512m}}`));
+
+  test("so is one without a unit, in a kind of Kubernetes", () =>
+    check(`
+  components:
+    - name: a
+      type: object
+      properties:
+        apiVersion: v1
+        kind: Pod
+        spec:
+          containers:
+            - {name: a, image: a, resources: {limits: {memory: 1024}}}
+            #                                                  ^^^^ warning unlikely-amount: has no unit`));
 
   test("its fix keeps a string a string", () =>
     checkFixed(withProperties("\n        image: shop\n        cpu: 2Gi"), 'cpu: "2"'));

@@ -43,12 +43,6 @@ suite("hover in a definition", () => {
       "`p: {...}` · loop variable",
       "- Fields: `node-port`, `protocol`",
     ]));
-  test("on a scalar that conditions choose", () =>
-    check('let n = {if parameter.spread {"x"}, if !parameter.spread {"y"}}\na: $0n', [
-      "n",
-      "`n: string` · let",
-      '- One of: `"x"`, `"y"`',
-    ]));
   test("on a conditional field", () =>
     check("a: parameter.spr$0ead", ["spread", "`spread: bool` · required", "- Only if: `replicas > 1`"]));
   test("on parameter itself", () =>

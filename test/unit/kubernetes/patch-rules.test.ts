@@ -226,6 +226,9 @@ parameter: {
 }`),
     ));
 
+  test("nor a tag inside a chain that goes on below it", () =>
+    checkRule(ineffectiveTag, trait(`patch: spec: template: spec:\n// +patchKey=name\n${volumes}`)));
+
   test("the fixes rewrite the tag", () => {
     for (const tag of ["+patchkey=name", "+patchKey name", `+patchKey="name"`, "+patchKey=nam"])
       checkFix(ineffectiveTag, podPatch(`// ${tag}\n${volumes}`), "// +patchKey=name\n");

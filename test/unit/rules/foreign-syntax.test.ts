@@ -28,6 +28,12 @@ suite("foreign-syntax", () => {
 }`),
     ));
 
+  test("nor a chain that is broken for a tag, or that starts behind a brace", () =>
+    checkRule(
+      foreignSyntax,
+      component(`patch: spec:\n// +patchKey=name\nenv: []\noutput: {metadata:\n  name: "x"\n  data: {}\n}`),
+    ));
+
   test("but not one field on a line of its own", () =>
     checkRule(foreignSyntax, component(`output: {\n  metadata:\n    name: "a"\n  spec:\n  {a: 1}\n}`)));
 

@@ -38,6 +38,12 @@ suite("code that KubeVela's formatting breaks", () => {
         assert.match(await errorsOf(form(template)), /^unsupported-syntax: KubeVela .*Move the comment.*$/);
   });
 
+  test("or an ellipsis that is not last", async () =>
+    assert.match(
+      await errorsOf(cueForm("patch: {..., a: 1}")),
+      /^unsupported-syntax: .*Put \.\.\. last in its struct.$/,
+    ));
+
   test("or the label, which only a CUE file loses the quotes of", async () => {
     assert.match(await errorsOf(cueForm(likeLet)), /^unsupported-syntax: .*Rename the let or alias.$/);
     assert.doesNotMatch(await errorsOf(yamlForm(likeLet)), /unsupported-syntax/);

@@ -175,11 +175,6 @@ export class Shapes {
   }
 
   private struct({ decls }: ast.SourceFile | ast.StructLiteral): Shape {
-    const branches = decls.flatMap((decl) => (decl.kind === "comprehension" ? [this.of(decl.body)] : []));
-    // `{if a {"x"}, if !a {"y"}}` is how CUE chooses a scalar.
-    const isChoice = branches.length > 0 && branches.length === decls.length;
-    if (isChoice && branches.flat().every(({ kind }) => kind !== "struct" && kind !== "any"))
-      return union(branches);
     const fields = new Map<string, Declaration[]>();
     const patterns: Declaration[] = [];
     const merged: Shape[] = [];

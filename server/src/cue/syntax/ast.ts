@@ -47,7 +47,7 @@ export interface Field extends Span {
   /** In a chain `a: b: 1`, the value of `a` is a struct without braces. */
   readonly value: Expr;
   readonly attributes: readonly Attribute[];
-  /** The comment lines directly above. On a chain they are on the outermost field. */
+  /** The comment lines directly above. On a chain they are on the first field of their line. */
   readonly doc: readonly Comment[];
 }
 

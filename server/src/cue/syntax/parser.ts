@@ -161,7 +161,7 @@ class Parser {
     }
     if (cursor.token.startsLine && this.atClause()) return this.missing("a value");
     return this.nested(() => {
-      const value = this.fieldOrExpression([]);
+      const value = this.fieldOrExpression(cursor.token.doc);
       return value.kind === "field"
         ? { kind: "struct", start: value.start, end: value.end, decls: [value] }
         : value;

@@ -146,7 +146,11 @@ class Scanner {
     else if (char === "@") this.attribute();
     else if (char === "." || isDigit(char)) this.number();
     else if (char === "_" && text.startsWith("_|_", start)) this.push("bottom", start, start + 3);
-    else this.identifier();
+    else {
+      if (text.startsWith("_|", start))
+        this.error(start, start + 2, "Write _|_ for an error, or _ | with a space.");
+      this.identifier();
+    }
   }
 
   private punctuation(kind: TokenKind): void {

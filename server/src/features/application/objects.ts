@@ -10,6 +10,7 @@ import {
   valueAt,
 } from "../../base/json";
 import { type Problem, problem, type RelatedLocation } from "../../base/problem";
+import { isCustom } from "../../kubernetes/states";
 import { type UnlikelyAmount, unlikelyAmounts } from "../../kubernetes/unlikely-amounts";
 import { type Refusal, validate } from "../../kubernetes/validation";
 import { type Entry, locateProperty, locateType, policiesOf } from "../../vela/application/spec";
@@ -65,7 +66,11 @@ export async function objectProblems(
       const blame = new ObjectBlame(core, subject, application, group, object);
       for (const refusal of validate(object.resource, core.environment.kinds))
         note(await blame.refused(refusal, strays));
-      for (const amount of unlikelyAmounts(object.resource)) note(await blame.unlikely(amount));
+      for (const amount of unlikelyAmounts(
+        object.resource,
+        isCustom(object.resource, core.environment.kinds),
+      ))
+        note(await blame.unlikely(amount));
       const label = isWhole && unmatchedLabel(object, group, [...groups, ...remains]);
       if (label) problems.push(await blame.unmatched(label));
     }

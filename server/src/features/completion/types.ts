@@ -94,11 +94,11 @@ function needsChoice(properties: Shape): boolean {
 function fieldsFor(type: Type, { environment }: Document, { node }: PropertySite): Outline {
   const required = requiredOf(type, environment);
   // KubeVela refuses a policy without properties.
-  const needsProperties = required.length === 0 && type.kind === "policy" && type.name !== "debug";
+  const isBarePolicy = required.length === 0 && type.kind === "policy" && type.name !== "debug";
   const isGroup = type.kind === "workflow-step" && type.name === "step-group";
   const fields: Outline = isGroup
     ? [{ key: "subSteps", isList: true, fields: [{ key: "name" }, { key: "type" }] }]
-    : needsProperties
+    : isBarePolicy
       ? [{ key: "properties", fields: [] }]
       : required;
   return fields.filter(({ key }) => !Object.hasOwn(objectAt(node.value) ?? {}, key));

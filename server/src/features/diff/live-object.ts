@@ -43,6 +43,21 @@ function trim(live: Json, wanted: Json | undefined, earlier: readonly Json[], pa
   return Object.fromEntries([...blanks, ...fields]);
 }
 
+/** What `next` has changed or removed of `live`, if anything. The items of a list keep their places and names. */
+export function changedPart(live: Json, next: Json | undefined): Json | undefined {
+  if (Array.isArray(live) && Array.isArray(next)) {
+    const parts = live.map((item, index) => changedPart(item, twinIn(next, item, index)));
+    if (parts.every((part) => part === undefined)) return undefined;
+    return live.map((item, index) => ({ name: valueAt(item, "name") ?? null, ...objectAt(parts[index]) }));
+  }
+  if (!isObject(live) || !isObject(next)) return live === next ? undefined : live;
+  const parts = Object.entries(live).flatMap(([key, value]): [string, Json][] => {
+    const part = changedPart(value, valueAt(next, key));
+    return part === undefined ? [] : [[key, part]];
+  });
+  return parts.length > 0 ? Object.fromEntries(parts) : undefined;
+}
+
 /** The item of the same name, or without a name that tells, the one at the same position. */
 export function twinIn(list: Json | undefined, item: Json, index: number): Json | undefined {
   const name = stringAt(item, "name");

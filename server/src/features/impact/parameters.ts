@@ -2,7 +2,7 @@
 import { formatPath } from "../../base/json";
 import type { Location } from "../../base/span";
 import { dataMembersOf, elementOf } from "../../cue/shapes/members";
-import { appliedDefault } from "../../cue/shapes/needs";
+import { appliedDefault, mustBeGiven } from "../../cue/shapes/needs";
 import { isConditional, isRequired, type Kind, type Member, type Shape } from "../../cue/shapes/shape";
 import type { ParameterChangeKind } from "../../protocol";
 import { identityOf } from "../../vela/analysis/parameter-fields";
@@ -88,20 +88,20 @@ function* ofMember(old: Member | undefined, now: Member, place: Place): Generato
   const when = condition?.length ? `, if ${condition.join(" && ")}` : "";
   if (old === undefined) {
     const text = rangeText(now.shape) + when;
-    yield needsValue(now) ? change("required", `new, ${text}`) : change("added", text);
+    yield mustBeGiven(now) ? change("required", `new, ${text}`) : change("added", text);
     return;
   }
 
   const [was, is] = [appliedDefault(old), appliedDefault(now)];
   // A struct that needs a value only for a field's sake leaves the word to that field.
-  const isNewlyNeeded = needsValue(now) && (!isRequired(old) || (isConditional(old) && !isConditional(now)));
+  const isNewlyNeeded = mustBeGiven(now) && (!isRequired(old) || (isConditional(old) && !isConditional(now)));
   const isUnpinned =
-    needsValue(now) && isRequired(old) && !needsValue(old) && !now.shape.some(({ fields }) => fields);
+    mustBeGiven(now) && isRequired(old) && !mustBeGiven(old) && !now.shape.some(({ fields }) => fields);
   if (isNewlyNeeded || isUnpinned) {
     const earlier = was !== undefined ? `had the default ${was}` : "could be left out";
     yield change("required", earlier + when);
   } else if (squeezed(was) !== squeezed(is)) yield change("default", `${was ?? "none"} → ${is ?? "none"}`);
-  else if (needsValue(old) && now.declarations.every(({ optional }) => optional))
+  else if (mustBeGiven(old) && now.declarations.every(({ optional }) => optional))
     yield change("widened", "is now optional");
   yield* ofValue(old.shape, now.shape, place);
 }
@@ -128,14 +128,4 @@ function itemsOf(shape: Shape): Shape | undefined {
 /** Without the layout, which formatting changes. */
 function squeezed(text: string | undefined): string | undefined {
   return text?.replace(/("(?:[^"\\]|\\.)*")|\/\/.*|[\s,]+/g, "$1");
-}
-
-/** A list is empty unless it is given, and a struct is whole if its fields are. */
-function needsValue(member: Member, depth = 0): boolean {
-  const [only, ...others] = member.shape;
-  if (!isRequired(member) || only === undefined || depth > maxDepth) return false;
-  if (others.length > 0) return true;
-  if (only.kind === "struct")
-    return dataMembersOf([only]).some((each) => !isConditional(each) && needsValue(each, depth + 1));
-  return only.kind !== "list" && only.literal === undefined;
 }

@@ -111,15 +111,20 @@ function suiteProblems(node: YamlMap, { templated }: YamlDocument): Problem[] {
     : [];
 }
 
+/** A name such as 404 is a number to YAML, to which 1.10 and 1.1 are the same. An alias has no digits to keep. */
+function spelling(name: number, written: string): string {
+  return /^[\w.+-]+$/.test(written) ? written : String(name);
+}
+
 function readCase(source: MappedText, node: YamlMap): Case {
   const { name } = node.value;
   const location = locateValue(node, ["name"]);
-  // A name such as 404 is a number to YAML, to which 1.10 and 1.1 are the same.
   const isNumber = typeof name === "number";
-  const digits = source.text.slice(location.span.start, location.span.end);
   const entries = node.entries.filter(({ key }) => key !== "name" || !isNumber);
   return {
-    name: isNumber ? (/^[\w.+-]+$/.test(digits) ? digits : String(name)) : (stringAt(name) ?? ""),
+    name: isNumber
+      ? spelling(name, source.text.slice(location.span.start, location.span.end))
+      : (stringAt(name) ?? ""),
     location,
     node,
     problems: [...formProblems({ ...node, entries }, [], caseSchema), ...emptyExpectations(node)],

@@ -6,13 +6,13 @@ import { byteOffsetOf, Code } from "../../cue/engine/code";
 import type { Cue, Failable, Operations, Part } from "../../cue/engine/engine";
 import type { Evaluator } from "../../cue/engine/evaluator";
 import { faultProblem, faultsOf } from "../../cue/engine/faults";
-import { excessProblem, syntaxProblems } from "../../cue/engine/syntax-errors";
+import { excessProblem, parseErrors, syntaxProblems } from "../../cue/engine/syntax-errors";
 import type { Field } from "../../cue/syntax/ast";
 import { type CueForm, type Definition, type Resource, resourceKinds, statusBlocks } from "../model";
 import { fieldAt, metadataFields, statusField, templateFields } from "../read/cue-form";
 import { mismatches } from "../structure";
 import { aliasKey, attributeStructures, descriptionKey, metadataStructure, storedKey } from "./attributes";
-import { formatsOnlyLayout } from "./layout-only";
+import { formatsOnlyLayout, frameOf } from "./layout-only";
 import { brokenByStoring } from "./reformatting";
 import { statusProblems, structAsString, withAttributes } from "./status-fields";
 import type { Stored } from "./stored";
@@ -24,6 +24,8 @@ interface Texts {
   readonly template: Code;
   /** Of the status blocks that are structs. */
   readonly structTexts: readonly string[];
+  /** Only then does the resource get the template, so that no other can reach a cluster. */
+  readonly isFormatted: boolean;
 }
 
 export async function storeCueForm(
@@ -47,7 +49,7 @@ export async function storeCueForm(
   const template = Code.of(definition.template).rewritten(`${imports.trim()}\n${body.trim()}\n`.trimStart());
   const broken = await brokenByStoring(evaluator, definition.template.text, template);
   if (broken.length > 0) return { problems: broken };
-  return storeWith(evaluator, definition, form, { template, structTexts });
+  return storeWith(evaluator, definition, form, { template, structTexts, isFormatted: true });
 }
 
 /** There is no answer unless the code evaluates the same without being formatted. */
@@ -59,19 +61,24 @@ export async function storeUnformatted(
   const isPlain = statusStructs(form).length === 0 && layoutProblems(definition, form).length === 0;
   const { template } = definition;
   if (!isPlain || template === undefined || !formatsOnlyLayout(form, template.text)) return undefined;
-  return storeWith(evaluator, definition, form, { template: Code.of(template), structTexts: [] });
+  if ((await parseErrors(evaluator, frameOf(form))).length > 0) return undefined;
+  return storeWith(evaluator, definition, form, {
+    template: Code.of(template),
+    structTexts: [],
+    isFormatted: false,
+  });
 }
 
 async function storeWith(
   evaluator: Evaluator,
   definition: Definition,
   form: CueForm,
-  { template, structTexts }: Texts,
+  { template, structTexts, isFormatted }: Texts,
 ): Promise<Outcome<Stored>> {
   const structs = statusStructs(form);
   const metadata = await readMetadata(evaluator, definition, form, structs);
   const problems = [...metadata.problems];
-  let resource = resourceOf(definition, metadata.value ?? {}, template.text);
+  let resource = resourceOf(definition, metadata.value ?? {}, isFormatted ? template.text : "");
   const status: Stored["status"] = {};
   for (const block of statusBlocks) {
     const field = statusField(form, block);

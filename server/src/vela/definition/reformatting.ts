@@ -9,11 +9,19 @@ import type { Node } from "../../cue/syntax/ast";
 import { isAtLeast, type Version } from "../version";
 import type { Stored } from "./stored";
 
-/** A comment at the end of a line, alone in a struct, or above something other than a field, a clause or `}`. */
-const oddComment =
-  /\{\s*(\/\/[^\n]*\n\s*)+\}|^[ \t]*[^\s/].*(?<!:)\/\/|^[ \t]*\/\/.*\r?\n\s*(?=\S)(?!\/\/|\}|(if|for|let|import)\b|([\w$#]+|"[^"\n]*")[?!]?:)/m;
+const aloneInStruct = /\{\s*(\/\/[^\n]*\n\s*)+\}/;
+const atEndOfLine = /^[ \t]*[^\s/].*(?<!:)\/\//m;
+/** Above something other than a field, a clause or the end of a struct. */
+const aboveValue = /^[ \t]*\/\/.*\r?\n\s*(?=\S)(?!\/\/|\}|(if|for|let|import)\b|([\w$#]+|"[^"\n]*")[?!]?:)/m;
 
-export const sharesImportLine = /^\s*import\s*\([^)]*",[ \t]*[\w"]/m;
+function hasOddComment(text: string): boolean {
+  return [aloneInStruct, atEndOfLine, aboveValue].some((pattern) => pattern.test(text));
+}
+
+/** The formatter moves it to the end of its struct, without its comma. */
+const earlyEllipsis = /[{,]\s*\.\.\.[ \t]*,/;
+
+const sharesImportLine = /^\s*import\s*\([^)]*",[ \t]*[\w"]/m;
 
 /** CUE has a builtin of this name, so the controller puts such a label in quotes. */
 export const rewrittenLabel = "error";
@@ -31,7 +39,8 @@ export async function brokenByStoring(
   stored: Code,
 ): Promise<Problem[]> {
   const hasAlias = /\blet\b|\w\s?=[^=~]/.test(written.replace(/\/\/.*|"[^"\n]*"/g, ""));
-  if (!sharesImportLine.test(written) && !hasAlias && !oddComment.test(written)) return [];
+  const losesComma = sharesImportLine.test(written) || earlyEllipsis.test(written);
+  if (!losesComma && !hasAlias && !hasOddComment(written)) return [];
   return problemsOf("KubeVela", stored, await parseErrors(evaluator, stored.text));
 }
 
@@ -42,7 +51,7 @@ export async function brokenByController(
   version: Version,
 ): Promise<Problem[]> {
   if (template === undefined || definition.kind === "workflow-step" || !isAtLeast(version, "1.11")) return [];
-  if (/[+*]/.test(template.text) || errorLabel.test(template.text) || !oddComment.test(template.text))
+  if (/[+*]/.test(template.text) || errorLabel.test(template.text) || !hasOddComment(template.text))
     return [];
   const { text, breakage } = await evaluator.run(formatChecked, template.text);
   return problemsOf("KubeVela 1.11", template.rewritten(text), breakage);
@@ -53,7 +62,7 @@ export async function isBrokenCopy(
   original: string,
   formatted: string,
 ): Promise<boolean> {
-  return oddComment.test(original) && (await parseErrors(evaluator, formatted)).length > 0;
+  return hasOddComment(original) && (await parseErrors(evaluator, formatted)).length > 0;
 }
 
 function problemsOf(culprit: string, formatted: Code, [first]: readonly CueError[]): Problem[] {
@@ -66,6 +75,7 @@ function problemsOf(culprit: string, formatted: Code, [first]: readonly CueError
 
 function adviceOn(error: string, around: readonly Node[]): string {
   if (around.some(({ kind }) => kind === "import")) return "Give each import a line of its own.";
+  if (error.includes("found ','")) return "Put ... last in its struct.";
   if (error.includes("alias and field"))
     return "It takes the quotes off this label. Rename the let or alias.";
   if (error.includes("in label expression"))

@@ -41,7 +41,7 @@ export function storeDefinition(evaluator: Evaluator, definition: Definition): P
 
 const renderedForms = new Attached<Definition, Outcome<Stored>>();
 
-/** The same, but it may keep the file's layout. So it is for evaluating, and not for a cluster or a schema. */
+/** The same, but the code may keep the file's layout, and the resource then lacks it. It serves no schema either. */
 export function storeForRendering(evaluator: Evaluator, definition: Definition): Promise<Outcome<Stored>> {
   return guarded(definition.location, async () => {
     const { form } = definition;

@@ -7,11 +7,14 @@ import type { Finding } from "../rule";
 export function* misleadingIndentation(unit: Unit, decls: readonly Decl[]): Generator<Finding> {
   const { text } = unit.code;
   for (const [index, decl] of decls.entries()) {
-    const [outer, inner] = (decl.kind === "field" && brokenChain(text, decl)) || [];
+    const [outer, inner] =
+      (decl.kind === "field" && isFirstOnLine(text, decl.start) && brokenChain(text, decl)) || [];
     if (outer === undefined || inner === undefined) continue;
     const [name, taken] = [unit.textOf(outer.label), unit.textOf(inner.label)];
     const [margin, innerMargin] = [marginAt(text, outer.start), marginAt(text, inner.start)];
     if (margin.startsWith(innerMargin)) {
+      // A long chain may be broken on purpose, to put a tag above its last field.
+      if (outer !== decl) continue;
       yield {
         span: outer.label,
         message: `${name} has no value, so ${taken} on the next line is inside it.`,
