@@ -21,7 +21,7 @@ function hasOddComment(text: string): boolean {
 /** The formatter moves it to the end of its struct, without its comma. */
 const earlyEllipsis = /[{,]\s*\.\.\.[ \t]*,/;
 
-const sharesImportLine = /^\s*import\s*\([^)]*",[ \t]*[\w"]/m;
+const sharesImportLine = /^\s*import\s*\([^)]*"\s*,[ \t]*[\w"]/m;
 
 /** CUE has a builtin of this name, so the controller puts such a label in quotes. */
 export const rewrittenLabel = "error";
