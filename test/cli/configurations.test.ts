@@ -28,19 +28,6 @@ suite("the .vela-ls.yaml that holds for a path", () => {
       assert.deepEqual(codes(folder, ...order), ["b/app.yaml invalid-property"]);
   });
 
-  test("takes what it leaves open from those above", () => {
-    const files = { ".vela-ls.yaml": paths, "defs/web.cue": web("string"), "team/app.yaml": app };
-    const folder = folderWith({ ...files, "team/.vela-ls.yaml": "exclude: [old]" });
-    assert.deepEqual(codes(folder, "team/app.yaml"), ["team/app.yaml invalid-property"]);
-
-    const differing = folderWith({
-      ...files,
-      ".vela-ls.yaml": `${paths}\nrules: {invalid-property: error}\nexclude: 1`,
-      "team/.vela-ls.yaml": 'rules: {invalid-property: "off"}',
-    });
-    assert.deepEqual(codes(differing, "team/app.yaml"), []);
-  });
-
   test("is the current folder's for a pipe, and for the socket that a program gives as input", () => {
     const cwd = folderWith({
       ".vela-ls.yaml": "definitions: {paths: [defs], pinned: {web: strict}}",

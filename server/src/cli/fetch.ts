@@ -8,7 +8,6 @@ import { parseRelease } from "../vela/chart-version";
 import { parseVersion } from "../vela/version";
 import type { ChartWish } from "../workspace/library";
 import { printable } from "./printable";
-import { overriding } from "../workspace/configuration";
 import { UsageError } from "./usage-error";
 
 export interface FetchOptions {
@@ -46,10 +45,9 @@ function wishOf(asked: string): ChartWish {
 
 /** A mistake in the file may be in the very version, so nothing is fetched on a guess. */
 async function configuredWish(): Promise<ChartWish> {
-  const { configurations } = await findConfigurations([uriOf(".")]);
-  const pinned = configurations.find(({ chart }) => chart !== undefined)?.chart;
-  const wish = { pinned, version: overriding({}, configurations).version };
-  const mistake = configurations[0]?.file.problems.find(({ severity }) => severity === "error");
+  const [configuration] = (await findConfigurations([uriOf(".")])).configurations;
+  const wish = { pinned: configuration?.chart, version: configuration?.options.version };
+  const mistake = configuration?.file.problems.find(({ severity }) => severity === "error");
   if (mistake && wish.pinned === undefined && wish.version === undefined)
     throw new UsageError(`Mend .vela-ls.yaml, or name a version. ${mistake.message}`);
   return wish;

@@ -71,7 +71,7 @@ function isMissing(path: string): boolean {
 function isPipe(path: string): boolean {
   try {
     const info = statSync(path);
-    return info.isFIFO() || info.isSocket() || path === "/dev/stdin";
+    return info.isFIFO() || info.isSocket() || /^\/dev\/(stdin|fd\/\d+)$/.test(path);
   } catch {
     return false;
   }

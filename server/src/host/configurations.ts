@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { URI } from "vscode-uri";
 import { MappedText } from "../base/mapped-text";
-import { messageOf, type Problem, problem } from "../base/problem";
+import { messageOf, problem } from "../base/problem";
 import { startOf } from "../base/span";
 import { type Locator, readConfiguration, withOverruled } from "../features/configuration";
 import { type Configuration, configurationName } from "../workspace/configuration";
@@ -28,7 +28,7 @@ export interface Search {
   readonly pipes?: readonly string[];
 }
 
-/** The nearest at or above each root, then those further up, and then the nested ones. */
+/** The nearest at or above each root, and then the nested ones. */
 export async function findConfigurations(
   roots: readonly string[],
   { trusted = true, nested = false, loneFiles = [], pipes = [] }: Search = {},
@@ -57,16 +57,16 @@ export async function findConfigurations(
 
   const read = (file: string): Promise<Configuration> => load(file, locatorFrom(path.dirname(file)));
   const starts = [...places, ...loneFiles.map((uri) => path.dirname(pathOf(uri)))];
-  const chains = starts.map((place) =>
-    candidatesFor(pipes.includes(uriOf(place)) ? process.cwd() : place).filter(exists),
+  const nearestTo = (place: string): string | undefined =>
+    candidatesFor(pipes.includes(uriOf(place)) ? process.cwd() : place).find(exists);
+  const files = new Set(starts.flatMap((place) => nearestTo(place) ?? []));
+  const ofPipes = pipes.length > 0 ? nearestTo(process.cwd()) : undefined;
+  const configurations = await Promise.all(
+    [...files].map(async (file): Promise<Configuration> => ({
+      ...(await read(file)),
+      pipes: file === ofPipes ? pipes : [],
+    })),
   );
-  const nearest = new Set(chains.flatMap((chain) => chain.slice(0, 1)));
-  const files = new Set([...nearest, ...chains.flat()]);
-  const configurations: Configuration[] = [];
-  for (const file of files) {
-    const found = { ...(await read(file)), pipes: candidatesFor(process.cwd()).includes(file) ? pipes : [] };
-    configurations.push(nearest.has(file) ? found : inherited(found, configurations));
-  }
   for (const root of nested ? roots : []) {
     for (const file of await filesNamed(configurationName, pathOf(root))) {
       const folder = uriOf(path.dirname(file));
@@ -76,18 +76,6 @@ export async function findConfigurations(
     }
   }
   return { configurations: withOverruled(configurations), absent: [...absent] };
-}
-
-/** One above the nearest adds only what those leave open, and its mistakes stop nothing. */
-function inherited(outer: Configuration, nearer: readonly Configuration[]): Configuration {
-  const taken = nearer.flatMap(({ shared }) => shared.map(({ name }) => name));
-  const problems = outer.file.problems.map((each): Problem => ({ ...each, severity: "warning" }));
-  return {
-    ...outer,
-    chart: nearer.some(({ options }) => options.version) ? undefined : outer.chart,
-    shared: outer.shared.filter(({ name }) => !taken.includes(name)),
-    file: { ...outer.file, problems },
-  };
 }
 
 export function hasConfigurationAbove(uri: string): boolean {
