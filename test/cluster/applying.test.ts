@@ -283,6 +283,12 @@ spec:
       const ofPlain = async (text: string) => (await diff("app.yaml", text)).before.split("\n---\n")[0];
       assert.doesNotMatch(await ofPlain(whole), /theirs|imagePullPolicy|rollingUpdate/);
       assert.equal(await ofPlain(plain("")), await ofPlain(whole));
+      const refused = await diff("app.yaml", plain(", workingDirr: /a"));
+      assert.match(
+        refused.after,
+        /^# What an apply would remove from Deployment plain is left out.*workingDirr/s,
+      );
+      assert.equal(refused.complete, false);
       assert.match(await ofPlain(plain("")), /value: b\n.*workingDir: \/a/s);
     });
 

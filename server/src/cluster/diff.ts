@@ -1,6 +1,7 @@
 /** Compares a file with what is live, or with a kept revision. It writes nothing. */
 import { isDeepStrictEqual } from "node:util";
 import { type JsonPath, objectAt, stringAt } from "../base/json";
+import { messageOf } from "../base/problem";
 import type { Core } from "../features/core";
 import { policyCaveats } from "../features/diff/caveats";
 import { immutableProperties } from "../features/diff/immutable-properties";
@@ -30,6 +31,7 @@ import { readIfPresent } from "./read";
 import { rehearse } from "./rehearsal";
 import { isApplication, nameOf, resourcePath } from "./resources";
 import { listRevisions } from "./revisions";
+import { causeIn } from "./step-message";
 
 export async function compareWithLive(
   connection: ClusterConnection,
@@ -42,11 +44,7 @@ export async function compareWithLive(
     const path = await resourcePath(connection, name);
     const live = await readIfPresent(connection, path);
     if (!isVelaKind(manifest.resource)) {
-      const after = comparable(manifest.resource);
-      const before =
-        live && withoutAdditions(comparable(live), after, await lostBy(connection, path, live, manifest));
-      const immutable = before ? immutableChanges(before, after) : [];
-      parts.push({ pairs: [{ before, after, immutable }], notes: [], complete: true });
+      parts.push(await comparePlain(connection, path, live, manifest.resource));
       continue;
     }
     const next = live
@@ -71,15 +69,23 @@ export async function compareWithLive(
 }
 
 /** Only a dry run tells a field that an apply removes from one that the server or others have added. */
-async function lostBy(
+async function comparePlain(
   connection: ClusterConnection,
   path: string,
-  live: Resource,
-  { resource }: Manifest,
-): Promise<Resource[]> {
-  const rehearsal = await rehearse(connection, path, live, resource).catch(() => undefined);
+  live: Resource | undefined,
+  manifest: Resource,
+): Promise<Comparison> {
+  const after = comparable(manifest);
+  if (live === undefined) return { pairs: [{ after, immutable: [] }], notes: [], complete: true };
+  const notes: string[] = [];
+  const rehearsal = await rehearse(connection, path, live, manifest).catch((error: unknown) => {
+    const { kind, name } = nameOf(manifest, "");
+    notes.push(`What an apply would remove from ${kind} ${name} is left out. ${causeIn(messageOf(error))}`);
+  });
   const lost = rehearsal && objectAt(changedPart(comparable(live), comparable(rehearsal.after)));
-  return lost ? [lost] : [];
+  const before = withoutAdditions(comparable(live), after, lost ? [lost] : []);
+  const pairs = [{ before, after, immutable: immutableChanges(before, after) }];
+  return { pairs, notes, complete: notes.length === 0 };
 }
 
 export async function compareWithRevision(

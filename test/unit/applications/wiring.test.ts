@@ -84,6 +84,16 @@ suite("what is waited for", () => {
     await check(components + steps(apply("api"), apply("db"), again), /^error dependency-cycle "db"/);
   });
 
+  test("a step may give the output that components would wait for in a circle", async () => {
+    const components = pair("inputs: [{from: host, parameterKey: image}]").replace(
+      "name: db,",
+      "name: db, dependsOn: [api],",
+    );
+    const giver = "name: s, type: suspend, outputs: [{name: host, valueFrom: context.name}]";
+    await check(components + steps(giver, apply("api"), apply("db")), /^warning duplicate-name/);
+    await check(components + steps(apply("api"), apply("db")), /^error dependency-cycle/);
+  });
+
   test("a sub-step does not answer to its component's name", async () => {
     const group = (name: string) =>
       `name: g, type: step-group, subSteps: [{name: ${name}, type: apply-component, properties: {component: db}}]`;

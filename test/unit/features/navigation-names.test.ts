@@ -18,9 +18,6 @@ suite("the names in an Application", () => {
       "policies: [{name: «$0p», type: topology}]\nworkflow: {steps: [{type: export-data, properties: {topology: «p»}}]}",
     "a component whose endpoints are collected":
       "components: [{name: «$0a»}]\nworkflow: {steps: [{type: collect-service-endpoints, properties: {components: [«a»]}}]}",
-    "an environment":
-      "policies: [{name: p, type: env-binding, properties: {envs: [{name: «$0test»}]}}]\n" +
-      "workflow: {steps: [{type: deploy2env, properties: {env: «test»}}]}",
     "an output": "components: [{outputs: [{name: «$0url»}]}, {inputs: [{from: «url»}]}]",
   };
   for (const [title, spec] of Object.entries(sources)) {
@@ -29,6 +26,12 @@ suite("the names in an Application", () => {
   }
 
   test("references include what a rename leaves to the user", () => {
+    const environment = application(
+      "policies: [{name: p, type: env-binding, properties: {envs: [{name: «$0test»}]}}]\n" +
+        "workflow: {steps: [{type: deploy2env, properties: {env: «test»}}]}",
+    );
+    checkReferences(environment);
+    checkRefusal(environment, "other", /by hand/);
     checkReferences(
       application("workflow: {steps: [{name: «$0a»}, {if: «status.a.failed»}, {if: status.ab.failed}]}"),
     );

@@ -38,6 +38,21 @@ suite("what is said of a property that is left out", () => {
     checkHoverHas(using("cpu: value: int", properties("c$0pu: {}")), "· required");
   });
 
+  test("nor a list that is whole by itself, or only has an upper bound", () => {
+    const lists = [
+      '["sh", ...string]',
+      '[{name: "x"}]',
+      "[...int] & list.MaxItems(3)",
+      "[...int] & list.MinItems(1)",
+      "[int]",
+    ];
+    const needed = (list: string) => {
+      const files = { web: `import "list"\n${definition(`parameter: a: ${list}`)}`, open: properties("$0") };
+      return complete(...request({ files }))[0].detail!.endsWith("(required)");
+    };
+    assert.deepEqual(lists.map(needed), [false, false, false, true, true]);
+  });
+
   test("nor is what one form does without", () =>
     assert.deepEqual(details("{name: string, a: int} | {name: string, b: int}"), [
       "name: string (required)",

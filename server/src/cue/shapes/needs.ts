@@ -1,4 +1,6 @@
 /** What a field comes to if its user leaves it out. */
+import type { Node } from "../syntax/ast";
+import { children } from "../syntax/tree";
 import { dataMembersOf, elementOf } from "./members";
 import {
   type Declaration,
@@ -37,15 +39,24 @@ export function mustBeGiven(member: Member, depth = 0): boolean {
 function needsValue(shape: Shape, depth: number): boolean {
   if (isEnum(shape) && literalsOf(shape).length === 1) return false;
   const [only, ...others] = shape;
-  if (only === undefined || others.length > 0 || only.constraints || depth > maxNesting) return true;
+  if (only === undefined || others.length > 0 || depth > maxNesting) return true;
+  if (only.constraints?.some((each) => !/\.(Max\w+|UniqueItems)\b/.test(each))) return true;
   if (only.kind !== "struct") return only.kind !== "list";
   return dataMembersOf(shape).some((each) => !isConditional(each) && mustBeGiven(each, depth + 1));
 }
 
-/** As `[#Port, ...#Port]`, which cannot be empty. */
+/** As `[#Port, ...#Port]`, which cannot be empty, and unlike `["sh", ...string]` is not whole by itself. */
 function listsItems({ syntax }: Declaration): boolean {
   return (
     syntax?.value.kind === "list" &&
-    syntax.value.elements.some(({ kind }) => kind !== "ellipsis" && kind !== "comprehension")
+    syntax.value.elements.some(
+      (each) => each.kind !== "ellipsis" && each.kind !== "comprehension" && !isSpeltOut(each),
+    )
   );
+}
+
+function isSpeltOut(node: Node): boolean {
+  if (node.kind === "field") return isSpeltOut(node.value);
+  if (node.kind === "struct" || node.kind === "list") return children(node).every(isSpeltOut);
+  return ["string", "int", "float", "bool", "null"].includes(node.kind);
 }

@@ -68,6 +68,8 @@ function textOf({ node }: Spot): string {
 /** Why no new name would do, since something finds it other than by its plain name. */
 export function whyKept(entry: EntryName): string | undefined {
   const { name, noun, declaration, uses, around } = entry;
+  if (noun === "environment")
+    return "Applications may share a Workflow that names this environment. Rename it by hand.";
   const isPlain = (use: Spot): boolean =>
     namedAt(use).length === 1 &&
     (textOf(use) === name || (noun === "output" && textOf(use).startsWith(`${name}.`)));

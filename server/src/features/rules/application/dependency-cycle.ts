@@ -1,4 +1,5 @@
 import { type Wait, waitsOfComponents } from "../../../vela/application/waits";
+import { outputsOf, reads } from "../../../vela/application/wiring";
 import { withNote } from "./examples";
 import { wiredComponents } from "./ignored-wiring";
 import type { ApplicationRule } from "./rule";
@@ -17,9 +18,15 @@ export const dependencyCycle: ApplicationRule = {
   *check(subject) {
     // A cycle of components is one of the steps that apply them too.
     const reported = new Set<string>();
-    for (const waits of [waitsOfComponents(wiredComponents(subject)), subject.waits]) {
+    const ofComponents = waitsOfComponents(wiredComponents(subject));
+    const ofSteps = subject.waits.all.flatMap(({ step }) => (step ? outputsOf(step) : []));
+    // Among themselves, components do not see that a step may give the same output.
+    const mayEnd = ({ reason, name }: Wait): boolean =>
+      reason === "input" && ofSteps.some(({ text }) => reads(name?.text ?? "", text));
+    for (const waits of [ofComponents, subject.waits]) {
       for (const wait of waits.resolved) {
         const cycle = (!reported.has(placeOf(wait)) && wait.name && waits.cycleFrom(wait)) || [];
+        if (waits === ofComponents && cycle.some(mayEnd)) continue;
         const written = cycle.filter(({ name }) => name);
         const [first, ...others] = written.flatMap(({ name }) => name ?? []);
         if (first === undefined || written.some((each) => reported.has(placeOf(each)))) continue;
