@@ -212,6 +212,15 @@ suite("vela-ls", () => {
     assert.equal(velaLs(["convert", "web.cue"], folderWith({ "web.cue": cue })).stdout, yaml);
   });
 
+  test("convert says that several definitions make no one CUE file", () => {
+    const yaml = velaLs(["convert", "examples/definitions/web.cue"], root).stdout;
+    const folder = folderWith({ "a.yaml": yaml, "b.yaml": yaml.replace("name: web", "name: other") });
+    assert.match(velaLs(["convert", "."], folder).stderr, /so save these 2 apart/);
+    assert.equal(velaLs(["convert", "a.yaml"], folder).stderr, "");
+    assert.equal(velaLs(["convert", ".", "--json"], folder).stderr, "");
+    assert.equal(velaLs(["convert", "examples/definitions"], root).stderr, "");
+  });
+
   test("a remote Terraform module renders offline, and is cloned only on request", () => {
     const repository = folderWith({ "bucket/variables.tf": 'variable "acl" {\n  type = string\n}\n' });
     const git = (...args: string[]) =>

@@ -18,6 +18,7 @@ const mayPrintNothing: readonly string[] = ["fmt", "docs", "explore"];
 
 export class Output {
   private readonly counts = { items: 0, printed: 0, error: 0, warning: 0, info: 0, hint: 0 };
+  private hasPrintedCue = false;
 
   /** Files are named the way that `givenPaths` spell them. A `reporter` takes over the diagnostics. */
   constructor(
@@ -66,8 +67,12 @@ export class Output {
 
   /** Gives the exit code. */
   finish(): number {
-    const { items, error, warning } = this.counts;
+    const { items, printed, error, warning } = this.counts;
     this.reporter?.finish();
+    if (this.command === "convert" && this.hasPrintedCue && printed > 1)
+      console.error(
+        `A CUE file holds one definition, so save these ${printed} apart. With --json, each has a line of its own.`,
+      );
     if (this.command === "fmt") {
       if (items === 0) console.error("No CUE was found.");
       return error > 0 ? 1 : 0;
@@ -80,7 +85,9 @@ export class Output {
 
   private textOf({ data, text }: Answer): string {
     if (this.command === "schema") return `${stringifyJson(data, 2)}\n`;
-    const separator = typeof data === "string" ? "\n" : "---\n";
+    const isCue = typeof data === "string";
+    this.hasPrintedCue ||= isCue;
+    const separator = isCue ? "\n" : "---\n";
     return (this.counts.printed++ > 0 ? separator : "") + text;
   }
 
