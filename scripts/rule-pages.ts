@@ -21,6 +21,7 @@ A severity is \`error\`, \`warning\`, \`info\`, \`hint\` or \`off\`. The first o
 | One line | \`// vela-ls: unused-parameter=off\` at its end, or alone above it. In YAML the comment starts with \`#\`. |
 | One file | \`// vela-ls-file: unused-parameter=warning\`, anywhere |
 | Everywhere | The setting \`"kubevela.rules": {"unused-parameter": "off"}\`, or \`vela-ls check --rule unused-parameter=off\` |
+| One folder | \`rules\` in its [\`.vela-ls.yaml\`](../definitions-at-hand.md#vela-lsyaml) |
 
 A comment takes several entries with commas between them, and a reason after \` -- \`. On a parameter, put it at the end of the line, because KubeVela takes the comments above for its description.
 

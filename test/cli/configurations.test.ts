@@ -28,6 +28,25 @@ suite("the .vela-ls.yaml that holds for a path", () => {
       assert.deepEqual(codes(folder, ...order), ["b/app.yaml invalid-property"]);
   });
 
+  test("gives its rules to no other path, and takes none from one", () => {
+    const lenient = "rules: {invalid-property: off}";
+    const folder = folderWith({
+      "defs/web.cue": web("string"),
+      "a/.vela-ls.yaml": lenient,
+      "a/app.yaml": app,
+      "a/strict/.vela-ls.yaml": "",
+      "a/strict/app.yaml": app,
+      "b/app.yaml": app,
+    });
+    const files = ["a/app.yaml", "a/strict/app.yaml", "b/app.yaml"];
+    for (const order of [files, files.toReversed()])
+      assert.deepEqual(codes(folder, "--defs", "defs", ...order).sort(), [
+        "a/strict/app.yaml invalid-property",
+        "b/app.yaml invalid-property",
+      ]);
+    assert.deepEqual(codes(folder, "."), ["b/app.yaml invalid-property"]);
+  });
+
   test("is the current folder's for a pipe, and for the socket that a program gives as input", () => {
     const cwd = folderWith({
       ".vela-ls.yaml": "definitions: {paths: [defs], pinned: {web: strict}}",

@@ -46,7 +46,7 @@ function wishOf(asked: string): ChartWish {
 /** A mistake in the file may be in the very version, so nothing is fetched on a guess. */
 async function configuredWish(): Promise<ChartWish> {
   const [configuration] = (await findConfigurations([uriOf(".")])).configurations;
-  const wish = { pinned: configuration?.chart, version: configuration?.options.version };
+  const wish = { pinned: configuration?.chart, version: configuration?.version };
   const mistake = configuration?.file.problems.find(({ severity }) => severity === "error");
   if (mistake && wish.pinned === undefined && wish.version === undefined)
     throw new UsageError(`Mend .vela-ls.yaml, or name a version. ${mistake.message}`);

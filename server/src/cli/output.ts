@@ -50,7 +50,7 @@ export class Output {
   /** Reports each file at or below the roots that could not be read. */
   reportUnreadable(roots: readonly string[]): void {
     for (const failure of new Set(roots.flatMap((root) => this.workspace.failuresWithin(root)))) {
-      const severity = this.workspace.options.severities?.[failure.code] ?? failure.severity;
+      const severity = this.workspace.severitiesFor(failure.location.uri)[failure.code] ?? failure.severity;
       if (severity !== "off")
         this.report(failure.location.uri, null, { problems: [{ ...failure, severity }] });
     }

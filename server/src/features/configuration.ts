@@ -5,7 +5,7 @@ import { hasErrors, type Problem, problem } from "../base/problem";
 import type { Location } from "../base/span";
 import { nearestTo } from "../base/spelling";
 import { parseRelease } from "../vela/chart-version";
-import type { Options } from "../vela/environment";
+import type { Severities } from "../vela/environment";
 import { definitionKinds, type VelaFile } from "../vela/model";
 import { parseVersion } from "../vela/version";
 import type { Configuration, Pin, SharedSetting } from "../workspace/configuration";
@@ -44,7 +44,8 @@ export function readConfiguration(source: MappedText, locate: Locator): Configur
   reader.share("chart", chart, definitions.chart);
   return {
     folder,
-    options: { version, severities },
+    version,
+    severities,
     definitionPaths,
     chart,
     pins: reader.entries(definitions.pinned, "pinned").flatMap((entry) => reader.pin(entry) ?? []),
@@ -178,13 +179,10 @@ class Reader {
     return this.items(list, "exclude").flatMap((node) => this.parsed(node, compile, advice) ?? []);
   }
 
-  severities(rules: YamlNode | undefined): Options["severities"] {
+  severities(rules: YamlNode | undefined): Severities {
     const levels = this.entries(rules, "rules").flatMap(({ key, keyLocation, node }) => {
       const parsed = parseLevel(`${key}=${this.textOf(node)}`);
-      if (typeof parsed !== "string") {
-        this.share(parsed.code, parsed.level, node);
-        return [[parsed.code, parsed.level] as const];
-      }
+      if (typeof parsed !== "string") return [[parsed.code, parsed.level] as const];
       const blamesKey = typeof parseLevel(key) === "string" || node.value === null;
       return this.refuse(blamesKey ? keyLocation : node.location, parsed) ?? [];
     });

@@ -52,16 +52,18 @@ export async function diagnoseRest(core: Core, file: VelaFile): Promise<Problem[
 }
 
 function combine(
-  { environment: { options } }: Core,
+  { environment }: Core,
   file: VelaFile,
   fromRules: readonly Problem[],
   others: readonly Problem[],
 ): Problem[] {
   // To the other extension a status string is a mere string, so a file that parses has only such errors.
   const leavesSyntax =
-    options.besideCueExtension && file.language === "cue" && parseCue(file.source.text).errors.length > 0;
+    environment.options.besideCueExtension &&
+    file.language === "cue" &&
+    parseCue(file.source.text).errors.length > 0;
   const ours = others.filter(({ code }) => !leavesSyntax || code !== "syntax-error");
-  const levelOf = levelsIn(file.source, options);
+  const levelOf = levelsIn(file.source, environment.severitiesFor(file.source.uri));
   const isOn = (each: Problem): boolean => levelOf(each) !== "off";
   const levelByComment = levelsIn(file.source, {});
   // A comment is about this very fault. A setting is not, so it leaves the engine's proof that rendering fails.

@@ -4,7 +4,7 @@ import type { MappedText } from "../base/mapped-text";
 import { type Problem, problem, type Severity } from "../base/problem";
 import { type Span, touches } from "../base/span";
 import { nearestTo } from "../base/spelling";
-import type { Options } from "../vela/environment";
+import type { Severities } from "../vela/environment";
 import { lineStart } from "../yaml/lines";
 import { isFirstOnLine, lineBefore } from "./margins";
 
@@ -30,16 +30,14 @@ export function parseLevel(text: string): { code: ProblemCode; level: Level } | 
 }
 
 /** A comment on the line wins over one for the file, and that over the setting. */
-export function levelsIn(source: MappedText, { severities }: Options): (problem: Problem) => Level {
+export function levelsIn(source: MappedText, severities: Severities): (problem: Problem) => Level {
   const { directives } = readDirectives(source);
   return ({ location, mendAt = location, code, severity }) => {
     const places = [location, mendAt].filter(({ uri }) => uri === source.uri);
     const meant = directives.filter(
       (each) => each.code === code && places.some(({ span }) => touches(each.reach, span.start)),
     );
-    return (
-      meant.toSorted((a, b) => b.reach.end - a.reach.end).at(-1)?.level ?? severities?.[code] ?? severity
-    );
+    return meant.toSorted((a, b) => b.reach.end - a.reach.end).at(-1)?.level ?? severities[code] ?? severity;
   };
 }
 

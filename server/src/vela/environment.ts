@@ -10,6 +10,8 @@ export interface Environment extends Catalog {
   /** Changes whenever an answer that the file got may change. The content of `files` and `list` does not count. */
   revisionOf(uri: string): number;
   readonly options: Options;
+  /** Those of the options, then those of the `.vela-ls.yaml` files above the file. */
+  severitiesFor(uri: string): Severities;
   /** The one in the options, else the cluster's, else the default. */
   readonly version: Version;
   readonly kinds: Kinds;
@@ -32,9 +34,11 @@ export interface DefinitionSource {
   readonly label: string;
 }
 
+export type Severities = Readonly<Partial<Record<ProblemCode, Severity | "off">>>;
+
 export interface Options {
   readonly version?: Version;
-  readonly severities?: Readonly<Partial<Record<ProblemCode, Severity | "off">>>;
+  readonly severities?: Severities;
   /** Another tool gives `.cue` files their syntax errors, formatting and outline. */
   readonly besideCueExtension?: boolean;
 }

@@ -1,6 +1,7 @@
 import type { Location } from "../base/span";
-import type { Options } from "../vela/environment";
+import type { Severities } from "../vela/environment";
 import type { DefinitionKind, VelaFile } from "../vela/model";
+import type { Version } from "../vela/version";
 
 export const configurationName = ".vela-ls.yaml";
 
@@ -18,7 +19,8 @@ export interface Configuration {
   /** The pipes that count as files of its folder. */
   readonly pipes?: readonly string[];
   readonly shared: readonly SharedSetting[];
-  readonly options: Pick<Options, "version" | "severities">;
+  readonly version?: Version;
+  readonly severities: Severities;
   readonly definitionPaths: readonly string[];
   /** The version of the chart that gives the built-in definitions. */
   readonly chart?: string;
@@ -27,7 +29,7 @@ export interface Configuration {
   excludes(uri: string): boolean;
 }
 
-/** The version, the chart or a rule's level: each has one value for a whole workspace. */
+/** The version or the chart: each has one value for a whole workspace. */
 export interface SharedSetting {
   readonly name: string;
   readonly value: string;
@@ -43,16 +45,4 @@ export interface Pin {
   readonly source: string;
   /** The source, as it is written. */
   readonly written: string;
-}
-
-/** Settings and flags win, then each file in turn. */
-export function overriding(options: Options, configurations: readonly Configuration[]): Options {
-  return configurations.reduce<Options>(
-    (first, { options: next }) => ({
-      ...first,
-      version: first.version ?? next.version,
-      severities: { ...next.severities, ...first.severities },
-    }),
-    options,
-  );
 }

@@ -1,4 +1,5 @@
 /** Where the files at hand lie, and what that says about each. All names are URIs. */
+import type { Severities } from "../vela/environment";
 import type { DefinitionKind } from "../vela/model";
 import type { Configuration, Pin } from "./configuration";
 import { isWithin } from "./files";
@@ -62,6 +63,19 @@ export function pinFor(roots: Roots, kind: DefinitionKind, name: string, from: s
   const [nearest] = configurationsAbove(roots, from);
   const pins = nearest?.pins.filter((pin) => pin.name === name) ?? [];
   return pins.find((pin) => pin.kind === kind) ?? pins.find((pin) => pin.kind === undefined);
+}
+
+/** The nearest configuration that names a code decides. */
+export function severitiesFor(roots: Roots, uri: string): Severities {
+  const above = configurationsAbove(roots, uri);
+  // One further up was found for another root, and must not change this one's results.
+  const own = above.slice(0, above.findIndex(({ isNested }) => !isNested) + 1 || undefined);
+  // An unsaved file, for one, lies nowhere.
+  const isPlaced = above.length > 0 || roots.folders.some((root) => isWithin(root, uri));
+  return (isPlaced ? own : topConfigurations(roots)).reduce<Severities>(
+    (nearer, { severities }) => ({ ...severities, ...nearer }),
+    {},
+  );
 }
 
 /** The nearest first. */

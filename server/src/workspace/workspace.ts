@@ -4,13 +4,20 @@ import { type Location, startOf } from "../base/span";
 import type { BuiltIns, Kinds } from "../kubernetes/kinds";
 import { releaseAnalysis } from "../vela/analysis/analysis";
 import { systemNamespace } from "../vela/built-in";
-import type { Addon, DefinitionSource, Environment, ExternalPackage, Options } from "../vela/environment";
+import type {
+  Addon,
+  DefinitionSource,
+  Environment,
+  ExternalPackage,
+  Options,
+  Severities,
+} from "../vela/environment";
 import type { Definition, DefinitionKind, Lookup, Referable, VelaFile } from "../vela/model";
 import { readVelaFile } from "../vela/read";
 import { defaultVersion, type Version } from "../vela/version";
 import { addonOf } from "./addons";
 import { bearsOnCatalog, CatalogIndex, hasSameNames, type Namesakes } from "./catalog-index";
-import { type Configuration, overriding } from "./configuration";
+import type { Configuration } from "./configuration";
 import { Dependencies } from "./dependencies";
 import { externalPackagesOf, mayHoldPackage } from "./external-packages";
 import type { Files } from "./files";
@@ -20,6 +27,7 @@ import {
   definitionRootsFor,
   isOwnWork,
   type Roots,
+  severitiesFor,
   shortPath,
   sourceRootOf,
   topConfigurations,
@@ -201,7 +209,14 @@ export class Workspace implements Environment {
   }
 
   get options(): Options {
-    return (this.derived.options ??= overriding(this.given, topConfigurations(this.roots)));
+    return (this.derived.options ??= {
+      ...this.given,
+      version: this.given.version ?? topConfigurations(this.roots).find(({ version }) => version)?.version,
+    });
+  }
+
+  severitiesFor(uri: string): Severities {
+    return { ...severitiesFor(this.roots, this.disk.canonical(uri)), ...this.given.severities };
   }
 
   /** A version from settings or flags overrides a pinned chart of another line. */

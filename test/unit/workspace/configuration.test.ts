@@ -10,14 +10,15 @@ suite(".vela-ls.yaml", () => {
   const name = "work/.vela-ls.yaml";
 
   test("is found upward, read as it is written, and overridden by settings", async () => {
-    const { workspace } = await workspaceWith({
+    const { workspace, at } = await workspaceWith({
       ".vela-ls.yaml": "version: 1.10\nrules: {unused-parameter: off, unused-import: error}",
     });
     assert.equal(workspace.version, "1.10");
     workspace.setOptions({ version: parseVersion("1.9"), severities: { "unused-import": "hint" } });
-    assert.deepEqual(workspace.options, {
-      version: "1.9",
-      severities: { "unused-parameter": "off", "unused-import": "hint" },
+    assert.equal(workspace.version, "1.9");
+    assert.deepEqual(workspace.severitiesFor(at("work/a.cue")), {
+      "unused-parameter": "off",
+      "unused-import": "hint",
     });
   });
 
@@ -124,22 +125,39 @@ suite(".vela-ls.yaml", () => {
     );
   });
 
+  test("a nested one adds rules for its own folder, and an unsaved file gets those at the top", async () => {
+    const { workspace, at } = await workspaceWith({
+      [name]: "rules: {unused-import: error, unused-parameter: error}",
+      "work/team/.vela-ls.yaml": "rules: {unused-parameter: off}",
+    });
+    const top = { "unused-import": "error", "unused-parameter": "error" };
+    assert.deepEqual(
+      [at("work/team/a.cue"), at("work/team-b/a.cue"), "untitled:Untitled-1"].map((uri) =>
+        workspace.severitiesFor(uri),
+      ),
+      [{ ...top, "unused-parameter": "off" }, top, top],
+    );
+    assert.deepEqual(
+      workspace.configurations.flatMap(({ file }) => file.problems),
+      [],
+    );
+  });
+
   test("a nested one is told what it cannot set, and an excluded one is not read", async () => {
-    const text =
-      "version: 1.9\ndefinitions: {chart: 1.9.2}\nrules: {unused-import: off, unused-parameter: hint}";
+    const text = "version: 1.9\ndefinitions: {chart: 1.9.2}";
     const { workspace } = await workspaceWith({
-      [name]: "version: 1.10\nrules: {unused-import: off}\nexclude: [vendor]",
+      [name]: "version: 1.10\nexclude: [vendor]",
       "work/team/.vela-ls.yaml": text,
       "work/vendor/.vela-ls.yaml": "wrong",
     });
-    assert.deepEqual(workspace.options, { version: "1.10", severities: { "unused-import": "off" } });
+    assert.equal(workspace.version, "1.10");
     assert.equal(workspace.chartWish.pinned, undefined);
     const problems = workspace.configurations.flatMap(({ file }) => file.problems);
     assert.deepEqual(
       problems.map(({ location: { span } }) => text.slice(span.start, span.end)),
-      ["hint", "1.9", "1.9.2"],
+      ["1.9", "1.9.2"],
     );
-    assert.match(problems[1].message, /work\/\.vela-ls\.yaml sets it to 1\.10/);
+    assert.match(problems[0].message, /work\/\.vela-ls\.yaml sets it to 1\.10/);
   });
 
   for (const [text, marked, message] of [

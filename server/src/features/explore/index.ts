@@ -40,7 +40,9 @@ export function explore(
     await search.run(seed);
 
     const source = core.environment.file(definition.location.uri)?.source;
-    const levelOf = source ? levelsIn(source, core.environment.options) : ({ severity }: Problem) => severity;
+    const levelOf = source
+      ? levelsIn(source, core.environment.severitiesFor(source.uri))
+      : ({ severity }: Problem) => severity;
     const leveled = (each: Problem): Problem[] => {
       const severity = levelOf(each);
       return severity === "off" ? [] : [{ ...each, severity }];

@@ -132,6 +132,7 @@ export function withCatalog(environment: Environment, catalog: Catalog): Environ
     kinds,
     externalPackages,
     revisionOf: (uri) => environment.revisionOf(uri),
+    severitiesFor: (uri) => environment.severitiesFor(uri),
     addonOf: (uri) => environment.addonOf(uri),
     canonical: (uri) => environment.canonical(uri),
     isBorrowed: (uri) => environment.isBorrowed(uri),
