@@ -1,7 +1,7 @@
 /** Reads the files that a command is given, and the definitions at hand for them. */
 import { statSync } from "node:fs";
 import type { Core } from "../features/core";
-import { parseLevel } from "../features/severities";
+import { parseLevel } from "../features/levels";
 import { findConfigurations } from "../host/configurations";
 import { createCore } from "../host/core";
 import { uriOf } from "../host/disk";

@@ -17,7 +17,7 @@ export function fixableAt(
   environment: Environment,
   published?: readonly Problem[],
 ): Problem[] {
-  const levelOf = levelsIn(file.source, environment.severitiesFor(file.source.uri));
+  const levelOf = levelsIn(file, environment);
   const fromRules = [
     ...ruleProblemsOfFile(file, environment),
     ...(published ? [] : [...file.applications, ...file.referables]).flatMap((each) =>

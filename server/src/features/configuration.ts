@@ -15,7 +15,7 @@ import type { Workspace } from "../workspace/workspace";
 import type { YamlEntry, YamlNode } from "../yaml/node";
 import { readYaml } from "../yaml/read";
 import { compileGlob } from "./glob";
-import { parseLevel } from "./severities";
+import { parseLevel } from "./levels";
 
 /** Turns a path as it is written into a URI, or says why it cannot be used. */
 export type Locator = (path: string) => string | Pick<Problem, "severity" | "message">;

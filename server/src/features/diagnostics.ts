@@ -16,12 +16,13 @@ import { locateKey } from "../yaml/navigate";
 import { diagnoseApplication, diagnoseReferable } from "./application";
 import { diagnoseSuite } from "./cases/diagnose";
 import { type Core, type Item, itemsOf } from "./core";
+import { directivesOf } from "./directives";
 import { looseProblems } from "./loose-problems";
 import { explains, mergeProblems } from "./merge-problems";
 import { withMeantReference } from "./misspelt-reference";
 import { definitionRuleProblems, ruleProblemsInTurns } from "./rules";
 import { isOwedToSample } from "./sample-faults";
-import { levelsIn, readDirectives } from "./severities";
+import { levelsIn } from "./severities";
 import { withoutSharedFixes } from "./shared-text";
 import { status } from "./status";
 
@@ -40,7 +41,7 @@ export async function diagnoseRest(core: Core, file: VelaFile): Promise<Problem[
     units.length > 0 ||
     (itemsOf(file).length === 0 && file.referables.length > 0) ||
     file.suites !== undefined;
-  const others = [...loose, ...(hasOwn ? readDirectives(file.source).problems : [])];
+  const others = [...loose, ...(hasOwn ? directivesOf(file, core.environment).problems : [])];
   for (const referable of file.referables) {
     const check = async (): Promise<Outcome<never>> => ({
       problems: await diagnoseReferable(core, file, referable),
@@ -63,9 +64,9 @@ function combine(
     file.language === "cue" &&
     parseCue(file.source.text).errors.length > 0;
   const ours = others.filter(({ code }) => !leavesSyntax || code !== "syntax-error");
-  const levelOf = levelsIn(file.source, environment.severitiesFor(file.source.uri));
+  const levelOf = levelsIn(file, environment);
   const isOn = (each: Problem): boolean => levelOf(each) !== "off";
-  const levelByComment = levelsIn(file.source, {});
+  const levelByComment = levelsIn(file, environment, {});
   // A comment is about this very fault. A setting is not, so it leaves the engine's proof that rendering fails.
   const silences = (rule: Problem, other: Problem): boolean =>
     !isOn(rule) && explains(rule, other) && (other.severity !== "error" || levelByComment(rule) === "off");
@@ -97,7 +98,7 @@ export async function diagnoseItem(core: Core, file: VelaFile, item: Item): Prom
   const fromRules = await guarded(item.location, async () => ({
     problems: item.type === "definition" ? await applyRules(core, item) : [],
   }));
-  const directives = item === itemsOf(file)[0] ? readDirectives(file.source).problems : [];
+  const directives = item === itemsOf(file)[0] ? directivesOf(file, core.environment).problems : [];
   return combine(core, file, fromRules.problems, [...fromEngine, ...directives]);
 }
 

@@ -1,6 +1,6 @@
 /** Reads the client's `kubevela` settings. What is malformed counts as not set. */
 import { type Json, objectAt, stringAt, stringsAt, valueAt } from "../base/json";
-import { parseLevel } from "../features/severities";
+import { parseLevel } from "../features/levels";
 import type { Options } from "../vela/environment";
 import { parseVersion } from "../vela/version";
 import type { ClusterName } from "../workspace/library";

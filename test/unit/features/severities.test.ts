@@ -34,6 +34,42 @@ suite("severities", () => {
       # vela-ls: unknown-typ
     # ^^^^^^^^^^^^^^^^^^^^^^ warning invalid-directive: Did you mean unknown-type?`),
     }));
+
+  for (const [form, text] of [
+    ["block", "|\n          # vela-ls-file: unknown-type\n          // vela-ls-file: unknown-type, nonsense"],
+    ["quoted string", "'a # vela-ls-file: unknown-type -- a'"],
+  ])
+    test(`what a YAML ${form} holds is no comment`, () =>
+      checkDiagnostics({
+        "a.yaml": application(`
+  components:
+    - name: a
+      type: absent
+      #     ^^^^^^ error unknown-type
+      properties:
+        script: ${text}`),
+      }));
+
+  test("nor is what a CUE string holds", () =>
+    checkDiagnostics({
+      "a.cue": definition(
+        "component",
+        "a",
+        `
+      output: {kind: "A", script: """
+        // vela-ls-file: unused-parameter
+        """}
+      parameter: a: int
+              // ^ hint unused-parameter`,
+      ),
+    }));
+
+  test("a comment counts after a quote that opens no string", () =>
+    checkDiagnostics({
+      "a.yaml": application(`
+  components:
+    - {name: a, type: absent, properties: {size: 12"}} # vela-ls: unknown-type`),
+    }));
 });
 
 suite("beside the official CUE extension", () => {

@@ -39,10 +39,8 @@ export function explore(
     const search = new Search(bench, progress);
     await search.run(seed);
 
-    const source = core.environment.file(definition.location.uri)?.source;
-    const levelOf = source
-      ? levelsIn(source, core.environment.severitiesFor(source.uri))
-      : ({ severity }: Problem) => severity;
+    const file = core.environment.file(definition.location.uri);
+    const levelOf = file ? levelsIn(file, core.environment) : ({ severity }: Problem) => severity;
     const leveled = (each: Problem): Problem[] => {
       const severity = levelOf(each);
       return severity === "off" ? [] : [{ ...each, severity }];
