@@ -1,4 +1,5 @@
 /** An Application's health, as lines for a terminal. */
+import { namedByPlace } from "../cluster/summary-components";
 import type { ApplicationSummary, ComponentSummary, LiveName, StepSummary, Verdict } from "../protocol";
 import type { Sighting } from "./watch";
 
@@ -30,7 +31,9 @@ function describe(summary: ApplicationSummary): string[] {
     ),
   ];
   // Where the components say it, the heading need not.
-  const isRepeated = components.some((each) => summary.message?.startsWith(`${each.name}: ${each.message}`));
+  const isRepeated = namedByPlace(components).some((each) =>
+    summary.message?.startsWith(`${each.name}: ${each.message}`),
+  );
   return [
     `${name}${revision ? ` (${revision})` : ""}: ${said({ ...summary, message: isRepeated ? undefined : summary.message })}`,
     ...details.map((line) => `  ${line}`),

@@ -48,6 +48,16 @@ function withTextsOf(hidden: Json | undefined, reports: readonly Json[]): Json[]
   });
 }
 
+/** For messages: one that runs in several places has its place in its name. */
+export function namedByPlace(components: readonly ComponentSummary[]): ComponentSummary[] {
+  return components.map((component) => {
+    const { name, cluster, namespace } = component;
+    const isAlone = !components.some((each) => each !== component && each.name === name);
+    const place = [cluster, namespace].filter(Boolean).join("/");
+    return isAlone ? component : { ...component, name: `${name} in ${place}` };
+  });
+}
+
 /** While the workflow runs, what is not healthy yet is no cause for alarm. */
 export function isSettled(run: Json | undefined): boolean {
   return valueAt(run, "workflow", "finished") === true || hasSucceeded(run);

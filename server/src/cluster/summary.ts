@@ -6,7 +6,7 @@
 import { type Json, listAt, stringAt, valueAt } from "../base/json";
 import type { ApplicationSummary, ComponentSummary, Health, StepSummary, WorkflowAction } from "../protocol";
 import type { Resource } from "../vela/model";
-import { summarizeComponents } from "./summary-components";
+import { namedByPlace, summarizeComponents } from "./summary-components";
 import { flatten, summarizeSteps } from "./summary-steps";
 import { freezeAnnotation, isFrozen, isPaused, pauseLabel, publishVersionPath } from "./switches";
 
@@ -26,7 +26,8 @@ export function summarize(application: Resource): ApplicationSummary {
   const steps = deleting ? lastSteps(application) : summarizeSteps(spec, run);
   const verdict = deleting
     ? deletion(status)
-    : (refusal(status) ?? (run ? outcome(run, components, steps) : waiting(application, status)));
+    : (refusal(status) ??
+      (run ? outcome(run, namedByPlace(components), steps) : waiting(application, status)));
   return {
     uid: stringAt(metadata, "uid") ?? "",
     name: stringAt(metadata, "name") ?? "",

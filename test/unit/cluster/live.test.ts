@@ -383,7 +383,9 @@ suite("live health", () => {
       deployment(1),
     ).put(deployment(0), "east");
     world.failures.set("west", { kind: "unreachable", message: "Down." });
-    const { health, places } = (await world.summary())!;
+    const { health, message, places } = (await world.summary())!;
+    assert.match(message!, /^web in east\/default: /);
+    assert.match(places.find(({ cluster }) => cluster === "east")!.message!, /^web: /);
     assert.deepEqual(places.map((each) => `${each.cluster} ${each.health}`).sort(), [
       "east unhealthy",
       "local healthy",

@@ -36,6 +36,20 @@ suite("Application summary", () => {
       assert.equal(summaryOf({ workflow: { appRevision } }).health, health));
   }
 
+  test("names the place at fault of a component that has several", () => {
+    const services = [
+      { name: "web", namespace: "a", healthy: true },
+      { name: "web", namespace: "b", healthy: false, message: "Ready:0/1" },
+    ];
+    const { message, components } = summaryOf({ status: { services } });
+    assert.equal(message, "web in local/b: Ready:0/1");
+    assert.deepEqual(
+      components.map(({ name }) => name),
+      ["web", "web"],
+    );
+    assert.equal(summaryOf({ status: { services: services.slice(1) } }).message, "web: Ready:0/1");
+  });
+
   test("says why nothing happens to a paused Application", () => {
     const labels = { "controller.core.oam.dev/pause": "true" };
     assert.match(summaryOf({ metadata: { generation: 3, labels } }).message!, /^Paused by the label/);

@@ -5,7 +5,7 @@ import type { ApplicationSummary, ComponentSummary, Health, PlaceSummary, Verdic
 import { hubCluster } from "../../vela/application/placements";
 import type { Resource } from "../../vela/model";
 import { quote, runOf, summarize } from "../summary";
-import { hasSucceeded, isSettled } from "../summary-components";
+import { hasSucceeded, isSettled, namedByPlace } from "../summary-components";
 import { publishVersionPath } from "../switches";
 import { observeComponent, type Setting } from "./components";
 import { type Inventory, inventoryOf, type Member } from "./inventory";
@@ -45,7 +45,8 @@ export async function observe(
     for (const member of members) claimed.add(member);
   }
   const unclaimed = inventory.current.filter((member) => !claimed.has(member));
-  const verdict = verdictOf(reported, components);
+  const named = namedByPlace(components);
+  const verdict = verdictOf(reported, named);
   return {
     ...reported,
     ...verdict,
@@ -60,7 +61,7 @@ export async function observe(
         whyUnconfirmed(application, version),
         whyUnseen(inventory),
         whyGone(unclaimed),
-        whyAiling(verdict, components),
+        whyAiling(verdict, named),
         components.find(({ warning }) => warning)?.warning,
       ]
         .filter(Boolean)
@@ -199,6 +200,6 @@ function placesOf(components: readonly ComponentSummary[]): PlaceSummary[] {
   return [...new Map(placed.map((each) => [keyOf(each), each])).values()].map((first) => ({
     cluster: first.cluster ?? hubCluster,
     environment: first.environment,
-    ...worstOf(placed.filter((each) => keyOf(each) === keyOf(first))),
+    ...worstOf(namedByPlace(placed.filter((each) => keyOf(each) === keyOf(first)))),
   }));
 }
