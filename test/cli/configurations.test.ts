@@ -44,7 +44,8 @@ suite("the .vela-ls.yaml that holds for a path", () => {
         "a/strict/app.yaml invalid-property",
         "b/app.yaml invalid-property",
       ]);
-    assert.deepEqual(codes(folder, "."), ["b/app.yaml invalid-property"]);
+    for (const more of [[], ["a/strict/app.yaml"]])
+      assert.deepEqual(codes(folder, ".", ...more), ["b/app.yaml invalid-property"]);
   });
 
   test("is the current folder's for a pipe, and for the socket that a program gives as input", () => {

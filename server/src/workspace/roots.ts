@@ -65,17 +65,20 @@ export function pinFor(roots: Roots, kind: DefinitionKind, name: string, from: s
   return pins.find((pin) => pin.kind === kind) ?? pins.find((pin) => pin.kind === undefined);
 }
 
-/** The nearest configuration that names a code decides. */
+/** The nearest configuration that names a code decides. What is not on disk, such as an unsaved file, gets those at the top. */
 export function severitiesFor(roots: Roots, uri: string): Severities {
-  const above = configurationsAbove(roots, uri);
-  // One further up was found for another root, and must not change this one's results.
-  const own = above.slice(0, above.findIndex(({ isNested }) => !isNested) + 1 || undefined);
-  // An unsaved file, for one, lies nowhere.
-  const isPlaced = above.length > 0 || roots.folders.some((root) => isWithin(root, uri));
-  return (isPlaced ? own : topConfigurations(roots)).reduce<Severities>(
-    (nearer, { severities }) => ({ ...severities, ...nearer }),
-    {},
-  );
+  return (
+    uri.startsWith("file:") ? configurationsOver(roots, uri) : topConfigurations(roots)
+  ).reduce<Severities>((nearer, { severities }) => ({ ...severities, ...nearer }), {});
+}
+
+/** Those above a file that its outermost root brings. One further up was found for another root. */
+function configurationsOver(roots: Roots, uri: string): Configuration[] {
+  const [outermost = uri] = roots.folders
+    .filter((root) => isWithin(root, uri))
+    .sort((a, b) => a.length - b.length);
+  const furtherUp = configurationsAbove(roots, outermost).slice(1);
+  return configurationsAbove(roots, uri).filter((each) => !furtherUp.includes(each));
 }
 
 /** The nearest first. */

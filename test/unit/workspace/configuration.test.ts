@@ -137,6 +137,7 @@ suite(".vela-ls.yaml", () => {
       ),
       [{ ...top, "unused-parameter": "off" }, top, top],
     );
+    assert.deepEqual(workspace.severitiesFor(at("elsewhere/a.cue")), {});
     assert.deepEqual(
       workspace.configurations.flatMap(({ file }) => file.problems),
       [],
