@@ -30,7 +30,7 @@ export class ImpactView implements vscode.Disposable {
       getChildren: (row) => (row ? row.children : this.rows),
     };
     this.view = vscode.window.createTreeView("kubevela.impact", { treeDataProvider, showCollapseAll: true });
-    const watcher = vscode.workspace.createFileSystemWatcher("**/*.{cue,yaml,yml}");
+    const watcher = vscode.workspace.createFileSystemWatcher("**/*.{cue,yaml,yml,json}");
     // An open file is compared as its editor has it, so saving it changes nothing.
     const changedOnDisk = (file: vscode.Uri): void => {
       if (!vscode.workspace.textDocuments.some(({ uri }) => uri.toString() === file.toString()))

@@ -22,6 +22,6 @@ export const catalogExplanations: readonly Explanation[] = [
     severity: "error",
     summary: "A part of `.vela-ls.yaml` is wrong, and is left out.",
     details:
-      "It is a warning for a path that waits for workspace trust. [Definitions at hand](../definitions-at-hand.md#vela-lsyaml) lists the keys.",
+      "It is a warning for a path that waits for workspace trust, and for a `version` or `chart` that another file overrules. [Definitions at hand](../definitions-at-hand.md#vela-lsyaml) lists the keys.",
   },
 ];
