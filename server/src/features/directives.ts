@@ -3,11 +3,10 @@ import { Attached } from "../base/attached";
 import type { ProblemCode } from "../base/codes";
 import { type Problem, problem } from "../base/problem";
 import type { Span } from "../base/span";
-import { unitsOf } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
 import { lineStart } from "../yaml/lines";
-import { tokensOf } from "../yaml/tokens";
+import { commentsOf } from "./comments";
 import { type Level, parseLevel } from "./levels";
 import { isFirstOnLine } from "./margins";
 
@@ -33,34 +32,23 @@ export function directivesOf(file: VelaFile, environment: Environment): Directiv
 }
 
 function read(file: VelaFile, environment: Environment): Directives {
-  const { source } = file;
   const directives: Directive[] = [];
   const problems: Problem[] = [];
-  for (const { start, end } of source.text.includes("vela-ls") ? commentsOf(file, environment) : []) {
-    const match = /(?<=^|\s)(?:\/\/|#)[ \t]*vela-ls(-file)?:(.*)/.exec(source.text.slice(start, end));
+  for (const { code, span } of file.source.text.includes("vela-ls") ? commentsOf(file, environment) : []) {
+    const match = /(?<=^|\s)(?:\/\/|#)[ \t]*vela-ls(-file)?:(.*)/.exec(code.text.slice(span.start, span.end));
     if (match === null) continue;
-    const comment = { start: start + match.index, end: start + match.index + match[0].length };
-    const reach = match[1] ? { start: 0, end: Infinity } : lineMeant(source.text, comment);
+    const start = span.start + match.index;
+    const comment = { start, end: start + match[0].length };
+    const reach = match[1] ? { start: 0, end: Infinity } : code.locate(lineMeant(code.text, comment)).span;
     // What follows two dashes is the author's reason.
     for (const entry of (match[2] ?? "").replace(/\s--.*/, "").split(",")) {
       const parsed = parseLevel(entry);
       if (typeof parsed === "string")
-        problems.push(problem("warning", "invalid-directive", source.locate(comment), parsed));
+        problems.push(problem("warning", "invalid-directive", code.locate(comment), parsed));
       else directives.push({ ...parsed, reach });
     }
   }
   return { directives, problems };
-}
-
-/** Those of the YAML and of the code in it, in order. What looks like one in a script or other string is none. */
-function commentsOf(file: VelaFile, environment: Environment): Span[] {
-  const comments = unitsOf(file, environment).flatMap((unit) =>
-    unit.syntax.comments.map((each) => unit.locate(each).span),
-  );
-  if (file.language === "yaml")
-    for (const token of tokensOf(file.source.text)) if (token.type === "comment") comments.push(token);
-  // A definition's metadata overlaps its template.
-  return [...new Map(comments.map((each) => [each.start, each])).values()].sort((a, b) => a.start - b.start);
 }
 
 function lineMeant(text: string, comment: Span): Span {

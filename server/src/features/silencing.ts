@@ -1,13 +1,14 @@
 /** The quick fix that turns a diagnostic off with a comment. */
 import type { Edit } from "../base/edit";
 import type { Fix } from "../base/problem";
-import { touches } from "../base/span";
+import { type Span, touches } from "../base/span";
 import { pathTo } from "../cue/syntax/tree";
 import { type Cursor, cursorAt, type Unit } from "../vela/analysis/unit";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
 import { lineStart } from "../yaml/lines";
 import { nodeAt, pathAt } from "../yaml/navigate";
+import { readComments } from "../yaml/read";
 import { marginAt } from "./margins";
 
 /** At the end of its line where that is safe: above a parameter it may join the description. */
@@ -35,7 +36,7 @@ function silencingInCode(file: VelaFile, { unit, offset }: Cursor, code: string)
   if (!endsLine || isInString) return undefined;
   const edit = opensFragileStruct(unit, offset)
     ? directiveAbove(unit, offset, code)
-    : directiveEdit(text, offset, "//", code);
+    : directiveEdit(text, unit.syntax.comments, offset, "//", code);
   return edit && unit.code.editInFile(edit);
 }
 
@@ -62,10 +63,11 @@ function directiveAbove(unit: Unit, offset: number, code: string): Edit | undefi
 
 /** Only where a comment changes nothing: not in JSON, and not inside a text of several lines. */
 function silencingInYaml(
-  { source: { text }, applications, referables }: VelaFile,
+  { source, applications, referables }: VelaFile,
   code: string,
   offset: number,
 ): Edit | undefined {
+  const { text } = source;
   const nodes = [...applications.map(({ form }) => form.node), ...referables.map(({ node }) => node)];
   const root = nodes.find(({ location }) => touches(location.span, offset));
   const end = offset + restOfLine(text, offset).length;
@@ -73,14 +75,21 @@ function silencingInYaml(
   const last = nodeAt(root, ...pathAt(root, end));
   if (last?.kind === "scalar" && text.slice(last.location.span.start, last.location.span.end).includes("\n"))
     return undefined;
-  return directiveEdit(text, offset, "#", code);
+  return directiveEdit(text, text.includes("vela-ls") ? readComments(source) : [], offset, "#", code);
 }
 
 /** Extends the line's `vela-ls:` comment, before its reason, or else starts one. */
-function directiveEdit(text: string, offset: number, opener: "//" | "#", code: string): Edit {
-  const rest = restOfLine(text, offset);
-  const existing = new RegExp(String.raw`${opener}\s*vela-ls:.*?(?=\s--|$)`).exec(rest);
-  const at = offset + (existing ? existing.index + existing[0].length : rest.length);
+function directiveEdit(
+  text: string,
+  comments: readonly Span[],
+  offset: number,
+  opener: "//" | "#",
+  code: string,
+): Edit {
+  const end = offset + restOfLine(text, offset).length;
+  const start = comments.find((each) => each.start < end && offset < each.end)?.start ?? end;
+  const existing = new RegExp(String.raw`${opener}\s*vela-ls:.*?(?=\s--|$)`).exec(text.slice(start, end));
+  const at = existing ? start + existing.index + existing[0].length : end;
   const addition = existing ? `, ${code}=off` : ` ${opener} vela-ls: ${code}=off`;
   return { span: { start: at, end: at }, text: addition };
 }

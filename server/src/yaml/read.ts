@@ -5,12 +5,12 @@ import { problem } from "../base/problem";
 import type { Span } from "../base/span";
 import { buildNodes } from "./build";
 import { assemble, type Draft } from "./draft";
-import { maskHelm } from "./helm";
+import { type Masked, maskHelm } from "./helm";
 import { type Aliased, maxTokens, TooComplex } from "./limits";
 import type { YamlDocument } from "./node";
 import { parseWithRepairs } from "./repair";
 import { describeErrors, refusedByKubectl, unprintable, unprintableCharacter } from "./syntax-errors";
-import { hasMoreTokens } from "./tokens";
+import { hasMoreTokens, tokensOf } from "./tokens";
 
 export { isHelmExpression } from "./helm";
 
@@ -22,8 +22,7 @@ export function readYaml(source: MappedText): YamlDocument[] {
     return [{ location: source.locate({ start: 0, end: source.text.length }), problems, templated: false }];
   }
   const aliased = { values: 0, characters: 0 };
-  const text = withPlainLineBreaks(source);
-  const { draft, expressions } = maskHelm({ source: text, masked: text.text.replace(unprintable, "_") });
+  const { draft, expressions } = draftOf(source);
   const spans = documentSpans(draft.masked);
   return spans.map((span, index) => {
     const from = index === 0 ? 0 : draft.source.toFile(span.start);
@@ -35,6 +34,27 @@ export function readYaml(source: MappedText): YamlDocument[] {
       templated,
     };
   });
+}
+
+/** Where the comments are in the file. An unclosed quote hides none, as it hides no value. */
+export function readComments(source: MappedText): Span[] {
+  if (excessOf(source.text)) return [];
+  const { draft } = draftOf(source);
+  return documentSpans(draft.masked).flatMap((span) => {
+    try {
+      const repaired = parseWithRepairs(assemble(draft, [span])).draft;
+      const comments = [...tokensOf(repaired.masked)].filter(({ type }) => type === "comment");
+      return comments.map((each) => repaired.source.locate(each).span);
+    } catch (error) {
+      if (error instanceof TooComplex) return [];
+      throw error;
+    }
+  });
+}
+
+function draftOf(source: MappedText): Masked {
+  const text = withPlainLineBreaks(source);
+  return maskHelm({ source: text, masked: text.text.replace(unprintable, "_") });
 }
 
 function excessOf(text: string): string | undefined {

@@ -64,6 +64,38 @@ suite("severities", () => {
       ),
     }));
 
+  test("a comment counts below a quote that is not closed yet", () =>
+    checkDiagnostics({
+      "a.yaml": application(`
+  components:
+    - name: "a
+      type: absent # vela-ls: unknown-type
+# vela-ls-file: syntax-error`),
+    }));
+
+  const resource = (schematic: string) => `apiVersion: core.oam.dev/v1beta1
+kind: ComponentDefinition
+metadata: {name: a}
+spec:
+  workload: {type: autodetects.core.oam.dev}
+  schematic:
+    ${schematic}`;
+
+  test("a comment counts in a Terraform module", () =>
+    checkDiagnostics({
+      "a.yaml": resource(`terraform:
+      configuration: |
+        variable "a" { type = strin } # vela-ls: schema-unavailable
+        output "b" { value = " # vela-ls: nonsense" }`),
+    }));
+
+  test("a comment in a quoted template is about the template's line", () =>
+    checkDiagnostics({
+      "a.yaml": resource(String.raw`cue:
+      template: "parameter: {\na: int\nb: int // vela-ls: unused-parameter\n}\noutput: kind: \"A\""
+      #                        ^ hint unused-parameter`),
+    }));
+
   test("a comment counts after a quote that opens no string", () =>
     checkDiagnostics({
       "a.yaml": application(`

@@ -24,6 +24,14 @@ suite("turning a diagnostic off", () => {
       assert.equal(silenced(line + rest), `${line.replace("$0", "")} ${directive}${rest}`);
   });
 
+  test("joins the line's comment, but no string that looks like one", () => {
+    assert.equal(
+      silenced("a: $0b // vela-ls: unused-import -- why"),
+      "a: b // vela-ls: unused-import, unknown-parameter=off -- why",
+    );
+    assert.equal(silenced('a: $0b + " // vela-ls: c"'), `a: b + " // vela-ls: c" ${directive}`);
+  });
+
   test("goes above a field's comments where KubeVela's formatter would misplace it", () => {
     for (const [line, rest] of [
       ["a: *{", "} | null"],

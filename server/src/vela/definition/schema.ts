@@ -8,6 +8,7 @@ import type { Evaluator, Library } from "../../cue/engine/evaluator";
 import { textAt } from "../read/yaml-form";
 import { type ParameterSchema, parameterSchema, type SchemaFault } from "../schema";
 import { templateName } from "../schema/faults";
+import type { Definition } from "../model";
 import type { RemoteModule, TerraformModules } from "../terraform/modules";
 import { terraformSchema, unfetchedTerraformSchema } from "../terraform/schema";
 import { isTerraform, type Stored } from "./stored";
@@ -62,11 +63,15 @@ export function remoteModuleOf({ resource }: Stored): RemoteModule | undefined {
   };
 }
 
+/** The HCL of a Terraform component, where its YAML holds it. */
+export function writtenModuleOf({ form }: Definition): MappedText | undefined {
+  return form.language === "yaml" ? textAt(form.node, ...terraform, "configuration") : undefined;
+}
+
 function schemaOfModule(modules: TerraformModules, stored: Stored): Outcome<JsonObject> {
-  const { form, location } = stored.definition;
+  const { location } = stored.definition;
   const remote = remoteModuleOf(stored);
-  const written =
-    !remote && form.language === "yaml" ? textAt(form.node, ...terraform, "configuration") : undefined;
+  const written = remote ? undefined : writtenModuleOf(stored.definition);
   if (written) return terraformSchema(written);
 
   const hcl = remote
