@@ -49,6 +49,25 @@ suite("vela-ls impact", () => {
     );
   });
 
+  test("sees a break from the hook of a linked work tree, where git names the repository", () => {
+    const [main, linked] = [repository(web), folderWith({})];
+    git(main, "worktree", "add", "--quiet", "--detach", linked);
+    writeFileSync(path.join(linked, "defs/web.cue"), edited(web, "*1 | int", "int"));
+    const GIT_DIR = path.join(main, ".git/worktrees", path.basename(linked));
+    const hook = { GIT_DIR, GIT_INDEX_FILE: path.join(GIT_DIR, "index") };
+    const { status, lines } = velaLs(["impact", "defs/web.cue", "--against", "HEAD", "--json"], linked, hook);
+    assert.deepEqual([status, lines.at(-1).result?.verdict], [1, "breaks"]);
+  });
+
+  test("follows git's variables where the repository lies apart from the work tree", () => {
+    const folder = repository(edited(web, "*1", "*2"));
+    const GIT_DIR = path.join(folderWith({}), "apart");
+    renameSync(path.join(folder, ".git"), GIT_DIR);
+    const args = ["impact", "defs/web.cue", "apps", "--against", "HEAD", "--json"];
+    const { lines } = velaLs(args, folder, { GIT_DIR, GIT_WORK_TREE: folder });
+    assert.equal(lines.at(-1).result.verdict, "changes");
+  });
+
   test("compares with a file in the other form, though that is nearer to the Applications", () => {
     const yaml = velaLs(["convert", "web.cue"], folderWith({ "web.cue": web })).stdout;
     const folder = folderWith({

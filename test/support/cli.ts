@@ -7,9 +7,10 @@ import { dist } from "./engine";
 export const program = path.join(dist, "vela-ls.js");
 
 /** Runs the built command. With `--json`, `lines` has what it printed. */
-export function velaLs(args: string[], cwd?: string) {
+export function velaLs(args: string[], cwd?: string, env = {}) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], {
     cwd,
+    env: { ...process.env, ...env },
     encoding: "utf8",
     maxBuffer: 2 ** 28,
   });

@@ -3,6 +3,7 @@ import { mkdtemp, readFile, realpath, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import type { RemoteModule, TerraformModules } from "../vela/terraform/modules";
+import { environmentWithoutRepository } from "./git";
 
 /** KubeVela's own limits. */
 const cloneTimeoutMs = 120_000;
@@ -60,7 +61,7 @@ function clone(url: string, folder: string, timeoutMs: number): Promise<void> {
   ];
   const git = spawn("git", ["clone", ...options, "--", url, folder], {
     env: {
-      ...process.env,
+      ...environmentWithoutRepository(),
       GIT_ALLOW_PROTOCOL: protocols.join(":"),
       GIT_TERMINAL_PROMPT: "0",
       GIT_ASKPASS: "",
