@@ -7,7 +7,7 @@ import { followsDefinitions, byNewest, newestUnder, splitType } from "../vela/re
 import { addonCircles, addonMetadata } from "./addons";
 import { isWithin } from "./files";
 import type { Library, LibraryEntry } from "./library";
-import { pinFor, rankOf, type Roots } from "./roots";
+import { pinFor, rankOf, type Roots, strangersAmong } from "./roots";
 import { Shelf } from "./shelf";
 
 /** All that the catalog is made of. An index is good until the roots change, or a file that `bearsOnCatalog`. */
@@ -218,10 +218,19 @@ export class CatalogIndex {
 
   private byCloseness<Item>(candidates: readonly Shelved<Item>[], asker: string): Item[][] {
     const circles = candidates.length > 1 ? addonCircles(asker, this.holdings.files()) : () => 0;
+    const { roots } = this.holdings;
+    const strangers =
+      candidates.length > 1
+        ? strangersAmong(
+            roots,
+            candidates.map(({ uri }) => uri),
+            asker,
+          )
+        : [];
     const scored = candidates.flatMap(({ uri, isPinned, item }) => {
       if (uri === asker) return [{ item, score: [0, 0, 0, 0] }];
-      const rank = isPinned ? 0 : rankOf(this.holdings.roots, uri, asker);
-      if (rank === undefined) return [];
+      const rank = isPinned ? 0 : rankOf(roots, uri, asker);
+      if (rank === undefined || (rank === 0 && !isPinned && strangers.includes(uri))) return [];
       return [{ item, score: rank === 0 ? [0, circles(uri), ...stepsBetween(asker, uri)] : [rank, 0, 0, 0] }];
     });
     const tiers = new Map<string, Item[]>();

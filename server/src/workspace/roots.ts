@@ -58,6 +58,21 @@ export function rankOf(roots: Roots, uri: string, from: string): number | undefi
   return definitionRootsFor(roots, from).findIndex((root) => isWithin(root, uri)) + 1 || undefined;
 }
 
+/** Those of several namesakes that belong to another folder's configuration, where the `paths` for `from` have one too. */
+export function strangersAmong(roots: Roots, uris: readonly string[], from: string): string[] {
+  const above = configurationsAbove(roots, from);
+  const [own] = above;
+  const isInPaths = (uri: string): boolean =>
+    own?.definitionPaths.some((root) => isWithin(root, uri)) ?? false;
+  if (own === undefined || !uris.some(isInPaths)) return [];
+  return uris.filter(
+    (uri) =>
+      !isInPaths(uri) &&
+      !isWithin(own.folder, uri) &&
+      configurationsAbove(roots, uri).some((each) => !above.includes(each)),
+  );
+}
+
 /** The nearest configuration above the file decides. A pin with a kind wins over one without. */
 export function pinFor(roots: Roots, kind: DefinitionKind, name: string, from: string): Pin | undefined {
   const [nearest] = configurationsAbove(roots, from);

@@ -125,6 +125,22 @@ suite(".vela-ls.yaml", () => {
     );
   });
 
+  test("a folder's paths beat the namesake of a neighbour with its own file, but no other in the workspace", async () => {
+    const files = {
+      "work/teams/a/.vela-ls.yaml": "definitions: {paths: [../../platform]}",
+      "work/teams/b/.vela-ls.yaml": "",
+      "work/teams/b/web.yaml": web("b"),
+      "work/platform/web.yaml": web("platform"),
+    };
+    const marks = async (more = {}) => {
+      const { resolve } = await workspaceWith({ ...files, ...more });
+      return ["a", "b"].map((team) => resolve("web", { from: `work/teams/${team}/app.yaml` }).mark);
+    };
+    assert.deepEqual(await marks(), ["platform", "b"]);
+    assert.deepEqual(await marks({ "work/teams/web.yaml": web("teams") }), ["teams", "b"]);
+    assert.deepEqual(await marks({ "work/platform/web.yaml": "" }), ["b", "b"]);
+  });
+
   test("a nested one adds rules for its own folder, and an unsaved file gets those at the top", async () => {
     const { workspace, at } = await workspaceWith({
       [name]: "rules: {unused-import: error, unused-parameter: error}",
