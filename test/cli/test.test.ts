@@ -104,6 +104,17 @@ Coverage: 3 of 6 branches (50%)
     });
   }
 
+  test("each path counts by itself, and a case runs once", () => {
+    const folder = project({
+      "more/rack.cue": shelf.replaceAll("shelf", "rack"),
+      "more/rack.cases.yaml": cases.replace("shelf", "rack"),
+    });
+    const ran = (...paths: string[]) =>
+      velaLs(["test", ...paths, "--json"], folder).lines.map(({ name }) => name);
+    assert.deepEqual(ran("defs/shelf.cue", "more/rack.cases.yaml"), ["rack", "shelf"]);
+    assert.deepEqual(ran("defs", "vela-tests"), ["shelf"]);
+  });
+
   test("--defs beats the definition beside the cases, and --filter picks among them", () => {
     const folder = project({ ".next/shelf.cue": shelf.replace("*3", "*2") });
     const args = ["test", "vela-tests", "--filter", "THREE", "--json"];

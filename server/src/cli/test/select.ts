@@ -16,31 +16,28 @@ export interface Selection {
   readonly suites: readonly Suite[];
 }
 
-/** The case files in the paths, or if there are none, the cases of the definitions there. */
+/** The case files in each path, or if it has none, the cases of the definitions there. */
 export async function selectCases(project: Project): Promise<Selection> {
   const { workspace, roots } = project;
-  const given = filesIn(workspace, roots);
-  const definitions = given.flatMap((file) => file.definitions);
-  if (given.some(({ suites }) => suites) || definitions.length === 0) {
-    await reachDefinitions(project);
-    const files = filesIn(workspace, roots).filter(({ suites }) => suites);
-    return { files, suites: files.flatMap(({ suites = [] }) => suites) };
-  }
-
+  const withCases = roots.filter((root) => workspace.filesWithin(root).some(({ suites }) => suites));
+  const others = roots.filter((root) => !withCases.includes(root));
+  const definitions = filesIn(workspace, others).flatMap((file) => file.definitions);
   const holders = new Set(definitions.map(({ location }) => location.uri));
   const near = [...new Set([...holders].map(folderOf))].flatMap(casesNear).map(uriOf);
-  await project.widen({ folders: near });
+  if (near.length > 0) await project.widen({ folders: near });
   const isTheirs = (suite: Suite): boolean =>
     holders.has(definitionOf(suite, workspace).value?.location.uri ?? "");
   // A file too broken to name its definition may be the very one that is sought.
   const isNameless = ({ suites = [], problems }: VelaFile): boolean =>
     problems.length > 0 || suites.some(({ name }) => name === "");
   const chosen = (): Selection => {
-    const files = filesIn(workspace, near).filter(
+    const named = new Set(filesIn(workspace, withCases).filter(({ suites }) => suites));
+    const found = filesIn(workspace, near).filter(
       (file) => file.suites?.some(isTheirs) || (file.suites && isNameless(file)),
     );
-    const suites = files.flatMap(({ suites = [] }) =>
-      suites.filter((each) => each.name === "" || isTheirs(each)),
+    const files = [...new Set([...named, ...found])];
+    const suites = files.flatMap((file) =>
+      (file.suites ?? []).filter((each) => named.has(file) || each.name === "" || isTheirs(each)),
     );
     return { files, suites };
   };
