@@ -111,6 +111,13 @@ suite("the impact of an edit", () => {
     );
   });
 
+  test("what failed is said to render now only if it does", async () => {
+    const noteAfter = async (now: string) =>
+      (await effects(web, now, { "a.yaml": user("a", "pull: IfNotPresent") })).a.notes[0];
+    assert.match(await noteAfter(edited(web, '"Never"', '"IfNotPresent"')), /^It renders now/);
+    assert.match(await noteAfter(edited(web, '"web"', '"site"')), /^It failed before, too/);
+  });
+
   test("a property that is no longer declared or read is said to be ignored", async () => {
     const unread = edited(web, "if parameter.folder != _|_ {workingDir: parameter.folder}", "");
     const users = [user("a", "folder: /srv"), user("b", "stray: 1")];

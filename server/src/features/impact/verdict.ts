@@ -70,11 +70,7 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
     after.awaited?.tokens === before.awaited?.tokens ? undefined : (after.awaited ?? before.awaited);
   const notes = masked([
     ...(unseen ? [`What depends on the result of the call ${unseen.call} is not compared.`] : []),
-    ...(oldFailure
-      ? [
-          `${isStillBroken ? "A part fails with both versions" : "It renders now, and did not before"}: ${oldFailure.message}`,
-        ]
-      : []),
+    ...(oldFailure ? [`${fateOf(before, after)}: ${oldFailure.message}`] : []),
     ...(ignoredOnlyBy(before, after).length > 0
       ? ["It sets a property that the old version ignores. If it was edited too, less may differ."]
       : []),
@@ -101,6 +97,14 @@ export function judge(user: User, before: Rendering, after: Rendering): Effect {
     notes,
     diff: pairs.length > 0 ? diffText(pairs, related) : undefined,
   };
+}
+
+/** What became of a failure with the old version. One that is no longer met may lie in a part that is now left out. */
+function fateOf(before: Rendering, after: Rendering): string {
+  if (after.failures.length > 0) return "A part fails with both versions";
+  return after.lacks.length > before.lacks.length
+    ? "It failed before, too"
+    : "It renders now, and did not before";
 }
 
 function ignoredOnlyBy(one: Rendering, other: Rendering): Problem[] {
