@@ -75,6 +75,20 @@ clusterSuite("what we say that Kubernetes would refuse", function () {
       0.85,
     ));
 
+  test("it does refuse, among the limits of a disruption budget", () => {
+    const limits = [undefined, null, 0, 1, -1, "", "1", "0%", "100%", "101%", "-1%"];
+    const budgets = limits.flatMap((minAvailable) =>
+      limits.map((maxUnavailable) => {
+        const spec = JSON.parse(JSON.stringify({ minAvailable, maxUnavailable }));
+        return { apiVersion: "policy/v1", kind: "PodDisruptionBudget", metadata: { name: "a" }, spec };
+      }),
+    );
+    return compare(
+      budgets.map((object) => ({ object, original: object })),
+      0.9,
+    );
+  });
+
   test("it does refuse, with one value changed", async () => {
     const sound = objects.filter((object) => validate(object, kinds).length === 0);
     const picks = fc.sample(fc.tuple(fc.nat(), fc.nat(), fc.constantFrom(...oddValues)), {

@@ -33,6 +33,7 @@ export const kindChecks: Readonly<Record<string, Check>> = {
   "/Namespace": (namespace) => dnsLabel(namespace.at("metadata", "name")),
   "networking.k8s.io/Ingress": checkIngress,
   "autoscaling/HorizontalPodAutoscaler": checkAutoscaler,
+  "policy/PodDisruptionBudget": checkDisruptionBudget,
 };
 
 export function* checkMetadata(metadata: Place): Generator<Refusal> {
@@ -143,4 +144,19 @@ function* checkAutoscaler(autoscaler: Place): Generator<Refusal> {
   const { value: least } = autoscaler.at("spec", "minReplicas");
   yield* within(autoscaler.at("spec", "minReplicas"), 1);
   yield* within(autoscaler.at("spec", "maxReplicas"), typeof least === "number" ? Math.max(least, 1) : 1);
+}
+
+function* checkDisruptionBudget(budget: Place): Generator<Refusal> {
+  const [least, most] = [budget.at("spec", "minAvailable"), budget.at("spec", "maxUnavailable")];
+  // Here 0 is a value like any other.
+  if ([least, most].every(({ value }) => value !== undefined && value !== null))
+    yield invalid(most.path, "cannot be set together with minAvailable");
+  for (const count of [least, most]) {
+    yield* within(count, 0);
+    yield* syntax(
+      count,
+      (text) => /^\d+%$/.test(text) && parseInt(text) <= 100,
+      'be a number, or from "0%" to "100%"',
+    );
+  }
 }
