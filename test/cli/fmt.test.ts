@@ -24,6 +24,19 @@ suite("vela-ls fmt", () => {
     assert.equal(velaLs(["fmt", ".", "--check"], folder).status, 0);
   });
 
+  test("--check follows the severity that a configuration or a comment gives", () => {
+    const folder = folderWith({
+      ".vela-ls.yaml": "rules: {unformatted: warning}",
+      "a.cue": untidy,
+      "b.cue": `// vela-ls-file: unformatted\n${untidy}`,
+    });
+    const { status, lines } = velaLs(["fmt", ".", "--check", "--json"], folder);
+    assert.deepEqual(
+      [status, lines.map(({ diagnostics }) => diagnostics.map(({ severity }) => severity))],
+      [0, [["warning"], []]],
+    );
+  });
+
   test("a file keeps its mode, links and encoding", () => {
     const encodings = {
       "marked.cue": (text: string) => Buffer.from(`\ufeff${text}`),

@@ -1,9 +1,10 @@
 /** `vela-ls fmt`: rewrites files in place, or says which it would. */
 import type { ProblemCode } from "../base/codes";
-import { hasErrors, messageOf, type Outcome, problem } from "../base/problem";
+import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../base/problem";
 import type { Core } from "../features/core";
 import { formatFile } from "../features/format";
 import { editsBetween } from "../features/format/edits";
+import { atLevel, levelsIn } from "../features/severities";
 import type { Answer } from "../features/text";
 import { rewriteFile } from "../host/rewrite";
 import type { VelaFile } from "../vela/model";
@@ -46,18 +47,16 @@ async function formatOne(core: Core, file: VelaFile, check: boolean): Promise<Ou
   const [first] = editsBetween(source.text, formatted);
   if (first === undefined) return { value: answer(false), problems: [] };
 
-  const failure = (code: ProblemCode, message: string): Outcome<Answer>["problems"] => [
-    problem("error", code, source.locate(first.span), message),
-  ];
-  if (check)
-    return {
-      value: answer(true),
-      problems: failure("unformatted", "This is not formatted. Run vela-ls fmt on the file."),
-    };
+  const failure = (code: ProblemCode, message: string): Problem =>
+    problem("error", code, source.locate(first.span), message);
+  if (check) {
+    const found = failure("unformatted", "This is not formatted. Run vela-ls fmt on the file.");
+    return { value: answer(true), problems: atLevel(found, levelsIn(file, core.environment)(found)) };
+  }
   try {
     await rewriteFile(source.uri, source.text, formatted);
     return { value: answer(true), problems: [] };
   } catch (error) {
-    return { problems: failure("format-failed", `The file could not be rewritten. ${messageOf(error)}`) };
+    return { problems: [failure("format-failed", `The file could not be rewritten. ${messageOf(error)}`)] };
   }
 }

@@ -22,7 +22,7 @@ import { explains, mergeProblems } from "./merge-problems";
 import { withMeantReference } from "./misspelt-reference";
 import { definitionRuleProblems, ruleProblemsInTurns } from "./rules";
 import { isOwedToSample } from "./sample-faults";
-import { levelsIn } from "./severities";
+import { atLevel, levelsIn } from "./severities";
 import { withoutSharedFixes } from "./shared-text";
 import { status } from "./status";
 
@@ -72,10 +72,8 @@ function combine(
     !isOn(rule) && explains(rule, other) && (other.severity !== "error" || levelByComment(rule) === "off");
   const kept = ours.filter((each) => !fromRules.some((rule) => silences(rule, each)));
   return mergeProblems(fromRules.filter(isOn), kept)
-    .flatMap((each) => {
-      const severity = levelOf(each);
-      return severity === "off" ? [] : [withoutSharedFixes(file, whereToMend({ ...each, severity }))];
-    })
+    .flatMap((each) => atLevel(each, levelOf(each)))
+    .map((each) => withoutSharedFixes(file, whereToMend(each)))
     .sort((a, b) => a.location.span.start - b.location.span.start);
 }
 

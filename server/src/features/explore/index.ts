@@ -9,7 +9,7 @@ import type { Definition } from "../../vela/model";
 import type { Reach } from "../../vela/probe/reach";
 import { writeFlow } from "../../yaml/write";
 import type { Core } from "../core";
-import { levelsIn } from "../severities";
+import { atLevel, levelsIn } from "../severities";
 import { Bench } from "./bench";
 import { type Failure, type Progress, Search } from "./search";
 
@@ -41,10 +41,7 @@ export function explore(
 
     const file = core.environment.file(definition.location.uri);
     const levelOf = file ? levelsIn(file, core.environment) : ({ severity }: Problem) => severity;
-    const leveled = (each: Problem): Problem[] => {
-      const severity = levelOf(each);
-      return severity === "off" ? [] : [{ ...each, severity }];
-    };
+    const leveled = (each: Problem): Problem[] => atLevel(each, levelOf(each));
     const cases = new Map<Problem, JsonObject>();
     for (const failure of distinctFailures(search.failures.values()))
       for (const each of leveled(problemOf(bench, failure))) cases.set(each, caseOf(bench, failure));

@@ -308,7 +308,7 @@ export const explanations: readonly Explanation[] = [
   page(
     "invalid-directive",
     "warning",
-    "A `vela-ls:` comment names no code or no severity.",
+    "A `vela-ls:` comment names a code or a severity that does not exist.",
     "See [changing a severity](README.md#changing-a-severity).",
     cueExample("component", 'output: kind: "Note" // vela-ls: unused-paramter=off'),
   ),
