@@ -59,12 +59,22 @@ suite("vela-ls impact", () => {
     assert.deepEqual([status, lines.at(-1).result?.verdict], [1, "breaks"]);
   });
 
-  test("follows git's variables where the repository lies apart from the work tree", () => {
+  test("finds a moved file in the index that a hook is given", () => {
+    const folder = repository(web);
+    const [index, GIT_INDEX_FILE] = ["index", "next"].map((name) => path.join(folder, ".git", name));
+    git(folder, "mv", "defs/web.cue", "defs/site.cue");
+    renameSync(index, GIT_INDEX_FILE);
+    writeFileSync(path.join(folder, "defs/site.cue"), edited(web, "*1", "*2"));
+    const args = ["impact", "defs/site.cue", "--against", "HEAD", "--json"];
+    assert.equal(velaLs(args, folder, { GIT_INDEX_FILE }).lines.at(-1).result.verdict, "changes");
+  });
+
+  test("follows git's variables to a repository apart, though another lies around the file", () => {
     const folder = repository(edited(web, "*1", "*2"));
-    const GIT_DIR = path.join(folderWith({}), "apart");
-    renameSync(path.join(folder, ".git"), GIT_DIR);
-    const args = ["impact", "defs/web.cue", "apps", "--against", "HEAD", "--json"];
-    const { lines } = velaLs(args, folder, { GIT_DIR, GIT_WORK_TREE: folder });
+    renameSync(path.join(folder, ".git"), path.join(folder, ".apart"));
+    git(folder, "init", "--quiet");
+    const args = ["impact", "defs/web.cue", "--against", "HEAD", "--json"];
+    const { lines } = velaLs(args, folder, { GIT_DIR: ".apart", GIT_WORK_TREE: "." });
     assert.equal(lines.at(-1).result.verdict, "changes");
   });
 

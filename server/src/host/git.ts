@@ -53,28 +53,22 @@ export function workTreeOf(place: string): string | undefined {
   return parent === place ? undefined : workTreeOf(parent);
 }
 
-/** Git gives these to a hook. They would make it take any folder that we name for the top of the hook's work tree. */
-const repositoryVariables = [
-  "GIT_DIR",
-  "GIT_COMMON_DIR",
-  "GIT_WORK_TREE",
-  "GIT_IMPLICIT_WORK_TREE",
-  "GIT_INDEX_FILE",
-  "GIT_PREFIX",
-];
-
-/** The user's environment, in which git finds the repository from its folder. */
-export function environmentWithoutRepository(): NodeJS.ProcessEnv {
-  return Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !repositoryVariables.includes(name)),
-  );
+/** Git's variables, such as a hook gets, are meant for the current folder, and we run git in another. */
+function environmentFor(folder: string): NodeJS.ProcessEnv {
+  const { GIT_DIR, GIT_WORK_TREE, ...others } = process.env;
+  if (GIT_WORK_TREE)
+    return {
+      ...others,
+      GIT_DIR: GIT_DIR && path.resolve(GIT_DIR),
+      GIT_WORK_TREE: path.resolve(GIT_WORK_TREE),
+    };
+  // By itself, GIT_DIR makes git take the folder for the top of the work tree.
+  return workTreeOf(folder) ? others : process.env;
 }
 
 /** Nothing, where git just answers no. */
 function git(folder: string, ...args: string[]): Promise<string | undefined> {
-  // A work tree without `.git` has nothing but those variables to name its repository.
-  const inherited = workTreeOf(folder) ? environmentWithoutRepository() : process.env;
-  const env = { ...inherited, GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0" };
+  const env = { ...environmentFor(folder), GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0" };
   const options = { env, timeout: timeoutMs, maxBuffer: maxBytes, windowsHide: true };
   return new Promise((resolve, reject) => {
     execFile("git", ["-C", folder, ...args], options, (error, stdout, stderr) => {

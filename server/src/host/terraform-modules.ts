@@ -3,7 +3,6 @@ import { mkdtemp, readFile, realpath, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import type { RemoteModule, TerraformModules } from "../vela/terraform/modules";
-import { environmentWithoutRepository } from "./git";
 
 /** KubeVela's own limits. */
 const cloneTimeoutMs = 120_000;
@@ -61,7 +60,10 @@ function clone(url: string, folder: string, timeoutMs: number): Promise<void> {
   ];
   const git = spawn("git", ["clone", ...options, "--", url, folder], {
     env: {
-      ...environmentWithoutRepository(),
+      ...process.env,
+      // In a hook these name the user's work, which the clone would write to.
+      GIT_INDEX_FILE: undefined,
+      GIT_WORK_TREE: undefined,
       GIT_ALLOW_PROTOCOL: protocols.join(":"),
       GIT_TERMINAL_PROMPT: "0",
       GIT_ASKPASS: "",

@@ -64,6 +64,18 @@ suite("fetching Terraform modules", () => {
     }
   }
 
+  test("a clone from a git hook leaves the user's index and work tree alone", async () => {
+    const work = mkdtempSync(path.join(home, "work-"));
+    Object.assign(process.env, { GIT_INDEX_FILE: path.join(work, "index"), GIT_WORK_TREE: work });
+    try {
+      assert.equal(await fetch(""), "root");
+    } finally {
+      delete process.env.GIT_INDEX_FILE;
+      delete process.env.GIT_WORK_TREE;
+    }
+    assert.deepEqual(readdirSync(work), []);
+  });
+
   test("reads variables.tf, and remembers it", async () => {
     const modules = new GitTerraformModules();
     assert.equal(modules.cached({ url, path: "db" }), undefined);
