@@ -47,6 +47,7 @@ interface Asker {
 }
 
 const libraryOrder = ["cluster", "chart"] as const;
+const afterAllPaths = Number.MAX_SAFE_INTEGER;
 
 export function bearsOnCatalog({ source, definitions, referables }: VelaFile): boolean {
   return definitions.length + referables.length > 0 || source.uri.endsWith(`/${addonMetadata}`);
@@ -219,19 +220,15 @@ export class CatalogIndex {
   private byCloseness<Item>(candidates: readonly Shelved<Item>[], asker: string): Item[][] {
     const circles = candidates.length > 1 ? addonCircles(asker, this.holdings.files()) : () => 0;
     const { roots } = this.holdings;
-    const strangers =
-      candidates.length > 1
-        ? strangersAmong(
-            roots,
-            candidates.map(({ uri }) => uri),
-            asker,
-          )
-        : [];
+    const uris = candidates.map(({ uri }) => uri);
+    const strangers = strangersAmong(roots, uris, asker);
     const scored = candidates.flatMap(({ uri, isPinned, item }) => {
       if (uri === asker) return [{ item, score: [0, 0, 0, 0] }];
       const rank = isPinned ? 0 : rankOf(roots, uri, asker);
-      if (rank === undefined || (rank === 0 && !isPinned && strangers.includes(uri))) return [];
-      return [{ item, score: rank === 0 ? [0, circles(uri), ...stepsBetween(asker, uri)] : [rank, 0, 0, 0] }];
+      if (rank === undefined) return [];
+      if (rank > 0) return [{ item, score: [rank, 0, 0, 0] }];
+      const standing = !isPinned && strangers.includes(uri) ? afterAllPaths : 0;
+      return [{ item, score: [standing, circles(uri), ...stepsBetween(asker, uri)] }];
     });
     const tiers = new Map<string, Item[]>();
     for (const { item, score } of scored.sort(byRank(({ score }) => score)))

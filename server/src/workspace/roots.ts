@@ -60,14 +60,15 @@ export function rankOf(roots: Roots, uri: string, from: string): number | undefi
 
 /** Those of several namesakes that belong to another folder's configuration, where the `paths` for `from` have one too. */
 export function strangersAmong(roots: Roots, uris: readonly string[], from: string): string[] {
+  if (uris.length < 2) return [];
   const above = configurationsAbove(roots, from);
-  const [own] = above;
-  const isInPaths = (uri: string): boolean =>
-    own?.definitionPaths.some((root) => isWithin(root, uri)) ?? false;
-  if (own === undefined || !uris.some(isInPaths)) return [];
+  const holds = ({ definitionPaths }: Configuration, uri: string): boolean =>
+    definitionPaths.some((root) => isWithin(root, uri));
+  const own = above.find((each) => uris.some((uri) => holds(each, uri)));
+  if (own === undefined) return [];
   return uris.filter(
     (uri) =>
-      !isInPaths(uri) &&
+      !holds(own, uri) &&
       !isWithin(own.folder, uri) &&
       configurationsAbove(roots, uri).some((each) => !above.includes(each)),
   );
@@ -83,12 +84,12 @@ export function pinFor(roots: Roots, kind: DefinitionKind, name: string, from: s
 /** The nearest configuration that names a code decides. What is not on disk, such as an unsaved file, gets those at the top. */
 export function severitiesFor(roots: Roots, uri: string): Severities {
   return (
-    uri.startsWith("file:") ? configurationsOver(roots, uri) : topConfigurations(roots)
+    uri.startsWith("file:") ? configurationsThatCount(roots, uri) : topConfigurations(roots)
   ).reduce<Severities>((nearer, { severities }) => ({ ...severities, ...nearer }), {});
 }
 
 /** Those above a file that its outermost root brings. One further up was found for another root. */
-function configurationsOver(roots: Roots, uri: string): Configuration[] {
+function configurationsThatCount(roots: Roots, uri: string): Configuration[] {
   const [outermost = uri] = roots.folders
     .filter((root) => isWithin(root, uri))
     .sort((a, b) => a.length - b.length);

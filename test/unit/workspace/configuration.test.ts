@@ -139,6 +139,17 @@ suite(".vela-ls.yaml", () => {
     assert.deepEqual(await marks(), ["platform", "b"]);
     assert.deepEqual(await marks({ "work/teams/web.yaml": web("teams") }), ["teams", "b"]);
     assert.deepEqual(await marks({ "work/platform/web.yaml": "" }), ["b", "b"]);
+
+    const { resolve } = await workspaceWith({
+      ...files,
+      "work/teams/a/prod/.vela-ls.yaml": "",
+      "work/teams/b/web.yaml": web("b", "version: 1.2.0"),
+    });
+    const from = "work/teams/a/prod/app.yaml";
+    assert.deepEqual(
+      [resolve("web", { from }).mark, resolve("web@v1.2.0", { from }).mark],
+      ["platform", "b"],
+    );
   });
 
   test("a nested one adds rules for its own folder, and an unsaved file gets those at the top", async () => {
