@@ -108,10 +108,12 @@ Coverage: 3 of 6 branches (50%)
     const folder = project({
       "more/rack.cue": shelf.replaceAll("shelf", "rack"),
       "more/rack.cases.yaml": cases.replace("shelf", "rack"),
+      "more/rack-too.cases.yaml": cases.replace("shelf", "rack"),
     });
     const ran = (...paths: string[]) =>
       velaLs(["test", ...paths, "--json"], folder).lines.map(({ name }) => name);
     assert.deepEqual(ran("defs/shelf.cue", "more/rack.cases.yaml"), ["rack", "shelf"]);
+    assert.deepEqual(ran("more/rack.cue", "more/rack.cases.yaml"), ["rack"]);
     assert.deepEqual(ran("defs", "vela-tests"), ["shelf"]);
   });
 

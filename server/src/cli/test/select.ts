@@ -16,17 +16,18 @@ export interface Selection {
   readonly suites: readonly Suite[];
 }
 
-/** The case files in each path, or if it has none, the cases of the definitions there. */
+/** The case files in the paths, and the cases of each definition that those leave out and whose path has none. */
 export async function selectCases(project: Project): Promise<Selection> {
   const { workspace, roots } = project;
+  const holderOf = (suite: Suite): string => definitionOf(suite, workspace).value?.location.uri ?? "";
   const withCases = roots.filter((root) => workspace.filesWithin(root).some(({ suites }) => suites));
+  const covered = new Set(filesIn(workspace, withCases).flatMap(({ suites = [] }) => suites.map(holderOf)));
   const others = roots.filter((root) => !withCases.includes(root));
   const definitions = filesIn(workspace, others).flatMap((file) => file.definitions);
-  const holders = new Set(definitions.map(({ location }) => location.uri));
+  const holders = new Set(definitions.map(({ location }) => location.uri).filter((uri) => !covered.has(uri)));
   const near = [...new Set([...holders].map(folderOf))].flatMap(casesNear).map(uriOf);
   if (near.length > 0) await project.widen({ folders: near });
-  const isTheirs = (suite: Suite): boolean =>
-    holders.has(definitionOf(suite, workspace).value?.location.uri ?? "");
+  const isTheirs = (suite: Suite): boolean => holders.has(holderOf(suite));
   // A file too broken to name its definition may be the very one that is sought.
   const isNameless = ({ suites = [], problems }: VelaFile): boolean =>
     problems.length > 0 || suites.some(({ name }) => name === "");
