@@ -5,6 +5,7 @@ import { unitsOf } from "../vela/analysis/unit";
 import { writtenModuleOf } from "../vela/definition/schema";
 import type { Environment } from "../vela/environment";
 import type { VelaFile } from "../vela/model";
+import { hclLineComments } from "../vela/terraform/parse";
 import { readComments } from "../yaml/read";
 
 export interface Comment {
@@ -22,16 +23,10 @@ export function commentsOf(file: VelaFile, environment: Environment): Comment[] 
     ...unitsOf(file, environment).flatMap(({ code, syntax }) => within(code, syntax.comments)),
     ...definitions
       .flatMap((each) => writtenModuleOf(each) ?? [])
-      .flatMap((hcl) => within(hcl, hclComments(hcl.text))),
+      .flatMap((hcl) => within(hcl, hclLineComments(hcl.text))),
     ...(language === "yaml" ? within(source, readComments(source)) : []),
   ];
   // A definition's metadata overlaps its template.
   const byStart = new Map(comments.map((each) => [each.code.toFile(each.span.start), each]));
   return [...byStart].sort(([a], [b]) => a - b).map(([, comment]) => comment);
-}
-
-function hclComments(hcl: string): Span[] {
-  return [...hcl.matchAll(/"(?:[^"\\\n]|\\.)*"?|(?:#|\/\/).*/g)]
-    .filter(([text]) => !text.startsWith('"'))
-    .map(({ 0: text, index }) => ({ start: index, end: index + text.length }));
 }

@@ -86,7 +86,14 @@ spec:
       "a.yaml": resource(`terraform:
       configuration: |
         variable "a" { type = strin } # vela-ls: schema-unavailable
-        output "b" { value = " # vela-ls: nonsense" }`),
+        output "b" { value = " # vela-ls: nonsense" }
+        locals {
+          /* # vela-ls: nonsense */
+          script = <<EOT
+        # vela-ls: nonsense
+        EOT
+          key = "\${lookup(local.all, "a # vela-ls: nonsense")}"
+        }`),
     }));
 
   test("a comment in a quoted template is about the template's line", () =>

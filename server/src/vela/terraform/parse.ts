@@ -1,4 +1,4 @@
-import type { SyntaxNode } from "@lezer/common";
+import type { SyntaxNode, Tree } from "@lezer/common";
 import type * as Grammar from "codemirror-lang-hcl";
 import { MappedText } from "../../base/mapped-text";
 import type { Span } from "../../base/span";
@@ -15,10 +15,7 @@ const maxDepth = 600;
 
 /** Broken text still gives a tree. What is nested too deeply becomes a node of the kind `TooDeep`. */
 export function parseHcl(hcl: string): HclNode {
-  // The grammar brings CodeMirror along, which only those who use Terraform should wait for.
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const { hclLanguage } = require("codemirror-lang-hcl") as typeof Grammar;
-  const input = disambiguate(disguise(hcl));
+  const { tree, input } = parseAdapted(hcl);
 
   function convert(node: SyntaxNode, depth: number): HclNode {
     const children: HclNode[] = [];
@@ -29,7 +26,26 @@ export function parseHcl(hcl: string): HclNode {
     const [start, end] = [input.toFile(node.from), input.toFile(node.to)];
     return { kind, start, end, text: hcl.slice(start, end), children };
   }
-  return convert(hclLanguage.parser.parse(input.text).topNode, 0);
+  return convert(tree.topNode, 0);
+}
+
+export function hclLineComments(hcl: string): Span[] {
+  const { tree, input } = parseAdapted(hcl);
+  const spans: Span[] = [];
+  tree.iterate({
+    enter: ({ name, from, to }) => {
+      if (name === "LineComment") spans.push({ start: input.toFile(from), end: input.toFile(to) });
+    },
+  });
+  return spans;
+}
+
+function parseAdapted(hcl: string): { tree: Tree; input: MappedText } {
+  // The grammar brings CodeMirror along, which only those who use Terraform should wait for.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const { hclLanguage } = require("codemirror-lang-hcl") as typeof Grammar;
+  const input = disambiguate(disguise(hcl));
+  return { tree: hclLanguage.parser.parse(input.text), input };
 }
 
 export function childOf(node: HclNode | undefined, kind: string): HclNode | undefined {
