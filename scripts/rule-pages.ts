@@ -25,7 +25,7 @@ A severity is \`error\`, \`warning\`, \`info\`, \`hint\` or \`off\`. The first o
 
 A code alone means \`off\`. A comment takes several entries with commas between them, and a reason after \` -- \`. On a parameter, put it at the end of the line, because KubeVela takes the comments above for its description.
 
-Severities hold in the editor and for \`check\`, \`explore\` and \`fmt --check\`. What \`render\` or \`test\` meets is reported as it is. A rule that a setting turns off still leaves CUE's own error where the preview fails.
+Severities hold in the editor and for \`check\` and \`explore\`, and that of \`unformatted\` for \`fmt --check\`. What \`render\` or \`test\` meets is reported as it is. A rule that a setting turns off still leaves CUE's own error where the preview fails.
 
 ## All codes
 

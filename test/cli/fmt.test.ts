@@ -29,11 +29,12 @@ suite("vela-ls fmt", () => {
       ".vela-ls.yaml": "rules: {unformatted: warning}",
       "a.cue": untidy,
       "b.cue": `// vela-ls-file: unformatted\n${untidy}`,
+      "c.cue": `b:   1 // vela-ls: unformatted\n\n${untidy}`,
     });
     const { status, lines } = velaLs(["fmt", ".", "--check", "--json"], folder);
     assert.deepEqual(
       [status, lines.map(({ diagnostics }) => diagnostics.map(({ severity }) => severity))],
-      [0, [["warning"], []]],
+      [0, [["warning"], [], ["warning"]]],
     );
   });
 

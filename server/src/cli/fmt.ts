@@ -1,6 +1,5 @@
 /** `vela-ls fmt`: rewrites files in place, or says which it would. */
-import type { ProblemCode } from "../base/codes";
-import { hasErrors, messageOf, type Outcome, type Problem, problem } from "../base/problem";
+import { hasErrors, messageOf, type Outcome, problem } from "../base/problem";
 import type { Core } from "../features/core";
 import { formatFile } from "../features/format";
 import { editsBetween } from "../features/format/edits";
@@ -44,19 +43,23 @@ async function formatOne(core: Core, file: VelaFile, check: boolean): Promise<Ou
   const { value: formatted, problems } = await formatFile(core, file);
   if (formatted === undefined) return { problems };
   const answer = (changed: boolean): Answer => ({ data: { changed }, text: "" });
-  const [first] = editsBetween(source.text, formatted);
+  const edits = editsBetween(source.text, formatted);
+  const [first] = edits;
   if (first === undefined) return { value: answer(false), problems: [] };
 
-  const failure = (code: ProblemCode, message: string): Problem =>
-    problem("error", code, source.locate(first.span), message);
   if (check) {
-    const found = failure("unformatted", "This is not formatted. Run vela-ls fmt on the file.");
-    return { value: answer(true), problems: atLevel(found, levelsIn(file, core.environment)(found)) };
+    const levelOf = levelsIn(file, core.environment);
+    const message = "This is not formatted. Run vela-ls fmt on the file.";
+    const problems = edits
+      .map(({ span }) => problem("error", "unformatted", source.locate(span), message))
+      .flatMap((each) => atLevel(each, levelOf(each)));
+    return { value: answer(true), problems: problems.slice(0, 1) };
   }
   try {
     await rewriteFile(source.uri, source.text, formatted);
     return { value: answer(true), problems: [] };
   } catch (error) {
-    return { problems: [failure("format-failed", `The file could not be rewritten. ${messageOf(error)}`)] };
+    const message = `The file could not be rewritten. ${messageOf(error)}`;
+    return { problems: [problem("error", "format-failed", source.locate(first.span), message)] };
   }
 }
