@@ -4,6 +4,7 @@ import { URI } from "vscode-uri";
 import { type JsonObject, stringifyJson } from "../base/json";
 import { distinct, type Outcome, type Problem } from "../base/problem";
 import type { Location } from "../base/span";
+import { atLevel } from "../features/levels";
 import type { Answer } from "../features/text";
 import { uriOf } from "../host/disk";
 import { isWithin } from "../workspace/files";
@@ -50,9 +51,9 @@ export class Output {
   /** Reports each file at or below the roots that could not be read. */
   reportUnreadable(roots: readonly string[]): void {
     for (const failure of new Set(roots.flatMap((root) => this.workspace.failuresWithin(root)))) {
-      const severity = this.workspace.severitiesFor(failure.location.uri)[failure.code] ?? failure.severity;
-      if (severity !== "off")
-        this.report(failure.location.uri, null, { problems: [{ ...failure, severity }] });
+      const { uri } = failure.location;
+      const problems = atLevel(failure, this.workspace.severitiesFor(uri)[failure.code] ?? failure.severity);
+      if (problems.length > 0) this.report(uri, null, { problems });
     }
   }
 

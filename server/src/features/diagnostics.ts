@@ -17,12 +17,13 @@ import { diagnoseApplication, diagnoseReferable } from "./application";
 import { diagnoseSuite } from "./cases/diagnose";
 import { type Core, type Item, itemsOf } from "./core";
 import { directivesOf } from "./directives";
+import { atLevel } from "./levels";
 import { looseProblems } from "./loose-problems";
 import { explains, mergeProblems } from "./merge-problems";
 import { withMeantReference } from "./misspelt-reference";
 import { definitionRuleProblems, ruleProblemsInTurns } from "./rules";
 import { isOwedToSample } from "./sample-faults";
-import { atLevel, levelsIn } from "./severities";
+import { levelsIn } from "./severities";
 import { withoutSharedFixes } from "./shared-text";
 import { status } from "./status";
 

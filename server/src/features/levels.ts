@@ -1,6 +1,6 @@
 /** A diagnostic's level, as settings, flags and comments write it. */
 import { type ProblemCode, problemCodes } from "../base/codes";
-import type { Severity } from "../base/problem";
+import type { Problem, Severity } from "../base/problem";
 import { nearestTo } from "../base/spelling";
 
 export type Level = Severity | "off";
@@ -15,4 +15,9 @@ export function parseLevel(text: string): { code: ProblemCode; level: Level } | 
   const meant = nearestTo(name, problemCodes);
   if (code === undefined) return `There is no diagnostic ${name}.${meant ? ` Did you mean ${meant}?` : ""}`;
   return level === undefined ? `The severity must be one of ${levels.join(", ")}.` : { code, level };
+}
+
+/** The problem at that level, or nothing if it is off. */
+export function atLevel(problem: Problem, level: Level): Problem[] {
+  return level === "off" ? [] : [{ ...problem, severity: level }];
 }

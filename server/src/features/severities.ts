@@ -6,11 +6,6 @@ import type { VelaFile } from "../vela/model";
 import { directivesOf } from "./directives";
 import type { Level } from "./levels";
 
-/** The problem at that level, or nothing if it is off. */
-export function atLevel(problem: Problem, level: Level): Problem[] {
-  return level === "off" ? [] : [{ ...problem, severity: level }];
-}
-
 /** A comment on the line wins over one for the file, and that over the setting. */
 export function levelsIn(
   file: VelaFile,

@@ -9,7 +9,8 @@ import type { Definition } from "../../vela/model";
 import type { Reach } from "../../vela/probe/reach";
 import { writeFlow } from "../../yaml/write";
 import type { Core } from "../core";
-import { atLevel, levelsIn } from "../severities";
+import { atLevel } from "../levels";
+import { levelsIn } from "../severities";
 import { Bench } from "./bench";
 import { type Failure, type Progress, Search } from "./search";
 
