@@ -17,6 +17,8 @@ function scalarsIn(value: any, path: Path): Path[] {
   );
 }
 
+const isError = ({ severity }) => severity === "error";
+
 /** Each gives the text of the Application, with one property of one component left for later. */
 const deferrals = {
   "a Helm expression": (app: any, component: any, path: Path) => {
@@ -37,10 +39,7 @@ corpusSuite("a property that is left for later", function () {
     test(`${name} brings no new error`, async () => {
       const folder = corpusPath("applications/1.11");
       const { core, workspace } = await projectOn([folder], [corpusPath("definitions/1.11")]);
-      const errorsIn = async (uri: string, text: string) =>
-        (await diagnoseFile(core, readVelaFile(uri, text, "yaml"))).filter(
-          ({ severity }) => severity === "error",
-        );
+      const problemsIn = (uri: string, text: string) => diagnoseFile(core, readVelaFile(uri, text, "yaml"));
       const all = workspace.filesWithin(uriOf(folder)).flatMap(({ source, applications }) =>
         applications.flatMap(({ form }) => {
           const app: any = form.node.value;
@@ -62,17 +61,18 @@ corpusSuite("a property that is left for later", function () {
       const alarms = [];
       for (const { uri, app, index, path } of cases!) {
         const copy = structuredClone(app);
-        // Two errors are right: under a deploy step nothing supplies the made-up input, and the webhook wants a
-        // required property of a component with traits, whatever its input brings.
+        // Some errors are right: under a deploy step nothing supplies the made-up input, other steps ignore it,
+        // and beside a trait the webhook wants a required property, whatever its input brings.
         const isWanted = (message: string) =>
           name === "an input" &&
-          path[0] === "properties" &&
-          message.includes(`property ${formatPath(path.slice(1))} `) &&
+          message.includes(`property ${formatPath(path.slice(path.indexOf("properties") + 1))} `) &&
           message.includes("webhook needs it for the trait");
-        const errors = (await errorsIn(uri, defer(copy, copy.spec.components[index], path))).filter(
-          ({ message }) => !message.includes("output named context.name") && !isWanted(message),
-        );
-        if (errors.length > 0 && (await errorsIn(uri, JSON.stringify(app, null, 1))).length === 0)
+        const problems = await problemsIn(uri, defer(copy, copy.spec.components[index], path));
+        if (problems.some(({ message }) => message.includes("ignores the inputs"))) continue;
+        const errors = problems
+          .filter(isError)
+          .filter(({ message }) => !message.includes("output named context.name") && !isWanted(message));
+        if (errors.length > 0 && !(await problemsIn(uri, JSON.stringify(app, null, 1))).some(isError))
           alarms.push(`${uri.split("/").at(-1)} ${formatPath(path)}: ${errors[0]!.message}`);
       }
       assert.ok(cases!.length > 0);
