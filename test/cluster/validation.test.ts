@@ -8,8 +8,11 @@ import { validate } from "../../server/src/kubernetes/validation";
 import { clusterSuite, TestCluster } from "../support/cluster";
 import { projectOf } from "../support/core";
 import { corpusRows } from "../support/corpus";
+import { cronJob, soundObjects } from "./sound-objects";
 
 const oddValues = [null, "", "Odd_Name", "9", "a.b", "/x", 0, -1, 70000, 1.5, true, [], {}];
+
+const pathOf = (apiVersion: string) => `/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}`;
 
 function pathsIn(value, at = []) {
   const children = value && typeof value === "object" ? Object.entries(value) : [];
@@ -40,18 +43,22 @@ clusterSuite("what we say that Kubernetes would refuse", function () {
     await cluster?.stop();
   });
 
-  /** Why the API server refuses to create it, if it does. */
-  function refusalOf(object, { apiVersion, kind }) {
-    const plural = kinds.schemaOf(apiVersion, kind)!.resource.split(".")[0];
-    const url = `${cluster.server}/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}/namespaces/default/${plural}?dryRun=All`;
+  function send(method: string, route: string, object?) {
     const headers = { authorization: `Bearer ${cluster.tokens.admin}`, "content-type": "application/json" };
-    return new Promise<string | undefined>((resolve, reject) => {
-      const sending = request(url, { method: "POST", agent, headers }, async (response) => {
-        const body = Buffer.concat(await response.toArray()).toString();
-        resolve(response.statusCode === 201 ? undefined : JSON.parse(body).message);
-      });
-      sending.on("error", reject).end(stringifyJson(object));
+    return new Promise<{ status?: number; body: string }>((resolve, reject) => {
+      const sending = request(cluster.server + route, { method, agent, headers }, async (response) =>
+        resolve({ status: response.statusCode, body: Buffer.concat(await response.toArray()).toString() }),
+      );
+      sending.on("error", reject).end(object && stringifyJson(object));
     });
+  }
+
+  /** Why the API server refuses to create it, if it does. */
+  async function refusalOf(object, { apiVersion, kind }): Promise<string | undefined> {
+    const plural = kinds.schemaOf(apiVersion, kind)!.resource.split(".")[0];
+    const scope = kind.startsWith("Cluster") ? "" : "/namespaces/default";
+    const { status, body } = await send("POST", `${pathOf(apiVersion)}${scope}/${plural}?dryRun=All`, object);
+    return status === 201 ? undefined : JSON.parse(body).message;
   }
 
   /** None of our refusals may be false, and most of the server's must be ours too. */
@@ -87,6 +94,52 @@ clusterSuite("what we say that Kubernetes would refuse", function () {
       budgets.map((object) => ({ object, original: object })),
       0.9,
     );
+  });
+
+  test("it does refuse, among the fields that traits add, with each value changed", async () => {
+    for (const object of soundObjects) assert.equal(await refusalOf(object, object), undefined);
+    const cases = soundObjects.flatMap((original) =>
+      pathsIn(original)
+        .filter(([first]) => !["apiVersion", "kind", "metadata"].includes(first))
+        .flatMap((path) =>
+          [...oddValues, "0%", "101%"].map((value) => ({
+            original,
+            object: withValueAt(original, path, value),
+          })),
+        ),
+    );
+    await compare([...soundObjects.map((object) => ({ object, original: object })), ...cases], 0.97);
+  });
+
+  test("it does refuse, among schedules and time zones", () => {
+    const fields =
+      "* ? 0 1 6 7 12 13 23 24 31 32 59 60 */5 */0 5/2 1-5 5-1 1-5/2 1,2 1,,2 mon Jan MON-fri L 1#2 -1 +1 *-3 1/2/3";
+    const schedules = [
+      ...fields
+        .split(" ")
+        .flatMap((field) => [0, 1, 2, 3, 4].map((at) => Array(5).fill("*").with(at, field).join(" "))),
+      ...["@daily", "@Daily", "@midnight", "@reboot", "@every 1h", "0 0 * * * *", " 0  0 * * * "],
+    ];
+    const zones = ["UTC", "Etc/GMT+2", "Asia/Kolkata", "CET", "CEST", "UTC+2", "Europe/Munich", "Local", ""];
+    const jobs = [
+      ...schedules.map((schedule) => cronJob(`schedule: "${schedule}"`)),
+      ...zones.map((zone) => cronJob(`schedule: "@daily", timeZone: "${zone}"`)),
+    ];
+    return compare(
+      jobs.map((object) => ({ object, original: object })),
+      0.97,
+    );
+  });
+
+  test("it serves just the versions that we do not call removed", async () => {
+    const served = new Map();
+    for (const { apiVersion, kind } of kinds.all()) {
+      if (!served.has(apiVersion))
+        served.set(apiVersion, (await send("GET", pathOf(apiVersion))).status === 200);
+      const isRemoved = validate({ apiVersion, kind }, kinds).some(({ type }) => type === "removed");
+      assert.equal(isRemoved, !served.get(apiVersion), `${apiVersion} ${kind}`);
+    }
+    assert.ok([...served.values()].includes(false));
   });
 
   test("it does refuse, with one value changed", async () => {

@@ -63,6 +63,7 @@ export const problemCodes = [
   "pinned-revision",
   "refused-by-definition",
   "refused-object",
+  "removed-api-version",
   "remote-module",
   "sample-failed",
   "schema-incomplete",

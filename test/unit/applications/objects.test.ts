@@ -1,4 +1,6 @@
-import { check, checkFixed, checkProperties, withProperties } from "./support";
+import { checkDiagnostics } from "../../support/core";
+import { application, definition } from "../../support/sources";
+import { check, checkFixed, checkProperties, definitions, withProperties } from "./support";
 
 suite("an Application's rendered objects", () => {
   test("what Kubernetes would refuse is traced to the property", () =>
@@ -61,6 +63,61 @@ suite("an Application's rendered objects", () => {
   test("a value that an input will supply is not judged", () =>
     check(`
   components: [{name: a, type: web, inputs: [{from: context.name, parameterKey: image}]}]`));
+
+  suite("two fields that do not go together", () => {
+    const guard = definition(
+      "trait",
+      "guard",
+      `patch: spec: template: spec: tolerations: [{key: "a", operator: parameter.operator, value: parameter.value}]
+      parameter: {operator: *"Exists" | "Equal", value: *"spot" | string}`,
+    );
+    const checkGuard = (lines: string) =>
+      checkDiagnostics({
+        ...definitions,
+        "guard.cue": guard,
+        "app.yaml": application(withProperties(`\n        image: shop${lines}`)),
+      });
+
+    test("are reported on the one that is written", () =>
+      checkGuard(`
+      traits: [{type: guard, properties: {value: cheap}}]
+      #                                          ^^^^^ error refused-object: must be empty where the operator is Exists`));
+
+    test("even if Kubernetes would name the other", () =>
+      checkGuard(`
+      traits: [{type: guard, properties: {operator: Exists}}]
+      #                                             ^^^^^^ error refused-object: must be empty where the operator is Exists`));
+
+    test("are not judged while an input is to supply the other", () =>
+      checkGuard(`
+      traits: [{type: guard, properties: {value: cheap}}]
+      inputs: [{from: context.name, parameterKey: "traits[0].properties.operator"}]`));
+  });
+
+  test("a version that Kubernetes has removed is a warning, and hides no error", () =>
+    check(`
+  components:
+    - name: a
+      type: object
+      properties:
+        apiVersion: autoscaling/v2beta2
+        #           ^^^^^^^^^^^^^^^^^^^ warning removed-api-version: Kubernetes 1.26 and later do not serve; they have autoscaling/v2.
+        kind: HorizontalPodAutoscaler
+        spec: {maxReplicas: 0, scaleTargetRef: {kind: Deployment, name: a}}
+        #                   ^ error refused-object: at least 1`));
+
+  test("a schedule is told which of its fields is wrong", () =>
+    check(`
+  components:
+    - name: a
+      type: object
+      properties:
+        apiVersion: batch/v1
+        kind: CronJob
+        spec:
+          schedule: 0 3 * * 1,7
+          #         ^^^^^^^^^^^ error refused-object: days of the week from 0 to 6, not "7"
+          jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}`));
 
   test("an amount with a slip in its unit is a warning", () =>
     check(`

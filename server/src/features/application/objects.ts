@@ -25,7 +25,7 @@ import { locateKey, nodeAt } from "../../yaml/navigate";
 import type { Core } from "../core";
 import { rewriting, sourceAt } from "../rules/application/rule";
 import type { Subject } from "../rules/application/subject";
-import { describeAmount, describeRefusal, isLack, isOfKey, nameOf } from "./refusals";
+import { describeAmount, describeRefusal, fieldsOf, isLack, isOfKey, nameOf } from "./refusals";
 import { unmatchedLabel } from "./selectors";
 import { misfits, repeatedOutputs } from "./traits";
 
@@ -92,7 +92,7 @@ class ObjectBlame {
     const { type, path, reason } = refusal;
     const { resource } = this.object;
     if (this.isUndecided(refusal)) return undefined;
-    const origins = await this.originsOf(path);
+    const origins = (await Promise.all(fieldsOf(refusal).map((field) => this.originsOf(field)))).flat();
     if (origins.some(isKnownLater) || (type === "unknown" && origins.some(({ stage }) => strays.has(stage))))
       return undefined;
 
@@ -100,10 +100,11 @@ class ObjectBlame {
       this.placeOfNamespace(path, origins) ??
       this.placeOf(origins, isOfKey(resource, refusal) ? path.at(-1) : undefined);
     // The author of the Application can do nothing about a stray field of the template's own.
-    const severity = type !== "unknown" ? "error" : isOwn ? "warning" : "hint";
+    const described = describeRefusal(resource, refusal);
+    const severity = type === "unknown" && !isOwn ? "hint" : described.severity;
     const isOfValue = isOwn && type !== "absent" && typeof valueAt(resource, ...path) !== "object";
     return {
-      problem: { severity, location, related, ...describeRefusal(resource, refusal) },
+      problem: { ...described, severity, location, related },
       cause: JSON.stringify([location, type, isOfValue || [resource.kind, path, reason]]),
     };
   }
@@ -146,12 +147,9 @@ class ObjectBlame {
     const isWaiting = this.group.isUnfinished || templated;
     const isPatch = policiesOf(this.application).some(({ type }) => adopting.includes(type));
     if ((isWaiting || isPatch) && isLack(refusal)) return true;
-    const value = valueAt(this.object.resource, ...path);
-    if (isWaiting && value === undefined) return true;
-    // A reason that does not quote the value compares it with a namesake, such as a request with its limit.
-    const deferred = this.group.uses.flatMap((use) => use.deferred ?? []);
-    if (!reason.includes(", not ") && deferred.some((each) => each.at(-1) === path.at(-1))) return true;
-    const text = stringifyJson([path, reason, value]);
+    const values = fieldsOf(refusal).map((field) => valueAt(this.object.resource, ...field));
+    if (isWaiting && values.includes(undefined)) return true;
+    const text = stringifyJson([path, reason, ...values]);
     return text.includes(placeholder) || (templated && isHelmExpression(text));
   }
 

@@ -1,5 +1,5 @@
 /** What Kubernetes says of an object, as a problem. */
-import { formatPath, type JsonObject, stringAt, valueAt } from "../../base/json";
+import { formatPath, type JsonObject, type JsonPath, stringAt, valueAt } from "../../base/json";
 import type { Problem } from "../../base/problem";
 import type { UnlikelyAmount } from "../../kubernetes/unlikely-amounts";
 import type { Refusal } from "../../kubernetes/validation";
@@ -9,18 +9,27 @@ const codes = {
   absent: "refused-object",
   volume: "missing-volume",
   unknown: "unknown-kubernetes-field",
+  removed: "removed-api-version",
 } as const;
 
 export function describeRefusal(
   resource: JsonObject,
   { type, path, reason, meant }: Refusal,
-): Pick<Problem, "code" | "message"> {
+): Pick<Problem, "severity" | "code" | "message"> {
+  const [code, name, field] = [codes[type], nameOf(resource), formatPath(path)];
   const advice = meant ? ` Did you mean ${meant}?` : "";
-  const message =
-    type === "unknown"
-      ? `Kubernetes drops ${formatPath(path)} from ${nameOf(resource)}, which has no such field.${advice}`
-      : `Kubernetes would refuse ${nameOf(resource)}: ${formatPath(path)} ${reason}.${advice}`;
-  return { code: codes[type], message };
+  if (type === "unknown")
+    return {
+      severity: "warning",
+      code,
+      message: `Kubernetes drops ${field} from ${name}, which has no such field.${advice}`,
+    };
+  if (type === "removed") return { severity: "warning", code, message: `The ${field} of ${name} ${reason}.` };
+  return {
+    severity: "error",
+    code,
+    message: `Kubernetes would refuse ${name}: ${field} ${reason}.${advice}`,
+  };
 }
 
 export function describeAmount(
@@ -44,4 +53,9 @@ export function isOfKey(resource: JsonObject, { type, path, reason }: Refusal): 
 /** Whether something that is added to the object can mend it. */
 export function isLack({ type }: Refusal): boolean {
   return type === "absent" || type === "volume";
+}
+
+/** The fields that the fault rests on. */
+export function fieldsOf({ path, other }: Refusal): JsonPath[] {
+  return other ? [path, other] : [path];
 }

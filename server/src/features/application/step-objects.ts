@@ -9,26 +9,26 @@ import { locateProperty } from "../../vela/application/spec";
 import { entriesOf } from "../../vela/provenance/trace/values";
 import { placeholder } from "../../vela/render/unknowns";
 import { locateKey } from "../../yaml/navigate";
-import { describeRefusal, isLack, isOfKey } from "./refusals";
+import { describeRefusal, fieldsOf, isLack, isOfKey } from "./refusals";
 
 /** Only what is written in the step is judged. The object may add to one that exists, so it need not be whole. */
 export function stepObjectProblems({ step, resource, deferred }: AppliedObject, kinds: Kinds): Problem[] {
   if (["apiVersion", "kind"].some((key) => (stringAt(resource, key) ?? placeholder) === placeholder))
     return [];
+  const isKnownLater = (field: JsonPath): boolean => {
+    const property = writtenAs(step.properties ?? {}, resource, field);
+    return (
+      deferred.some((path) => property && (startsWith(property, path) || startsWith(path, property))) ||
+      stringifyJson(valueAt(resource, ...field) ?? null).includes(placeholder)
+    );
+  };
   return validate(resource, kinds).flatMap((refusal): Problem[] => {
     const property = writtenAs(step.properties ?? {}, resource, refusal.path);
-    if (
-      property === undefined ||
-      isLack(refusal) ||
-      deferred.some((path) => startsWith(property, path) || startsWith(path, property)) ||
-      stringifyJson(valueAt(resource, ...refusal.path) ?? null).includes(placeholder)
-    )
-      return [];
+    if (property === undefined || isLack(refusal) || fieldsOf(refusal).some(isKnownLater)) return [];
     const location = isOfKey(resource, refusal)
       ? locateKey(step.nodes[0], ["properties", ...property])
       : locateProperty(step, property);
-    const severity = refusal.type === "unknown" ? "warning" : "error";
-    return [{ severity, location, ...describeRefusal(resource, refusal) }];
+    return [{ location, ...describeRefusal(resource, refusal) }];
   });
 }
 

@@ -37,10 +37,9 @@ export async function refusalsIn(bench: Bench, trial: Trial): Promise<Fault[]> {
         location: each.location,
         message: each === declared ? "The value comes from here" : "Also involved",
       }));
-      const severity = refusal.type === "unknown" ? "warning" : "error";
       faults.push({
         key: `${refusal.type} ${location.span.start} ${refusal.path.findLast((step) => typeof step === "string")}`,
-        problem: { severity, location, related, ...describeRefusal(object.resource, refusal) },
+        problem: { location, related, ...describeRefusal(object.resource, refusal) },
       });
     }
   }

@@ -1,6 +1,7 @@
 /** The small checks that the rules of several kinds are made of. A value of the wrong type passes them all. */
 import { type Json, type JsonPath, listAt, objectAt, stringAt, valueAt } from "../../base/json";
-import { isLabelKey, isLabelValue, isObjectName } from "../name-syntax";
+import { nearestTo } from "../../base/spelling";
+import { isAnnotationKey, isLabelKey, isLabelValue, isObjectName } from "../name-syntax";
 import { absent, invalid, type Refusal } from "./refusal";
 import { shown } from "./structure";
 
@@ -31,6 +32,15 @@ export class Place {
   get isSet(): boolean {
     return Array.isArray(this.value) ? this.value.length > 0 : Boolean(this.value);
   }
+
+  /** For a field where Go tells 0 and an empty string from nothing. */
+  get isWritten(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+}
+
+export function clash(place: Place, other: Place, reason: string): Refusal {
+  return { ...invalid(place.path, reason), other: other.path };
 }
 
 export function required(...places: Place[]): Refusal[] {
@@ -39,6 +49,22 @@ export function required(...places: Place[]): Refusal[] {
 
 export function syntax({ text, path }: Place, fits: (text: string) => boolean, rule: string): Refusal[] {
   return text === undefined || fits(text) ? [] : [invalid(path, `must ${rule}, not ${shown(text)}`)];
+}
+
+/** For the choices that the schema does not list. */
+export function oneOf(place: Place, choices: readonly string[]): Refusal[] {
+  const rule = `be ${choices.length > 1 ? "one of " : ""}${choices.map(shown).join(", ")}`;
+  return syntax(place, (text) => choices.includes(text), rule).map((refusal) => ({
+    ...refusal,
+    meant: choices.length > 1 ? nearestTo(place.text ?? "", choices) : undefined,
+  }));
+}
+
+export function exactlyOne(holder: Place, fields: readonly string[]): Refusal[] {
+  const [first, second] = fields.map((field) => holder.at(field)).filter(({ isSet }) => isSet);
+  if (first === undefined)
+    return [absent(holder.path, `needs one of ${fields.slice(0, -1).join(", ")} and ${fields.at(-1)}`)];
+  return second ? [clash(second, first, `cannot be set beside ${first.path.at(-1)}`)] : [];
 }
 
 export function subdomain(place: Place): Refusal[] {
@@ -60,6 +86,32 @@ export function within({ value, path }: Place, least: number, most = Infinity): 
   ];
 }
 
+export function notNegative(holder: Place, ...fields: string[]): Refusal[] {
+  return fields.flatMap((field) => within(holder.at(field), 0));
+}
+
+export function countOrPercent(place: Place, most = 100): Refusal[] {
+  const rule =
+    most === Infinity ? 'be a number, or such as "25%"' : `be a number, or from "0%" to "${most}%"`;
+  const fits = (text: string): boolean => /^\d+%$/.test(text) && parseInt(text) <= most;
+  if (place.value === "") return [invalid(place.path, `must ${rule}, not ""`)];
+  return [...within(place, 0), ...syntax(place, fits, rule)];
+}
+
+/** Older servers take leading zeros, and IPv6 is told only by its characters. */
+export function ipAddress(place: Place): Refusal[] {
+  const fits = (text: string): boolean =>
+    text.includes(":")
+      ? /^[\da-f:.]+$/i.test(text)
+      : /^\d+(\.\d+){3}$/.test(text) && text.split(".").every((part) => Number(part) <= 255);
+  return syntax(place, fits, "be an IP address");
+}
+
+export function relativePath(place: Place): Refusal[] {
+  const fits = (text: string): boolean => !text.startsWith("/") && !text.split("/").includes("..");
+  return syntax(place, fits, "be a relative path without ..");
+}
+
 export function portName(place: Place): Refusal[] {
   const fits = (text: string): boolean =>
     text.length <= 15 && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(text) && /[a-z]/.test(text);
@@ -70,8 +122,9 @@ export function portName(place: Place): Refusal[] {
   );
 }
 
-export function portOrName(place: Place): Refusal[] {
-  return [...within(place, 1, 65535), ...portName(place)];
+/** A port that must be there, by its number or its name. */
+export function port(place: Place): Refusal[] {
+  return [...within(place, 1, 65535), ...portName(place), ...required(place)];
 }
 
 /** Reports each place that repeats an earlier one's key. */
@@ -80,10 +133,19 @@ export function unique(
   keyOf = (place: Place): string | undefined => place.text,
 ): Refusal[] {
   const keys = places.map(keyOf);
-  return places.flatMap(({ path }, index) => {
+  return places.flatMap((place, index) => {
     const key = keys[index];
-    return key !== undefined && keys.indexOf(key) < index ? [invalid(path, `repeats ${key}`)] : [];
+    const first = places[keys.indexOf(key)] ?? place;
+    return key !== undefined && first !== place ? [clash(place, first, `repeats ${key}`)] : [];
   });
+}
+
+export function labelKey(place: Place): Refusal[] {
+  return syntax(place, isLabelKey, "be a label's key, such as example.com/tier");
+}
+
+export function labelValue(place: Place): Refusal[] {
+  return syntax(place, isLabelValue, "be at most 63 letters, digits, and - _ . between them");
 }
 
 export function labels(map: Place): Refusal[] {
@@ -91,6 +153,12 @@ export function labels(map: Place): Refusal[] {
     .entries()
     .flatMap(([key, place]) => [
       ...(isLabelKey(key) ? [] : [invalid(place.path, "is no valid key")]),
-      ...syntax(place, isLabelValue, "be at most 63 letters, digits, and - _ . between them"),
+      ...labelValue(place),
     ]);
+}
+
+export function* checkMetadata(metadata: Place): Generator<Refusal> {
+  yield* labels(metadata.at("labels"));
+  for (const [key, { path }] of metadata.entries("annotations"))
+    if (!isAnnotationKey(key)) yield invalid(path, "is no valid key");
 }

@@ -1,9 +1,10 @@
 /** Whether the API server would take an object. It says only what is certain, and so not all. */
 import { type JsonObject, startsWith, stringAt } from "../../base/json";
 import { groupOf, type Kinds, stableVersionsOf } from "../kinds";
-import { dnsLabel, Place, subdomain } from "./checks";
-import { checkMetadata, kindChecks } from "./kinds";
+import { checkMetadata, dnsLabel, Place, subdomain } from "./checks";
+import { kindChecks } from "./kinds";
 import { invalid, type Refusal } from "./refusal";
+import { checkRemoved } from "./removed";
 import { StructureCheck } from "./structure";
 
 export type { Refusal };
@@ -16,9 +17,11 @@ export function validate(object: JsonObject, kinds: Kinds): Refusal[] {
   const group = groupOf(apiVersion);
   const root = new Place(object);
   const { schema } = kinds.schemaOf(apiVersion, kind) ?? {};
+  const isBuiltIn = schema?.$ref !== undefined;
   const found = [
+    ...(isBuiltIn ? checkRemoved({ apiVersion, kind }, kinds) : []),
     ...(schema
-      ? new StructureCheck(kinds.types, schema.$ref !== undefined).check(object, schema, [])
+      ? new StructureCheck(kinds.types, isBuiltIn).check(object, schema, [])
       : checkKind(apiVersion, kind, kinds)),
     ...((schema && kindChecks[`${group}/${kind}`]?.(root)) ?? []),
     ...(freeNames.test(group) ? [] : subdomain(root.at("metadata", "name"))),

@@ -28,9 +28,20 @@ export const objectExplanations: readonly Explanation[] = [
     details:
       "It is put on the property that the field comes from, or else on the `type` that renders it. Every kind " +
       "with a schema is checked for types and choices, a custom kind also for required fields, bounds and " +
-      "patterns, and all for names and labels. Workloads, Services, Ingresses, autoscalers, claims, ConfigMaps " +
-      "and Secrets get the API server's most common further checks. Admission policies and CEL rules are not run.",
+      "patterns, and all for names and labels. Workloads, Services, Ingresses, autoscalers, disruption budgets, " +
+      "claims, ConfigMaps, Secrets, roles and their bindings get the API server's most common further checks. " +
+      "Admission policies and CEL rules are not run.",
     example: withObjects(pod(", ports: [{containerPort: 80800}]")),
+  },
+  {
+    code: "removed-api-version",
+    severity: "warning",
+    summary: "A rendered object has an `apiVersion` that Kubernetes has stopped serving.",
+    details:
+      "KubeVela takes the Application, and its workflow then fails with “no matches for kind”. The built-in " +
+      "traits `ingress` and `pure-ingress` render such an Ingress; `gateway` does not. It is only a warning " +
+      "because your cluster may be older than the release that it names.",
+    example: withObjects("{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, spec: {minAvailable: 1}}"),
   },
   {
     code: "missing-volume",

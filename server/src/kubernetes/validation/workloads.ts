@@ -1,0 +1,106 @@
+/** What the API server demands of the kinds that run pods. */
+import { checkMetadata, clash, countOrPercent, notNegative, type Place, required, syntax } from "./checks";
+import { checkPodSpec } from "./pods";
+import { absent, type Refusal } from "./refusal";
+import { checkSchedule, checkTimeZone } from "./schedule";
+import { checkSelector } from "./selectors";
+
+export function* checkWorkload(workload: Place): Generator<Refusal> {
+  const spec = workload.at("spec");
+  const claims = spec.items("volumeClaimTemplates");
+  yield* notNegative(spec, "replicas", "minReadySeconds");
+  yield* checkSelector(spec.at("selector"));
+  if (
+    spec.entries("selector", "matchLabels").length + spec.items("selector", "matchExpressions").length ===
+    0
+  )
+    yield absent(spec.at("selector").path);
+  for (const [key, wanted] of spec.entries("selector", "matchLabels")) {
+    const label = spec.at("template", "metadata", "labels", key);
+    if (label.value !== wanted.value)
+      yield clash(label, wanted, `must be ${JSON.stringify(wanted.text ?? "")}, as in the selector`);
+  }
+  yield* syntax(spec.at("template", "spec", "restartPolicy"), (policy) => policy === "Always", 'be "Always"');
+  yield* checkMetadata(spec.at("template", "metadata"));
+  yield* checkPodSpec(
+    spec.at("template", "spec"),
+    claims.flatMap((claim) => claim.at("metadata", "name").text ?? []),
+  );
+}
+
+export function* checkDeployment(deployment: Place): Generator<Refusal> {
+  const strategy = deployment.at("spec", "strategy");
+  const rolling = strategy.at("rollingUpdate");
+  const [surge, unavailable] = [rolling.at("maxSurge"), rolling.at("maxUnavailable")];
+  yield* checkWorkload(deployment);
+  yield* notNegative(deployment.at("spec"), "revisionHistoryLimit", "progressDeadlineSeconds");
+  if (strategy.at("type").text === "Recreate" && rolling.isSet)
+    yield clash(rolling, strategy.at("type"), "must be absent where the type is Recreate");
+  yield* [...countOrPercent(surge, Infinity), ...countOrPercent(unavailable)];
+  if (isZero(surge) && isZero(unavailable))
+    yield clash(unavailable, surge, "cannot be 0 where maxSurge is 0");
+}
+
+/** Here just one of the two limits may be above 0. They default to a surge of 0 and 1 unavailable. */
+export function* checkDaemonSet(daemons: Place): Generator<Refusal> {
+  const strategy = daemons.at("spec", "updateStrategy");
+  const [surge, unavailable] = [
+    strategy.at("rollingUpdate", "maxSurge"),
+    strategy.at("rollingUpdate", "maxUnavailable"),
+  ];
+  yield* checkWorkload(daemons);
+  if (strategy.at("type").text === "OnDelete") return;
+  yield* [...countOrPercent(surge), ...countOrPercent(unavailable)];
+  if (!surge.isWritten) {
+    if (isZero(unavailable)) yield absent(surge.path, "must be above 0 where maxUnavailable is 0");
+  } else if (!unavailable.isWritten) {
+    if (!isZero(surge)) yield absent(unavailable.path, "must be 0 where maxSurge is above 0");
+  } else if (isZero(surge) === isZero(unavailable)) {
+    yield clash(
+      surge,
+      unavailable,
+      isZero(surge) ? "cannot be 0 where maxUnavailable is 0" : "must be 0 where maxUnavailable is above 0",
+    );
+  }
+}
+
+function isZero({ value }: Place): boolean {
+  return value === 0 || (typeof value === "string" && /^0+%$/.test(value));
+}
+
+export function* checkStatefulSet(set: Place): Generator<Refusal> {
+  const strategy = set.at("spec", "updateStrategy");
+  yield* checkWorkload(set);
+  if (strategy.at("type").text === "OnDelete" && strategy.at("rollingUpdate").isSet)
+    yield clash(
+      strategy.at("rollingUpdate"),
+      strategy.at("type"),
+      "must be absent where the type is OnDelete",
+    );
+  yield* notNegative(strategy.at("rollingUpdate"), "partition");
+}
+
+export function* checkJobSpec(spec: Place): Generator<Refusal> {
+  const policy = spec.at("template", "spec", "restartPolicy");
+  yield* required(policy);
+  yield* syntax(policy, (text) => text !== "Always", 'be "Never" or "OnFailure"');
+  yield* notNegative(
+    spec,
+    "parallelism",
+    "completions",
+    "backoffLimit",
+    "activeDeadlineSeconds",
+    "ttlSecondsAfterFinished",
+  );
+  yield* checkMetadata(spec.at("template", "metadata"));
+  yield* checkPodSpec(spec.at("template", "spec"));
+}
+
+export function* checkCronJob(job: Place): Generator<Refusal> {
+  const spec = job.at("spec");
+  yield* checkSchedule(spec.at("schedule"));
+  yield* checkTimeZone(spec.at("timeZone"));
+  yield* notNegative(spec, "startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit");
+  yield* syntax(job.at("metadata", "name"), (name) => name.length <= 52, "be at most 52 characters");
+  yield* checkJobSpec(spec.at("jobTemplate", "spec"));
+}
