@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import type { DefinitionImpact } from "../../../server/src/protocol";
+import { type DefinitionImpact, watchedFiles } from "../../../server/src/protocol";
 import { type FileContentsTracker, holdsResources } from "../contents";
 import { type Row, rowsOf } from "./rows";
 
@@ -30,7 +30,7 @@ export class ImpactView implements vscode.Disposable {
       getChildren: (row) => (row ? row.children : this.rows),
     };
     this.view = vscode.window.createTreeView("kubevela.impact", { treeDataProvider, showCollapseAll: true });
-    const watcher = vscode.workspace.createFileSystemWatcher("**/*.{cue,yaml,yml,json}");
+    const watcher = vscode.workspace.createFileSystemWatcher(watchedFiles);
     // An open file is compared as its editor has it, so saving it changes nothing.
     const changedOnDisk = (file: vscode.Uri): void => {
       if (!vscode.workspace.textDocuments.some(({ uri }) => uri.toString() === file.toString()))

@@ -12,6 +12,7 @@ import { type Json, valueAt } from "../base/json";
 import { findConfigurations, hasConfigurationAbove, hasConfigurationBelow } from "../host/configurations";
 import { DefinitionCache } from "../host/definition-cache";
 import { disk, uriOf } from "../host/disk";
+import { watchedFiles } from "../protocol";
 import { isConfiguration } from "../workspace/configuration";
 import { isWithin } from "../workspace/files";
 import { rangeOf } from "../workspace/positions";
@@ -84,11 +85,10 @@ export class WorkspaceSync {
   private watch(): void {
     const { dynamicRegistration, relativePatternSupport } = this.capabilities?.didChangeWatchedFiles ?? {};
     if (!dynamicRegistration || !this.isListening) return;
-    const pattern = "**/*.{cue,yaml,yml,json}";
     const sources = [...definitionRoots(this.roots), ...pinnedRoots(this.roots)];
     const singles = [...sources, ...this.workspace.configurations.map(({ file }) => file.source.uri)];
     const relative = [
-      ...sources.map((baseUri) => ({ baseUri, pattern })),
+      ...sources.map((baseUri) => ({ baseUri, pattern: watchedFiles })),
       ...singles.map((uri) => ({
         baseUri: uri.replace(/\/[^/]*$/, ""),
         pattern: path.basename(URI.parse(uri).fsPath),
@@ -98,7 +98,7 @@ export class WorkspaceSync {
     ];
     const outside = relativePatternSupport ? relative.map((globPattern) => ({ globPattern })) : [];
     const watchers = [
-      { globPattern: pattern },
+      { globPattern: watchedFiles },
       { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
       ...outside,
     ];

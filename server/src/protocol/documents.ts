@@ -69,3 +69,6 @@ export const fetchTerraformRequest = new RequestType<
   { fetched: number; failures: string[] },
   void
 >("kubevela/fetchTerraformModules");
+
+/** The files on disk whose change may alter an answer. */
+export const watchedFiles = "**/*.{cue,yaml,yml,json}";
