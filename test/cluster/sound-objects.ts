@@ -50,7 +50,7 @@ export const soundObjects = [
     "Pod",
     "spec: {volumes: [{name: a}], containers: [{name: a, image: shop, volumeMounts: [{name: a, mountPath: /a, subPath: b}]}]}",
   ),
-  podWith(`securityContext: {runAsUser: 1000, runAsGroup: 1000, allowPrivilegeEscalation: false, privileged: false,
+  podWith(`securityContext: {runAsUser: 1000, runAsGroup: 1000, allowPrivilegeEscalation: false, privileged: false, capabilities: {add: [CHOWN]},
     seccompProfile: {type: RuntimeDefault}}`),
   podWith("lifecycle: {postStart: {exec: {command: [ls]}}, preStop: {httpGet: {port: 80, path: /stop}}}"),
   podWith("lifecycle: {postStart: {tcpSocket: {port: web}}, preStop: {sleep: {seconds: 5}}}"),
@@ -75,6 +75,13 @@ export const soundObjects = [
   workload("DaemonSet", "updateStrategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}"),
   workload("DaemonSet", "updateStrategy: {type: OnDelete, rollingUpdate: {maxSurge: 1, maxUnavailable: 1}}"),
   workload("StatefulSet", "updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 1}}"),
+  object(
+    "apps/v1",
+    "StatefulSet",
+    `spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {
+      containers: [${container}], hostname: web, subdomain: shop, volumes: [{name: a, configMap: {name: a, items: [{key: k, path: k}]}}]}},
+      volumeClaimTemplates: [{metadata: {name: a}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}`,
+  ),
   object("batch/v1", "Job", `spec: {${jobTemplate}, activeDeadlineSeconds: 60, ttlSecondsAfterFinished: 60}`),
   cronJob(`schedule: "0 * * * *", timeZone: Europe/Oslo, startingDeadlineSeconds: 5,
     successfulJobsHistoryLimit: 1, failedJobsHistoryLimit: 1`),

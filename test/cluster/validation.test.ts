@@ -102,7 +102,7 @@ clusterSuite("what we say that Kubernetes would refuse", function () {
       pathsIn(original)
         .filter(([first]) => !["apiVersion", "kind", "metadata"].includes(first))
         .flatMap((path) =>
-          [...oddValues, "0%", "101%"].map((value) => ({
+          [...oddValues, "0%", "101%", "a-", "10.0.0.1:80", "CAP_SYS_ADMIN"].map((value) => ({
             original,
             object: withValueAt(original, path, value),
           })),
@@ -120,7 +120,21 @@ clusterSuite("what we say that Kubernetes would refuse", function () {
         .flatMap((field) => [0, 1, 2, 3, 4].map((at) => Array(5).fill("*").with(at, field).join(" "))),
       ...["@daily", "@Daily", "@midnight", "@reboot", "@every 1h", "0 0 * * * *", " 0  0 * * * "],
     ];
-    const zones = ["UTC", "Etc/GMT+2", "Asia/Kolkata", "CET", "CEST", "UTC+2", "Europe/Munich", "Local", ""];
+    const zones = [
+      "UTC",
+      "Etc/GMT+2",
+      "Asia/Kolkata",
+      "CET",
+      "CEST",
+      "UTC+2",
+      "Europe/Munich",
+      "Local",
+      "",
+      "PST",
+      "EST",
+      "utc",
+      "Factory",
+    ];
     const jobs = [
       ...schedules.map((schedule) => cronJob(`schedule: "${schedule}"`)),
       ...zones.map((zone) => cronJob(`schedule: "@daily", timeZone: "${zone}"`)),

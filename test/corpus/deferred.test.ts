@@ -59,6 +59,7 @@ corpusSuite("a property that is left for later", function () {
         numRuns: 1,
       });
       const alarms = [];
+      let judged = 0;
       for (const { uri, app, index, path } of cases!) {
         const copy = structuredClone(app);
         // Some errors are right: under a deploy step nothing supplies the made-up input, other steps ignore it,
@@ -69,13 +70,14 @@ corpusSuite("a property that is left for later", function () {
           message.includes("webhook needs it for the trait");
         const problems = await problemsIn(uri, defer(copy, copy.spec.components[index], path));
         if (problems.some(({ message }) => message.includes("ignores the inputs"))) continue;
+        judged++;
         const errors = problems
           .filter(isError)
           .filter(({ message }) => !message.includes("output named context.name") && !isWanted(message));
         if (errors.length > 0 && !(await problemsIn(uri, JSON.stringify(app, null, 1))).some(isError))
           alarms.push(`${uri.split("/").at(-1)} ${formatPath(path)}: ${errors[0]!.message}`);
       }
-      assert.ok(cases!.length > 0);
+      assert.ok(judged > numRuns * 0.8, `${judged} of ${numRuns} were judged`);
       assert.deepEqual(alarms, []);
     });
 });

@@ -16,6 +16,11 @@ export function isHelmExpression(text: string): boolean {
   return text.search(expressionPattern) >= 0;
 }
 
+/** A chart's template whose expressions are all in quotes reads as plain YAML, so only its folder tells. */
+export function isForHelm(text: string, uri: string): boolean {
+  return uri.includes("/templates/") && isHelmExpression(text) && helmWords.test(text);
+}
+
 export interface Masked {
   readonly draft: Draft;
   /** The offsets in the file of the expressions that were masked or dropped. */

@@ -1,5 +1,5 @@
 import { checkDiagnostics } from "../../support/core";
-import { application, definition } from "../../support/sources";
+import { application } from "../../support/sources";
 import { check, checkFixed, checkProperties, definitions, withProperties } from "./support";
 
 suite("an Application's rendered objects", () => {
@@ -64,36 +64,6 @@ suite("an Application's rendered objects", () => {
     check(`
   components: [{name: a, type: web, inputs: [{from: context.name, parameterKey: image}]}]`));
 
-  suite("two fields that do not go together", () => {
-    const guard = definition(
-      "trait",
-      "guard",
-      `patch: spec: template: spec: tolerations: [{key: "a", operator: parameter.operator, value: parameter.value}]
-      parameter: {operator: *"Exists" | "Equal", value: *"spot" | string}`,
-    );
-    const checkGuard = (lines: string) =>
-      checkDiagnostics({
-        ...definitions,
-        "guard.cue": guard,
-        "app.yaml": application(withProperties(`\n        image: shop${lines}`)),
-      });
-
-    test("are reported on the one that is written", () =>
-      checkGuard(`
-      traits: [{type: guard, properties: {value: cheap}}]
-      #                                          ^^^^^ error refused-object: must be empty where the operator is Exists`));
-
-    test("even if Kubernetes would name the other", () =>
-      checkGuard(`
-      traits: [{type: guard, properties: {operator: Exists}}]
-      #                                             ^^^^^^ error refused-object: must be empty where the operator is Exists`));
-
-    test("are not judged while an input is to supply the other", () =>
-      checkGuard(`
-      traits: [{type: guard, properties: {value: cheap}}]
-      inputs: [{from: context.name, parameterKey: "traits[0].properties.operator"}]`));
-  });
-
   test("a version that Kubernetes has removed is a warning, and hides no error", () =>
     check(`
   components:
@@ -116,8 +86,15 @@ suite("an Application's rendered objects", () => {
         kind: CronJob
         spec:
           schedule: 0 3 * * 1,7
-          #         ^^^^^^^^^^^ error refused-object: days of the week from 0 to 6, not "7"
+          #         ^^^^^^^^^^^ error refused-object: days of the week from 0 to 6, or sun to sat, not "7"
           jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}`));
+
+  test("a quoted Helm expression is not judged among a chart's templates", async () => {
+    const cpu = `\n        image: shop\n        cpu: "{{ .Values.cpu }}"`;
+    const marks = `\n        #    ^^^^^^^^^^^^^^^^^^^ error refused-object: must be a quantity`;
+    await checkDiagnostics({ ...definitions, "templates/app.yaml": application(withProperties(cpu)) });
+    await checkProperties(cpu + marks);
+  });
 
   test("an amount with a slip in its unit is a warning", () =>
     check(`

@@ -241,6 +241,19 @@ suite("explore", () => {
     assert.deepEqual((await explored(text)).found, []);
   });
 
+  test("nor for a field that does not go with a made-up one", async () => {
+    const profile = 'securityContext: seccompProfile: {type: parameter.type, localhostProfile: "a.json"}';
+    assert.deepEqual((await explored(pod(profile, 'type: *"Localhost" | string'))).found, []);
+    const chosen = await explored(pod(profile, 'type: *"Localhost" | "Unconfined"'));
+    assert.deepEqual(chosen.examples, [["refused-object", { type: "Unconfined" }]]);
+  });
+
+  test("nor for a made-up string that is no percentage", async () => {
+    const patch =
+      'patch: spec: strategy: rollingUpdate: maxSurge: parameter.surge\nparameter: surge: *"25%" | string';
+    assert.deepEqual((await explored(definition("trait", "pod", patch))).found, []);
+  });
+
   test("runs the status blocks in each state", async () => {
     const attributes = `status: customStatus: "message: context.output.status.containerStatuses[0].name"`;
     const { problems } = await explored(pod("", "", { attributes }));

@@ -44,6 +44,11 @@ suite("the impact of an edit", () => {
     });
   });
 
+  test("a version that Kubernetes has removed is told", async () => {
+    const { a } = await verdicts(web, edited(web, '"apps/v1"', '"apps/v1beta2"'), user("a"));
+    assert.match(a, /removed-api-version/);
+  });
+
   test("a new error of rendering, of Kubernetes or of an update breaks", async () => {
     const required = edited(web, "replicas: *1 | int", "replicas: int");
     assert.deepEqual(await verdicts(web, required, user("a"), user("b", "replicas: 3")), {

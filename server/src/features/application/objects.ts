@@ -10,6 +10,7 @@ import {
   valueAt,
 } from "../../base/json";
 import { type Problem, problem, type RelatedLocation } from "../../base/problem";
+import { startTogether } from "../../base/span";
 import { isCustom } from "../../kubernetes/states";
 import { type UnlikelyAmount, unlikelyAmounts } from "../../kubernetes/unlikely-amounts";
 import { type Refusal, validate } from "../../kubernetes/validation";
@@ -20,7 +21,7 @@ import { type Origin, originsOf } from "../../vela/provenance";
 import type { RenderedObject } from "../../vela/render/component";
 import type { PlacedGroup } from "../../vela/render/placements";
 import { placeholder } from "../../vela/render/unknowns";
-import { isHelmExpression } from "../../yaml/helm";
+import { isForHelm, isHelmExpression } from "../../yaml/helm";
 import { locateKey, nodeAt } from "../../yaml/navigate";
 import type { Core } from "../core";
 import { rewriting, sourceAt } from "../rules/application/rule";
@@ -92,13 +93,17 @@ class ObjectBlame {
     const { type, path, reason } = refusal;
     const { resource } = this.object;
     if (this.isUndecided(refusal)) return undefined;
-    const origins = (await Promise.all(fieldsOf(refusal).map((field) => this.originsOf(field)))).flat();
-    if (origins.some(isKnownLater) || (type === "unknown" && origins.some(({ stage }) => strays.has(stage))))
+    const traced = await Promise.all(fieldsOf(refusal).map((field) => this.originsOf(field)));
+    const [origins = [], ...others] = traced;
+    if (traced.flat().some(isKnownLater) || (others.length > 0 && traced.some(mayBeFallback)))
       return undefined;
+    if (type === "unknown" && origins.some(({ stage }) => strays.has(stage))) return undefined;
 
     const { location, related, isOwn } =
       this.placeOfNamespace(path, origins) ??
-      this.placeOf(origins, isOfKey(resource, refusal) ? path.at(-1) : undefined);
+      (others.length > 0
+        ? this.placeOfClash(origins, others.flat())
+        : this.placeOf(origins, isOfKey(resource, refusal) ? path.at(-1) : undefined));
     // The author of the Application can do nothing about a stray field of the template's own.
     const described = describeRefusal(resource, refusal);
     const severity = type === "unknown" && !isOwn ? "hint" : described.severity;
@@ -147,10 +152,15 @@ class ObjectBlame {
     const isWaiting = this.group.isUnfinished || templated;
     const isPatch = policiesOf(this.application).some(({ type }) => adopting.includes(type));
     if ((isWaiting || isPatch) && isLack(refusal)) return true;
+    // Helm may replace a default, or write just one of the fields.
+    if (templated && refusal.others) return true;
     const values = fieldsOf(refusal).map((field) => valueAt(this.object.resource, ...field));
     if (isWaiting && values.includes(undefined)) return true;
     const text = stringifyJson([path, reason, ...values]);
-    return text.includes(placeholder) || (templated && isHelmExpression(text));
+    return (
+      text.includes(placeholder) ||
+      (templated ? isHelmExpression(text) : isForHelm(text, this.subject.source.uri))
+    );
   }
 
   /** The line that sends the component to a namespace, if the field has that namespace from there. */
@@ -173,6 +183,19 @@ class ObjectBlame {
     return undefined;
   }
 
+  /** On a property behind the field, or else behind one of the `others`. The rest of those are shown beside it. */
+  private placeOfClash(origins: readonly Origin[], others: readonly Origin[]): Place {
+    const [first, ...rest] = [...origins, ...others].filter(
+      ({ kind, isWritten }) => kind === "property" && isWritten,
+    );
+    const defaults = others.filter(({ kind }) => kind === "default");
+    const place = this.placeOf([...(first ? [first] : []), ...defaults, ...origins]);
+    const beside = rest
+      .filter(({ location }) => !startTogether(location, place.location))
+      .map(({ location }) => ({ location, message: "It does not go with this" }));
+    return { ...place, related: [...beside, ...(place.related ?? [])] };
+  }
+
   /** `key` is set where the fault is a key, which is marked if it is written in the Application. */
   private placeOf(origins: readonly Origin[], key?: string | number): Place {
     const isInCode = ({ kind }: Origin): boolean =>
@@ -180,9 +203,9 @@ class ObjectBlame {
     const related = origins
       .filter(isInCode)
       .slice(0, 2)
-      .map(({ location, use }): RelatedLocation => ({
+      .map(({ kind, location, use }): RelatedLocation => ({
         location,
-        message: `In the definition of ${use.type}`,
+        message: `${kind === "default" ? "A default in" : "In"} the definition of ${use.type}`,
       }));
     const own = origins.find((origin) => !isInCode(origin) && origin.isWritten);
     const entry = (own ?? origins[0])?.entry ?? this.group.entries[this.object.stage];
@@ -204,6 +227,11 @@ function isKnownLater({ kind, path = [], use }: Origin): boolean {
   if (kind === "default" || kind === "property")
     return use.deferred?.some((deferred) => startsWith(path, deferred)) ?? false;
   return kind === "context" && [...clusterOnlyFields, "replicaKey"].includes(String(path[0]));
+}
+
+/** Whether a field is the template's own choice, which it may make only until an input comes. */
+function mayBeFallback(origins: readonly Origin[]): boolean {
+  return origins.every(({ kind }) => kind !== "property") && origins.some(({ use }) => use.deferred?.length);
 }
 
 /** Where a step or a policy may name a namespace to deploy to. */

@@ -56,6 +56,6 @@ export function isLack({ type }: Refusal): boolean {
 }
 
 /** The fields that the fault rests on. */
-export function fieldsOf({ path, other }: Refusal): JsonPath[] {
-  return other ? [path, other] : [path];
+export function fieldsOf({ path, others = [] }: Refusal): JsonPath[] {
+  return [path, ...others];
 }

@@ -8,6 +8,7 @@ import type { AppliedObject } from "../../vela/application/check-steps";
 import { locateProperty } from "../../vela/application/spec";
 import { entriesOf } from "../../vela/provenance/trace/values";
 import { placeholder } from "../../vela/render/unknowns";
+import { isForHelm } from "../../yaml/helm";
 import { locateKey } from "../../yaml/navigate";
 import { describeRefusal, fieldsOf, isLack, isOfKey } from "./refusals";
 
@@ -17,9 +18,11 @@ export function stepObjectProblems({ step, resource, deferred }: AppliedObject, 
     return [];
   const isKnownLater = (field: JsonPath): boolean => {
     const property = writtenAs(step.properties ?? {}, resource, field);
+    const text = stringifyJson(valueAt(resource, ...field) ?? null);
     return (
       deferred.some((path) => property && (startsWith(property, path) || startsWith(path, property))) ||
-      stringifyJson(valueAt(resource, ...field) ?? null).includes(placeholder)
+      text.includes(placeholder) ||
+      isForHelm(text, step.nodes[0].location.uri)
     );
   };
   return validate(resource, kinds).flatMap((refusal): Problem[] => {

@@ -4,7 +4,7 @@ import { type Refusal, validate } from "../../kubernetes/validation";
 import { type Origin, originsOf } from "../../vela/provenance";
 import type { RenderedObject } from "../../vela/render/component";
 import { placeholder } from "../../vela/render/unknowns";
-import { describeRefusal } from "../application/refusals";
+import { describeRefusal, fieldsOf } from "../application/refusals";
 import type { Bench, Fault, Trial } from "./bench";
 
 export async function refusalsIn(bench: Bench, trial: Trial): Promise<Fault[]> {
@@ -16,16 +16,23 @@ export async function refusalsIn(bench: Bench, trial: Trial): Promise<Fault[]> {
     const isOwn = object.stage === ownStage;
     if (!isOwn && object.key !== undefined) continue;
     for (const refusal of validate(object.resource, environment.kinds)) {
-      if (isUndecided(trial, object, refusal) || isPlainlyOfInput(trial, object, refusal)) continue;
+      const aspects = fieldsOf(refusal).map((path) => ({ ...refusal, path }));
+      if (aspects.some((each) => isUndecided(trial, object, each) || isPlainlyOfInput(trial, object, each)))
+        continue;
       if (!isOwn && isForAnotherKind(trial, refusal)) continue;
-      const origins = await originsOf(
-        evaluator,
-        { entries: [], input, stages, objects },
-        object,
-        refusal.path,
+      const traced = await Promise.all(
+        aspects.map(async (aspect) => {
+          const origins = await originsOf(
+            evaluator,
+            { entries: [], input, stages, objects },
+            object,
+            aspect.path,
+          );
+          return { aspect, own: origins.filter(({ stage }) => stage === ownStage) };
+        }),
       );
-      const own = origins.filter(({ stage }) => stage === ownStage);
-      if (isOwedToInput(trial, object, refusal, own)) continue;
+      if (traced.some(({ aspect, own }) => isOwedToInput(trial, object, aspect, own))) continue;
+      const own = traced.flatMap((each) => each.own);
       if (!isOwn && (own.length === 0 || (await fitsAnotherWorkload(bench, trial, refusal)))) continue;
 
       const [place, ...others] = own.filter(({ kind }) => kind === "template" || kind === "patch");

@@ -119,6 +119,7 @@ const tellingWarnings: readonly ProblemCode[] = [
   "invalid-output",
   "inapplicable-trait",
   "conflicting-trait",
+  "removed-api-version",
 ];
 
 function newProblems(before: Rendering, after: Rendering): Problem[] {

@@ -10,7 +10,7 @@ export function* checkRole(role: Place): Generator<Refusal> {
     yield* required(rule.at("verbs"));
     if (!urls.isSet) yield* required(rule.at("apiGroups"), rule.at("resources"));
     else if (role.at("kind").text === "Role")
-      yield clash(urls, role.at("kind"), "can be set only in a ClusterRole");
+      yield clash(urls, [role.at("kind")], "can be set only in a ClusterRole");
     else if (["apiGroups", "resources", "resourceNames"].some((field) => rule.at(field).isSet))
       yield invalid(urls.path, "cannot be set in a rule that is about resources");
   }
@@ -28,7 +28,7 @@ export function* checkBinding(binding: Place): Generator<Refusal> {
     if (kind.text === "User" || kind.text === "Group") yield* oneOf(apiGroup, [group]);
     if (kind.text !== "ServiceAccount") continue;
     yield* subdomain(subject.at("name"));
-    if (apiGroup.isSet) yield clash(apiGroup, kind, "must be empty for a ServiceAccount");
+    if (apiGroup.isSet) yield clash(apiGroup, [kind], "must be empty for a ServiceAccount");
     if (!hasNamespace) yield* required(subject.at("namespace"));
   }
 }

@@ -1,6 +1,6 @@
 /** What the API server demands of a HorizontalPodAutoscaler. */
 import { clash, oneOf, type Place, required, within } from "./checks";
-import type { Refusal } from "./refusal";
+import { absent, type Refusal } from "./refusal";
 
 /** The field that describes each type of metric. */
 const sources = new Map([
@@ -15,9 +15,9 @@ export function* checkAutoscaler(autoscaler: Place): Generator<Refusal> {
   const spec = autoscaler.at("spec");
   const [least, most] = [spec.at("minReplicas"), spec.at("maxReplicas")];
   yield* within(least, 1);
+  if (typeof least.value === "number" && typeof most.value === "number" && most.value < least.value)
+    yield clash(most, [least], `is ${most.value}, which is below minReplicas, ${least.value}`);
   yield* within(most, 1);
-  if (typeof least.value === "number")
-    yield* within(most, least.value).map(({ reason }) => clash(most, least, reason));
   yield* required(most, spec.at("scaleTargetRef", "kind"), spec.at("scaleTargetRef", "name"));
   // The other versions have other fields for their metrics.
   if (/\/v2(beta2)?$/.test(autoscaler.at("apiVersion").text ?? ""))
@@ -34,4 +34,6 @@ function* checkMetric(metric: Place): Generator<Refusal> {
   yield* required(source, name, target.at("type"));
   yield* oneOf(target.at("type"), ["Utilization", "Value", "AverageValue"]);
   yield* within(target.at("averageUtilization"), 1);
+  if (["averageUtilization", "averageValue", "value"].every((amount) => !target.at(amount).isWritten))
+    yield absent(target.path, "needs an amount, such as averageValue");
 }

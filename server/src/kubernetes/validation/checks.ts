@@ -1,4 +1,4 @@
-/** The small checks that the rules of several kinds are made of. A value of the wrong type passes them all. */
+/** The small checks that the rules of several kinds are made of. Types are left to the schema. */
 import { type Json, type JsonPath, listAt, objectAt, stringAt, valueAt } from "../../base/json";
 import { nearestTo } from "../../base/spelling";
 import { isAnnotationKey, isLabelKey, isLabelValue, isObjectName } from "../name-syntax";
@@ -39,8 +39,10 @@ export class Place {
   }
 }
 
-export function clash(place: Place, other: Place, reason: string): Refusal {
-  return { ...invalid(place.path, reason), other: other.path };
+/** Where one of the fields is not written, its default is at fault, and adding it is a mend. */
+export function clash(place: Place, others: readonly Place[], reason: string): Refusal {
+  const refuse = [place, ...others].every(({ isWritten }) => isWritten) ? invalid : absent;
+  return { ...refuse(place.path, reason), others: others.map(({ path }) => path) };
 }
 
 export function required(...places: Place[]): Refusal[] {
@@ -63,8 +65,8 @@ export function oneOf(place: Place, choices: readonly string[]): Refusal[] {
 export function exactlyOne(holder: Place, fields: readonly string[]): Refusal[] {
   const [first, second] = fields.map((field) => holder.at(field)).filter(({ isSet }) => isSet);
   if (first === undefined)
-    return [absent(holder.path, `needs one of ${fields.slice(0, -1).join(", ")} and ${fields.at(-1)}`)];
-  return second ? [clash(second, first, `cannot be set beside ${first.path.at(-1)}`)] : [];
+    return [absent(holder.path, `needs one of ${fields.slice(0, -1).join(", ")} or ${fields.at(-1)}`)];
+  return second ? [clash(second, [first], `cannot be set beside ${first.path.at(-1)}`)] : [];
 }
 
 export function subdomain(place: Place): Refusal[] {
@@ -91,17 +93,17 @@ export function notNegative(holder: Place, ...fields: string[]): Refusal[] {
 }
 
 export function countOrPercent(place: Place, most = 100): Refusal[] {
-  const rule =
-    most === Infinity ? 'be a number, or such as "25%"' : `be a number, or from "0%" to "${most}%"`;
-  const fits = (text: string): boolean => /^\d+%$/.test(text) && parseInt(text) <= most;
-  if (place.value === "") return [invalid(place.path, `must ${rule}, not ""`)];
-  return [...within(place, 0), ...syntax(place, fits, rule)];
+  const { value, path } = place;
+  if (typeof value !== "string") return within(place, 0);
+  if (!/^\d+%$/.test(value))
+    return [invalid(path, `as a string must be a percentage such as "25%", not ${shown(value)}`)];
+  return syntax(place, (text) => parseInt(text) <= most, `be at most "${most}%"`);
 }
 
 /** Older servers take leading zeros, and IPv6 is told only by its characters. */
 export function ipAddress(place: Place): Refusal[] {
   const fits = (text: string): boolean =>
-    text.includes(":")
+    /:.*:/.test(text)
       ? /^[\da-f:.]+$/i.test(text)
       : /^\d+(\.\d+){3}$/.test(text) && text.split(".").every((part) => Number(part) <= 255);
   return syntax(place, fits, "be an IP address");
@@ -124,19 +126,15 @@ export function portName(place: Place): Refusal[] {
 
 /** A port that must be there, by its number or its name. */
 export function port(place: Place): Refusal[] {
+  if (/^\d+$/.test(place.text ?? "")) return [invalid(place.path, "must have no quotes around its number")];
   return [...within(place, 1, 65535), ...portName(place), ...required(place)];
 }
 
-/** Reports each place that repeats an earlier one's key. */
-export function unique(
-  places: readonly Place[],
-  keyOf = (place: Place): string | undefined => place.text,
-): Refusal[] {
-  const keys = places.map(keyOf);
-  return places.flatMap((place, index) => {
-    const key = keys[index];
-    const first = places[keys.indexOf(key)] ?? place;
-    return key !== undefined && first !== place ? [clash(place, first, `repeats ${key}`)] : [];
+/** Reports each place that repeats an earlier one's text. */
+export function unique(places: readonly Place[]): Refusal[] {
+  return places.flatMap((place) => {
+    const first = places.find(({ text }) => text !== undefined && text === place.text) ?? place;
+    return first === place ? [] : [clash(place, [first], `repeats ${place.text}`)];
   });
 }
 

@@ -17,6 +17,7 @@ import {
   within,
 } from "./checks";
 import { absent, invalid, type Refusal } from "./refusal";
+import { checkSecurityContext } from "./security";
 
 const podField =
   /^(metadata\.(name|namespace|uid|(labels|annotations)\['.+'\])|spec\.(nodeName|host|serviceAccountName)|status\.(host|pod)IPs?)$/;
@@ -33,7 +34,9 @@ export function* checkContainer(container: Place, volumes: readonly string[]): G
   for (const source of container.items("envFrom")) {
     const kinds = ["configMapRef", "secretRef"];
     yield* exactlyOne(source, kinds);
-    yield* kinds.flatMap((kind) => checkReference(source.at(kind)));
+    // The server checks these names as prefixes, which may end in a dash.
+    for (const reference of kinds.map((kind) => source.at(kind)))
+      if (!reference.at("name").text?.endsWith("-")) yield* checkReference(reference);
   }
   for (const variable of container.items("env")) yield* checkVariable(variable);
   for (const probe of ["livenessProbe", "readinessProbe", "startupProbe"])
@@ -65,7 +68,7 @@ function* checkVariable(variable: Place): Generator<Refusal> {
   yield* required(variable.at("name"));
   yield* syntax(variable.at("name"), (name) => /^[ -<>-~]+$/.test(name), "be printable ASCII without =");
   if (!source.isSet) return;
-  if (variable.at("value").isSet) yield clash(source, variable.at("value"), "cannot be set beside a value");
+  if (variable.at("value").isSet) yield clash(source, [variable.at("value")], "cannot be set beside a value");
   if (source.entries().length === 0) yield absent(source.path, "needs a source, such as secretKeyRef");
   for (const reference of [source.at("secretKeyRef"), source.at("configMapKeyRef")])
     yield* checkReference(reference, "key");
@@ -87,7 +90,10 @@ function checkReference(reference: Place, ...more: string[]): Refusal[] {
 function* checkProbe(probe: Place): Generator<Refusal> {
   yield* checkHandler(probe, "grpc");
   yield* notNegative(probe, "initialDelaySeconds", "periodSeconds", "timeoutSeconds", "failureThreshold");
-  yield* within(probe.at("successThreshold"), 0, probe.path.at(-1) === "readinessProbe" ? Infinity : 1);
+  const threshold = probe.at("successThreshold");
+  yield* probe.path.at(-1) === "readinessProbe"
+    ? within(threshold, 0)
+    : within(threshold, 0, 1).map(({ path }) => invalid(path, "must be 1 in any but a readiness probe"));
   yield* within(probe.at("terminationGracePeriodSeconds"), 1);
 }
 
@@ -114,25 +120,10 @@ function* checkResources(resources: Place): Generator<Refusal> {
   for (const [name, request] of resources.entries("requests")) {
     const limit = resources.at("limits", name);
     if (amountOf(request) > amountOf(limit) * (1 + 1e-9))
-      yield clash(request, limit, `must not be above its limit, ${limit.text ?? amountOf(limit)}`);
+      yield clash(request, [limit], `must not be above its limit, ${limit.text ?? amountOf(limit)}`);
   }
 }
 
 function amountOf({ value }: Place): number {
   return amountOfQuantity(value);
-}
-
-/** Of a container, or of its pod. */
-export function* checkSecurityContext(context: Place): Generator<Refusal> {
-  yield* notNegative(context, "runAsUser", "runAsGroup", "fsGroup");
-  for (const profile of [context.at("seccompProfile"), context.at("appArmorProfile")]) {
-    const [type, file] = [profile.at("type"), profile.at("localhostProfile")];
-    if (profile.isSet) yield* required(type);
-    if (type.text === "Localhost" && !file.isWritten) yield absent(file.path);
-    if (type.isSet && type.text !== "Localhost" && file.isWritten)
-      yield clash(file, type, "can be set only where the type is Localhost");
-  }
-  const [privileged, escalation] = [context.at("privileged"), context.at("allowPrivilegeEscalation")];
-  if (privileged.value === true && escalation.value === false)
-    yield clash(privileged, escalation, "cannot be true where allowPrivilegeEscalation is false");
 }

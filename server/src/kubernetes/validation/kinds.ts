@@ -67,7 +67,8 @@ function* checkClaimSpec(spec: Place): Generator<Refusal> {
 
 function* checkDisruptionBudget(budget: Place): Generator<Refusal> {
   const [least, most] = [budget.at("spec", "minAvailable"), budget.at("spec", "maxUnavailable")];
-  if (least.isWritten && most.isWritten) yield clash(most, least, "cannot be set together with minAvailable");
+  if (least.isWritten && most.isWritten)
+    yield clash(most, [least], "cannot be set together with minAvailable");
   yield* [...countOrPercent(least), ...countOrPercent(most)];
   yield* checkSelector(budget.at("spec", "selector"));
 }

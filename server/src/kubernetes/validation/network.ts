@@ -30,14 +30,19 @@ export function* checkService(service: Place): Generator<Refusal> {
     yield* [...port(each.at("port")), ...dnsLabel(each.at("name"))];
     if (each.at("targetPort").isSet) yield* port(each.at("targetPort"));
     if (type === "ClusterIP" && each.at("nodePort").isSet)
-      yield clash(each.at("nodePort"), spec.at("type"), "cannot be set where the type is ClusterIP");
+      yield clash(each.at("nodePort"), [spec.at("type")], "cannot be set where the type is ClusterIP");
   }
-  const numbers = ports.map((each) => each.at("port"));
-  const protocolOf = (number: Place): string => ports[numbers.indexOf(number)]?.at("protocol").text ?? "TCP";
-  yield* unique(numbers, (number) =>
-    typeof number.value === "number" ? `${number.value}/${protocolOf(number)}` : undefined,
-  );
+  yield* ports.flatMap((each, index) => checkRepeat(each, ports.slice(0, index)));
   yield* unique(ports.map((each) => each.at("name")));
+}
+
+function checkRepeat(entry: Place, earlier: readonly Place[]): Refusal[] {
+  const keyOf = (each: Place): string =>
+    `${String(each.at("port").value)}/${each.at("protocol").text ?? "TCP"}`;
+  const first = earlier.find((each) => keyOf(each) === keyOf(entry));
+  if (first === undefined || typeof entry.at("port").value !== "number") return [];
+  const others = [first.at("port"), first.at("protocol"), entry.at("protocol")];
+  return [clash(entry.at("port"), others, `repeats ${keyOf(entry)}`)];
 }
 
 function serviceName(name: Place): Refusal[] {

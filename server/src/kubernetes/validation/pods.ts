@@ -1,21 +1,24 @@
 /** What the API server demands of a pod's spec beyond its schema. */
 import { dnsLabel, ipAddress, type Place, relativePath, required, subdomain, unique, within } from "./checks";
-import { checkContainer, checkSecurityContext } from "./containers";
+import { checkContainer } from "./containers";
 import type { Refusal } from "./refusal";
 import { checkScheduling } from "./scheduling";
+import { checkSecurityContext } from "./security";
 
-/** `claims` are the volumes that a StatefulSet adds. */
-export function* checkPodSpec(spec: Place, claims: readonly string[] = []): Generator<Refusal> {
+/** A StatefulSet names its pods' hosts itself, and its `claims` add or replace volumes. */
+export function* checkPodSpec(spec: Place, set?: { claims: readonly string[] }): Generator<Refusal> {
+  const claims = set?.claims ?? [];
   const containers = [...spec.items("containers"), ...spec.items("initContainers")];
   const volumes = spec.items("volumes");
   const volumeNames = [...claims, ...volumes.flatMap((volume) => volume.at("name").text ?? [])];
   yield* required(spec.at("containers"));
   yield* unique(containers.map((container) => container.at("name")));
   yield* unique(volumes.map((volume) => volume.at("name")));
-  for (const volume of volumes) yield* checkVolume(volume);
+  for (const volume of volumes)
+    if (!claims.includes(volume.at("name").text ?? "")) yield* checkVolume(volume);
   for (const container of containers) yield* checkContainer(container, volumeNames);
   yield* subdomain(spec.at("serviceAccountName"));
-  yield* [...dnsLabel(spec.at("hostname")), ...dnsLabel(spec.at("subdomain"))];
+  if (!set) yield* [...dnsLabel(spec.at("hostname")), ...dnsLabel(spec.at("subdomain"))];
   yield* within(spec.at("activeDeadlineSeconds"), 1);
   for (const alias of spec.items("hostAliases")) {
     yield* [...required(alias.at("ip")), ...ipAddress(alias.at("ip"))];
@@ -39,10 +42,16 @@ function* checkVolume(volume: Place): Generator<Refusal> {
   for (const [source, key] of Object.entries(sourceKeys)) {
     if (!volume.at(source).isSet) continue;
     yield* required(volume.at(source, key));
-    yield* within(volume.at(source, "defaultMode"), 0, 0o777);
+    yield* fileMode(volume.at(source, "defaultMode"));
     for (const item of volume.items(source, "items")) {
       yield* required(item.at("key"), item.at("path"));
-      yield* [...relativePath(item.at("path")), ...within(item.at("mode"), 0, 0o777)];
+      yield* [...relativePath(item.at("path")), ...fileMode(item.at("mode"))];
     }
   }
+}
+
+function fileMode(mode: Place): Refusal[] {
+  const meant =
+    typeof mode.value === "number" && /^[0-7]{3}$/.test(`${mode.value}`) ? `0${mode.value}` : undefined;
+  return within(mode, 0, 0o777).map((refusal) => ({ ...refusal, meant }));
 }

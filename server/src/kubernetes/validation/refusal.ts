@@ -7,8 +7,8 @@ export interface Refusal {
   readonly path: JsonPath;
   /** Goes on from the path: `must be an integer`. */
   readonly reason: string;
-  /** The field that it does not go with. Either may be the one to mend. */
-  readonly other?: JsonPath;
+  /** The fields that it does not go with. Any of them may be the one to mend. */
+  readonly others?: readonly JsonPath[];
   /** The name that was probably meant. */
   readonly meant?: string;
 }

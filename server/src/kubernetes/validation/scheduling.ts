@@ -10,7 +10,7 @@ import {
   unique,
   within,
 } from "./checks";
-import { absent, type Refusal } from "./refusal";
+import type { Refusal } from "./refusal";
 import { checkRequirement, checkSelector } from "./selectors";
 
 const demands = "requiredDuringSchedulingIgnoredDuringExecution";
@@ -60,15 +60,14 @@ function* checkToleration(toleration: Place): Generator<Refusal> {
   const operator = toleration.at("operator").text ?? "Equal";
   yield* labelKey(key);
   if (operator === "Exists" && value.isSet)
-    yield clash(value, toleration.at("operator"), "must be empty where the operator is Exists");
+    yield clash(value, [toleration.at("operator")], "must be empty where the operator is Exists");
   if (operator === "Equal") {
-    if (!key.isSet) yield absent(key.path, "is required unless the operator is Exists");
+    if (!key.isSet)
+      yield clash(key, [toleration.at("operator")], "is required unless the operator is Exists");
     yield* labelValue(value);
   }
   if (seconds.isWritten && effect.text !== "NoExecute")
-    yield effect.isSet
-      ? clash(seconds, effect, "can be set only where the effect is NoExecute")
-      : absent(effect.path, "must be NoExecute where tolerationSeconds is set");
+    yield clash(seconds, [effect], "can be set only where the effect is NoExecute");
 }
 
 function* checkSpread(constraints: readonly Place[]): Generator<Refusal> {
@@ -80,7 +79,7 @@ function* checkSpread(constraints: readonly Place[]): Generator<Refusal> {
     if (domains.isWritten && modeOf(constraint) === "ScheduleAnyway")
       yield clash(
         domains,
-        constraint.at("whenUnsatisfiable"),
+        [constraint.at("whenUnsatisfiable")],
         "can be set only where whenUnsatisfiable is DoNotSchedule",
       );
     yield* checkSelector(constraint.at("labelSelector"));

@@ -24,7 +24,7 @@ export function* checkRequirement(requirement: Place): Generator<Refusal> {
   const where = `where the operator is ${operator.text}`;
   if (/^(In|NotIn|Gt|Lt)$/.test(operator.text ?? "")) yield* required(values);
   if (/^(Gt|Lt)$/.test(operator.text ?? "") && values.items().length > 1)
-    yield clash(values, operator, `must have just one value ${where}`);
+    yield clash(values, [operator], `must have just one value ${where}`);
   if (/^(Exists|DoesNotExist)$/.test(operator.text ?? "") && values.isSet)
-    yield clash(values, operator, `must be empty ${where}`);
+    yield clash(values, [operator], `must be empty ${where}`);
 }

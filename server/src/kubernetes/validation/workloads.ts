@@ -1,8 +1,8 @@
 /** What the API server demands of the kinds that run pods. */
 import { checkMetadata, clash, countOrPercent, notNegative, type Place, required, syntax } from "./checks";
+import { checkSchedule, checkTimeZone } from "./cron";
 import { checkPodSpec } from "./pods";
 import { absent, type Refusal } from "./refusal";
-import { checkSchedule, checkTimeZone } from "./schedule";
 import { checkSelector } from "./selectors";
 
 export function* checkWorkload(workload: Place): Generator<Refusal> {
@@ -10,21 +10,21 @@ export function* checkWorkload(workload: Place): Generator<Refusal> {
   const claims = spec.items("volumeClaimTemplates");
   yield* notNegative(spec, "replicas", "minReadySeconds");
   yield* checkSelector(spec.at("selector"));
-  if (
-    spec.entries("selector", "matchLabels").length + spec.items("selector", "matchExpressions").length ===
-    0
-  )
+  const terms = [...spec.entries("selector", "matchLabels"), ...spec.items("selector", "matchExpressions")];
+  // The first betas took their selector from the pod's labels.
+  if (terms.length === 0 && !workload.at("apiVersion").text?.endsWith("beta1"))
     yield absent(spec.at("selector").path);
   for (const [key, wanted] of spec.entries("selector", "matchLabels")) {
     const label = spec.at("template", "metadata", "labels", key);
     if (label.value !== wanted.value)
-      yield clash(label, wanted, `must be ${JSON.stringify(wanted.text ?? "")}, as in the selector`);
+      yield clash(label, [wanted], `must be ${JSON.stringify(wanted.text ?? "")}, as in the selector`);
   }
   yield* syntax(spec.at("template", "spec", "restartPolicy"), (policy) => policy === "Always", 'be "Always"');
   yield* checkMetadata(spec.at("template", "metadata"));
+  const names = claims.flatMap((claim) => claim.at("metadata", "name").text ?? []);
   yield* checkPodSpec(
     spec.at("template", "spec"),
-    claims.flatMap((claim) => claim.at("metadata", "name").text ?? []),
+    workload.at("kind").text === "StatefulSet" ? { claims: names } : undefined,
   );
 }
 
@@ -35,33 +35,25 @@ export function* checkDeployment(deployment: Place): Generator<Refusal> {
   yield* checkWorkload(deployment);
   yield* notNegative(deployment.at("spec"), "revisionHistoryLimit", "progressDeadlineSeconds");
   if (strategy.at("type").text === "Recreate" && rolling.isSet)
-    yield clash(rolling, strategy.at("type"), "must be absent where the type is Recreate");
+    yield clash(rolling, [strategy.at("type")], "must be absent where the type is Recreate");
   yield* [...countOrPercent(surge, Infinity), ...countOrPercent(unavailable)];
   if (isZero(surge) && isZero(unavailable))
-    yield clash(unavailable, surge, "cannot be 0 where maxSurge is 0");
+    yield clash(unavailable, [surge], "cannot be 0 where maxSurge is 0");
 }
 
 /** Here just one of the two limits may be above 0. They default to a surge of 0 and 1 unavailable. */
 export function* checkDaemonSet(daemons: Place): Generator<Refusal> {
   const strategy = daemons.at("spec", "updateStrategy");
-  const [surge, unavailable] = [
-    strategy.at("rollingUpdate", "maxSurge"),
-    strategy.at("rollingUpdate", "maxUnavailable"),
-  ];
+  const [type, rolling] = [strategy.at("type"), strategy.at("rollingUpdate")];
+  const [surge, unavailable] = [rolling.at("maxSurge"), rolling.at("maxUnavailable")];
   yield* checkWorkload(daemons);
-  if (strategy.at("type").text === "OnDelete") return;
+  if (type.text === "OnDelete") return;
   yield* [...countOrPercent(surge), ...countOrPercent(unavailable)];
-  if (!surge.isWritten) {
-    if (isZero(unavailable)) yield absent(surge.path, "must be above 0 where maxUnavailable is 0");
-  } else if (!unavailable.isWritten) {
-    if (!isZero(surge)) yield absent(unavailable.path, "must be 0 where maxSurge is above 0");
-  } else if (isZero(surge) === isZero(unavailable)) {
-    yield clash(
-      surge,
-      unavailable,
-      isZero(surge) ? "cannot be 0 where maxUnavailable is 0" : "must be 0 where maxUnavailable is above 0",
-    );
-  }
+  const hasSurge = surge.isWritten && !isZero(surge);
+  if (hasSurge === isZero(unavailable)) return;
+  yield hasSurge
+    ? clash(surge, [unavailable, type], "must be 0 unless maxUnavailable is 0")
+    : clash(surge, [unavailable, type], "must be above 0 where maxUnavailable is 0");
 }
 
 function isZero({ value }: Place): boolean {
@@ -74,7 +66,7 @@ export function* checkStatefulSet(set: Place): Generator<Refusal> {
   if (strategy.at("type").text === "OnDelete" && strategy.at("rollingUpdate").isSet)
     yield clash(
       strategy.at("rollingUpdate"),
-      strategy.at("type"),
+      [strategy.at("type")],
       "must be absent where the type is OnDelete",
     );
   yield* notNegative(strategy.at("rollingUpdate"), "partition");

@@ -22,34 +22,35 @@ const fields: readonly Field[] = [
 const shorthands = ["@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly"];
 
 export function checkSchedule(schedule: Place): Refusal[] {
-  const { text } = schedule;
+  const { text, path } = schedule;
   if (text === undefined) return required(schedule);
   // Whether a zone may stand here depends on the cluster's version.
   if (/^(@every |(CRON_)?TZ=)/.test(text)) return [];
   if (text.startsWith("@")) return oneOf(schedule, shorthands);
   const parts = text.trim().split(/\s+/);
   if (parts.length !== fields.length)
-    return syntax(schedule, () => false, 'have five fields, such as "0 * * * *"');
-  return fields.flatMap((field, index) => {
-    const ranges = parts[index]?.split(",").filter(Boolean) ?? [];
-    const wrong = ranges.find((range) => !isRange(range, field));
-    const { name, least, most } = field;
-    return wrong
-      ? invalid(schedule.path, `must have ${name} from ${least} to ${most}, not ${shown(wrong)}`)
-      : [];
-  });
+    return [invalid(path, `must have five fields, such as "0 * * * *", not ${shown(text)}`)];
+  return fields.flatMap((field, index) =>
+    (parts[index]?.split(",").filter(Boolean) ?? []).flatMap((range) => {
+      const rule = ruleBrokenBy(range, field);
+      return rule ? invalid(path, `must have ${rule}, not ${shown(range)}`) : [];
+    }),
+  );
 }
 
-/** Such as `5`, `mon-fri` or `0-30/5`. */
-function isRange(text: string, { least, most, words = [] }: Field): boolean {
-  const [span = "", step = "1", ...more] = text.split("/");
-  if (more.length > 0 || !(numberOf(step) > 0)) return false;
-  if (/^[*?](-|$)/.test(span)) return true;
-  const [from = NaN, to = from, ...others] = span
+/** A range is such as `5`, `mon-fri` or `0-30/5`. */
+function ruleBrokenBy(range: string, { name, least, most, words = [] }: Field): string | undefined {
+  const [span = "", step = "1", ...more] = range.split("/");
+  if (more.length > 0 || !(numberOf(step) > 0)) return "a step of at least 1";
+  if (/^[*?](-|$)/.test(span)) return undefined;
+  const ends = span
     .toLowerCase()
     .split("-")
     .map((end) => (words.includes(end) ? least + words.indexOf(end) : numberOf(end)));
-  return others.length === 0 && least <= from && from <= to && to <= most;
+  if (ends.length > 2 || !ends.every((end) => least <= end && end <= most))
+    return `${name} from ${least} to ${most}${words.length > 0 ? `, or ${words[0]} to ${words.at(-1)}` : ""}`;
+  const [from = least, to = from] = ends;
+  return from > to ? "ranges that run forwards" : undefined;
 }
 
 function numberOf(text: string): number {
@@ -61,7 +62,11 @@ export function checkTimeZone(zone: Place): Refusal[] {
   return zone.value === "" ? [invalid(zone.path, `must ${rule}, not ""`)] : syntax(zone, isTimeZone, rule);
 }
 
+/** Node's list is not quite a server's: it ignores case, and has abbreviations such as `PST`. */
 function isTimeZone(timeZone: string): boolean {
+  if (/^(Factory$|posix|right\/)/.test(timeZone)) return true;
+  if (/^[a-z]/.test(timeZone)) return false;
+  if (/^[A-Z]{3}$/.test(timeZone)) return /UTC|UCT|GMT|[CEMW]ET|[EHM]ST|PRC|RO[CK]/.test(timeZone);
   try {
     new Intl.DateTimeFormat("en", { timeZone });
     return true;
