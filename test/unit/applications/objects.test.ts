@@ -1,5 +1,5 @@
 import { checkDiagnostics } from "../../support/core";
-import { application } from "../../support/sources";
+import { application, definition } from "../../support/sources";
 import { check, checkFixed, checkProperties, definitions, withProperties } from "./support";
 
 suite("an Application's rendered objects", () => {
@@ -88,6 +88,19 @@ suite("an Application's rendered objects", () => {
           schedule: 0 3 * * 1,7
           #         ^^^^^^^^^^^ error refused-object: days of the week from 0 to 6, or sun to sat, not "7"
           jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}`));
+
+  test("a property that spoils every container is reported once", () =>
+    checkDiagnostics({
+      "pair.cue": definition(
+        "component",
+        "pair",
+        `output: {apiVersion: "v1", kind: "Pod", spec: containers: [for each in ["a", "b"] {name: each, image: "a", livenessProbe: parameter.probe}]}
+        parameter: probe: {...}`,
+      ),
+      "app.yaml": application(`
+  components: [{name: a, type: pair, properties: {probe: {periodSeconds: 5}}}]
+  #                                               ^^^^^ error refused-object: needs one of`),
+    }));
 
   test("a quoted Helm expression is not judged among a chart's templates", async () => {
     const cpu = `\n        image: shop\n        cpu: "{{ .Values.cpu }}"`;

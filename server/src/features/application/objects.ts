@@ -108,9 +108,11 @@ class ObjectBlame {
     const described = describeRefusal(resource, refusal);
     const severity = type === "unknown" && !isOwn ? "hint" : described.severity;
     const isOfValue = isOwn && type !== "absent" && typeof valueAt(resource, ...path) !== "object";
+    // One property may spoil the same field of every container.
+    const field = isOwn ? path.filter((step) => typeof step === "string") : path;
     return {
       problem: { ...described, severity, location, related },
-      cause: JSON.stringify([location, type, isOfValue || [resource.kind, path, reason]]),
+      cause: JSON.stringify([location, type, isOfValue || [resource.kind, field, reason]]),
     };
   }
 

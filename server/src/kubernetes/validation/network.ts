@@ -38,7 +38,7 @@ export function* checkService(service: Place): Generator<Refusal> {
 
 function checkRepeat(entry: Place, earlier: readonly Place[]): Refusal[] {
   const keyOf = (each: Place): string =>
-    `${String(each.at("port").value)}/${each.at("protocol").text ?? "TCP"}`;
+    `${JSON.stringify(each.at("port").value)}/${each.at("protocol").text ?? "TCP"}`;
   const first = earlier.find((each) => keyOf(each) === keyOf(entry));
   if (first === undefined || typeof entry.at("port").value !== "number") return [];
   const others = [first.at("port"), first.at("protocol"), entry.at("protocol")];
