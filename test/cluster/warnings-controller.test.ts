@@ -16,7 +16,8 @@ const note = {
         template: `
           output: {apiVersion: "v1", kind: "ConfigMap", data: text: parameter.text}
           outputs: (parameter.key): {apiVersion: "v1", kind: "Secret", metadata: name: context.name}
-          parameter: {text: string, key: *"plain" | string}`,
+          if parameter.budget != _|_ {outputs: budget: {apiVersion: parameter.budget, kind: "PodDisruptionBudget"}}
+          parameter: {text: string, budget?: string, key: *"plain" | string}`,
       },
     },
   },
@@ -60,6 +61,12 @@ controllerSuite("what check foretells, beside KubeVela's controller", function (
     } finally {
       await watch.stop();
     }
+  });
+
+  test("an object of a removed version fails the workflow", async () => {
+    const notes = [{ properties: { text: "a", budget: "policy/v1beta1" } }];
+    assert.deepEqual(await deploy("old", notes), ["removed-api-version"]);
+    await comesTo("old", /no matches for kind/);
   });
 
   test("a deploy step reads no output beside a key with a hyphen", async () => {
