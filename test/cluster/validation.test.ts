@@ -14,6 +14,8 @@ const oddValues = [null, "", "Odd_Name", "9", "a.b", "/x", 0, -1, 70000, 1.5, tr
 
 const pathOf = (apiVersion: string) => `/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}`;
 
+const asTheyAre = (objects) => objects.map((object) => ({ object, original: object }));
+
 function pathsIn(value, at = []) {
   const children = value && typeof value === "object" ? Object.entries(value) : [];
   return children.flatMap(([key, child]) => {
@@ -76,11 +78,7 @@ clusterSuite("what we say that Kubernetes would refuse", function () {
     assert.ok(found.length > share * (found.length + missed.length), tally);
   }
 
-  test("it does refuse, among the objects that KubeVela renders", () =>
-    compare(
-      objects.map((object) => ({ object, original: object })),
-      0.85,
-    ));
+  test("it does refuse, among the objects that KubeVela renders", () => compare(asTheyAre(objects), 0.85));
 
   test("it does refuse, among the limits of a disruption budget", () => {
     const limits = [undefined, null, 0, 1, -1, "", "1", "0%", "100%", "101%", "-1%"];
@@ -90,10 +88,7 @@ clusterSuite("what we say that Kubernetes would refuse", function () {
         return { apiVersion: "policy/v1", kind: "PodDisruptionBudget", metadata: { name: "a" }, spec };
       }),
     );
-    return compare(
-      budgets.map((object) => ({ object, original: object })),
-      0.9,
-    );
+    return compare(asTheyAre(budgets), 0.9);
   });
 
   test("it does refuse, among the fields that traits add, with each value changed", async () => {
@@ -108,7 +103,7 @@ clusterSuite("what we say that Kubernetes would refuse", function () {
           })),
         ),
     );
-    await compare([...soundObjects.map((object) => ({ object, original: object })), ...cases], 0.97);
+    await compare([...asTheyAre(soundObjects), ...cases], 0.97);
   });
 
   test("it does refuse, among schedules and time zones", () => {
@@ -139,10 +134,7 @@ clusterSuite("what we say that Kubernetes would refuse", function () {
       ...schedules.map((schedule) => cronJob(`schedule: "${schedule}"`)),
       ...zones.map((zone) => cronJob(`schedule: "@daily", timeZone: "${zone}"`)),
     ];
-    return compare(
-      jobs.map((object) => ({ object, original: object })),
-      0.97,
-    );
+    return compare(asTheyAre(jobs), 0.97);
   });
 
   test("it serves just the versions that we do not call removed", async () => {

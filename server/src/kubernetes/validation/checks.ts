@@ -1,6 +1,7 @@
 /** The small checks that the rules of several kinds are made of. Types are left to the schema. */
 import { type Json, type JsonPath, listAt, objectAt, stringAt, valueAt } from "../../base/json";
 import { nearestTo } from "../../base/spelling";
+import { anyOf } from "../../cue/engine/wording";
 import { isAnnotationKey, isLabelKey, isLabelValue, isObjectName } from "../name-syntax";
 import { absent, invalid, type Refusal } from "./refusal";
 import { shown } from "./structure";
@@ -64,8 +65,7 @@ export function oneOf(place: Place, choices: readonly string[]): Refusal[] {
 
 export function exactlyOne(holder: Place, fields: readonly string[]): Refusal[] {
   const [first, second] = fields.map((field) => holder.at(field)).filter(({ isSet }) => isSet);
-  if (first === undefined)
-    return [absent(holder.path, `needs one of ${fields.slice(0, -1).join(", ")} or ${fields.at(-1)}`)];
+  if (first === undefined) return [absent(holder.path, `needs one of ${anyOf(new Set(fields))}`)];
   return second ? [clash(second, [first], `cannot be set beside ${first.path.at(-1)}`)] : [];
 }
 

@@ -32,17 +32,20 @@ export function* checkService(service: Place): Generator<Refusal> {
     if (type === "ClusterIP" && each.at("nodePort").isSet)
       yield clash(each.at("nodePort"), [spec.at("type")], "cannot be set where the type is ClusterIP");
   }
-  yield* ports.flatMap((each, index) => checkRepeat(each, ports.slice(0, index)));
+  yield* checkRepeats(ports);
   yield* unique(ports.map((each) => each.at("name")));
 }
 
-function checkRepeat(entry: Place, earlier: readonly Place[]): Refusal[] {
-  const keyOf = (each: Place): string =>
-    `${JSON.stringify(each.at("port").value)}/${each.at("protocol").text ?? "TCP"}`;
-  const first = earlier.find((each) => keyOf(each) === keyOf(entry));
-  if (first === undefined || typeof entry.at("port").value !== "number") return [];
-  const others = [first.at("port"), first.at("protocol"), entry.at("protocol")];
-  return [clash(entry.at("port"), others, `repeats ${keyOf(entry)}`)];
+function* checkRepeats(ports: readonly Place[]): Generator<Refusal> {
+  const firsts = new Map<string, Place>();
+  for (const each of ports) {
+    const [number, protocol] = [each.at("port"), each.at("protocol")];
+    if (typeof number.value !== "number") continue;
+    const key = `${number.value}/${protocol.text ?? "TCP"}`;
+    const first = firsts.get(key);
+    if (first) yield clash(number, [first.at("port"), first.at("protocol"), protocol], `repeats ${key}`);
+    else firsts.set(key, each);
+  }
 }
 
 function serviceName(name: Place): Refusal[] {

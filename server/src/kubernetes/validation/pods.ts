@@ -6,7 +6,11 @@ import { checkScheduling } from "./scheduling";
 import { checkSecurityContext } from "./security";
 
 /** A StatefulSet names its pods' hosts itself, and its `claims` add or replace volumes. */
-export function* checkPodSpec(spec: Place, set?: { claims: readonly string[] }): Generator<Refusal> {
+export interface StatefulParts {
+  readonly claims: readonly string[];
+}
+
+export function* checkPodSpec(spec: Place, set?: StatefulParts): Generator<Refusal> {
   const claims = set?.claims ?? [];
   const containers = [...spec.items("containers"), ...spec.items("initContainers")];
   const volumes = spec.items("volumes");

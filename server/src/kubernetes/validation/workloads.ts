@@ -1,13 +1,12 @@
 /** What the API server demands of the kinds that run pods. */
 import { checkMetadata, clash, countOrPercent, notNegative, type Place, required, syntax } from "./checks";
 import { checkSchedule, checkTimeZone } from "./cron";
-import { checkPodSpec } from "./pods";
+import { checkPodSpec, type StatefulParts } from "./pods";
 import { absent, type Refusal } from "./refusal";
 import { checkSelector } from "./selectors";
 
-export function* checkWorkload(workload: Place): Generator<Refusal> {
+export function* checkWorkload(workload: Place, set?: StatefulParts): Generator<Refusal> {
   const spec = workload.at("spec");
-  const claims = spec.items("volumeClaimTemplates");
   yield* notNegative(spec, "replicas", "minReadySeconds");
   yield* checkSelector(spec.at("selector"));
   const terms = [...spec.entries("selector", "matchLabels"), ...spec.items("selector", "matchExpressions")];
@@ -21,11 +20,7 @@ export function* checkWorkload(workload: Place): Generator<Refusal> {
   }
   yield* syntax(spec.at("template", "spec", "restartPolicy"), (policy) => policy === "Always", 'be "Always"');
   yield* checkMetadata(spec.at("template", "metadata"));
-  const names = claims.flatMap((claim) => claim.at("metadata", "name").text ?? []);
-  yield* checkPodSpec(
-    spec.at("template", "spec"),
-    workload.at("kind").text === "StatefulSet" ? { claims: names } : undefined,
-  );
+  yield* checkPodSpec(spec.at("template", "spec"), set);
 }
 
 export function* checkDeployment(deployment: Place): Generator<Refusal> {
@@ -34,8 +29,7 @@ export function* checkDeployment(deployment: Place): Generator<Refusal> {
   const [surge, unavailable] = [rolling.at("maxSurge"), rolling.at("maxUnavailable")];
   yield* checkWorkload(deployment);
   yield* notNegative(deployment.at("spec"), "revisionHistoryLimit", "progressDeadlineSeconds");
-  if (strategy.at("type").text === "Recreate" && rolling.isSet)
-    yield clash(rolling, [strategy.at("type")], "must be absent where the type is Recreate");
+  yield* checkNotRolling(strategy, "Recreate");
   yield* [...countOrPercent(surge, Infinity), ...countOrPercent(unavailable)];
   if (isZero(surge) && isZero(unavailable))
     yield clash(unavailable, [surge], "cannot be 0 where maxSurge is 0");
@@ -62,14 +56,18 @@ function isZero({ value }: Place): boolean {
 
 export function* checkStatefulSet(set: Place): Generator<Refusal> {
   const strategy = set.at("spec", "updateStrategy");
-  yield* checkWorkload(set);
-  if (strategy.at("type").text === "OnDelete" && strategy.at("rollingUpdate").isSet)
-    yield clash(
-      strategy.at("rollingUpdate"),
-      [strategy.at("type")],
-      "must be absent where the type is OnDelete",
-    );
+  const claims = set
+    .items("spec", "volumeClaimTemplates")
+    .flatMap((claim) => claim.at("metadata", "name").text ?? []);
+  yield* checkWorkload(set, { claims });
+  yield* checkNotRolling(strategy, "OnDelete");
   yield* notNegative(strategy.at("rollingUpdate"), "partition");
+}
+
+function* checkNotRolling(strategy: Place, typeName: string): Generator<Refusal> {
+  const [type, rolling] = [strategy.at("type"), strategy.at("rollingUpdate")];
+  if (type.text === typeName && rolling.isSet)
+    yield clash(rolling, [type], `must be absent where the type is ${typeName}`);
 }
 
 export function* checkJobSpec(spec: Place): Generator<Refusal> {
